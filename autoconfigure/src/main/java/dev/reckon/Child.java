@@ -1,0 +1,29 @@
+package dev.reckon;
+
+import io.kubernetes.client.common.KubernetesObject;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * A child declared in the current pass.
+ *
+ * @param <T> its kind
+ */
+public interface Child<T extends KubernetesObject> {
+    /** Returns its name, whether or not it exists yet. */
+    String name();
+
+    /** Returns it as stored; empty while it is held back, or while a foreign object has its name. */
+    Optional<T> get();
+
+    /** Returns whether it exists and is ready. */
+    boolean isReady();
+
+    /**
+     * Replaces the built-in test of readiness, and returns this child. Call it before passing the child to {@link
+     * Children#after}.
+     *
+     * @param what what the child lacks until then, as in {@code "an IP address"}
+     */
+    Child<T> readyWhen(String what, Predicate<T> ready);
+}

@@ -1,0 +1,13 @@
+package dev.reckon;
+
+/** Departures from the cautious defaults for children; see {@link Children#with}. */
+public enum ChildOption {
+    /** The child outlives its primary, and is not pruned. It gets no owner reference. */
+    RETAIN,
+    /** An existing object of the same name is taken over, unless another owner controls it. */
+    ADOPT,
+    /** The child is deleted and created anew when the server refuses an update but would accept a new object. */
+    RECREATE,
+    /** The child is pruned although it may hold data: a claim, volume, Namespace, CRD, retained or once child. */
+    PRUNE
+}

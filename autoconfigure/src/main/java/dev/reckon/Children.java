@@ -1,0 +1,41 @@
+package dev.reckon;
+
+import io.kubernetes.client.common.KubernetesObject;
+import java.util.Collection;
+import java.util.function.Supplier;
+
+/**
+ * Declares the children that a primary should have. A declared child is created, mended when it drifts, and pruned when
+ * a successful pass no longer declares it. The primary is ready when all its declared children are.
+ */
+public interface Children {
+    /**
+     * Declares children that are created only once the given ones are ready, and deleted before them. A child that
+     * exists is kept, even if what it needs stops being ready.
+     */
+    Children after(Child<?>... needs);
+
+    /** As {@link #after(Child...)}. */
+    Children after(Collection<? extends Child<?>> needs);
+
+    /** Declares children with options. */
+    Children with(ChildOption... options);
+
+    /** Declares a child by the fields that it should have. Fields left unset belong to others. */
+    <T extends KubernetesObject> Child<T> apply(T child);
+
+    /** As {@link #apply(KubernetesObject)}, and gives the child its name. */
+    <T extends KubernetesObject> Child<T> apply(String name, T child);
+
+    /** Declares a child that is built only while what it needs is ready; meanwhile it is kept as it is. */
+    <T extends KubernetesObject> Child<T> apply(Class<T> kind, String name, Supplier<T> child);
+
+    /** As {@link #apply(Class, String, Supplier)}, in any namespace. */
+    <T extends KubernetesObject> Child<T> apply(Class<T> kind, Ref ref, Supplier<T> child);
+
+    /** Declares a child that is built only when it is missing, and never updated: a generated password, say. */
+    <T extends KubernetesObject> Child<T> once(Class<T> kind, String name, Supplier<T> child);
+
+    /** As {@link #once(Class, String, Supplier)}, in any namespace. */
+    <T extends KubernetesObject> Child<T> once(Class<T> kind, Ref ref, Supplier<T> child);
+}

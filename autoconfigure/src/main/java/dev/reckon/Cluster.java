@@ -1,0 +1,39 @@
+package dev.reckon;
+
+import io.kubernetes.client.common.KubernetesObject;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * Reads and writes. Once a write returns, every read shows it. Objects are private copies, and lists are sorted by
+ * namespace and name. This is a bean for use outside a pass, where it serves the kinds that any {@link Operator}
+ * declares; inside a pass, use the {@link Pass}. A failed request throws {@link ClusterException}.
+ */
+public interface Cluster {
+    /** Returns an object, if it exists. */
+    <T extends KubernetesObject> Optional<T> get(Class<T> kind, Ref ref);
+
+    /** Returns all objects of a kind that are in scope. From the first call on, they are all cached. */
+    <T extends KubernetesObject> List<T> list(Class<T> kind);
+
+    /** Returns the part of {@link #list(Class)} that is in one namespace. */
+    <T extends KubernetesObject> List<T> list(Class<T> kind, String namespace);
+
+    /** Returns the objects under a value of an index from {@link Setup#index}. */
+    <T extends KubernetesObject> List<T> byIndex(Class<T> kind, String index, String value);
+
+    /** Creates an object, once even if a reply is lost, and returns it as stored. It may use {@code generateName}. */
+    <T extends KubernetesObject> T create(T object);
+
+    /**
+     * Edits the newest known state of an object, status included, and returns it as stored. Only what the edit changes
+     * is sent.
+     *
+     * @param edit changes a fresh copy; it runs again after a conflict
+     */
+    <T extends KubernetesObject> T update(T object, Consumer<T> edit);
+
+    /** Deletes an object, if it still exists. If it has a UID, a newer object of the same name is left alone. */
+    void delete(KubernetesObject object);
+}

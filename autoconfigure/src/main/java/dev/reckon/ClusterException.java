@@ -1,0 +1,19 @@
+package dev.reckon;
+
+/** A request that the API server refused or did not answer. Let it leave the pass, and Reckon retries suitably. */
+public class ClusterException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final int code;
+
+    /** Creates one with an HTTP status code, or 0 if there was no answer. */
+    public ClusterException(int code, String message) {
+        super(message);
+        this.code = code;
+    }
+
+    /** Returns the HTTP status code, or 0 if there was no answer. */
+    public final int code() {
+        return code;
+    }
+}

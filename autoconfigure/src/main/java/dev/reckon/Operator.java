@@ -1,0 +1,57 @@
+package dev.reckon;
+
+import io.kubernetes.client.common.KubernetesObject;
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import org.springframework.stereotype.Component;
+
+/**
+ * Marks a {@link Reconciler} as a Spring component, and declares the kinds that it uses besides its primary one.
+ * Generated RBAC comes from these declarations, and using an undeclared kind is an error.
+ */
+@Documented
+@Component
+@Target(ElementType.TYPE)
+@Retention(RetentionPolicy.RUNTIME)
+public @interface Operator {
+    /**
+     * The reconciler's name, a DNS label. It is stored on objects, so it must not change once deployed. Defaults to the
+     * class name in kebab case, less a final {@code Operator}, {@code Reconciler} or {@code Controller}.
+     */
+    String name() default "";
+
+    /** The kinds of its children. */
+    Class<? extends KubernetesObject>[] owns() default {};
+
+    /** The kinds that it only reads. */
+    Class<? extends KubernetesObject>[] reads() default {};
+
+    /** The kinds that it creates, updates or deletes without owning them. */
+    Class<? extends KubernetesObject>[] writes() default {};
+
+    /** Narrows what the reconciler sees of a kind, its primary one included. Its own children are always seen. */
+    Selector[] selectors() default {};
+
+    /**
+     * The type of the condition that Reckon keeps on a custom resource, or empty for none. Reconcilers that share a
+     * primary need one each, and only the one with {@code Ready} keeps {@code status.observedGeneration}.
+     */
+    String condition() default "Ready";
+
+    /** Whether someone else's change to the primary's status causes a pass. */
+    boolean wakeOnStatus() default false;
+
+    /** A label selector for one kind. All reads of that kind are then served by a single watch. */
+    @Target({})
+    @Retention(RetentionPolicy.RUNTIME)
+    @interface Selector {
+        /** The kind to narrow. */
+        Class<? extends KubernetesObject> kind();
+
+        /** The selector, written as for {@code kubectl --selector}. Empty selects everything. */
+        String labels();
+    }
+}

@@ -1,0 +1,22 @@
+package dev.reckon;
+
+import io.kubernetes.client.common.KubernetesObject;
+
+/**
+ * Brings the cluster in line with one resource, its primary. It never runs twice at once for one resource.
+ *
+ * @param <T> the primary kind
+ */
+public interface Reconciler<T extends KubernetesObject> {
+    /**
+     * Runs one pass. It is not called for a resource that is being deleted; see {@link CleanUp}.
+     *
+     * @param resource a private copy; changes to it and to its status are written when this method returns normally
+     * @param pass reads, writes and children; valid until this method returns
+     * @throws Exception to report {@code Ready=False} and be retried with backoff
+     */
+    void reconcile(T resource, Pass pass) throws Exception;
+
+    /** Adds indexes and mapped watches. Called once, before the first pass. */
+    default void setUp(Setup setup) {}
+}

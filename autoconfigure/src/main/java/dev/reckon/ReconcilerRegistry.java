@@ -1,0 +1,37 @@
+package dev.reckon;
+
+import java.util.Set;
+
+/**
+ * The application's reconcilers, as a bean. Methods that take a reconciler's name throw {@link
+ * IllegalArgumentException} for an unknown one.
+ */
+public interface ReconcilerRegistry {
+    /** Returns the names of the enabled reconcilers. */
+    Set<String> names();
+
+    /** Returns whether this replica runs passes now. Without leader election, it does from start to shutdown. */
+    boolean isLeader();
+
+    /**
+     * Asks for a pass, as when something outside the cluster has changed.
+     *
+     * @param reason what the dashboard shows as the cause
+     * @return false if the resource is unknown, or this replica is not the leader
+     */
+    boolean enqueue(String reconciler, Ref resource, String reason);
+
+    /**
+     * Runs no further pass for a resource until {@link #resume}. The pause lives in this process's memory only.
+     *
+     * @return false if the resource is unknown
+     */
+    boolean pause(String reconciler, Ref resource);
+
+    /**
+     * Ends a pause, and asks for a pass.
+     *
+     * @return false if the resource is unknown
+     */
+    boolean resume(String reconciler, Ref resource);
+}

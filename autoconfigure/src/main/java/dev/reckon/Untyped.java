@@ -1,0 +1,76 @@
+package dev.reckon;
+
+import dev.reckon.internal.json.Codec;
+import dev.reckon.internal.json.KindId;
+import io.kubernetes.client.common.KubernetesObject;
+import io.kubernetes.client.openapi.models.V1ObjectMeta;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * An object of any kind, held as plain maps and lists and sent exactly as it is written.
+ *
+ * <p>To declare or read a kind that has no model, name it with an empty subclass that carries {@link Kind}. An instance
+ * of {@code Untyped} itself can be written wherever its kind is declared, by any class.
+ */
+public class Untyped implements KubernetesObject {
+    private V1ObjectMeta metadata = new V1ObjectMeta();
+    private final Map<String, Object> fields = new LinkedHashMap<>();
+
+    /** Creates an empty object of the kind that the subclass names. */
+    protected Untyped() {}
+
+    /** Creates an empty object of the given kind. */
+    public Untyped(String apiVersion, String kind) {
+        fields.put("apiVersion", apiVersion);
+        fields.put("kind", kind);
+    }
+
+    /**
+     * Reads one object from YAML or JSON.
+     *
+     * @throws IllegalArgumentException if the text is not one object with an {@code apiVersion} and a {@code kind}
+     */
+    public static Untyped parse(String yaml) {
+        return Codec.parseUntyped(yaml);
+    }
+
+    @Override
+    public final String getApiVersion() {
+        return fields.get("apiVersion") instanceof String text
+                ? text
+                : KindId.of(getClass()).apiVersion();
+    }
+
+    @Override
+    public final String getKind() {
+        return fields.get("kind") instanceof String text
+                ? text
+                : KindId.of(getClass()).name();
+    }
+
+    @Override
+    public final V1ObjectMeta getMetadata() {
+        return metadata;
+    }
+
+    /** Returns the live map of every top-level field but {@code metadata}. Whole numbers are read as {@link Long}. */
+    public final Map<String, Object> fields() {
+        return fields;
+    }
+
+    /** Returns the value under a path of keys, such as {@code get("spec", "replicas")}. */
+    public final Optional<Object> get(String... path) {
+        Object value = fields;
+        for (String key : path) {
+            value = value instanceof Map<?, ?> map ? map.get(key) : null;
+        }
+        return Optional.ofNullable(value);
+    }
+
+    @Override
+    public String toString() {
+        return getKind() + " " + Ref.of(this);
+    }
+}

@@ -1,0 +1,20 @@
+package dev.reckon.internal.json;
+
+/** Orders resource versions. They are comparable only within one kind, and only where they are numbers. */
+public final class Versions {
+    private Versions() {}
+
+    public static boolean isNumeric(String version) {
+        for (int i = 0; i < version.length(); i++) {
+            if (version.charAt(i) < '0' || version.charAt(i) > '9') {
+                return false;
+            }
+        }
+        return !version.isEmpty();
+    }
+
+    /** Compares by length and then by text, since a version need not fit a long. An empty one is the oldest. */
+    public static boolean isNewer(String version, String than) {
+        return version.length() != than.length() ? version.length() > than.length() : version.compareTo(than) > 0;
+    }
+}

@@ -1,0 +1,37 @@
+package dev.reckon.internal.view;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One resource as one reconciler knows it.
+ *
+ * @param message what it waits for, or why it failed; empty when it is ready
+ * @param observedGeneration the generation that the last finished pass was computed from
+ * @param observedResourceVersion the newest version that the watch has delivered
+ * @param lastWrittenResourceVersion the version that this reconciler's last write to the resource produced
+ * @param watchBehind whether the watch has yet to deliver that write
+ * @param lastError the last failure, kept after it is cured
+ */
+public record ResourceView(
+        String reconciler,
+        String kind,
+        String namespace,
+        String name,
+        State state,
+        String message,
+        boolean running,
+        boolean paused,
+        @Nullable Long generation,
+        @Nullable Long observedGeneration,
+        @Nullable String observedResourceVersion,
+        @Nullable String lastWrittenResourceVersion,
+        boolean watchBehind,
+        long reconciles,
+        long conflicts,
+        long requeues,
+        @Nullable Instant lastPassAt,
+        @Nullable Instant nextRequeueAt,
+        @Nullable RequeueReason nextRequeueReason,
+        @Nullable String lastError,
+        @Nullable Loop loop) {}
