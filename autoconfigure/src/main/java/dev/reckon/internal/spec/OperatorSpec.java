@@ -1,0 +1,131 @@
+package dev.reckon.internal.spec;
+
+import dev.reckon.Operator;
+import dev.reckon.Reconciler;
+import dev.reckon.internal.json.KindId;
+import dev.reckon.internal.json.LabelSelector;
+import io.kubernetes.client.common.KubernetesObject;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.springframework.core.ResolvableType;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.util.ClassUtils;
+
+/**
+ * What one {@link Operator} class declares. The engine enforces it, and generated RBAC grants it.
+ *
+ * @param condition empty for none
+ */
+public record OperatorSpec(
+        Class<?> type,
+        String name,
+        Class<? extends KubernetesObject> primary,
+        List<Class<? extends KubernetesObject>> owns,
+        List<Class<? extends KubernetesObject>> reads,
+        List<Class<? extends KubernetesObject>> writes,
+        Map<KindId, LabelSelector> selectors,
+        String condition,
+        boolean wakeOnStatus) {
+    public static final Pattern CONDITION_TYPE = Pattern.compile("([a-z0-9.-]+/)?[A-Za-z0-9]([\\w.-]*[A-Za-z0-9])?");
+    private static final Pattern DNS_LABEL = Pattern.compile("[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?");
+
+    /** Reads a class, and throws {@link InvalidSetupException} if its declaration is wrong. */
+    public static OperatorSpec of(Class<?> type) {
+        Operator operator = AnnotatedElementUtils.findMergedAnnotation(type, Operator.class);
+        Class<?> primary = ResolvableType.forClass(type).as(Reconciler.class).resolveGeneric(0);
+        if (operator == null) {
+            throw new InvalidSetupException(
+                    type.getName() + " is a Reconciler without @Operator.", "Add @Operator to the class.");
+        } else if (primary == null || primary == KubernetesObject.class) {
+            throw new InvalidSetupException(
+                    type.getName() + " has @Operator, but names no primary kind.",
+                    "Make it implement Reconciler<T>, with the kind's class as T.");
+        }
+        try {
+            Map<KindId, LabelSelector> selectors = new HashMap<>();
+            for (Operator.Selector selector : operator.selectors()) {
+                selectors.merge(KindId.of(selector.kind()), LabelSelector.parse(selector.labels()), LabelSelector::and);
+            }
+            return new OperatorSpec(
+                            type,
+                            operator.name().isEmpty() ? defaultName(type) : operator.name(),
+                            primary.asSubclass(KubernetesObject.class),
+                            List.of(operator.owns()),
+                            List.of(operator.reads()),
+                            List.of(operator.writes()),
+                            Map.copyOf(selectors),
+                            operator.condition(),
+                            operator.wakeOnStatus())
+                    .checked();
+        } catch (IllegalArgumentException e) {
+            throw new InvalidSetupException(
+                    "The @Operator of " + type.getName() + " is wrong.", String.valueOf(e.getMessage()));
+        }
+    }
+
+    public KindId primaryKind() {
+        return KindId.of(primary);
+    }
+
+    /** Returns every declared class, the primary's first. */
+    public List<Class<? extends KubernetesObject>> classes() {
+        Set<Class<? extends KubernetesObject>> all = new LinkedHashSet<>();
+        all.add(primary);
+        all.addAll(owns);
+        all.addAll(reads);
+        all.addAll(writes);
+        return List.copyOf(all);
+    }
+
+    public boolean isOwned(KindId kind) {
+        return contains(owns, kind);
+    }
+
+    public boolean isWritable(KindId kind) {
+        return isOwned(kind) || primaryKind().equals(kind) || contains(writes, kind);
+    }
+
+    public boolean isDeclared(KindId kind) {
+        return isWritable(kind) || contains(reads, kind);
+    }
+
+    private static boolean contains(List<Class<? extends KubernetesObject>> classes, KindId kind) {
+        for (Class<?> each : classes) {
+            if (KindId.of(each).equals(kind)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private OperatorSpec checked() {
+        classes().forEach(KindId::of);
+        if (!DNS_LABEL.matcher(name).matches()) {
+            throw new IllegalArgumentException(
+                    "Give it a name of at most 63 lower-case letters, digits and dashes, in place of \"" + name
+                            + "\".");
+        } else if (!condition.isEmpty() && !CONDITION_TYPE.matcher(condition).matches()) {
+            throw new IllegalArgumentException("Make its condition one word, in place of \"" + condition + "\".");
+        }
+        for (KindId kind : selectors.keySet()) {
+            if (!isDeclared(kind)) {
+                throw new IllegalArgumentException(
+                        "Add " + kind.name() + " to its reads, or remove the selector for it.");
+            }
+        }
+        return this;
+    }
+
+    private static String defaultName(Class<?> type) {
+        return ClassUtils.getUserClass(type)
+                .getSimpleName()
+                .replaceFirst("(?<=.)(Operator|Reconciler|Controller)$", "")
+                .replaceAll("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "-")
+                .toLowerCase(Locale.ROOT);
+    }
+}
