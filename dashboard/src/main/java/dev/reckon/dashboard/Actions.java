@@ -1,0 +1,74 @@
+package dev.reckon.dashboard;
+
+import dev.reckon.ReconcilerRegistry;
+import dev.reckon.internal.view.LedgerView;
+import dev.reckon.internal.view.ResourceView;
+import dev.reckon.internal.view.State;
+import java.security.Principal;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.servlet.function.ServerRequest;
+import org.springframework.web.servlet.function.ServerResponse;
+
+/** Reconciles, pauses or resumes one resource, and logs who asked. */
+final class Actions {
+    static final String PATTERN = Target.PATTERN + "/{action:reconcile|pause|resume}";
+
+    private static final Logger log = LoggerFactory.getLogger(Actions.class);
+
+    private final LedgerView ledger;
+    private final ReconcilerRegistry registry;
+    private final boolean allowed;
+
+    Actions(LedgerView ledger, ReconcilerRegistry registry, boolean allowed) {
+        this.ledger = ledger;
+        this.registry = registry;
+        this.allowed = allowed;
+    }
+
+    ServerResponse perform(ServerRequest request) {
+        if (!allowed) {
+            throw new Problem(HttpStatus.FORBIDDEN, "Actions are off. Set reckon.dashboard.allow-actions=true.");
+        }
+        AccessGuard.requireSameOrigin(request.servletRequest());
+        Target target = Target.of(request);
+        ResourceView resource = target.findIn(ledger).resource();
+        String action = request.pathVariable("action");
+        requireEffect(action, resource);
+        String who = who(request);
+        boolean known = switch (action) {
+            case "pause" -> registry.pause(target.reconciler(), target.ref());
+            case "resume" -> registry.resume(target.reconciler(), target.ref());
+            default -> registry.enqueue(target.reconciler(), target.ref(), "on the dashboard, by " + who);
+        };
+        if (!known) {
+            throw target.unknown();
+        }
+        log.info("{} asked {} to {} {} {}", who, target.reconciler(), action, resource.kind(), target.ref());
+        return ServerResponse.noContent().build();
+    }
+
+    /** Refuses what would be accepted and then do nothing. */
+    private void requireEffect(String action, ResourceView resource) {
+        if (resource.state() == State.DELETED) {
+            throw new Problem(HttpStatus.CONFLICT, "This resource is deleted, so there is nothing to " + action + ".");
+        }
+        // Resuming stays possible, so that a pause can be lifted after the leadership has moved.
+        if (!registry.isLeader() && !action.equals("resume")) {
+            throw new Problem(HttpStatus.CONFLICT, "This replica is on standby and runs no passes. Ask the leader.");
+        }
+        if (resource.paused() && action.equals("reconcile")) {
+            throw new Problem(HttpStatus.CONFLICT, "This resource is paused. Resume it, which also runs a pass.");
+        }
+    }
+
+    private static String who(ServerRequest request) {
+        String address = request.servletRequest().getRemoteAddr();
+        return request.principal()
+                .map(Principal::getName)
+                .map(name -> name + " at " + address)
+                .orElse(address)
+                .replaceAll("\\p{Cntrl}", "?");
+    }
+}

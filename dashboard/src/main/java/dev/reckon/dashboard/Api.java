@@ -1,0 +1,33 @@
+package dev.reckon.dashboard;
+
+import dev.reckon.internal.view.LedgerView;
+import org.springframework.web.servlet.function.ServerRequest;
+import org.springframework.web.servlet.function.ServerResponse;
+
+/** The reading half of the JSON API. */
+final class Api {
+    private final LedgerView ledger;
+
+    Api(LedgerView ledger) {
+        this.ledger = ledger;
+    }
+
+    ServerResponse overview() {
+        return Replies.json(ledger.overview());
+    }
+
+    ServerResponse resources(ServerRequest request) {
+        // A misspelt filter must not quietly match everything. Spring Security appends "continue" after a login.
+        for (String name : request.params().keySet()) {
+            if (!ResourceQuery.PARAMETERS.contains(name) && !name.equals("continue")) {
+                throw Problem.badParameter(
+                        name, "is unknown; there are " + String.join(", ", ResourceQuery.PARAMETERS));
+            }
+        }
+        return Replies.json(ResourceQuery.parse(request.params()).run(ledger.resources()));
+    }
+
+    ServerResponse resource(ServerRequest request) {
+        return Replies.json(Target.of(request).findIn(ledger));
+    }
+}

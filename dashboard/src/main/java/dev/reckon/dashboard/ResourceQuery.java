@@ -1,0 +1,146 @@
+package dev.reckon.dashboard;
+
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingLong;
+import static java.util.Comparator.naturalOrder;
+import static java.util.Comparator.nullsFirst;
+
+import dev.reckon.internal.view.ResourceView;
+import dev.reckon.internal.view.State;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** Search, filters, order and page of a list of resources, as a URL's parameters give them. */
+final class ResourceQuery {
+    static final List<String> PARAMETERS =
+            List.of("q", "reconciler", "kind", "namespace", "name", "state", "sort", "order", "page", "size");
+
+    private static final int DEFAULT_SIZE = 50;
+    private static final int MAX_SIZE = 1000;
+    private static final List<String> STATES =
+            Arrays.stream(State.values()).map(Replies::wireName).toList();
+    private static final Map<String, Comparator<ResourceView>> SORTS = Map.of(
+            "state", comparing(ResourceView::state),
+            "name", comparing(ResourceView::name),
+            "namespace", comparing(ResourceView::namespace),
+            "kind", comparing(ResourceView::kind),
+            "reconciles", comparingLong(ResourceView::reconciles),
+            "conflicts", comparingLong(ResourceView::conflicts),
+            "requeues", comparingLong(ResourceView::requeues),
+            "lastPassAt", comparing(ResourceView::lastPassAt, nullsFirst(naturalOrder())));
+    // A total order, so that rows neither jump between refreshes nor repeat across pages.
+    private static final Comparator<ResourceView> TIES = comparing(ResourceView::namespace)
+            .thenComparing(ResourceView::name)
+            .thenComparing(ResourceView::reconciler);
+
+    private final Map<String, String> given;
+    private final int page;
+    private final int size;
+
+    private ResourceQuery(Map<String, String> given) {
+        this.given = given;
+        this.page = number("page", 1, Integer.MAX_VALUE);
+        this.size = number("size", DEFAULT_SIZE, MAX_SIZE);
+        requireOneOf("state", STATES);
+        requireOneOf("sort", SORTS.keySet().stream().sorted().toList());
+        requireOneOf("order", List.of("asc", "desc"));
+    }
+
+    /** Reads the known parameters. An empty one counts as absent, because that is how forms send "any". */
+    static ResourceQuery parse(Map<String, List<String>> parameters) {
+        Map<String, String> given = new LinkedHashMap<>();
+        for (String name : PARAMETERS) {
+            List<String> values = parameters.getOrDefault(name, List.of());
+            if (values.size() > 1) {
+                throw Problem.badParameter(name, "may be given only once");
+            }
+            if (!values.isEmpty() && !values.get(0).isBlank()) {
+                given.put(name, values.get(0).strip());
+            }
+        }
+        return new ResourceQuery(given);
+    }
+
+    Result run(List<ResourceView> resources) {
+        Comparator<ResourceView> order = SORTS.getOrDefault(sort(), TIES);
+        List<ResourceView> matches = resources.stream()
+                .filter(filter())
+                .sorted((descending() ? order.reversed() : order).thenComparing(TIES))
+                .toList();
+        return new Result(
+                matches.size(), matches.stream().skip(offset()).limit(size).toList());
+    }
+
+    Map<String, String> given() {
+        return new LinkedHashMap<>(given);
+    }
+
+    String sort() {
+        return given.getOrDefault("sort", "state");
+    }
+
+    boolean descending() {
+        return "desc".equals(given.get("order"));
+    }
+
+    int page() {
+        return page;
+    }
+
+    int size() {
+        return size;
+    }
+
+    long offset() {
+        return (page - 1L) * size;
+    }
+
+    private Predicate<ResourceView> filter() {
+        List<String> words = Arrays.stream(
+                        given.getOrDefault("q", "").toLowerCase(Locale.ROOT).split("\\s+"))
+                .filter(word -> !word.isEmpty())
+                .toList();
+        return resource -> allows("reconciler", resource.reconciler())
+                && allows("kind", resource.kind())
+                && allows("namespace", resource.namespace())
+                && allows("name", resource.name())
+                && allows("state", Replies.wireName(resource.state()))
+                && (words.isEmpty() || words.stream().allMatch(searchText(resource)::contains));
+    }
+
+    private boolean allows(String filter, String value) {
+        return given.getOrDefault(filter, value).equals(value);
+    }
+
+    private static String searchText(ResourceView resource) {
+        String error = resource.lastError() == null ? "" : resource.lastError();
+        return String.join(
+                        " ", resource.kind(), resource.namespace() + "/" + resource.name(), resource.message(), error)
+                .toLowerCase(Locale.ROOT);
+    }
+
+    private int number(String name, int fallback, int max) {
+        String text = given.getOrDefault(name, Integer.toString(fallback));
+        long value = text.matches("[0-9]{1,10}") ? Long.parseLong(text) : 0;
+        if (value < 1 || value > max) {
+            throw Problem.badParameter(name, "must be a whole number from 1 to " + max + ", but is \"" + text + "\"");
+        }
+        return (int) value;
+    }
+
+    private void requireOneOf(String name, List<String> choices) {
+        String value = given.get(name);
+        if (value != null && !choices.contains(value)) {
+            throw Problem.badParameter(
+                    name, "must be one of " + String.join(", ", choices) + ", but is \"" + value + "\"");
+        }
+    }
+
+    /** One page of the matches, of which there are {@code total}. */
+    record Result(int total, List<ResourceView> items) {}
+}

@@ -1,0 +1,103 @@
+package dev.reckon.dashboard;
+
+import dev.reckon.ReconcilerRegistry;
+import dev.reckon.Ref;
+import dev.reckon.internal.view.ChildView;
+import dev.reckon.internal.view.InformerView;
+import dev.reckon.internal.view.LedgerView;
+import dev.reckon.internal.view.Overview;
+import dev.reckon.internal.view.PassView;
+import dev.reckon.internal.view.ReconcilerView;
+import dev.reckon.internal.view.ResourceDetail;
+import dev.reckon.internal.view.ResourceView;
+import dev.reckon.internal.view.State;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** A read model that tests fill themselves, and a registry that records what it is asked. */
+final class FilledLedger implements LedgerView, ReconcilerRegistry {
+    final List<String> asked = new CopyOnWriteArrayList<>();
+    volatile boolean leader = true;
+    volatile List<String> problems = List.of();
+    volatile List<InformerView> informers = List.of();
+    volatile List<ReconcilerView.Activity> activity = List.of();
+
+    private final Map<Target, ResourceDetail> entries = new ConcurrentHashMap<>();
+
+    void put(Row row) {
+        put(row, List.of(), List.of());
+    }
+
+    void put(Row row, List<PassView> passes, List<ChildView> children) {
+        ResourceView resource = row.build();
+        entries.put(Target.of(resource), new ResourceDetail(resource, passes, children));
+    }
+
+    void clear() {
+        entries.clear();
+        asked.clear();
+        leader = true;
+        problems = List.of();
+        informers = List.of();
+        activity = List.of();
+    }
+
+    @Override
+    public Overview overview() {
+        List<ReconcilerView> reconcilers =
+                names().stream().map(this::reconciler).toList();
+        return new Overview(leader, "ops/pages", "pages-0", problems.isEmpty(), problems, reconcilers, informers);
+    }
+
+    private ReconcilerView reconciler(String name) {
+        List<ResourceView> own =
+                resources().stream().filter(r -> r.reconciler().equals(name)).toList();
+        Map<State, Integer> states = new EnumMap<>(State.class);
+        own.forEach(resource -> states.merge(resource.state(), 1, Integer::sum));
+        return new ReconcilerView(
+                name, own.isEmpty() ? "" : own.get(0).kind(), states, 4, 2, 8, 1234, 56, 78, activity);
+    }
+
+    @Override
+    public List<ResourceView> resources() {
+        return entries.values().stream().map(ResourceDetail::resource).toList();
+    }
+
+    @Override
+    public Optional<ResourceDetail> resource(String reconciler, Ref ref) {
+        return Optional.ofNullable(entries.get(new Target(reconciler, ref)));
+    }
+
+    @Override
+    public Set<String> names() {
+        Set<String> names = new TreeSet<>();
+        entries.keySet().forEach(target -> names.add(target.reconciler()));
+        return names;
+    }
+
+    @Override
+    public boolean isLeader() {
+        return leader;
+    }
+
+    @Override
+    public boolean enqueue(String reconciler, Ref resource, String reason) {
+        return asked.add("enqueue " + reconciler + " " + resource + " " + reason);
+    }
+
+    @Override
+    public boolean pause(String reconciler, Ref resource) {
+        return asked.add("pause " + reconciler + " " + resource);
+    }
+
+    @Override
+    public boolean resume(String reconciler, Ref resource) {
+        return asked.add("resume " + reconciler + " " + resource);
+    }
+}
