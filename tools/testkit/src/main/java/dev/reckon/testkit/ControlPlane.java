@@ -1,0 +1,367 @@
+package dev.reckon.testkit;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import javax.net.ssl.SSLContext;
+
+/**
+ * A real etcd and kube-apiserver on loopback, with credentials of their own and RBAC on. There are no nodes, so no Pod
+ * runs; see {@link WorkloadSimulator}. Its processes and files go when it is closed or the JVM ends.
+ *
+ * <p>The programs come from the first of: the folder in {@code KUBEBUILDER_ASSETS}, the user's cache, conda-forge (if
+ * micromamba, mamba or conda is on the PATH) and the Kubernetes project's envtest archives.
+ */
+public final class ControlPlane implements AutoCloseable {
+    static final String VERSION_PROPERTY = "reckon.testkit.kubernetes-version";
+    private static final String API_SERVER = "kube-apiserver";
+    private static final String CONTROLLER_MANAGER = "kube-controller-manager";
+    private static final Duration START_UP = Duration.ofMinutes(2);
+    private static final Map<String, ControlPlane> SHARED = new HashMap<>();
+
+    private final Path bin;
+    private final Path folder;
+    private final Processes processes;
+    private final Credentials credentials;
+    private final List<String> extraFlags;
+    private final String etcdUrl = "http://" + Ports.HOST + ":" + Ports.free();
+    private final URI url = URI.create("https://" + Ports.HOST + ":" + Ports.free());
+    private final ApiServer api;
+    private final Kube kube;
+    private final Path kubeconfig;
+    private volatile boolean shared;
+
+    private ControlPlane(Path bin, Path folder, Processes processes, List<String> extraFlags)
+            throws IOException, GeneralSecurityException {
+        this.bin = bin;
+        this.folder = folder;
+        this.processes = processes;
+        this.extraFlags = List.copyOf(extraFlags);
+        credentials = new Credentials(folder);
+        api = new ApiServer(url, credentials.clientTls(), credentials.token());
+        kube = new Kube(api, () -> processes.isRunning(CONTROLLER_MANAGER));
+        kubeconfig = writeKubeconfig("admin", Map.of("token", credentials.token()), "default");
+    }
+
+    /** Starts a control plane with the defaults of {@link #builder()}. */
+    public static ControlPlane start() {
+        return builder().start();
+    }
+
+    /** Chooses what to start. */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /**
+     * The control plane that all tests in this JVM share, started on first use. Closing it does nothing, and it
+     * refuses what would disturb other tests: killing its API server and starting a controller manager.
+     */
+    public static ControlPlane shared() {
+        return shared(builder().version);
+    }
+
+    /** As {@link #shared()}, for the given Kubernetes version. */
+    public static synchronized ControlPlane shared(String version) {
+        return SHARED.computeIfAbsent(version, key -> {
+            ControlPlane plane = builder().version(key).start();
+            plane.shared = true;
+            return plane;
+        });
+    }
+
+    /** The administrator's client, in the namespace {@code default}. */
+    public Kube kube() {
+        return kube;
+    }
+
+    /** The API server's address. It stays the same across a restart. */
+    public URI url() {
+        return url;
+    }
+
+    /** The version that the API server reports, such as {@code 1.34.3}. */
+    public String version() {
+        return kube.request("GET", "/version", "").text("gitVersion").replaceAll("^v|[-+].*", "");
+    }
+
+    /** The PEM file of the authority that signed the server's certificate. */
+    public Path caCertificate() {
+        return folder.resolve("ca.crt");
+    }
+
+    /** The administrator's bearer token. */
+    public String token() {
+        return credentials.token();
+    }
+
+    /** TLS for a server on 127.0.0.1, such as a webhook, with a certificate signed by {@link #caCertificate()}. */
+    public SSLContext serverTls() {
+        return credentials.serverTls();
+    }
+
+    /** The kubectl program. Pass it {@code --kubeconfig}, or it will use your own cluster. */
+    public Path kubectl() {
+        return Binaries.program(bin, "kubectl");
+    }
+
+    /** A kubeconfig file for the administrator, with a token. */
+    public Path kubeconfig() {
+        return kubeconfig;
+    }
+
+    /** A kubeconfig file for an administrator, which names a client certificate and key by their absolute paths. */
+    public Path clientCertificateKubeconfig() {
+        credentials.issueAdminCertificate();
+        return writeKubeconfig(
+                "certificate",
+                Map.of("client-certificate", file("admin.crt"), "client-key", file("admin.key")),
+                "default");
+    }
+
+    /** A kubeconfig file with {@link #serviceAccountToken}, whose context is in the account's namespace. */
+    public Path serviceAccountKubeconfig(String namespace, String name) {
+        return writeKubeconfig("account", Map.of("token", serviceAccountToken(namespace, name)), namespace);
+    }
+
+    /** A new token, valid for a day. The service account is created if it is missing, with no permissions. */
+    public String serviceAccountToken(String namespace, String name) {
+        Kube there = kube.in(namespace);
+        if (there.find("serviceaccounts", name).isEmpty()) {
+            there.apply("{apiVersion: v1, kind: ServiceAccount, metadata: {name: '" + name + "'}}");
+        }
+        String path = "/api/v1/namespaces/" + namespace + "/serviceaccounts/" + name + "/token";
+        return kube.request("POST", path, "{spec: {expirationSeconds: 86400}}").text("status.token");
+    }
+
+    /** Kills the API server without warning, as a crash would. Its data stays in etcd. */
+    public synchronized void killApiServer() {
+        refuseIfShared("Killing its API server");
+        processes.kill(API_SERVER);
+    }
+
+    /** Starts the API server again after {@link #killApiServer()}, and waits until it is ready. */
+    public synchronized void startApiServer() {
+        if (processes.isRunning(API_SERVER)) {
+            return;
+        }
+        List<String> flags = new ArrayList<>(List.of(
+                "--etcd-servers=" + etcdUrl,
+                "--bind-address=" + Ports.HOST,
+                "--advertise-address=" + Ports.HOST,
+                "--secure-port=" + url.getPort(),
+                "--endpoint-reconciler-type=none",
+                "--tls-cert-file=" + file("server.crt"),
+                "--tls-private-key-file=" + file("server.key"),
+                "--client-ca-file=" + file("ca.crt"),
+                "--token-auth-file=" + file("tokens.csv"),
+                "--authorization-mode=RBAC",
+                "--service-account-issuer=https://" + Ports.HOST,
+                "--service-account-key-file=" + file("service-accounts.pub"),
+                "--service-account-signing-key-file=" + file("service-accounts.key"),
+                "--service-cluster-ip-range=10.0.0.0/16",
+                "--allow-privileged=true",
+                // It refuses Pods until a controller has made their namespace's default account.
+                "--disable-admission-plugins=ServiceAccount"));
+        flags.addAll(extraFlags);
+        processes.start(API_SERVER, flags);
+        awaitStart(API_SERVER, () -> api.answers("/readyz") && api.answers("/api/v1/namespaces/default"));
+    }
+
+    /** Whether kube-controller-manager is installed. conda-forge has it; the envtest archives do not. */
+    public boolean canStartControllerManager() {
+        return Files.isExecutable(Binaries.program(bin, CONTROLLER_MANAGER));
+    }
+
+    /**
+     * Starts kube-controller-manager, and waits until it collects garbage. It also deletes namespaces, makes default
+     * service accounts, and binds and protects volumes. Install CRDs first: it notices new ones only every 30 s.
+     *
+     * @param moreControllers others to run, such as {@code statefulset}
+     */
+    public synchronized void startControllerManager(String... moreControllers) {
+        refuseIfShared("A controller manager");
+        if (!canStartControllerManager()) {
+            throw new IllegalStateException("There is no " + CONTROLLER_MANAGER + " in " + bin + ". Put it there, or"
+                    + " install from conda-forge: unset KUBEBUILDER_ASSETS, clear Reckon's cache and put micromamba"
+                    + " on PATH.");
+        }
+        processes.kill(CONTROLLER_MANAGER);
+        List<String> controllers = new ArrayList<>(List.of(
+                "garbagecollector",
+                "namespace",
+                "serviceaccount",
+                "persistentvolume-binder",
+                "pvc-protection",
+                "pv-protection"));
+        controllers.addAll(List.of(moreControllers));
+        processes.start(
+                CONTROLLER_MANAGER,
+                List.of(
+                        "--kubeconfig=" + kubeconfig,
+                        "--controllers=" + String.join(",", controllers),
+                        "--leader-elect=false",
+                        "--secure-port=0",
+                        "--pvclaimbinder-sync-period=1s",
+                        "--kube-api-qps=500",
+                        "--kube-api-burst=500"));
+        Kube system = kube.in("kube-system");
+        String orphan = system.create("""
+                apiVersion: v1
+                kind: ConfigMap
+                metadata:
+                  generateName: garbage-
+                  ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: gone, uid: gone}]
+                """).name();
+        awaitStart(CONTROLLER_MANAGER, () -> system.find("configmaps", orphan).isEmpty());
+    }
+
+    /** Ends the processes and deletes their files. */
+    @Override
+    public void close() {
+        if (!shared) {
+            processes.close();
+        }
+    }
+
+    ApiServer api() {
+        return api;
+    }
+
+    Path writeKubeconfig(String name, Map<String, String> cluster, Map<String, String> user, String namespace) {
+        Map<String, String> context = Map.of("cluster", "reckon-test", "user", "reckon-test", "namespace", namespace);
+        Json config = Json.of(Map.of(
+                "apiVersion",
+                "v1",
+                "kind",
+                "Config",
+                "current-context",
+                "reckon-test",
+                "clusters",
+                List.of(Map.of("name", "reckon-test", "cluster", cluster)),
+                "users",
+                List.of(Map.of("name", "reckon-test", "user", user)),
+                "contexts",
+                List.of(Map.of("name", "reckon-test", "context", context))));
+        return Folders.write(
+                folder.resolve(name + "-" + Credentials.randomHex(4) + ".kubeconfig"), Documents.yaml(config));
+    }
+
+    private Path writeKubeconfig(String name, Map<String, String> user, String namespace) {
+        return writeKubeconfig(
+                name, Map.of("server", url.toString(), "certificate-authority", file("ca.crt")), user, namespace);
+    }
+
+    private void startEtcd() {
+        String peer = "http://" + Ports.HOST + ":" + Ports.free();
+        processes.start(
+                "etcd",
+                List.of(
+                        "--data-dir=" + file("etcd"),
+                        "--listen-client-urls=" + etcdUrl,
+                        "--advertise-client-urls=" + etcdUrl,
+                        "--listen-peer-urls=" + peer,
+                        "--initial-advertise-peer-urls=" + peer,
+                        "--initial-cluster=default=" + peer,
+                        // A lone member still sits out one election timeout before it serves.
+                        "--heartbeat-interval=20",
+                        "--election-timeout=100"));
+    }
+
+    private void awaitStart(String name, BooleanSupplier ready) {
+        boolean started = Await.within(START_UP, () -> {
+            processes.checkAlive();
+            return ready.getAsBoolean();
+        });
+        if (!started) {
+            throw new IllegalStateException(
+                    name + " was not ready within " + Await.text(START_UP) + ". " + processes.logTail(name));
+        }
+    }
+
+    private void refuseIfShared(String what) {
+        if (shared) {
+            throw new IllegalStateException(what + " would disturb the other tests on the shared control plane."
+                    + " Use one of your own: ControlPlane.start().");
+        }
+    }
+
+    private String file(String name) {
+        return folder.resolve(name).toString();
+    }
+
+    /** The choices for a new control plane. */
+    public static final class Builder {
+        private String version = System.getProperty(VERSION_PROPERTY, "1.34.3");
+        private boolean controllerManager;
+        private final List<String> flags = new ArrayList<>();
+
+        private Builder() {}
+
+        /**
+         * The Kubernetes version; by default the system property {@code reckon.testkit.kubernetes-version}, or 1.34.3.
+         * It has no effect while {@code KUBEBUILDER_ASSETS} is set.
+         */
+        public Builder version(String version) {
+            this.version = version;
+            return this;
+        }
+
+        /** Also calls {@link ControlPlane#startControllerManager}. */
+        public Builder controllerManager() {
+            controllerManager = true;
+            return this;
+        }
+
+        /** Adds flags for kube-apiserver, such as {@code --feature-gates=...}. */
+        public Builder apiServerFlags(String... flags) {
+            this.flags.addAll(List.of(flags));
+            return this;
+        }
+
+        /** Installs the programs if need be, starts them and waits until they are ready. */
+        public ControlPlane start() {
+            Path bin = Binaries.ofThisMachine().locate(version);
+            for (int attempt = 1; ; attempt++) {
+                try {
+                    return launch(bin);
+                } catch (IllegalStateException e) {
+                    // Another process can take a port between our choosing it and the server's binding it.
+                    if (attempt == 3 || !String.valueOf(e.getMessage()).contains("address already in use")) {
+                        throw e;
+                    }
+                } catch (IOException e) {
+                    throw new UncheckedIOException("Cannot prepare a control plane: " + e, e);
+                } catch (GeneralSecurityException e) {
+                    throw new IllegalStateException("This JVM cannot generate certificates: " + e, e);
+                }
+            }
+        }
+
+        private ControlPlane launch(Path bin) throws IOException, GeneralSecurityException {
+            Path folder = Folders.temporary();
+            Processes processes = new Processes(bin, folder);
+            try {
+                ControlPlane plane = new ControlPlane(bin, folder, processes, flags);
+                plane.startEtcd();
+                plane.startApiServer();
+                if (controllerManager) {
+                    plane.startControllerManager();
+                }
+                return plane;
+            } catch (Throwable e) {
+                processes.close();
+                throw e;
+            }
+        }
+    }
+}
