@@ -20,6 +20,7 @@
   <modules>
     <module>tools/testkit</module>
     <module>autoconfigure</module>
+    <module>tools/manifests</module>
     <module>dashboard</module>
     <module>starter</module>
     <module>sample-app</module>

@@ -33,6 +33,25 @@
     <finalName>sample-app</finalName>
     <plugins>
       <plugin>
+        <groupId>dev.reckon</groupId>
+        <artifactId>reckon-manifests</artifactId>
+        <version>${project.version}</version>
+        <configuration>
+          <outputDirectory>${project.basedir}/../deploy/generated</outputDirectory>
+          <name>reckon-sample</name>
+          <watchedNamespaces>default</watchedNamespaces>
+        </configuration>
+        <executions>
+          <execution>
+            <!-- The default, stated so that earlier phases do not need the plugin, which this reactor builds. -->
+            <phase>process-classes</phase>
+            <goals>
+              <goal>generate</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-maven-plugin</artifactId>
         <executions>

@@ -1,0 +1,19 @@
+package dev.reckon.schema;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/** Departures from the usual CRD of a {@link dev.reckon.CustomResource} class. */
+@Documented
+@Target(ElementType.TYPE)
+@Retention(RetentionPolicy.RUNTIME)
+public @interface Crd {
+    /** Whether the kind's CRD comes from elsewhere, such as another operator, so that none is generated. */
+    boolean external() default false;
+
+    /** Whether objects are stored at this class's version. Of several versions of a kind, exactly one says so. */
+    boolean storage() default false;
+}

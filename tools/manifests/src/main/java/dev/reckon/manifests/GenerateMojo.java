@@ -1,0 +1,83 @@
+package dev.reckon.manifests;
+
+import dev.reckon.internal.spec.InvalidSetupException;
+import java.io.File;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.maven.plugin.AbstractMojo;
+import org.apache.maven.plugin.MojoExecutionException;
+import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.apache.maven.plugins.annotations.ResolutionScope;
+import org.jspecify.annotations.Nullable;
+
+/** Writes CRDs for the module's custom resources, and RBAC for its operators. It needs no cluster. */
+@Mojo(
+        name = "generate",
+        defaultPhase = LifecyclePhase.PROCESS_CLASSES,
+        requiresDependencyResolution = ResolutionScope.COMPILE_PLUS_RUNTIME,
+        threadSafe = true)
+@SuppressWarnings("NullAway.Init") // Maven sets the fields.
+public final class GenerateMojo extends AbstractMojo {
+    /** Where the kustomize folders crds, rbac and rbac-namespaced go. */
+    @Parameter(property = "reckon.manifests.outputDirectory", defaultValue = "${project.build.directory}/manifests")
+    private File outputDirectory;
+
+    /** The name of the service account, its roles and their bindings. */
+    @Parameter(property = "reckon.manifests.name", defaultValue = "${project.artifactId}")
+    private String name;
+
+    /** The namespace that the operator runs in. Defaults to the name. */
+    @Parameter(property = "reckon.manifests.namespace")
+    private @Nullable String namespace;
+
+    /** The value of reckon.namespaces. If set, rbac-namespaced has a Role in each of these. */
+    @Parameter(property = "reckon.manifests.watchedNamespaces")
+    private List<String> watchedNamespaces = List.of();
+
+    /** Whether to write nothing. */
+    @Parameter(property = "reckon.manifests.skip", defaultValue = "false")
+    private boolean skip;
+
+    @Parameter(defaultValue = "${project.build.outputDirectory}", readonly = true, required = true)
+    private File classes;
+
+    @Parameter(defaultValue = "${project.compileClasspathElements}", readonly = true, required = true)
+    private List<String> classpath;
+
+    /** For Maven. */
+    public GenerateMojo() {}
+
+    @Override
+    public void execute() throws MojoExecutionException, MojoFailureException {
+        if (skip) {
+            return;
+        }
+        // The plugin's loader comes first, so that the module's annotations are the very classes that are read here.
+        try (URLClassLoader loader = new URLClassLoader(urls(), getClass().getClassLoader())) {
+            Declarations found = Declarations.scan(classes.toPath(), loader);
+            Account account = new Account(name, namespace == null ? name : namespace);
+            ManifestFiles.write(found, account, watchedNamespaces, classes.toPath(), outputDirectory.toPath());
+            getLog().info("Wrote manifests for " + found.resources().size() + " custom resources and "
+                    + found.operators().size() + " operators to "
+                    + outputDirectory.toPath().normalize());
+        } catch (ManifestException | InvalidSetupException e) {
+            throw new MojoFailureException(e.getMessage());
+        } catch (IOException e) {
+            throw new MojoExecutionException("Cannot write the manifests: " + e + ". Check outputDirectory.", e);
+        }
+    }
+
+    private URL[] urls() throws IOException {
+        List<URL> urls = new ArrayList<>();
+        for (String element : classpath) {
+            urls.add(new File(element).toURI().toURL());
+        }
+        return urls.toArray(URL[]::new);
+    }
+}

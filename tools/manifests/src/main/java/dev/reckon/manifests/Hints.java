@@ -1,0 +1,88 @@
+package dev.reckon.manifests;
+
+import com.fasterxml.classmate.ResolvedType;
+import com.github.victools.jsonschema.generator.FieldScope;
+import com.github.victools.jsonschema.generator.MemberScope;
+import dev.reckon.schema.Default;
+import dev.reckon.schema.Description;
+import dev.reckon.schema.ListKeys;
+import dev.reckon.schema.PrinterColumn;
+import dev.reckon.schema.Rule;
+import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.Field;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Set;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Copies Reckon's schema annotations into a schema. {@link Structural} finishes those that depend on its type. */
+final class Hints {
+    static final String RULES = "x-kubernetes-validations";
+    static final String LIST_TYPE = "x-kubernetes-list-type";
+    static final String LIST_KEYS = "x-kubernetes-list-map-keys";
+
+    // Notes to later steps, which remove them.
+    static final String DEFAULT_TEXT = "x-reckon-default";
+    static final String COLUMN = "x-reckon-column";
+    static final String IS_SET = "x-reckon-set";
+
+    private Hints() {}
+
+    static void describe(ObjectNode schema, AnnotatedElement element) {
+        Description description = element.getAnnotation(Description.class);
+        if (description != null) {
+            schema.put("description", description.value());
+        }
+        for (Rule rule : element.getAnnotationsByType(Rule.class)) {
+            addRule(schema, rule.value(), rule.message());
+        }
+    }
+
+    static void onType(ObjectNode schema, ResolvedType type) {
+        describe(schema, type.getErasedType());
+        if (type.isInstanceOf(Set.class)) {
+            schema.put(IS_SET, true);
+        } else if (type.isInstanceOf(Map.class)
+                && !type.typeParametersFor(Map.class).isEmpty()) {
+            Class<?> key = type.typeParametersFor(Map.class).get(0).getErasedType();
+            if (key.isEnum()) {
+                var keys = Leaves.constants(key);
+                // The bound keeps the rule's estimated cost within the server's budget.
+                schema.put("maxProperties", keys.size());
+                addRule(schema, "self.all(key, key in " + keys + ")", "keys must be among " + keys);
+            }
+        }
+    }
+
+    static void onField(ObjectNode schema, FieldScope scope) {
+        if (scope.isFakeContainerItemScope()) {
+            return;
+        }
+        Field field = scope.getRawMember();
+        describe(schema, field);
+        Default value = field.getAnnotation(Default.class);
+        if (value != null) {
+            schema.put(DEFAULT_TEXT, value.value());
+        }
+        ListKeys keys = field.getAnnotation(ListKeys.class);
+        if (keys != null) {
+            Arrays.stream(keys.value()).forEach(schema.put(LIST_TYPE, "map").putArray(LIST_KEYS)::add);
+        }
+        PrinterColumn column = field.getAnnotation(PrinterColumn.class);
+        if (column != null) {
+            schema.putObject(COLUMN).put("name", column.value()).put("wide", column.wide());
+        }
+    }
+
+    static ManifestException error(MemberScope<?, ?> field, String problem) {
+        return new ManifestException("Field " + field.getDeclaredName() + " of "
+                + field.getDeclaringType().getErasedType().getName() + " " + problem);
+    }
+
+    private static void addRule(ObjectNode schema, String expression, String message) {
+        ObjectNode rule = schema.withArrayProperty(RULES).addObject().put("rule", expression);
+        if (!message.isEmpty()) {
+            rule.put("message", message);
+        }
+    }
+}

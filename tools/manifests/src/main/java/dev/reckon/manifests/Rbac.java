@@ -1,0 +1,158 @@
+package dev.reckon.manifests;
+
+import dev.reckon.Untyped;
+import dev.reckon.internal.json.KindId;
+import dev.reckon.internal.json.KindId.KindInfo;
+import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.schema.Grant;
+import io.kubernetes.client.openapi.models.V1PersistentVolumeClaim;
+import io.kubernetes.client.openapi.models.V1StorageClass;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ReflectionUtils;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The requests that the engine can make for some operators, and no others, as roles of their service account. */
+final class Rbac {
+    private static final String GROUP = "rbac.authorization.k8s.io";
+    private static final List<String> READ = List.of("get", "list", "watch");
+    // Every update is a patch, and an apply that creates needs both verbs.
+    private static final List<String> WRITE = List.of("get", "list", "watch", "create", "patch", "delete");
+
+    private record Resource(String group, String name, boolean namespaced) {}
+
+    private final Account account;
+    private final Map<Resource, Set<String>> verbs = new TreeMap<>(
+            Comparator.comparing(Resource::group).thenComparing(Resource::name).thenComparing(Resource::namespaced));
+
+    Rbac(List<OperatorSpec> operators, Account account) {
+        this.account = account;
+        operators.forEach(this::allowAll);
+    }
+
+    /** For an operator that watches every namespace. */
+    List<ObjectNode> clusterWide() {
+        List<ObjectNode> documents = accountAndElection();
+        addRole(documents, account.name(), null, rules(resource -> true));
+        return documents;
+    }
+
+    /** For one that watches some. It has a ClusterRole only if it uses a cluster-scoped kind. */
+    List<ObjectNode> within(List<String> namespaces) {
+        List<ObjectNode> documents = accountAndElection();
+        for (String namespace :
+                new TreeSet<>(namespaces.stream().map(String::strip).toList())) {
+            Account.requireLabel("watchedNamespaces", namespace);
+            addRole(documents, account.name(), namespace, rules(Resource::namespaced));
+        }
+        // The same name as the cluster-wide role, so that applying this variant takes that one's rights away.
+        addRole(documents, account.name(), null, rules(resource -> !resource.namespaced()));
+        return documents;
+    }
+
+    private void allowAll(OperatorSpec operator) {
+        KindInfo primary = KindId.info(operator.primary());
+        allow(primary, "", List.of("get", "list", "watch", "patch"));
+        if (Untyped.class.isAssignableFrom(operator.primary())
+                || ReflectionUtils.findField(operator.primary(), "status") != null) {
+            allow(primary, "/status", List.of("patch"));
+        }
+        if (!operator.owns().isEmpty()) {
+            // Where OwnerReferencesPermissionEnforcement is on, a reference that blocks its owner's deletion needs
+            // this.
+            allow(primary, "/finalizers", List.of("update"));
+        }
+        operator.reads().forEach(type -> allow(KindId.info(type), "", READ));
+        operator.owns().forEach(type -> allow(KindId.info(type), "", WRITE));
+        operator.writes().forEach(type -> allow(KindId.info(type), "", WRITE));
+        if (operator.isOwned(KindId.of(V1PersistentVolumeClaim.class))) {
+            // Whether a pending claim counts as ready depends on its class's binding mode.
+            allow(KindId.info(V1StorageClass.class), "", READ);
+        }
+        // The events of a cluster-scoped object go to a namespace that may not be watched.
+        allow(new Resource("", "events", primary.namespaced()), List.of("create", "patch"));
+        for (Grant grant : operator.type().getAnnotationsByType(Grant.class)) {
+            if (grant.resource().isBlank() || grant.verbs().length == 0) {
+                throw new ManifestException("A @Grant of " + operator.type().getName()
+                        + " grants nothing. Give it a resource and at least one verb.");
+            }
+            allow(new Resource(grant.group(), grant.resource(), !grant.clusterScoped()), List.of(grant.verbs()));
+        }
+    }
+
+    private void allow(KindInfo kind, String subresource, List<String> allowed) {
+        allow(new Resource(kind.id().group(), kind.plural() + subresource, kind.namespaced()), allowed);
+    }
+
+    private void allow(Resource resource, List<String> allowed) {
+        verbs.computeIfAbsent(resource, first -> new TreeSet<>()).addAll(allowed);
+    }
+
+    /** One rule for all the resources of a group that have the same verbs. */
+    private ArrayNode rules(Predicate<Resource> wanted) {
+        Map<Map.Entry<String, Set<String>>, Set<String>> alike = new LinkedHashMap<>();
+        verbs.forEach((resource, allowed) -> {
+            if (wanted.test(resource)) {
+                alike.computeIfAbsent(Map.entry(resource.group(), allowed), first -> new TreeSet<>())
+                        .add(resource.name());
+            }
+        });
+        ArrayNode rules = Trees.JSON.createArrayNode();
+        alike.forEach((key, resources) -> rules.add(rule(key.getKey(), resources, key.getValue())));
+        return rules;
+    }
+
+    private static ObjectNode rule(String group, Iterable<String> resources, Iterable<String> allowed) {
+        ObjectNode rule = Trees.object();
+        rule.putArray("apiGroups").add(group);
+        resources.forEach(rule.putArray("resources")::add);
+        allowed.forEach(rule.putArray("verbs")::add);
+        return rule;
+    }
+
+    private List<ObjectNode> accountAndElection() {
+        List<ObjectNode> documents = new ArrayList<>();
+        documents.add(named("v1", "ServiceAccount", account.name(), account.namespace()));
+        ObjectNode leases = rule("coordination.k8s.io", List.of("leases"), List.of("create", "get", "update"));
+        addRole(
+                documents,
+                account.name() + "-election",
+                account.namespace(),
+                Trees.JSON.createArrayNode().add(leases));
+        return documents;
+    }
+
+    private void addRole(List<ObjectNode> documents, String name, @Nullable String namespace, ArrayNode rules) {
+        if (rules.isEmpty()) {
+            return;
+        }
+        String kind = namespace == null ? "ClusterRole" : "Role";
+        documents.add(named(GROUP + "/v1", kind, name, namespace).set("rules", rules));
+        ObjectNode binding = named(GROUP + "/v1", kind + "Binding", name, namespace);
+        binding.putObject("roleRef").put("apiGroup", GROUP).put("kind", kind).put("name", name);
+        binding.putArray("subjects")
+                .addObject()
+                .put("kind", "ServiceAccount")
+                .put("name", account.name())
+                .put("namespace", account.namespace());
+        documents.add(binding);
+    }
+
+    private static ObjectNode named(String apiVersion, String kind, String name, @Nullable String namespace) {
+        ObjectNode object = Trees.manifest(apiVersion, kind);
+        ObjectNode metadata = object.putObject("metadata").put("name", name);
+        if (namespace != null) {
+            metadata.put("namespace", namespace);
+        }
+        return object;
+    }
+}
