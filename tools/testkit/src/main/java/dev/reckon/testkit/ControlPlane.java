@@ -23,6 +23,7 @@ import javax.net.ssl.SSLContext;
  */
 public final class ControlPlane implements AutoCloseable {
     static final String VERSION_PROPERTY = "reckon.testkit.kubernetes-version";
+    static final String CONTEXT = "reckon-test";
     private static final String API_SERVER = "kube-apiserver";
     private static final String CONTROLLER_MANAGER = "kube-controller-manager";
     private static final Duration START_UP = Duration.ofMinutes(2);
@@ -71,9 +72,18 @@ public final class ControlPlane implements AutoCloseable {
     }
 
     /** As {@link #shared()}, for the given Kubernetes version. */
-    public static synchronized ControlPlane shared(String version) {
-        return SHARED.computeIfAbsent(version, key -> {
-            ControlPlane plane = builder().version(key).start();
+    public static ControlPlane shared(String version) {
+        return shared("tests", version);
+    }
+
+    /** Apart from {@link #shared()}, where another operator may be running. */
+    static ControlPlane forExploration() {
+        return shared("exploration", builder().version);
+    }
+
+    private static synchronized ControlPlane shared(String purpose, String version) {
+        return SHARED.computeIfAbsent(purpose + " " + version, key -> {
+            ControlPlane plane = builder().version(version).start();
             plane.shared = true;
             return plane;
         });
@@ -154,26 +164,7 @@ public final class ControlPlane implements AutoCloseable {
         if (processes.isRunning(API_SERVER)) {
             return;
         }
-        List<String> flags = new ArrayList<>(List.of(
-                "--etcd-servers=" + etcdUrl,
-                "--bind-address=" + Ports.HOST,
-                "--advertise-address=" + Ports.HOST,
-                "--secure-port=" + url.getPort(),
-                "--endpoint-reconciler-type=none",
-                "--tls-cert-file=" + file("server.crt"),
-                "--tls-private-key-file=" + file("server.key"),
-                "--client-ca-file=" + file("ca.crt"),
-                "--token-auth-file=" + file("tokens.csv"),
-                "--authorization-mode=RBAC",
-                "--service-account-issuer=https://" + Ports.HOST,
-                "--service-account-key-file=" + file("service-accounts.pub"),
-                "--service-account-signing-key-file=" + file("service-accounts.key"),
-                "--service-cluster-ip-range=10.0.0.0/16",
-                "--allow-privileged=true",
-                // It refuses Pods until a controller has made their namespace's default account.
-                "--disable-admission-plugins=ServiceAccount"));
-        flags.addAll(extraFlags);
-        processes.start(API_SERVER, flags);
+        processes.start(API_SERVER, Flags.apiServer(url, etcdUrl, extraFlags));
         awaitStart(API_SERVER, () -> api.answers("/readyz") && api.answers("/api/v1/namespaces/default"));
     }
 
@@ -196,24 +187,7 @@ public final class ControlPlane implements AutoCloseable {
                     + " on PATH.");
         }
         processes.kill(CONTROLLER_MANAGER);
-        List<String> controllers = new ArrayList<>(List.of(
-                "garbagecollector",
-                "namespace",
-                "serviceaccount",
-                "persistentvolume-binder",
-                "pvc-protection",
-                "pv-protection"));
-        controllers.addAll(List.of(moreControllers));
-        processes.start(
-                CONTROLLER_MANAGER,
-                List.of(
-                        "--kubeconfig=" + kubeconfig,
-                        "--controllers=" + String.join(",", controllers),
-                        "--leader-elect=false",
-                        "--secure-port=0",
-                        "--pvclaimbinder-sync-period=1s",
-                        "--kube-api-qps=500",
-                        "--kube-api-burst=500"));
+        processes.start(CONTROLLER_MANAGER, Flags.controllerManager(kubeconfig, List.of(moreControllers)));
         Kube system = kube.in("kube-system");
         String orphan = system.create("""
                 apiVersion: v1
@@ -238,20 +212,20 @@ public final class ControlPlane implements AutoCloseable {
     }
 
     Path writeKubeconfig(String name, Map<String, String> cluster, Map<String, String> user, String namespace) {
-        Map<String, String> context = Map.of("cluster", "reckon-test", "user", "reckon-test", "namespace", namespace);
+        Map<String, String> context = Map.of("cluster", CONTEXT, "user", CONTEXT, "namespace", namespace);
         Json config = Json.of(Map.of(
                 "apiVersion",
                 "v1",
                 "kind",
                 "Config",
                 "current-context",
-                "reckon-test",
+                CONTEXT,
                 "clusters",
-                List.of(Map.of("name", "reckon-test", "cluster", cluster)),
+                List.of(Map.of("name", CONTEXT, "cluster", cluster)),
                 "users",
-                List.of(Map.of("name", "reckon-test", "user", user)),
+                List.of(Map.of("name", CONTEXT, "user", user)),
                 "contexts",
-                List.of(Map.of("name", "reckon-test", "context", context))));
+                List.of(Map.of("name", CONTEXT, "context", context))));
         return Folders.write(
                 folder.resolve(name + "-" + Credentials.randomHex(4) + ".kubeconfig"), Documents.yaml(config));
     }
@@ -259,22 +233,6 @@ public final class ControlPlane implements AutoCloseable {
     private Path writeKubeconfig(String name, Map<String, String> user, String namespace) {
         return writeKubeconfig(
                 name, Map.of("server", url.toString(), "certificate-authority", file("ca.crt")), user, namespace);
-    }
-
-    private void startEtcd() {
-        String peer = "http://" + Ports.HOST + ":" + Ports.free();
-        processes.start(
-                "etcd",
-                List.of(
-                        "--data-dir=" + file("etcd"),
-                        "--listen-client-urls=" + etcdUrl,
-                        "--advertise-client-urls=" + etcdUrl,
-                        "--listen-peer-urls=" + peer,
-                        "--initial-advertise-peer-urls=" + peer,
-                        "--initial-cluster=default=" + peer,
-                        // A lone member still sits out one election timeout before it serves.
-                        "--heartbeat-interval=20",
-                        "--election-timeout=100"));
     }
 
     private void awaitStart(String name, BooleanSupplier ready) {
@@ -352,7 +310,7 @@ public final class ControlPlane implements AutoCloseable {
             Processes processes = new Processes(bin, folder);
             try {
                 ControlPlane plane = new ControlPlane(bin, folder, processes, flags);
-                plane.startEtcd();
+                processes.start("etcd", Flags.etcd(plane.etcdUrl));
                 plane.startApiServer();
                 if (controllerManager) {
                     plane.startControllerManager();

@@ -6,7 +6,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -71,6 +73,22 @@ public final class FaultProxy implements AutoCloseable {
     /** The requests so far that are {@linkplain Request#isWrite() writes}, whether or not they succeeded. */
     public List<Request> writes() {
         return requests(Request::isWrite);
+    }
+
+    /**
+     * Fails unless the writes so far are exactly these, in this order. Each is written as {@link Request#toString()}
+     * prints it, such as {@code patch pages/home/status 200}, where {@code *} stands for any text.
+     */
+    public void assertWrites(String... expected) {
+        List<Request> writes = writes();
+        boolean same = writes.size() == expected.length;
+        for (int i = 0; same && i < expected.length; i++) {
+            same = writes.get(i).toString().matches(Pattern.quote(expected[i]).replace("*", "\\E.*\\Q"));
+        }
+        if (!same) {
+            throw new AssertionError(
+                    "Expected the writes:\n  " + String.join("\n  ", expected) + "\nbut they were:" + describe(writes));
+        }
     }
 
     /** Forgets the requests so far. They are kept with their bodies, so a long run should call this now and then. */
@@ -234,6 +252,18 @@ public final class FaultProxy implements AutoCloseable {
     public void close() {
         relay.close();
         rethrow();
+    }
+
+    /** Shows a listener each write that the server carries out, whatever becomes of rules and recorded requests. */
+    void onCommit(Consumer<Request> listener) {
+        relay.onCommit = listener;
+    }
+
+    /** Whether nothing but watches and Leases has been in flight for this long. */
+    boolean isSilentFor(Duration quiet) {
+        long since = System.nanoTime() - quiet.toNanos();
+        return requests(request -> isNoise(request) && request.lastActive() - since >= 0)
+                .isEmpty();
     }
 
     static boolean isNoise(Request request) {

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
@@ -27,7 +28,7 @@ public final class Kube {
     private final Duration timeout;
 
     Kube(ApiServer api, BooleanSupplier controllerManager) {
-        this.rest = new Rest(api);
+        this.rest = new Rest(api, write -> {});
         this.discovery = new Discovery(rest::find);
         this.controllerManager = controllerManager;
         this.namespace = "default";
@@ -35,8 +36,8 @@ public final class Kube {
         this.timeout = Await.DEFAULT_TIMEOUT;
     }
 
-    private Kube(Kube base, String namespace, String manager, Duration timeout) {
-        this.rest = base.rest;
+    private Kube(Kube base, Rest rest, String namespace, String manager, Duration timeout) {
+        this.rest = rest;
         this.discovery = base.discovery;
         this.controllerManager = base.controllerManager;
         this.namespace = namespace;
@@ -51,7 +52,7 @@ public final class Kube {
 
     /** A client for another namespace. With the empty one, lists and a {@link WorkloadSimulator} span all of them. */
     public Kube in(String namespace) {
-        return new Kube(this, namespace, manager, timeout);
+        return new Kube(this, rest, namespace, manager, timeout);
     }
 
     /** Creates a namespace with a unique name, and returns a client for it. */
@@ -62,12 +63,12 @@ public final class Kube {
 
     /** A client that writes as another field manager than {@code test}. */
     public Kube as(String fieldManager) {
-        return new Kube(this, namespace, fieldManager, timeout);
+        return new Kube(this, rest, namespace, fieldManager, timeout);
     }
 
     /** A client that waits this long, instead of 30 s. */
     public Kube withTimeout(Duration timeout) {
-        return new Kube(this, namespace, manager, timeout);
+        return new Kube(this, rest, namespace, manager, timeout);
     }
 
     /** Applies each document, by forced server-side apply, and returns the last object. */
@@ -185,16 +186,17 @@ public final class Kube {
                                 .collect(Collectors.joining()));
     }
 
+    /** A client that reports its successful writes, as do those derived from it. */
+    Kube recording(Consumer<Request> onWrite) {
+        return new Kube(this, new Rest(rest.api(), onWrite), namespace, manager, timeout);
+    }
+
     Rest rest() {
         return rest;
     }
 
     ResourceType type(String resource) {
         return discovery.named(resource);
-    }
-
-    Duration timeout() {
-        return timeout;
     }
 
     boolean hasControllerManager() {

@@ -18,6 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The server behind a {@link FaultProxy}: a thread for each connection, which puts each request to the rules. */
@@ -27,6 +28,7 @@ final class Relay implements AutoCloseable {
     final Watches watches = new Watches();
     final Queue<Throwable> callbackFailures = new ConcurrentLinkedQueue<>();
     volatile BooleanSupplier refusing = () -> false;
+    volatile Consumer<Request> onCommit = request -> {};
     volatile @Nullable String token;
 
     private final ApiServer api;
@@ -136,7 +138,10 @@ final class Relay implements AutoCloseable {
     private HttpResponse<byte[]> forward(Request request) throws IOException {
         HttpResponse<byte[]> response = api.send(
                 request.method(), request.target(), headers(request), request.bytes(), BodyHandlers.ofByteArray());
-        request.answered(response.statusCode(), new String(response.body(), UTF_8));
+        request.served(response.statusCode(), new String(response.body(), UTF_8));
+        if (request.isCommitted()) {
+            onCommit.accept(request);
+        }
         claimAll(Rule.After.class, request).forEach(action -> action.callback().accept(request));
         return response;
     }

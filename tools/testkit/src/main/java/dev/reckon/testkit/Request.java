@@ -26,6 +26,7 @@ public final class Request {
     private final List<String> steps;
     private final String group;
     private volatile int status;
+    private volatile int serverStatus;
     private volatile String reply = "";
     private volatile String fault = "";
     private volatile boolean finished;
@@ -174,12 +175,30 @@ public final class Request {
         return (isApply() ? "apply" : verb()) + " " + (what.isEmpty() ? target : what);
     }
 
-    String group() {
-        return group;
-    }
-
     byte[] bytes() {
         return body;
+    }
+
+    /** The path of the object that it is about, which for a create is known only from the reply. */
+    String objectPath() {
+        String path = target.replaceAll("\\?.*", "");
+        return step(1).isEmpty()
+                ? path + "/" + Rest.escape(name())
+                : subresource().isEmpty() ? path : path.substring(0, path.lastIndexOf('/'));
+    }
+
+    /** Whether the server carried out a write to one object, whatever the client was told. */
+    boolean isCommitted() {
+        return isWrite() && serverStatus / 100 == 2 && !name().isEmpty();
+    }
+
+    boolean isCreation() {
+        return isCommitted() && serverStatus == 201 && subresource().isEmpty();
+    }
+
+    void served(int status, String reply) {
+        serverStatus = status;
+        answered(status, reply);
     }
 
     void answered(int status, String reply) {

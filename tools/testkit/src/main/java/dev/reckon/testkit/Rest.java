@@ -13,6 +13,7 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** The administrator's JSON requests, in which a refusal is an exception. */
 final class Rest {
@@ -21,9 +22,11 @@ final class Rest {
     static final String APPLY_PATCH = "application/apply-patch+yaml";
 
     private final ApiServer api;
+    private final Consumer<Request> onWrite;
 
-    Rest(ApiServer api) {
+    Rest(ApiServer api, Consumer<Request> onWrite) {
         this.api = api;
+        this.onWrite = onWrite;
     }
 
     static String escape(String text) {
@@ -81,6 +84,11 @@ final class Rest {
             Json reply = new Json(parse(response.body()));
             if (response.statusCode() >= 300) {
                 throw new KubeException(method, path, response.statusCode(), reply);
+            }
+            if (!method.equals("GET")) {
+                Request write = new Request(method, path, Map.of(), new byte[0]);
+                write.served(response.statusCode(), response.body());
+                onWrite.accept(write);
             }
             return reply;
         } catch (IOException e) {

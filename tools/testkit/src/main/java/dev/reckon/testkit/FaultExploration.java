@@ -1,0 +1,234 @@
+package dev.reckon.testkit;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * Runs a scenario cleanly, then again for each of the operator's writes with each of four faults: a restart after it, a
+ * lost reply, a 409 and a lagging watch. Each run must reach the clean state after every step, generated names and
+ * values aside; must create no more objects and generate no value more often; and must end in silence.
+ *
+ * <p>Each run has a new namespace, a new Spring context and an {@linkplain WorkloadSimulator#automatic() automatic}
+ * simulator, on a control plane that only explorations use. It needs Reckon's engine on the class path, but no JUnit.
+ */
+public final class FaultExploration {
+    private static final String REPLAY_PROPERTY = "reckon.testkit.replay";
+    private static final Object ONE_AT_A_TIME = new Object();
+
+    private final List<Class<?>> sources;
+    private final List<String> properties = new ArrayList<>();
+    private final List<String> crds = new ArrayList<>();
+    private final List<String> ignored = new ArrayList<>();
+    private final List<Consumer<Kube>> steps = new ArrayList<>();
+    private String replay = System.getProperty(REPLAY_PROPERTY, "");
+    private int parallelism = 1;
+    private Duration quiet = Duration.ofMillis(500);
+    private Duration timeout = Await.DEFAULT_TIMEOUT;
+
+    private FaultExploration(List<Class<?>> sources) {
+        this.sources = sources;
+    }
+
+    /**
+     * An exploration of a Spring context made of these classes and Reckon's engine, with no web server. Name an
+     * operator and the beans that it needs: a whole application works too, but is started once or twice for every run.
+     */
+    public static FaultExploration of(Class<?>... components) {
+        return new FaultExploration(List.of(components));
+    }
+
+    /** Adds a step to the scenario. It acts through the client that it is given, and waits for the outcome. */
+    public FaultExploration step(Consumer<Kube> step) {
+        steps.add(step);
+        return this;
+    }
+
+    /** Adds Spring properties, each as {@code name=value}. */
+    public FaultExploration properties(String... properties) {
+        this.properties.addAll(List.of(properties));
+        return this;
+    }
+
+    /** As {@link ReckonTest#crds()}. */
+    public FaultExploration crds(String... locations) {
+        crds.addAll(List.of(locations));
+        return this;
+    }
+
+    /** Leaves fields that may rightly differ, such as {@code status.attempts}, out of the comparison of all objects. */
+    public FaultExploration ignoring(String... paths) {
+        ignored.addAll(List.of(paths));
+        return this;
+    }
+
+    /**
+     * Makes this many runs at once, instead of one. Each operator then sees only its own namespace, so the scenario
+     * must stay in it, and the names of cluster-scoped children must include it.
+     */
+    public FaultExploration parallelism(int runs) {
+        if (runs < 1) {
+            throw new IllegalArgumentException("The parallelism must be at least 1, not " + runs);
+        }
+        parallelism = runs;
+        return this;
+    }
+
+    /** How long the operator must make no request to count as silent, instead of 500 ms. */
+    public FaultExploration silence(Duration quiet) {
+        this.quiet = quiet;
+        return this;
+    }
+
+    /** How long each wait in a run may take, instead of 30 s. */
+    public FaultExploration timeout(Duration timeout) {
+        this.timeout = timeout;
+        return this;
+    }
+
+    /**
+     * Injects only the fault that a failure named, such as {@code lost-reply:create:pods:2}. The system property {@code
+     * reckon.testkit.replay} does the same.
+     */
+    public FaultExploration replay(String id) {
+        replay = id;
+        return this;
+    }
+
+    /**
+     * Explores, up to the first run that fails.
+     *
+     * @throws AssertionError that names the write, the fault, what went wrong and how to replay it
+     */
+    public Result run() {
+        if (steps.isEmpty()) {
+            throw new IllegalStateException("The scenario is empty. Add at least one step(kube -> ...).");
+        }
+        synchronized (ONE_AT_A_TIME) {
+            ControlPlane plane = ControlPlane.forExploration();
+            Wiring.installCrds(plane.kube(), crds);
+            return explore(new Trial.Plan(plane, sources, properties, steps, parallelism > 1, quiet, timeout));
+        }
+    }
+
+    private Result explore(Trial.Plan plan) {
+        List<Trial.Clean> clean = inParallel(List.of(plan, plan), same -> {
+            try (Trial trial = new Trial(same)) {
+                return trial.runCleanly();
+            }
+        });
+        List<Expectation> expectations = expectations(clean.get(0), clean.get(1));
+        List<Injection> injections = injections(clean);
+        List<Boolean> reached = inParallel(injections, injection -> {
+            try (Trial trial = new Trial(plan)) {
+                return trial.run(injection, expectations);
+            } catch (AssertionError e) {
+                throw new AssertionError(
+                        e.getMessage() + "\nReplay it alone with -D" + REPLAY_PROPERTY + "=" + injection.id(),
+                        e.getCause());
+            }
+        });
+        List<String> survived = new ArrayList<>();
+        List<String> missed = new ArrayList<>();
+        for (int i = 0; i < injections.size(); i++) {
+            (reached.get(i) ? survived : missed).add(injections.get(i).id());
+        }
+        if (survived.isEmpty()) {
+            throw new AssertionError("No fault was injected, as the writes of " + missed + " did not occur again."
+                    + " They depend on timing; run it once more.");
+        }
+        return new Result(survived, missed);
+    }
+
+    private List<Expectation> expectations(Trial.Clean first, Trial.Clean second) {
+        List<Expectation> expectations = new ArrayList<>();
+        for (int i = 0; i < steps.size(); i++) {
+            Expectation expectation =
+                    new Expectation(first.states().get(i), second.states().get(i), ignored);
+            List<String> differences = expectation.differences(second.states().get(i));
+            if (!differences.isEmpty()) {
+                throw new AssertionError(
+                        "Two runs without any fault differ after step " + (i + 1) + ":\n  "
+                                + String.join("\n  ", differences)
+                                + "\nLet the step wait for its outcome, use generateName for random names, or add ignoring(path).");
+            }
+            expectations.add(expectation);
+        }
+        return expectations;
+    }
+
+    private List<Injection> injections(List<Trial.Clean> clean) {
+        List<Injection> all = clean.stream()
+                .flatMap(run -> Injection.allFor(run.writes()).stream())
+                .distinct()
+                .toList();
+        if (all.isEmpty()) {
+            throw new AssertionError("The operator wrote nothing, so there is nothing to explore."
+                    + " Check that it is among the components, and that a step creates one of its resources.");
+        }
+        List<Injection> chosen = all.stream()
+                .filter(one -> replay.isEmpty() || replay.equals(one.id()))
+                .toList();
+        if (chosen.isEmpty()) {
+            throw new IllegalArgumentException("Cannot replay " + replay + ". This scenario has "
+                    + all.stream().map(Injection::id).toList());
+        }
+        return chosen;
+    }
+
+    /** Starts nothing more after a failure, and throws the earliest one once all that is running has cleaned up. */
+    private <T, R> List<R> inParallel(List<T> inputs, Function<T, R> work) {
+        ExecutorService threads = Executors.newFixedThreadPool(parallelism);
+        AtomicBoolean failed = new AtomicBoolean();
+        try {
+            List<CompletableFuture<R>> results = inputs.stream()
+                    .map(input -> CompletableFuture.supplyAsync(
+                            () -> {
+                                if (failed.get()) {
+                                    throw new CancellationException();
+                                }
+                                try {
+                                    return work.apply(input);
+                                } catch (Throwable e) {
+                                    failed.set(true);
+                                    throw e;
+                                }
+                            },
+                            threads))
+                    .toList();
+            CompletableFuture.allOf(results.toArray(CompletableFuture<?>[]::new))
+                    .exceptionally(thrownBelow -> null)
+                    .join();
+            return results.stream().map(CompletableFuture::join).toList();
+        } catch (CompletionException e) {
+            if (e.getCause() instanceof AssertionError failure) {
+                throw failure;
+            }
+            throw e;
+        } finally {
+            threads.shutdown();
+        }
+    }
+
+    /**
+     * What an exploration covered, as the ids that {@link #replay} takes.
+     *
+     * @param survived the faults that were injected and did no harm
+     * @param notReached those whose write did not occur in their run, such as an interim status that timing skipped
+     */
+    public record Result(List<String> survived, List<String> notReached) {
+        /** Copies the lists. */
+        public Result {
+            survived = List.copyOf(survived);
+            notReached = List.copyOf(notReached);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+package dev.reckon.testkit;
+
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A new namespace, and every object that a test and its operator have written, in it or anywhere else. */
+final class Footprint {
+    private final Kube admin;
+    private final Kube kube;
+    private final Queue<Request> byTest = new ConcurrentLinkedQueue<>();
+    private final Queue<Request> byOperator = new ConcurrentLinkedQueue<>();
+
+    Footprint(Kube admin) {
+        this.admin = admin.newNamespace();
+        kube = this.admin.recording(write -> {
+            if (write.isCommitted()) {
+                byTest.add(write);
+            }
+        });
+    }
+
+    /** The test's client. */
+    Kube kube() {
+        return kube;
+    }
+
+    WorkloadSimulator simulator() {
+        return new WorkloadSimulator(admin);
+    }
+
+    void operatorWrote(Request write) {
+        byOperator.add(write);
+    }
+
+    List<Request> operatorWrites() {
+        return List.copyOf(byOperator);
+    }
+
+    /** Those that still exist, as they are now. */
+    List<Json> objects() {
+        return Stream.concat(byTest.stream(), byOperator.stream())
+                .map(Request::objectPath)
+                .distinct()
+                .flatMap(path -> admin.rest().find(path).stream())
+                .toList();
+    }
+
+    /** Annotates what the test created, as a bystander might, which gives an operator a reason for another pass. */
+    void nudge() {
+        Json patch = Json.of(Map.of("metadata", Map.of("annotations", Map.of(State.NUDGE, "true"))));
+        created(byTest).forEach(path -> ifPresent("PATCH", path + "?fieldManager=bystander", patch.toJson()));
+    }
+
+    String report(List<Request> writes) {
+        String awaited;
+        try {
+            awaited = objects().stream()
+                    .flatMap(
+                            object -> awaited(object)
+                                    .map(what -> "\n  " + object.text("kind") + " " + object.name() + ": " + what)
+                                    .stream())
+                    .collect(Collectors.joining());
+        } catch (KubeException | UncheckedIOException e) {
+            awaited = " unknown, as " + e.getMessage();
+        }
+        return "The operator's writes:" + FaultProxy.describe(writes) + "\nStill awaited:"
+                + (awaited.isEmpty() ? " nothing" : awaited);
+    }
+
+    /** Deletes what was created, since no controller manager does, and nothing that was there before. */
+    void remove(Runnable letTheOperatorReact) {
+        List<String> ofTest = new ArrayList<>(created(byTest));
+        List<String> namespaces = ofTest.stream().filter(Footprint::isNamespace).toList();
+        ofTest.removeAll(namespaces);
+        ofTest.forEach(path -> ifPresent("DELETE", path, "{gracePeriodSeconds: 0}"));
+        letTheOperatorReact.run();
+        Stream.of(ofTest, created(byOperator), namespaces, List.of("/api/v1/namespaces/" + admin.namespace()))
+                .flatMap(List::stream)
+                .forEach(this::force);
+        letTheOperatorReact.run();
+    }
+
+    private void force(String path) {
+        if (ifPresent("DELETE", path, "{gracePeriodSeconds: 0}")) {
+            ifPresent("PATCH", path, "{metadata: {finalizers: null}}");
+            if (isNamespace(path)) {
+                admin.rest().find(path).ifPresent(namespace -> {
+                    namespace.tree().getAsJsonObject().remove("spec");
+                    ifPresent("PUT", path + "/finalize", namespace.toJson());
+                });
+            }
+        }
+    }
+
+    private boolean ifPresent(String method, String path, String body) {
+        try {
+            admin.request(method, path, body);
+            return true;
+        } catch (KubeException e) {
+            if (e.status() != 404 && e.status() != 409) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    private static boolean isNamespace(String path) {
+        return path.matches("/api/v1/namespaces/[^/]+");
+    }
+
+    /** CRDs stay, as the operator goes on watching them. */
+    private static List<String> created(Queue<Request> writes) {
+        return writes.stream()
+                .filter(write -> write.isCreation() && !write.resource().equals("customresourcedefinitions"))
+                .map(Request::objectPath)
+                .distinct()
+                .toList();
+    }
+
+    private static Optional<String> awaited(Json object) {
+        Json ready = object.condition("Ready");
+        if (object.has("metadata.deletionTimestamp")) {
+            return Optional.of("terminating, held by " + object.at("metadata.finalizers"));
+        }
+        if (ReadyStatus.isDue(object)) {
+            return Optional.of("not ready; nothing runs here, so only a WorkloadSimulator can make it so");
+        }
+        if (ready.exists() && !object.isReady()) {
+            return Optional.of(
+                    ready.text("status").equals("True")
+                            ? "generation " + object.number("metadata.generation") + " is not reconciled yet"
+                            : "Ready=" + ready.text("status") + ", " + ready.text("message"));
+        }
+        boolean custom = object.text("apiVersion").matches(".*\\..*(?<!\\.k8s\\.io)/.*");
+        return custom && !object.has("status") ? Optional.of("no status yet") : Optional.empty();
+    }
+}

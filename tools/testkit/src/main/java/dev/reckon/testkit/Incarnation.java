@@ -1,0 +1,72 @@
+package dev.reckon.testkit;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.Banner;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.autoconfigure.availability.ApplicationAvailabilityAutoConfiguration;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.DeferredImportSelector;
+import org.springframework.context.annotation.Import;
+import org.springframework.core.type.AnnotationMetadata;
+
+/** One life of the operator under exploration: a Spring application behind a proxy of its own. */
+final class Incarnation implements AutoCloseable {
+    // Spring Boot sets up logging for the whole JVM as it starts, which is not safe to do twice at once.
+    private static final Object BOOT = new Object();
+
+    final FaultProxy proxy;
+    private volatile @Nullable ConfigurableApplicationContext context;
+
+    Incarnation(ControlPlane plane, Footprint footprint) {
+        proxy = FaultProxy.start(plane);
+        proxy.onCommit(footprint::operatorWrote);
+    }
+
+    void start(List<Class<?>> sources, List<String> properties, String namespaces, Duration timeout) {
+        SpringApplication application = new SpringApplication(
+                Stream.concat(sources.stream(), Stream.of(WithEngine.class)).toArray(Class<?>[]::new));
+        application.setWebApplicationType(WebApplicationType.NONE);
+        application.setBannerMode(Banner.Mode.OFF);
+        application.setLogStartupInfo(false);
+        application.setRegisterShutdownHook(false);
+        application.addInitializers(starting -> Wiring.connect(starting, proxy, namespaces));
+        // A crashed leader would keep its Lease, and so its successor idle, for many seconds.
+        List<String> arguments = new ArrayList<>(List.of("--reckon.leader-election.enabled=false"));
+        properties.forEach(property -> arguments.add("--" + property));
+        ConfigurableApplicationContext started;
+        synchronized (BOOT) {
+            started = application.run(arguments.toArray(String[]::new));
+            context = started;
+        }
+        Wiring.awaitReadiness(started, proxy, timeout);
+    }
+
+    @Override
+    public void close() {
+        try (proxy) {
+            ConfigurableApplicationContext started = context;
+            if (started != null) {
+                started.close();
+            }
+        }
+    }
+
+    @Import(Engine.class)
+    static final class WithEngine {}
+
+    /** Deferred as auto-configuration is, so that the engine backs off for the user's beans. */
+    static final class Engine implements DeferredImportSelector {
+        @Override
+        public String[] selectImports(AnnotationMetadata importer) {
+            return new String[] {
+                "dev.reckon.autoconfigure.ReckonAutoConfiguration",
+                ApplicationAvailabilityAutoConfiguration.class.getName()
+            };
+        }
+    }
+}

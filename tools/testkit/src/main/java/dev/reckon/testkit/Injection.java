@@ -1,0 +1,49 @@
+package dev.reckon.testkit;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * One fault at one write. The write is told by its sort and its place among those of that sort, because names may be
+ * generated, and writes of different sorts may overtake each other.
+ */
+record Injection(Fault fault, String sort, int occurrence) {
+    /** Every fault at every one of these writes. */
+    static List<Injection> allFor(List<Request> writes) {
+        List<Injection> all = new ArrayList<>();
+        Map<String, Integer> counts = new HashMap<>();
+        for (Request write : writes) {
+            int occurrence = counts.merge(sortOf(write), 1, Integer::sum);
+            for (Fault fault : Fault.values()) {
+                all.add(new Injection(fault, sortOf(write), occurrence));
+            }
+        }
+        return all;
+    }
+
+    static String sortOf(Request write) {
+        return (write.isApply() ? "apply" : write.verb()) + ":" + write.resource()
+                + (write.subresource().isEmpty() ? "" : "/" + write.subresource());
+    }
+
+    /** Such as {@code lost-reply:create:pods:2}, which needs no quotes in a shell. */
+    String id() {
+        return fault.name().toLowerCase(Locale.ROOT).replace('_', '-') + ":" + sort + ":" + occurrence;
+    }
+
+    enum Fault {
+        RESTART("a restart after"),
+        LOST_REPLY("a lost reply to"),
+        CONFLICT("a 409 for"),
+        LAGGING_WATCH("a watch that lags behind");
+
+        final String phrase;
+
+        Fault(String phrase) {
+            this.phrase = phrase;
+        }
+    }
+}

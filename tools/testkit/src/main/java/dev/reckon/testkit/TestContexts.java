@@ -1,0 +1,39 @@
+package dev.reckon.testkit;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.support.DefaultSingletonBeanRegistry;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.test.context.ContextConfigurationAttributes;
+import org.springframework.test.context.ContextCustomizer;
+import org.springframework.test.context.ContextCustomizerFactory;
+import org.springframework.test.context.MergedContextConfiguration;
+import org.springframework.test.context.TestContextAnnotationUtils;
+
+/** Gives the context of a {@link ReckonTest} its CRDs and its proxy. */
+final class TestContexts implements ContextCustomizerFactory {
+    static final String PROXY_BEAN = "reckonTestProxy";
+
+    @Override
+    public @Nullable ContextCustomizer createContextCustomizer(
+            Class<?> testClass, List<ContextConfigurationAttributes> attributes) {
+        ReckonTest test = TestContextAnnotationUtils.findMergedAnnotation(testClass, ReckonTest.class);
+        return test == null ? null : new Customizer(List.of(test.crds()));
+    }
+
+    private record Customizer(List<String> crds) implements ContextCustomizer {
+        @Override
+        public void customizeContext(ConfigurableApplicationContext context, MergedContextConfiguration config) {
+            ControlPlane plane = ControlPlane.shared();
+            Wiring.installCrds(plane.kube(), crds);
+            FaultProxy proxy = FaultProxy.start(plane);
+            var beans = (DefaultSingletonBeanRegistry) context.getBeanFactory();
+            beans.registerSingleton(PROXY_BEAN, proxy);
+            beans.registerDisposableBean(PROXY_BEAN, proxy::close);
+            // The application's own namespaces would leave out the test's, so only the test itself may set them.
+            boolean scopedByTest =
+                    List.of(config.getPropertySourceProperties()).toString().contains(Wiring.NAMESPACES);
+            Wiring.connect(context, proxy, scopedByTest ? null : "");
+        }
+    }
+}

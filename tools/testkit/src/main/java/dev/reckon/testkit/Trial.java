@@ -1,0 +1,220 @@
+package dev.reckon.testkit;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a scenario, in a new namespace with a new operator, and with at most one fault. */
+final class Trial implements AutoCloseable {
+    private final Plan plan;
+    private final Footprint footprint;
+    private final WorkloadSimulator simulator;
+    private final List<Incarnation> lives = new CopyOnWriteArrayList<>();
+    private volatile @Nullable Request struck;
+    private volatile CompletableFuture<Void> aftermath = CompletableFuture.completedFuture(null);
+    private volatile long lastStirred;
+
+    record Plan(
+            ControlPlane plane,
+            List<Class<?>> sources,
+            List<String> properties,
+            List<Consumer<Kube>> steps,
+            boolean scoped,
+            Duration quiet,
+            Duration timeout) {}
+
+    record Clean(List<State> states, List<Request> writes) {}
+
+    Trial(Plan plan) {
+        this.plan = plan;
+        footprint = new Footprint(plan.plane().kube().withTimeout(plan.timeout()));
+        simulator = footprint.simulator();
+    }
+
+    Clean runCleanly() {
+        return reporting(() -> "Without any fault", () -> {
+            begin();
+            List<State> states = new ArrayList<>();
+            for (Consumer<Kube> step : plan.steps()) {
+                step.accept(footprint.kube());
+                // All other runs are measured against this state, so be doubly sure that it is final.
+                awaitSilence(plan.quiet().multipliedBy(2));
+                states.add(state());
+            }
+            return new Clean(states, proxy().writes());
+        });
+    }
+
+    /** Returns false if the write did not occur this time. */
+    boolean run(Injection injection, List<Expectation> expectations) {
+        return reporting(() -> headline(injection), () -> {
+            begin();
+            arm(injection);
+            for (int i = 0; i < expectations.size(); i++) {
+                plan.steps().get(i).accept(footprint.kube());
+                awaitState(expectations.get(i), i + 1);
+            }
+            awaitSilence(plan.quiet());
+            Expectation last = expectations.get(expectations.size() - 1);
+            State end = state();
+            check("harm was done on the way", last.damage(end));
+            check("the end state differs from a clean run's", last.differences(end));
+            return struck != null;
+        });
+    }
+
+    @Override
+    public void close() {
+        try (simulator) {
+            aftermath.exceptionally(reportedAlready -> null).join();
+            lives.forEach(Incarnation::close);
+        } finally {
+            footprint.remove(() -> {});
+        }
+    }
+
+    private void begin() {
+        simulator.automatic();
+        startOperator();
+    }
+
+    private void startOperator() {
+        Incarnation life = new Incarnation(plan.plane(), footprint);
+        lives.add(life);
+        life.start(
+                plan.sources(),
+                plan.properties(),
+                plan.scoped() ? footprint.kube().namespace() : "",
+                plan.timeout());
+    }
+
+    private void arm(Injection injection) {
+        FaultProxy proxy = proxy();
+        AtomicInteger seen = new AtomicInteger();
+        proxy.always(write -> write.isWrite() && Injection.sortOf(write).equals(injection.sort()))
+                .before(write -> {
+                    if (seen.incrementAndGet() == injection.occurrence()) {
+                        struck = write;
+                        strike(injection.fault(), proxy, write);
+                    }
+                });
+    }
+
+    /** Runs before the write goes on, so the rules made here still catch it. */
+    private void strike(Injection.Fault fault, FaultProxy proxy, Request write) {
+        Predicate<Request> it = write::equals;
+        switch (fault) {
+            case CONFLICT -> proxy.once(it).fail(409);
+            case RESTART ->
+                proxy.once(it).after(committed -> {
+                    // Cut off first, as a crash leaves no time for a graceful shutdown's last writes.
+                    proxy.refuse();
+                    committed.suffered("then restarted");
+                    inBackground(() -> {
+                        lives.get(0).close();
+                        startOperator();
+                    });
+                });
+            // The event would give the outcome away, usually even before the reply is missed.
+            case LOST_REPLY -> {
+                proxy.once(it).dropReply();
+                lag(proxy, write, () -> {});
+            }
+            case LAGGING_WATCH ->
+                lag(proxy, write, () -> {
+                    write.suffered("then its watch lagged");
+                    footprint.nudge();
+                });
+        }
+    }
+
+    /** Keeps the write's event back until the operator has done all that it will do without it. */
+    private void lag(FaultProxy proxy, Request write, Runnable afterCommit) {
+        proxy.holdWatches(write.resource());
+        proxy.once(write::equals).after(committed -> {
+            afterCommit.run();
+            inBackground(() -> {
+                Await.within(plan.quiet().multipliedBy(6), () -> proxy.isSilentFor(plan.quiet()));
+                proxy.releaseWatches(write.resource());
+            });
+        });
+    }
+
+    private void inBackground(Runnable work) {
+        aftermath = CompletableFuture.runAsync(
+                () -> {
+                    work.run();
+                    lastStirred = System.nanoTime();
+                },
+                task -> Await.daemon("fault", task));
+    }
+
+    private void awaitState(Expectation expectation, int step) {
+        List<String> differences = new ArrayList<>();
+        Await.within(plan.timeout(), () -> {
+            State now = state();
+            check("harm was done on the way", expectation.damage(now));
+            differences.clear();
+            differences.addAll(expectation.differences(now));
+            return differences.isEmpty();
+        });
+        check(
+                "the state after step " + step + " still differs from a clean run's after "
+                        + Await.text(plan.timeout()),
+                differences);
+    }
+
+    private void awaitSilence(Duration quiet) {
+        lastStirred = System.nanoTime();
+        boolean silent = Await.within(
+                plan.timeout().plus(quiet),
+                () -> aftermath.isDone()
+                        && System.nanoTime() - lastStirred >= quiet.toNanos()
+                        && proxy().isSilentFor(quiet));
+        aftermath.join();
+        if (!silent) {
+            throw new AssertionError("the operator did not fall silent within " + Await.text(plan.timeout())
+                    + ". Its requests:" + FaultProxy.describe(proxy().requests(FaultProxy::isNoise)));
+        }
+    }
+
+    private static void check(String what, List<String> problems) {
+        if (!problems.isEmpty()) {
+            throw new AssertionError(what + ":\n  "
+                    + String.join("\n  ", problems.stream().limit(20).toList()));
+        }
+    }
+
+    private <T> T reporting(Supplier<String> headline, Supplier<T> run) {
+        try {
+            return run.get();
+        } catch (AssertionError | RuntimeException e) {
+            List<Request> writes =
+                    lives.stream().flatMap(life -> life.proxy.writes().stream()).toList();
+            String problem = e instanceof AssertionError ? e.getMessage() : e.toString();
+            throw new AssertionError(headline.get() + ", " + problem + "\n" + footprint.report(writes), e);
+        }
+    }
+
+    private String headline(Injection injection) {
+        Request write = struck;
+        return write == null
+                ? "Before the fault " + injection.id() + " was injected"
+                : "With " + injection.fault().phrase + " \"" + write.summary() + "\"";
+    }
+
+    private State state() {
+        return new State(footprint.kube().namespace(), footprint.objects(), footprint.operatorWrites());
+    }
+
+    private FaultProxy proxy() {
+        return lives.get(lives.size() - 1).proxy;
+    }
+}
