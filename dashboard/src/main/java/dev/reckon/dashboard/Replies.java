@@ -8,6 +8,7 @@ import com.google.gson.JsonPrimitive;
 import com.google.gson.JsonSerializer;
 import java.time.Instant;
 import java.util.Locale;
+import org.springframework.http.HttpStatus;
 import org.springframework.web.servlet.function.ServerResponse;
 
 /** Writes replies as bytes, past the application's message converters and view resolvers. */
@@ -37,6 +38,14 @@ final class Replies {
 
     static ServerResponse problem(Problem problem) {
         return text(problem.body().status(), "application/problem+json", GSON.toJson(problem.body()));
+    }
+
+    static ServerResponse allowOnly(String methods) {
+        Problem problem = new Problem(HttpStatus.METHOD_NOT_ALLOWED, "This address takes only " + methods + ".");
+        return bytes(
+                ServerResponse.status(problem.body().status()).header("Allow", methods),
+                "application/problem+json",
+                GSON.toJson(problem.body()).getBytes(UTF_8));
     }
 
     static ServerResponse html(int status, String html) {

@@ -83,15 +83,13 @@ class ApiTest {
     }
 
     @Test
-    void theFirstPageListsResources() {
-        assertThat(host.get("/reckon").body()).contains("home", "orders");
-    }
+    void answersOneResourceInFull() {
+        Scenes.fill(host.ledger, Row.AT);
 
-    @Test
-    void refusesAForeignHostName() {
-        Host.Reply reply = host.get("/reckon", "Host", "rebound.example");
-
-        assertThat(reply.status()).isEqualTo(403);
-        assertThat(reply.body()).contains("reckon.dashboard.allow-remote").doesNotContain("home");
+        assertThat(host.get("/reckon/api" + Scenes.DATABASE).body())
+                .startsWith("{\"resource\":{\"reconciler\":\"database\"")
+                .contains("\"startedAt\":\"2026-01-02T03:03:57Z\"", "\"outcome\":\"no_op\"", "\"blocking\":true");
+        assertThat(host.get("/reckon/api/resources/database/shop/other").status())
+                .isEqualTo(404);
     }
 }

@@ -1,0 +1,95 @@
+package dev.reckon.dashboard;
+
+import dev.reckon.internal.view.Cause;
+import dev.reckon.internal.view.Write;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Puts values into words, with times relative to one instant. Public methods are for templates. */
+final class Wording {
+    private static final String NONE = "–";
+
+    private final Instant now;
+
+    Wording(Instant now) {
+        this.now = now;
+    }
+
+    public String key(Enum<?> value) {
+        return Replies.wireName(value);
+    }
+
+    public String label(Enum<?> value) {
+        return value.name().charAt(0) + key(value).substring(1).replace('_', value == Write.Outcome.NO_OP ? '-' : ' ');
+    }
+
+    public String value(@Nullable Object value) {
+        return value == null ? NONE : value.toString();
+    }
+
+    public String count(long count) {
+        return String.format(Locale.ROOT, "%,d", count);
+    }
+
+    public String counted(long count, String one, String many) {
+        return count(count) + " " + (count == 1 ? one : many);
+    }
+
+    public String ago(@Nullable Instant then) {
+        if (then == null) {
+            return "never";
+        }
+        Duration age = Duration.between(then, now);
+        return age.toSeconds() < 1 ? "just now" : span(age) + " ago";
+    }
+
+    public String until(Instant then) {
+        Duration wait = Duration.between(now, then);
+        return wait.toSeconds() < 1 ? "now" : "in " + span(wait);
+    }
+
+    public String millis(double millis) {
+        return millis >= 1000
+                ? String.format(Locale.ROOT, "%,.1f s", millis / 1000)
+                : String.format(Locale.ROOT, millis < 10 ? "%.1f ms" : "%.0f ms", millis);
+    }
+
+    /** Returns what follows the cause's object, or stands alone if it has none. */
+    public String cause(Cause cause) {
+        String subject = cause.object() == null ? "The resource " : "";
+        return switch (cause.type()) {
+            case CREATED -> subject + "was created";
+            case CHANGED -> subject + "was changed";
+            case DELETED -> subject + "was deleted";
+            case STARTUP -> "This replica started, or became the leader";
+            case RESYNC -> "The periodic resync";
+            case MANUAL -> "Asked for";
+            case MORE -> "Further causes, too many to keep";
+            case TIMER -> "A timer that the reconciler set";
+            case RETRY -> "A retry after a failure";
+            case CONFLICT -> "A requeue after a conflict";
+            case WAITING -> "Another look while waiting";
+            case PROBE -> "A check whether the writes settle";
+        };
+    }
+
+    /** Returns either the writes that were skipped or the rest, so that the skipped ones can be folded away. */
+    public List<Write> writes(List<Write> writes, boolean skipped) {
+        return writes.stream()
+                .filter(write -> (write.outcome() == Write.Outcome.SKIPPED) == skipped)
+                .toList();
+    }
+
+    private static String span(Duration span) {
+        if (span.toMinutes() < 1) {
+            return span.toSeconds() + " s";
+        }
+        if (span.toHours() < 1) {
+            return span.toMinutes() + " min";
+        }
+        return span.toDays() < 2 ? span.toHours() + " h" : span.toDays() + " d";
+    }
+}
