@@ -72,6 +72,11 @@
         <version>1.64.0</version>
       </dependency>
       <dependency>
+        <groupId>com.deque.html.axe-core</groupId>
+        <artifactId>playwright</artifactId>
+        <version>4.11.3</version>
+      </dependency>
+      <dependency>
         <groupId>com.tngtech.archunit</groupId>
         <artifactId>archunit</artifactId>
         <version>1.5.1</version>
@@ -215,6 +220,13 @@
             </executions>
           </plugin>
         </plugins>
+      </build>
+    </profile>
+    <!-- mvn -Pdemo compiles everything, and the sample app's profile of this name then runs it. -->
+    <profile>
+      <id>demo</id>
+      <build>
+        <defaultGoal>process-classes</defaultGoal>
       </build>
     </profile>
   </profiles>

@@ -65,7 +65,6 @@
     <dependency>
       <groupId>com.deque.html.axe-core</groupId>
       <artifactId>playwright</artifactId>
-      <version>4.11.3</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -123,6 +122,23 @@
               </artifactItems>
               <outputDirectory>${project.build.outputDirectory}/dev/reckon/dashboard/assets</outputDirectory>
               <overWriteReleases>true</overWriteReleases>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Lends the browser to the sample app's tests. It exists, empty, even when tests are not compiled. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+              <includes>
+                <include>**/Chromium.class</include>
+              </includes>
             </configuration>
           </execution>
         </executions>

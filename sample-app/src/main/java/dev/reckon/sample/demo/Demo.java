@@ -1,0 +1,55 @@
+package dev.reckon.sample.demo;
+
+import java.io.IOException;
+import java.util.Map;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
+import org.springframework.context.ApplicationListener;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Profile;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.MapPropertySource;
+
+@Configuration(proxyBeanMethods = false)
+@Profile("demo")
+class Demo {
+    @Bean
+    static DemoCluster demoCluster() throws IOException {
+        return DemoCluster.start();
+    }
+
+    // A post-processor runs before the engine reads its settings, and the first source beats any setting of the user's.
+    @Bean
+    static BeanFactoryPostProcessor demoKubeconfig(ConfigurableEnvironment environment) {
+        return beans -> {
+            String kubeconfig =
+                    beans.getBean(DemoCluster.class).proxy().kubeconfig().toString();
+            environment
+                    .getPropertySources()
+                    .addFirst(new MapPropertySource("demo", Map.of("reckon.kubeconfig", kubeconfig)));
+        };
+    }
+
+    @Bean
+    Trouble trouble(DemoCluster cluster) {
+        return new Trouble(cluster.plane().kube(), cluster.proxy());
+    }
+
+    @Bean
+    ApplicationListener<ApplicationReadyEvent> demoInstructions(
+            DemoCluster cluster, ConfigurableEnvironment environment) {
+        return ready -> System.out.printf(
+                """
+
+                  Dashboard:  http://127.0.0.1:%s/reckon
+                  Resources:  "%s" --kubeconfig "%s" get pages,workerpools,databases -A
+
+                  Ctrl-C stops the demo and deletes its cluster.
+
+                """,
+                environment.getProperty("local.server.port"),
+                cluster.plane().kubectl(),
+                cluster.plane().kubeconfig());
+    }
+}

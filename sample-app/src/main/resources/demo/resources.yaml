@@ -1,0 +1,53 @@
+apiVersion: v1
+kind: Namespace
+metadata: {name: shop}
+---
+# A second writer gets in ahead of the operator's writes to this one.
+apiVersion: samples.reckon.dev/v1
+kind: Page
+metadata: {name: home}
+spec: {html: <h1>Welcome</h1>}
+---
+# Its spec changes in the middle of a pass.
+apiVersion: samples.reckon.dev/v1
+kind: Page
+metadata: {name: news}
+spec: {html: <h1>News</h1>}
+---
+# A rival keeps overwriting its ConfigMap.
+apiVersion: samples.reckon.dev/v1
+kind: Page
+metadata: {name: pricing, namespace: shop}
+spec: {html: <h1>10 a month</h1>}
+---
+# Nothing disturbs this one, so it costs nothing.
+apiVersion: samples.reckon.dev/v1
+kind: Page
+metadata: {name: about}
+spec: {html: <h1>About us</h1>}
+---
+# It is scaled up and down while its watches lag.
+apiVersion: samples.reckon.dev/v1
+kind: WorkerPool
+metadata: {name: thumbnails}
+spec: {replicas: 3, image: "thumbnailer:1.4"}
+---
+apiVersion: samples.reckon.dev/v1
+kind: WorkerPool
+metadata: {name: mailers}
+spec: {replicas: 2, image: "mailer:2.0"}
+---
+apiVersion: samples.reckon.dev/v1
+kind: Database
+metadata: {name: users}
+spec: {storage: 1024Mi, cpu: 1000m, memory: 1024Mi}
+---
+# Nothing binds its claim, so its StatefulSet is held back.
+apiVersion: samples.reckon.dev/v1
+kind: Database
+metadata: {name: orders, namespace: shop}
+spec:
+  storage: 10Gi
+  cpu: 500m
+  memory: 2Gi
+  config: {max_connections: "200"}
