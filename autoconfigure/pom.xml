@@ -83,11 +83,6 @@
       <version>0.16.0</version>
     </dependency>
     <dependency>
-      <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-health</artifactId>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
       <groupId>dev.reckon</groupId>
       <artifactId>reckon-testkit</artifactId>
       <scope>test</scope>

@@ -72,10 +72,12 @@ public final class Codec {
         return Encoder.encode(object).getAsJsonObject();
     }
 
-    public static Untyped parseUntyped(String text) {
-        JsonObject tree;
+    /** Reads one YAML or JSON document. Anything but a mapping reads as an empty one. */
+    public static JsonObject parseDocument(String text) {
         try {
-            tree = Trees.object(Encoder.encode(new Yaml(new TimesAsText()).load(text)));
+            // JSON may be indented with tabs, which YAML forbids. Within its strings they are escaped.
+            String yaml = text.stripLeading().startsWith("{") ? text.replace('\t', ' ') : text;
+            return Trees.object(Encoder.encode(new Yaml(new TimesAsText()).load(yaml)));
         } catch (YAMLException e) {
             // The parser's own message quotes the text, which may be a Secret's.
             String where = e instanceof MarkedYAMLException marked && marked.getProblemMark() != null
@@ -83,6 +85,10 @@ public final class Codec {
                     : "";
             throw new IllegalArgumentException("The text is not one YAML or JSON document. Check it" + where + ".");
         }
+    }
+
+    public static Untyped parseUntyped(String text) {
+        JsonObject tree = parseDocument(text);
         Untyped object = new Untyped(Trees.text(tree, "apiVersion"), Trees.text(tree, "kind"));
         if (object.getApiVersion().isEmpty() || object.getKind().isEmpty()) {
             throw new IllegalArgumentException("The text names no kind. Give it an apiVersion and a kind.");

@@ -101,8 +101,37 @@ public final class Raw {
         return statusDigest;
     }
 
+    /** Returns a digest of the value at one of the {@link FieldPaths}; 0 if there is none. */
+    public long digestAt(List<String> path) {
+        Span value = Span.of(json);
+        for (String step : path) {
+            List<Span> elements = step.startsWith("[") ? Span.elementsOf(value) : List.of();
+            int index = elements.isEmpty() ? -1 : Integer.parseInt(step.substring(1, step.length() - 1));
+            value = index >= 0 && index < elements.size()
+                    ? elements.get(index)
+                    : Span.membersOf(value).get(step);
+        }
+        return Digest.of(value);
+    }
+
     public List<ManagedFields> managedFields() {
         return managedFields;
+    }
+
+    public boolean isManagedBy(String manager) {
+        for (ManagedFields entry : managedFields) {
+            if (entry.manager().equals(manager)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Returns the generation that the status claims, or 0. */
+    public long observedGeneration() {
+        String claimed = Span.textOf(
+                Span.membersOf(Span.of(json).members().get("status")).get("observedGeneration"));
+        return Versions.isNumeric(claimed) && claimed.length() < 19 ? Long.parseLong(claimed) : 0;
     }
 
     public Map<String, String> labels() {

@@ -1,5 +1,7 @@
 package dev.reckon.internal.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
@@ -108,5 +110,17 @@ public final class Trees {
             return a.getAsBigDecimal().compareTo(b.getAsBigDecimal()) == 0;
         }
         return Objects.equals(left, right);
+    }
+
+    /** Returns compact JSON, nulls included, since a null in a patch removes a field. */
+    public static byte[] bytes(JsonElement tree) {
+        return tree.toString().getBytes(UTF_8);
+    }
+
+    /** Builds an object with one member. */
+    public static JsonObject holding(String key, JsonElement value) {
+        JsonObject object = new JsonObject();
+        object.add(key, value);
+        return object;
     }
 }

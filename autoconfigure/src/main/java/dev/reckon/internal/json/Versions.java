@@ -15,6 +15,10 @@ public final class Versions {
 
     /** Compares by length and then by text, since a version need not fit a long. An empty one is the oldest. */
     public static boolean isNewer(String version, String than) {
-        return version.length() != than.length() ? version.length() > than.length() : version.compareTo(than) > 0;
+        return compare(version, than) > 0;
+    }
+
+    public static int compare(String left, String right) {
+        return left.length() != right.length() ? left.length() - right.length() : left.compareTo(right);
     }
 }

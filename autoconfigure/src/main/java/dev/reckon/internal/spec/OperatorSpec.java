@@ -1,7 +1,10 @@
 package dev.reckon.internal.spec;
 
+import dev.reckon.CleanUp;
 import dev.reckon.Operator;
 import dev.reckon.Reconciler;
+import dev.reckon.TerminalException;
+import dev.reckon.Untyped;
 import dev.reckon.internal.json.KindId;
 import dev.reckon.internal.json.LabelSelector;
 import io.kubernetes.client.common.KubernetesObject;
@@ -94,6 +97,40 @@ public record OperatorSpec(
         return isWritable(kind) || contains(reads, kind);
     }
 
+    /** The status of a built-in kind belongs to Kubernetes. */
+    public boolean keepsCondition() {
+        return !condition.isEmpty() && !primaryKind().isBuiltIn();
+    }
+
+    public boolean keepsObservedGeneration() {
+        return keepsCondition() && condition.equals("Ready");
+    }
+
+    /** Returns a class's kind, and throws if the reconciler may not read it. */
+    public KindId declared(Class<?> used) {
+        KindId kind = KindId.of(used);
+        return allowed(isDeclared(kind), used, kind, "reads");
+    }
+
+    public KindId writable(Class<?> used, KindId kind) {
+        return allowed(isWritable(kind), used, kind, "owns or writes");
+    }
+
+    public KindId owned(Class<?> used, KindId kind) {
+        return allowed(isOwned(kind), used, kind, "owns");
+    }
+
+    private KindId allowed(boolean allowed, Class<?> used, KindId kind, String attribute) {
+        if (!allowed) {
+            String what = used == Untyped.class
+                    ? "a class for " + kind.apiVersion() + " " + kind.name()
+                    : used.getSimpleName() + ".class";
+            throw new TerminalException(type.getSimpleName() + " does not declare this use of " + kind.name() + ". Add "
+                    + what + " to " + attribute + " in its @Operator.");
+        }
+        return kind;
+    }
+
     private static boolean contains(List<Class<? extends KubernetesObject>> classes, KindId kind) {
         for (Class<?> each : classes) {
             if (KindId.of(each).equals(kind)) {
@@ -111,6 +148,11 @@ public record OperatorSpec(
                             + "\".");
         } else if (!condition.isEmpty() && !CONDITION_TYPE.matcher(condition).matches()) {
             throw new IllegalArgumentException("Make its condition one word, in place of \"" + condition + "\".");
+        }
+        Class<?> cleaned = ResolvableType.forClass(type).as(CleanUp.class).resolveGeneric(0);
+        if (cleaned != null && !cleaned.isAssignableFrom(primary)) {
+            throw new IllegalArgumentException(
+                    "Make it implement CleanUp<" + primary.getSimpleName() + ">, for the kind that it reconciles.");
         }
         for (KindId kind : selectors.keySet()) {
             if (!isDeclared(kind)) {

@@ -1,0 +1,54 @@
+package dev.reckon.autoconfigure;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reckon.Reconciler;
+import dev.reckon.internal.engine.Engine;
+import dev.reckon.internal.spec.OperatorSpec;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.observation.ObservationRegistry;
+import java.util.Map;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.context.SmartLifecycle;
+
+/** Starts the engine once every bean exists, and stops it before any is destroyed. */
+final class EngineLifecycle implements SmartLifecycle {
+    private final Engine engine;
+    private final ListableBeanFactory beans;
+
+    EngineLifecycle(Engine engine, ListableBeanFactory beans) {
+        this.engine = engine;
+        this.beans = beans;
+    }
+
+    @Override
+    public void start() {
+        Map<OperatorSpec, String> names = OperatorBeans.in(beans);
+        engine.start(
+                spec -> beans.getBean(requireNonNull(names.get(spec)), Reconciler.class),
+                beans.getBeanProvider(MeterRegistry.class).getIfUnique(),
+                beans.getBeanProvider(ObservationRegistry.class).getIfUnique(() -> ObservationRegistry.NOOP));
+    }
+
+    @Override
+    public void stop() {
+        engine.stop();
+    }
+
+    @Override
+    public boolean isRunning() {
+        return engine.isRunning();
+    }
+
+    /** Before the web server starts and after it has drained, so that every request can use the Cluster bean. */
+    @Override
+    public int getPhase() {
+        return DEFAULT_PHASE - 4096;
+    }
+
+    /** Spring's test framework pauses cached contexts, and the engine cannot start twice. */
+    @Override
+    public boolean isPauseable() {
+        return false;
+    }
+}

@@ -1,0 +1,128 @@
+package dev.reckon.autoconfigure;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reckon.internal.engine.Engine;
+import dev.reckon.internal.engine.EngineView;
+import dev.reckon.internal.view.Overview;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
+import org.springframework.beans.factory.support.BeanDefinitionRegistryPostProcessor;
+import org.springframework.beans.factory.support.RootBeanDefinition;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.util.ClassUtils;
+
+/**
+ * Adds the health indicators that say why a probe fails. Spring Boot 4 moved the health types to another package, so
+ * they are reached by reflection, and one jar serves both lines.
+ */
+final class HealthBeans implements BeanDefinitionRegistryPostProcessor {
+    private static final List<String> PACKAGES =
+            List.of("org.springframework.boot.health.contributor.", "org.springframework.boot.actuate.health.");
+
+    private record Report(boolean up, Map<String, Object> details) {}
+
+    private final ConfigurableEnvironment environment;
+
+    HealthBeans(ConfigurableEnvironment environment) {
+        this.environment = environment;
+    }
+
+    @Override
+    public void postProcessBeanDefinitionRegistry(BeanDefinitionRegistry registry) {
+        if (registry instanceof ConfigurableListableBeanFactory beans) {
+            ClassLoader loader = beans.getBeanClassLoader();
+            PACKAGES.stream()
+                    .filter(prefix -> ClassUtils.isPresent(prefix + "HealthIndicator", loader))
+                    .findFirst()
+                    .ifPresent(prefix -> {
+                        Class<?> indicator = ClassUtils.resolveClassName(prefix + "HealthIndicator", loader);
+                        Class<?> health = ClassUtils.resolveClassName(prefix + "Health", loader);
+                        define(
+                                registry,
+                                "Readiness",
+                                indicator,
+                                health,
+                                () -> readiness(
+                                        beans.getBean(Engine.class).view().overview()));
+                        define(
+                                registry,
+                                "Liveness",
+                                indicator,
+                                health,
+                                () -> liveness(beans.getBean(Engine.class).view()));
+                    });
+        }
+    }
+
+    private static Report readiness(Overview overview) {
+        Map<String, Object> details = new LinkedHashMap<>();
+        details.put("role", overview.leader() ? "leader" : "standby");
+        if (overview.lease() != null) {
+            details.put("lease", overview.lease());
+            details.put("holder", requireNonNullElse(overview.holder(), ""));
+        }
+        details.put("problems", overview.problems());
+        return new Report(overview.ready(), details);
+    }
+
+    private static Report liveness(EngineView view) {
+        List<String> defects = view.defects();
+        return new Report(defects.isEmpty(), Map.of("problems", defects, "stuckPasses", view.stuck()));
+    }
+
+    private void define(
+            BeanDefinitionRegistry registry,
+            String probe,
+            Class<?> indicator,
+            Class<?> health,
+            Supplier<Report> report) {
+        String name = "reckon" + probe;
+        if (!registry.containsBeanDefinition(name + "HealthIndicator")) {
+            RootBeanDefinition definition = new RootBeanDefinition(indicator);
+            definition.setInstanceSupplier(() -> Proxy.newProxyInstance(
+                    indicator.getClassLoader(),
+                    new Class<?>[] {indicator},
+                    (proxy, method, arguments) -> switch (method.getName()) {
+                        case "equals" -> arguments[0] == proxy;
+                        case "hashCode" -> System.identityHashCode(proxy);
+                        case "toString" -> name;
+                        default ->
+                            method.isDefault()
+                                    ? InvocationHandler.invokeDefault(proxy, method, arguments)
+                                    : toHealth(health, report.get());
+                    }));
+            registry.registerBeanDefinition(name + "HealthIndicator", definition);
+        }
+        // Only this indicator's details show by default, and they hold no secret. A group of the user's own stays as it
+        // is.
+        String group = "management.endpoint.health.group." + probe.toLowerCase(Locale.ROOT);
+        boolean probes = environment.getProperty("management.endpoint.health.probes.enabled", Boolean.class, false);
+        if (probes
+                && !Binder.get(environment)
+                        .bind(group + ".include", String[].class)
+                        .isBound()) {
+            Map<String, Object> defaults = Map.of(
+                    group + ".include",
+                    probe.toLowerCase(Locale.ROOT) + "State," + name,
+                    group + ".show-details",
+                    environment.getProperty("management.endpoint.health.show-details", "always"));
+            environment.getPropertySources().addLast(new MapPropertySource(name, defaults));
+        }
+    }
+
+    private static Object toHealth(Class<?> health, Report report) throws ReflectiveOperationException {
+        Object builder = health.getMethod(report.up() ? "up" : "outOfService").invoke(null);
+        builder.getClass().getMethod("withDetails", Map.class).invoke(builder, report.details());
+        return builder.getClass().getMethod("build").invoke(builder);
+    }
+}

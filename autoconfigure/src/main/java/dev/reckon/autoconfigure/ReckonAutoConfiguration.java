@@ -1,0 +1,103 @@
+package dev.reckon.autoconfigure;
+
+import dev.reckon.Cluster;
+import dev.reckon.ReconcilerRegistry;
+import dev.reckon.internal.connect.Locator;
+import dev.reckon.internal.engine.Engine;
+import dev.reckon.internal.spec.Settings;
+import dev.reckon.internal.view.LedgerView;
+import io.kubernetes.client.informer.SharedInformerFactory;
+import io.kubernetes.client.openapi.ApiClient;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.boot.availability.ApplicationAvailability;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.Environment;
+import org.springframework.core.task.VirtualThreadTaskExecutor;
+
+/** Runs every {@link Operator} bean. Only its name is API, for excluding it or ordering after it. */
+@AutoConfiguration(
+        beforeName = {
+            "io.kubernetes.client.spring.extended.controller.config.KubernetesInformerAutoConfiguration",
+            "org.springframework.boot.autoconfigure.availability.ApplicationAvailabilityAutoConfiguration"
+        })
+@ConditionalOnProperty(name = "reckon.enabled", matchIfMissing = true)
+@EnableConfigurationProperties(ReckonProperties.class)
+public final class ReckonAutoConfiguration {
+    ReckonAutoConfiguration() {}
+
+    // The integration's own client would silently fall back to localhost, and its factory would hold yet another.
+    @Bean
+    @ConditionalOnMissingBean
+    ApiClient reckonApiClient(ReckonProperties properties) {
+        return locator(properties).client();
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    SharedInformerFactory reckonSharedInformerFactory(ApiClient client) {
+        return new SharedInformerFactory(client);
+    }
+
+    @Bean
+    Engine reckonEngine(
+            ApiClient client, ReckonProperties properties, ListableBeanFactory beans, Environment environment) {
+        Settings settings = new SettingsResolver(
+                        properties, OperatorBeans.in(beans).keySet())
+                .resolve(
+                        environment.getProperty("spring.application.name", ""),
+                        () -> locator(properties).namespace());
+        boolean virtual = environment.getProperty("spring.threads.virtual.enabled", Boolean.class, false)
+                && Runtime.version().feature() >= 21;
+        return new Engine(
+                client, settings, virtual ? new VirtualThreadTaskExecutor().getVirtualThreadFactory() : Thread::new);
+    }
+
+    @Bean
+    EngineLifecycle reckonLifecycle(Engine engine, ListableBeanFactory beans) {
+        return new EngineLifecycle(engine, beans);
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    Cluster reckonCluster(Engine engine) {
+        return engine.cluster();
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    ReconcilerRegistry reckonRegistry(Engine engine) {
+        return engine.registry();
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    LedgerView reckonLedger(Engine engine) {
+        return engine.view();
+    }
+
+    @Bean
+    @ConditionalOnMissingBean(ApplicationAvailability.class)
+    EngineAvailability applicationAvailability(ObjectProvider<Engine> engine) {
+        return new EngineAvailability(engine);
+    }
+
+    @Bean
+    static InformerBeans reckonInformerBeans(Environment environment) {
+        return new InformerBeans(environment);
+    }
+
+    @Bean
+    static HealthBeans reckonHealthBeans(ConfigurableEnvironment environment) {
+        return new HealthBeans(environment);
+    }
+
+    private static Locator locator(ReckonProperties properties) {
+        return Locator.ofThisMachine(properties.kubeconfig(), properties.context());
+    }
+}

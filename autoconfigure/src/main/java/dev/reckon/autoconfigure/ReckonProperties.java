@@ -1,0 +1,96 @@
+package dev.reckon.autoconfigure;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * The {@code reckon.*} properties.
+ *
+ * @param enabled Whether Reckon runs at all.
+ * @param kubeconfig Kubeconfig files, separated as in KUBECONFIG. By default KUBECONFIG, then the pod's service account, then ~/.kube/config.
+ * @param context Kubeconfig context to use instead of the current one.
+ * @param namespaces Namespaces to watch. By default all.
+ * @param labelSelector Label selector that narrows the primaries of every reconciler, making this replica a shard.
+ * @param workers Passes that each reconciler may run at once.
+ * @param passTimeout Time after which a pass is interrupted and may write no more.
+ * @param resync Time between passes for a resource that nothing else wakes.
+ * @param backoffInitial Delay before the first retry of a failed pass.
+ * @param backoffMax Longest delay between retries.
+ * @param requestTimeout Time limit of one request to the API server.
+ * @param watchTimeout Silence after which a watch is opened again. A healthy one gets a bookmark every minute.
+ * @param shutdownTimeout Time that running passes get to end at shutdown.
+ * @param failFast Whether start-up fails when a CRD, a permission or the API server is missing, instead of waiting for it.
+ * @param reconcilers Overrides by reconciler name.
+ */
+@ConfigurationProperties("reckon")
+record ReckonProperties(
+        @DefaultValue("true") boolean enabled,
+        @DefaultValue("") String kubeconfig,
+        @DefaultValue("") String context,
+        @DefaultValue List<String> namespaces,
+        @DefaultValue("") String labelSelector,
+        @DefaultValue("8") int workers,
+        @DefaultValue("5m") Duration passTimeout,
+        @DefaultValue("10h") Duration resync,
+        @DefaultValue("5ms") Duration backoffInitial,
+        @DefaultValue("5m") Duration backoffMax,
+        @DefaultValue("30s") Duration requestTimeout,
+        @DefaultValue("70s") Duration watchTimeout,
+        @DefaultValue("20s") Duration shutdownTimeout,
+        @DefaultValue("false") boolean failFast,
+        @DefaultValue Events events,
+        @DefaultValue History history,
+        @DefaultValue LeaderElection leaderElection,
+        @DefaultValue Map<String, Overrides> reconcilers) {
+    /**
+     * Kubernetes Events.
+     *
+     * @param enabled Whether to raise Kubernetes Events.
+     */
+    record Events(@DefaultValue("true") boolean enabled) {}
+
+    /**
+     * The ledger's bounds.
+     *
+     * @param perResource Passes kept for each resource.
+     * @param total Passes kept for all resources together.
+     * @param keepDeleted Time for which a deleted resource stays on the dashboard.
+     */
+    record History(
+            @DefaultValue("20") int perResource,
+            @DefaultValue("5000") int total,
+            @DefaultValue("5m") Duration keepDeleted) {}
+
+    /**
+     * Leader election.
+     *
+     * @param enabled Whether replicas elect one leader through a Lease.
+     * @param leaseName Name of the Lease. By default the application's name, or else the reconcilers' names, with a digest of any scope.
+     * @param namespace Namespace of the Lease. By default the context's or the pod's.
+     * @param leaseDuration Time after the last renewal at which a standby may take over.
+     * @param renewDeadline Time after the last renewal at which the leader stops writing.
+     * @param retryPeriod Time between attempts to take or renew the Lease.
+     */
+    record LeaderElection(
+            @DefaultValue("false") boolean enabled,
+            @DefaultValue("") String leaseName,
+            @DefaultValue("") String namespace,
+            @DefaultValue("15s") Duration leaseDuration,
+            @DefaultValue("10s") Duration renewDeadline,
+            @DefaultValue("2s") Duration retryPeriod) {}
+
+    /** What one reconciler does differently. */
+    record Overrides(
+            @Nullable Boolean enabled,
+            @Nullable Integer workers,
+            @Nullable Duration passTimeout,
+            @Nullable Duration resync,
+            @Nullable Duration backoffInitial,
+            @Nullable Duration backoffMax) {
+        static final Overrides NONE = new Overrides(null, null, null, null, null, null);
+    }
+}

@@ -1,0 +1,190 @@
+package dev.reckon.autoconfigure;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reckon.Ref;
+import dev.reckon.internal.json.Digest;
+import dev.reckon.internal.json.LabelSelector;
+import dev.reckon.internal.spec.InvalidSetupException;
+import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.internal.spec.Settings;
+import dev.reckon.internal.support.Backoff;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Checks the properties, and turns them into the engine's settings. */
+final class SettingsResolver {
+    private static final Pattern NAMESPACE = Pattern.compile("[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?");
+    private static final Pattern NAME = Pattern.compile("[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?");
+    private static final Duration YEAR = Duration.ofDays(365);
+    // OkHttp's limit.
+    private static final Duration LONGEST_TIMEOUT = Duration.ofDays(24);
+
+    private final ReckonProperties properties;
+    private final Collection<OperatorSpec> specs;
+
+    SettingsResolver(ReckonProperties properties, Collection<OperatorSpec> specs) {
+        this.properties = properties;
+        this.specs = specs;
+    }
+
+    Settings resolve(String applicationName, Supplier<String> defaultNamespace) {
+        List<String> names = specs.stream().map(OperatorSpec::name).sorted().toList();
+        for (String name : properties.reconcilers().keySet()) {
+            check(names.contains(name), "reconcilers." + name, "names no reconciler", "Use one of " + names + ".");
+        }
+        List<String> namespaces =
+                properties.namespaces().stream().distinct().sorted().toList();
+        namespaces.forEach(namespace -> checkNamespace("namespaces", namespace));
+        LabelSelector shard = shard();
+        Map<OperatorSpec, Settings.Tuning> reconcilers = new LinkedHashMap<>();
+        for (OperatorSpec spec : specs) {
+            ReckonProperties.Overrides overrides =
+                    properties.reconcilers().getOrDefault(spec.name(), ReckonProperties.Overrides.NONE);
+            if (!Boolean.FALSE.equals(overrides.enabled())) {
+                checkCondition(spec, reconcilers.keySet());
+                reconcilers.put(spec, tuning("reconcilers." + spec.name() + ".", overrides));
+            }
+        }
+        ReckonProperties.History history = properties.history();
+        return new Settings(
+                namespaces,
+                shard,
+                time("request-timeout", properties.requestTimeout(), LONGEST_TIMEOUT),
+                time("watch-timeout", properties.watchTimeout(), LONGEST_TIMEOUT),
+                time("shutdown-timeout", properties.shutdownTimeout(), YEAR),
+                properties.failFast(),
+                properties.events().enabled(),
+                new Settings.History(
+                        count("history.per-resource", history.perResource(), 1000),
+                        count("history.total", history.total(), 1_000_000),
+                        time("history.keep-deleted", history.keepDeleted(), YEAR)),
+                properties.leaderElection().enabled()
+                        ? election(leaseName(applicationName, names, namespaces, shard), defaultNamespace)
+                        : null,
+                reconcilers);
+    }
+
+    private Settings.Tuning tuning(String prefix, ReckonProperties.Overrides own) {
+        Duration initial = time(prefix, "backoff-initial", own.backoffInitial(), properties.backoffInitial());
+        Duration max = time(prefix, "backoff-max", own.backoffMax(), properties.backoffMax());
+        check(
+                initial.compareTo(max) <= 0,
+                (own.backoffInitial() == null ? "" : prefix) + "backoff-initial",
+                "is longer than backoff-max",
+                "Shorten it.");
+        return new Settings.Tuning(
+                own.workers() == null
+                        ? count("workers", properties.workers(), 10_000)
+                        : count(prefix + "workers", own.workers(), 10_000),
+                time(prefix, "pass-timeout", own.passTimeout(), properties.passTimeout()),
+                time(prefix, "resync", own.resync(), properties.resync()),
+                new Backoff(initial, max));
+    }
+
+    private Settings.Election election(String leaseName, Supplier<String> defaultNamespace) {
+        ReckonProperties.LeaderElection election = properties.leaderElection();
+        Duration lease = time("leader-election.lease-duration", election.leaseDuration(), LONGEST_TIMEOUT);
+        Duration renew = time("leader-election.renew-deadline", election.renewDeadline(), LONGEST_TIMEOUT);
+        Duration retry = time("leader-election.retry-period", election.retryPeriod(), LONGEST_TIMEOUT);
+        check(
+                renew.compareTo(lease) < 0,
+                "leader-election.renew-deadline",
+                "is not shorter than lease-duration, so two replicas could write at once",
+                "Shorten it.");
+        check(
+                retry.compareTo(renew) < 0,
+                "leader-election.retry-period",
+                "is not shorter than renew-deadline, so no leader would last",
+                "Shorten it.");
+        check(
+                NAME.matcher(leaseName).matches(),
+                "leader-election.lease-name",
+                "is not a valid name",
+                "Use lower-case letters, digits, dots and dashes.");
+        String namespace = election.namespace().isEmpty() ? defaultNamespace.get() : election.namespace();
+        checkNamespace("leader-election.namespace", namespace);
+        // The random part keeps a restarted container from taking its predecessor's claim for its own.
+        String identity = requireNonNullElse(System.getenv("HOSTNAME"), "reckon") + "_" + UUID.randomUUID();
+        return new Settings.Election(new Ref(namespace, leaseName), identity, lease, renew, retry);
+    }
+
+    private String leaseName(
+            String applicationName, List<String> reconcilers, List<String> namespaces, LabelSelector shard) {
+        if (!properties.leaderElection().leaseName().isEmpty()) {
+            return properties.leaderElection().leaseName();
+        }
+        String stem = (applicationName.isEmpty() ? String.join("-", reconcilers) : applicationName)
+                .toLowerCase(Locale.ROOT)
+                .replaceAll("[^a-z0-9]+", "-");
+        String name = ("reckon-" + stem.substring(0, Math.min(stem.length(), 200))).replaceAll("-+$", "");
+        return namespaces.isEmpty() && shard.isAll()
+                ? name
+                : name + "-" + Long.toHexString(Digest.of(String.join(",", namespaces) + ";" + shard));
+    }
+
+    private LabelSelector shard() {
+        try {
+            return LabelSelector.parse(properties.labelSelector());
+        } catch (IllegalArgumentException e) {
+            throw new InvalidSetupException(
+                    "The property reckon.label-selector is wrong.", String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static void checkCondition(OperatorSpec spec, Set<OperatorSpec> earlier) {
+        for (OperatorSpec other : earlier) {
+            // With selectors, the two may well divide the kind between them.
+            boolean overlap = spec.primaryKind().equals(other.primaryKind())
+                    && !(spec.selectors().containsKey(spec.primaryKind())
+                            && other.selectors().containsKey(spec.primaryKind()));
+            if (overlap && spec.keepsCondition() && spec.condition().equals(other.condition())) {
+                throw new InvalidSetupException(
+                        "The reconcilers " + other.name() + " and " + spec.name() + " both keep the condition "
+                                + spec.condition() + " of " + spec.primaryKind().name() + ".",
+                        "Give one of them another, with @Operator(condition = \"...\").");
+            }
+        }
+    }
+
+    private static void checkNamespace(String property, String namespace) {
+        check(
+                NAMESPACE.matcher(namespace).matches(),
+                property,
+                "has \"" + namespace + "\", which is not a namespace's name",
+                "Use lower-case letters, digits and dashes.");
+    }
+
+    private static Duration time(String prefix, String property, @Nullable Duration own, Duration shared) {
+        return own == null ? time(property, shared, YEAR) : time(prefix + property, own, YEAR);
+    }
+
+    private static Duration time(String property, Duration value, Duration most) {
+        check(
+                value.compareTo(Duration.ofMillis(1)) >= 0 && value.compareTo(most) <= 0,
+                property,
+                "is " + value,
+                "Set it between 1ms and " + most.toDays() + "d.");
+        return value;
+    }
+
+    private static int count(String property, int value, int most) {
+        check(value >= 1 && value <= most, property, "is " + value, "Set it between 1 and " + most + ".");
+        return value;
+    }
+
+    private static void check(boolean holds, String property, String problem, String cure) {
+        if (!holds) {
+            throw new InvalidSetupException("The property reckon." + property + " " + problem + ".", cure);
+        }
+    }
+}

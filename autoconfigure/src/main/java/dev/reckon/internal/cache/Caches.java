@@ -1,0 +1,190 @@
+package dev.reckon.internal.cache;
+
+import dev.reckon.ClusterException;
+import dev.reckon.Ref;
+import dev.reckon.internal.json.KindId;
+import dev.reckon.internal.json.LabelSelector;
+import dev.reckon.internal.json.Raw;
+import dev.reckon.internal.json.Versions;
+import dev.reckon.internal.ledger.Ledger;
+import dev.reckon.internal.spec.Settings;
+import dev.reckon.internal.support.Clocks;
+import dev.reckon.internal.support.Threads;
+import dev.reckon.internal.view.InformerView;
+import dev.reckon.internal.wire.Discovery;
+import dev.reckon.internal.wire.Scope;
+import dev.reckon.internal.wire.Wire;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Every feed of the application. There is one for each kind and selector, however many reconcilers use it. */
+public final class Caches {
+    record Key(KindId kind, LabelSelector labels, @Nullable Ref only) {}
+
+    final Wire wire;
+    final Discovery discovery;
+    final Settings settings;
+    final Clocks clocks;
+    final Threads threads;
+    final Ledger ledger;
+    volatile Runnable onProgress = () -> {};
+    private final Map<KindId, Stores> kinds = new ConcurrentHashMap<>();
+    private final Map<Key, Feed> feeds = new LinkedHashMap<>();
+    private boolean running;
+
+    public Caches(Wire wire, Discovery discovery, Settings settings, Clocks clocks, Threads threads, Ledger ledger) {
+        this.wire = wire;
+        this.discovery = discovery;
+        this.settings = settings;
+        this.clocks = clocks;
+        this.threads = threads;
+        this.ledger = ledger;
+    }
+
+    /** Sets what to run whenever a list ends, well or badly. */
+    public void onProgress(Runnable action) {
+        onProgress = action;
+    }
+
+    public Feed open(KindId kind, LabelSelector labels) {
+        return open(new Key(kind, labels, null));
+    }
+
+    /** Opens a feed of one name, which must be {@linkplain #release released}. */
+    public Feed open(KindId kind, Ref only) {
+        return open(new Key(kind, LabelSelector.ALL, only));
+    }
+
+    public synchronized void release(Feed feed) {
+        if (--feed.users == 0) {
+            feeds.remove(feed.key);
+            feed.informers.forEach(Informer::stop);
+        }
+    }
+
+    public synchronized void start() {
+        if (!running) {
+            running = true;
+            informers().forEach(Informer::start);
+        }
+    }
+
+    public synchronized void stop() {
+        running = false;
+        informers().forEach(Informer::stop);
+    }
+
+    /** Returns the scopes that together make up the application's part of a kind. */
+    public List<Scope> scopes(KindId kind, LabelSelector labels) {
+        boolean everywhere = settings.namespaces().isEmpty() || !discovery.isNamespaced(kind);
+        return (everywhere ? List.of("") : settings.namespaces())
+                .stream().map(namespace -> new Scope(namespace, labels, "")).toList();
+    }
+
+    /** Makes a state from a reply visible to every read. */
+    public void learn(Raw object) {
+        stores(object.kind()).learn(object);
+    }
+
+    /** Hides an object that is gone from every read. */
+    public void bury(Raw last) {
+        stores(last.kind()).bury(last);
+    }
+
+    /** Returns the newest state of a name that any feed has. */
+    public @Nullable Raw newest(KindId kind, Ref ref) {
+        return stores(kind).known(ref).stream()
+                .max(Comparator.comparing(Raw::version, Versions::compare))
+                .orElse(null);
+    }
+
+    /** Returns whether a feed would have an object of a name, if there were one. */
+    public boolean knowsAllOf(KindId kind, Ref ref) {
+        return stores(kind).knowsAllOf(ref);
+    }
+
+    /** Returns whether every informer has listed, and has had a watch accepted. */
+    public boolean isWatching() {
+        return informers().stream().allMatch(Informer::hasWatched);
+    }
+
+    /** Reads an object from the server, and brings every feed up to that answer. */
+    public @Nullable Raw readLive(KindId kind, Ref ref) {
+        // Taken first, because an object that appears during the request must not be buried.
+        List<Raw> before = stores(kind).known(ref);
+        Raw live = wire.get(discovery.resource(kind), ref);
+        if (live != null) {
+            learn(live);
+        } else {
+            before.forEach(this::bury);
+        }
+        return live;
+    }
+
+    /** Lists from the server, and makes the answer visible to every read. */
+    public List<Raw> listLive(KindId kind, LabelSelector labels) {
+        List<Raw> objects = new ArrayList<>();
+        for (Scope scope : scopes(kind, labels)) {
+            objects.addAll(wire.list(discovery.resource(kind), scope).items());
+        }
+        objects.forEach(this::learn);
+        return objects;
+    }
+
+    public synchronized List<Feed> feeds() {
+        return List.copyOf(feeds.values());
+    }
+
+    public List<InformerView> views() {
+        return informers().stream().map(Informer::view).toList();
+    }
+
+    /** Returns what keeps informers from listing or watching. */
+    public List<ClusterException> problems() {
+        return informers().stream()
+                .map(Informer::problem)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    /** Returns for how long the watches of a resource have owed us a state that we know of. */
+    public double lagSeconds(String resource) {
+        return feeds().stream()
+                        .filter(feed -> discovery.name(feed.key.kind()).equals(resource))
+                        .mapToLong(Feed::lagNanos)
+                        .max()
+                        .orElse(0)
+                / 1e9;
+    }
+
+    private synchronized Feed open(Key key) {
+        Feed feed = feeds.get(key);
+        if (feed == null) {
+            Ref only = key.only();
+            List<Scope> scopes = only == null
+                    ? scopes(key.kind(), key.labels())
+                    : List.of(new Scope(only.namespace(), LabelSelector.ALL, only.name()));
+            feed = new Feed(this, key, stores(key.kind()), scopes);
+            feeds.put(key, feed);
+            if (running) {
+                feed.informers.forEach(Informer::start);
+            }
+        }
+        feed.users++;
+        return feed;
+    }
+
+    private List<Informer> informers() {
+        return feeds().stream().flatMap(feed -> feed.informers.stream()).toList();
+    }
+
+    private Stores stores(KindId kind) {
+        return kinds.computeIfAbsent(kind, unused -> new Stores(clocks));
+    }
+}

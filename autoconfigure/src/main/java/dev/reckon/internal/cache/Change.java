@@ -1,0 +1,23 @@
+package dev.reckon.internal.cache;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reckon.internal.json.Raw;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a watch delivered of one name. Both states have the same UID; at least one is there.
+ *
+ * @param after null if the object is gone, or has left the watch's selector
+ */
+public record Change(@Nullable Raw before, @Nullable Raw after) {
+    public Raw latest() {
+        return after != null ? after : requireNonNull(before);
+    }
+
+    /** Returns the states that are there, the older first. */
+    public List<Raw> states() {
+        return before != null && after != null ? List.of(before, after) : List.of(latest());
+    }
+}

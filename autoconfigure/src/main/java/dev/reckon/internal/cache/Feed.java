@@ -1,0 +1,161 @@
+package dev.reckon.internal.cache;
+
+import dev.reckon.Ref;
+import dev.reckon.internal.json.Raw;
+import dev.reckon.internal.json.Versions;
+import dev.reckon.internal.support.Clocks;
+import dev.reckon.internal.wire.Scope;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The cached objects of one kind and selector, in all namespaces of the scope. Reads wait for the first list. */
+public final class Feed {
+    private static final Logger LOG = LoggerFactory.getLogger(Feed.class);
+
+    /** Where a change comes from. */
+    public enum Origin {
+        /** No reader can have seen an older state. */
+        FIRST_LIST,
+        EVENT,
+        /** The server went back in time, so the versions that readers remember mean nothing. */
+        RESET
+    }
+
+    /** Hears of changes on the watch's thread, after the store has them. */
+    @FunctionalInterface
+    public interface Listener {
+        void changed(Change change, Origin origin);
+    }
+
+    final Caches.Key key;
+    final List<Informer> informers = new ArrayList<>();
+    // Guarded by the Caches.
+    int users;
+    private final Stores stores;
+    private final Clocks clocks;
+    private final Set<Listener> listeners = new CopyOnWriteArraySet<>();
+
+    Feed(Caches caches, Caches.Key key, Stores stores, List<Scope> scopes) {
+        this.key = key;
+        this.stores = stores;
+        this.clocks = caches.clocks;
+        for (Scope scope : scopes) {
+            informers.add(new Informer(caches, key.kind(), stores, scope, this::publish));
+        }
+    }
+
+    public void listen(Listener listener) {
+        listeners.add(listener);
+    }
+
+    public void ignore(Listener listener) {
+        listeners.remove(listener);
+    }
+
+    public boolean covers(Ref ref) {
+        return informerOf(ref) != null;
+    }
+
+    public boolean isSynced() {
+        return informers.stream().allMatch(informer -> informer.hasListedSince(0));
+    }
+
+    /** Asks for lists that begin no earlier than a time, and returns whether they are done. */
+    public boolean catchUp(long since) {
+        informers.forEach(informer -> informer.relistSince(since));
+        return informers.stream().allMatch(informer -> informer.hasListedSince(since));
+    }
+
+    /** Waits for lists that began no earlier than a time. */
+    public void awaitCatchUp(long since) {
+        informers.forEach(informer -> informer.awaitListSince(since));
+    }
+
+    public @Nullable Raw get(Ref ref) {
+        Informer informer = informerOf(ref);
+        return informer == null ? null : stores.get(current(informer), ref);
+    }
+
+    /** As {@link #get}, but never waits, so that a listener may call it. */
+    public @Nullable Raw peek(Ref ref) {
+        Informer informer = informerOf(ref);
+        return informer == null ? null : stores.get(informer.store, ref);
+    }
+
+    /** As {@link #list}, but never waits. */
+    public List<Raw> peekAll() {
+        List<Raw> objects = new ArrayList<>();
+        informers.forEach(informer -> objects.addAll(stores.list(informer.store)));
+        return objects;
+    }
+
+    public List<Raw> list() {
+        informers.forEach(this::current);
+        return peekAll();
+    }
+
+    public List<Raw> byIndex(Index index, String value) {
+        List<Raw> objects = new ArrayList<>();
+        for (Informer informer : informers) {
+            objects.addAll(stores.byIndex(current(informer), index, value));
+        }
+        return objects;
+    }
+
+    /** Returns what the watch itself has delivered of an object. */
+    public Optional<Raw> observed(Ref ref) {
+        Informer informer = informerOf(ref);
+        return informer == null
+                ? Optional.empty()
+                : stores.inspect(() -> Optional.ofNullable(informer.store.observed(ref)));
+    }
+
+    /** Returns the newest version that a watch has delivered. */
+    public String version() {
+        return stores.inspect(() -> informers.stream()
+                .map(informer -> informer.store.version())
+                .max(Versions::compare)
+                .orElse(""));
+    }
+
+    long lagNanos() {
+        return stores.inspect(() -> informers.stream()
+                .flatMapToLong(informer -> informer.store.waitingSince().stream())
+                .map(since -> clocks.nanos() - since)
+                .max()
+                .orElse(0));
+    }
+
+    private Store current(Informer informer) {
+        informer.awaitListSince(0);
+        if (!informer.store.isOrdered()) {
+            informer.awaitListSince(clocks.nanos());
+        }
+        return informer.store;
+    }
+
+    private @Nullable Informer informerOf(Ref ref) {
+        for (Informer informer : informers) {
+            if (informer.store.scope.covers(ref)) {
+                return informer;
+            }
+        }
+        return null;
+    }
+
+    private void publish(Change change, Origin origin) {
+        for (Listener listener : listeners) {
+            try {
+                listener.changed(change, origin);
+            } catch (RuntimeException e) {
+                LOG.error("A listener failed on {}. The others go on.", change.latest(), e);
+            }
+        }
+    }
+}

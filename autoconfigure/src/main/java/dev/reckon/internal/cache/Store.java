@@ -1,0 +1,227 @@
+package dev.reckon.internal.cache;
+
+import dev.reckon.Ref;
+import dev.reckon.internal.json.Raw;
+import dev.reckon.internal.json.Versions;
+import dev.reckon.internal.support.SetMap;
+import dev.reckon.internal.wire.Scope;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The objects of one scope. It holds what the watch has delivered, up to one version, and above that the newer states
+ * that were learnt some other way. Such a state is dropped as soon as the watch passes it. Not thread-safe.
+ */
+final class Store {
+    // A state outside the selector is kept too, to hide the older one that the watch still shows.
+    private record Ahead(Raw object, boolean selected, long since) {}
+
+    final Scope scope;
+    private Map<Ref, Raw> observed = new HashMap<>();
+    private final Map<Ref, Ahead> ahead = new HashMap<>();
+    private final PriorityQueue<Ahead> oldestFirst = new PriorityQueue<>(
+            (a, b) -> Versions.compare(a.object().version(), b.object().version()));
+    private final Map<Index, SetMap<String, Ref>> indexes = new HashMap<>();
+    private String version = "";
+    private volatile boolean ordered = true;
+
+    Store(Scope scope) {
+        this.scope = scope;
+    }
+
+    /** Returns the version up to which the watch has delivered; empty before the first list. */
+    String version() {
+        return version;
+    }
+
+    /** Returns whether versions are numbers. If not, nothing can be laid over the watch, and readers must list anew. */
+    boolean isOrdered() {
+        return ordered;
+    }
+
+    int size() {
+        return observed.size();
+    }
+
+    @Nullable
+    Raw get(Ref ref) {
+        Ahead newer = ahead.get(ref);
+        if (newer == null) {
+            return observed.get(ref);
+        }
+        return newer.selected() ? newer.object() : null;
+    }
+
+    @Nullable
+    Raw observed(Ref ref) {
+        return observed.get(ref);
+    }
+
+    List<Raw> list() {
+        Set<Ref> refs = new HashSet<>(observed.keySet());
+        refs.addAll(ahead.keySet());
+        return resolve(refs);
+    }
+
+    /** An index is built when it is first asked for, and kept up from then on. */
+    List<Raw> byIndex(Index index, String value) {
+        SetMap<String, Ref> refs = indexes.get(index);
+        if (refs == null) {
+            refs = new SetMap<>();
+            for (Raw object : list()) {
+                for (String each : index.valuesOf(object)) {
+                    refs.add(each, object.ref());
+                }
+            }
+            indexes.put(index, refs);
+        }
+        return resolve(refs.get(value));
+    }
+
+    /** Returns when the oldest state that the watch has yet to deliver was learnt. */
+    OptionalLong waitingSince() {
+        return ahead.values().stream()
+                .filter(Ahead::selected)
+                .mapToLong(Ahead::since)
+                .min();
+    }
+
+    /** Returns whether the watch may still show an object that has been deleted since this state. */
+    boolean mayStillShow(Ref ref, String uid, String lastVersion) {
+        Raw shown = get(ref);
+        return (shown != null && shown.uid().equals(uid)) || Versions.isNewer(lastVersion, version);
+    }
+
+    /** Takes a state from a reply or from another watch. */
+    void learn(Raw object, long now) {
+        Ahead known = ahead.get(object.ref());
+        String newest = known == null ? version : known.object().version();
+        if (ordered && Versions.isNewer(object.version(), newest)) {
+            Raw before = get(object.ref());
+            Ahead newer = new Ahead(object, scope.selects(object), now);
+            ahead.put(object.ref(), newer);
+            oldestFirst.add(newer);
+            reindex(object.ref(), before);
+        }
+    }
+
+    /** Takes a watch event, and returns what it changed of the watch's own view. */
+    List<Change> apply(Raw event, boolean deleted) {
+        if (ordered && !Versions.isNewer(event.version(), version)) {
+            return List.of();
+        }
+        Ref ref = event.ref();
+        Raw shown = get(ref);
+        // Keeping the copy that readers and the ledger already hold saves memory.
+        Raw object = !deleted && shown != null && shown.version().equals(event.version()) ? shown : event;
+        Raw before = deleted ? observed.remove(ref) : observed.put(ref, object);
+        reindex(ref, shown);
+        advance(event.version());
+        // A deletion carries the last state, which may show that the object was terminating.
+        return deleted ? List.of(new Change(event, null)) : changes(before, object);
+    }
+
+    /** Notes that the watch has delivered everything up to a version. */
+    void advance(String delivered) {
+        if (ordered && !Versions.isNewer(delivered, version)) {
+            return;
+        }
+        version = delivered;
+        while (!oldestFirst.isEmpty()
+                && !Versions.isNewer(oldestFirst.element().object().version(), version)) {
+            Ahead passed = oldestFirst.remove();
+            Ref ref = passed.object().ref();
+            Raw before = get(ref);
+            if (ahead.remove(ref, passed)) {
+                reindex(ref, before);
+            }
+        }
+    }
+
+    /**
+     * Takes a list, and returns the changes that the watch missed.
+     *
+     * @param reset whether to forget newer states too, because the server has gone back in time
+     */
+    List<Change> replace(List<Raw> items, String listVersion, boolean reset) {
+        ordered = Versions.isNumeric(listVersion);
+        Map<Ref, Raw> old = observed;
+        observed = new HashMap<>();
+        List<Change> changes = new ArrayList<>();
+        for (Raw item : items) {
+            Raw before = old.get(item.ref());
+            boolean same = before != null
+                    && before.version().equals(item.version())
+                    && before.uid().equals(item.uid());
+            observed.put(item.ref(), same ? before : item);
+            if (!same) {
+                changes.addAll(changes(before, item));
+            }
+        }
+        old.forEach((ref, before) -> {
+            if (!observed.containsKey(ref)) {
+                changes.add(new Change(before, null));
+            }
+        });
+        Predicate<Ahead> passed =
+                each -> reset || !ordered || !Versions.isNewer(each.object().version(), listVersion);
+        for (Ahead each : ahead.values()) {
+            // It came and went between two lists, so no event will ever tell its owner.
+            Raw object = each.object();
+            if (passed.test(each) && each.selected() && !holds(observed, object) && !holds(old, object)) {
+                changes.add(0, new Change(object, null));
+            }
+        }
+        ahead.values().removeIf(passed);
+        oldestFirst.removeIf(passed);
+        indexes.clear();
+        version = listVersion;
+        return changes;
+    }
+
+    private static boolean holds(Map<Ref, Raw> objects, Raw object) {
+        Raw held = objects.get(object.ref());
+        return held != null && held.uid().equals(object.uid());
+    }
+
+    private static List<Change> changes(@Nullable Raw before, Raw after) {
+        return before == null || before.uid().equals(after.uid())
+                ? List.of(new Change(before, after))
+                : List.of(new Change(before, null), new Change(null, after));
+    }
+
+    private List<Raw> resolve(Collection<Ref> refs) {
+        List<Raw> objects = new ArrayList<>(refs.size());
+        for (Ref ref : refs) {
+            Raw object = get(ref);
+            if (object != null) {
+                objects.add(object);
+            }
+        }
+        return objects;
+    }
+
+    private void reindex(Ref ref, @Nullable Raw before) {
+        Raw after = get(ref);
+        if (before != null && after != null && before.version().equals(after.version())) {
+            return;
+        }
+        indexes.forEach((index, refs) -> {
+            if (before != null) {
+                index.valuesOf(before).forEach(value -> refs.remove(value, ref));
+            }
+            if (after != null) {
+                index.valuesOf(after).forEach(value -> refs.add(value, ref));
+            }
+        });
+    }
+}

@@ -1,0 +1,174 @@
+package dev.reckon.internal.cache;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reckon.Ref;
+import dev.reckon.internal.json.Raw;
+import dev.reckon.internal.json.Versions;
+import dev.reckon.internal.support.Clocks;
+import dev.reckon.internal.support.SetMap;
+import dev.reckon.internal.wire.Scope;
+import dev.reckon.internal.wire.Wire;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every store of one kind, under one lock. What one of them learns, all do, so that no read goes back in time because
+ * another watch serves it. Deletions are kept here by UID, since the reply to a delete may have no version.
+ */
+final class Stores {
+    // Kept beyond need, because a lagging watch can show an object leaving its selector and coming back.
+    private static final int SPARE_TOMBSTONES = 1024;
+
+    private record Tombstone(Ref ref, String lastVersion, long number) {}
+
+    private final Clocks clocks;
+    private final List<Store> wide = new ArrayList<>();
+    private final SetMap<Ref, Store> named = new SetMap<>();
+    private final Map<String, Tombstone> tombstones = new LinkedHashMap<>();
+    private long burials;
+
+    Stores(Clocks clocks) {
+        this.clocks = clocks;
+    }
+
+    synchronized Store add(Scope scope) {
+        Store store = new Store(scope);
+        if (scope.name().isEmpty()) {
+            wide.add(store);
+        } else {
+            named.add(new Ref(scope.namespace(), scope.name()), store);
+        }
+        return store;
+    }
+
+    synchronized void remove(Store store) {
+        wide.remove(store);
+        named.remove(new Ref(store.scope.namespace(), store.scope.name()), store);
+    }
+
+    synchronized @Nullable Raw get(Store store, Ref ref) {
+        Raw object = store.get(ref);
+        return object == null || isBuried(object) ? null : object;
+    }
+
+    synchronized List<Raw> list(Store store) {
+        return living(store.list());
+    }
+
+    synchronized List<Raw> byIndex(Store store, Index index, String value) {
+        return living(store.byIndex(index, value));
+    }
+
+    /** Reads something of a store under the lock. */
+    synchronized <T> T inspect(Supplier<T> read) {
+        return read.get();
+    }
+
+    /** Returns each store's state of a name. */
+    synchronized List<Raw> known(Ref ref) {
+        List<Raw> states = new ArrayList<>(2);
+        for (Store store : covering(ref)) {
+            Raw object = get(store, ref);
+            if (object != null && store.isOrdered() && !store.version().isEmpty()) {
+                states.add(object);
+            }
+        }
+        return states;
+    }
+
+    synchronized boolean knowsAllOf(Ref ref) {
+        return covering(ref).stream()
+                .anyMatch(store -> store.scope.labels().isAll()
+                        && store.isOrdered()
+                        && !store.version().isEmpty());
+    }
+
+    synchronized void learn(Raw object) {
+        for (Store store : covering(object.ref())) {
+            store.learn(object, clocks.nanos());
+        }
+    }
+
+    /** Notes that an object, last known in this state, is gone. */
+    synchronized void bury(Raw last) {
+        // The state hides whatever a lagging watch shows of earlier objects of this name.
+        learn(last);
+        tombstones.put(last.uid(), new Tombstone(last.ref(), last.version(), ++burials));
+        for (int tries = 0; tries < 4 && tombstones.size() > SPARE_TOMBSTONES; tries++) {
+            String uid = tombstones.keySet().iterator().next();
+            Tombstone oldest = requireNonNull(tombstones.remove(uid));
+            if (covering(oldest.ref()).stream()
+                    .anyMatch(store -> store.mayStillShow(oldest.ref(), uid, oldest.lastVersion()))) {
+                tombstones.put(uid, oldest);
+            }
+        }
+    }
+
+    synchronized List<Change> apply(Store store, Raw event, boolean deleted) {
+        List<Change> changes = store.apply(event, deleted);
+        if (!changes.isEmpty()) {
+            share(store, changes.get(changes.size() - 1));
+        }
+        return changes;
+    }
+
+    synchronized void advance(Store store, String version) {
+        store.advance(version);
+    }
+
+    /** Returns a mark to take before a list is requested, and to hand to {@link #replace}. */
+    synchronized long mark() {
+        return burials;
+    }
+
+    synchronized List<Change> replace(Store store, Wire.Listing listing, long mark, boolean reset) {
+        for (Raw item : listing.items()) {
+            // A list that began after the burial and still has the object proves the burial wrong.
+            Tombstone tombstone = tombstones.get(item.uid());
+            if (tombstone != null
+                    && tombstone.number() <= mark
+                    && (reset || Versions.isNewer(item.version(), tombstone.lastVersion()))) {
+                tombstones.remove(item.uid());
+            }
+        }
+        List<Change> changes = store.replace(listing.items(), listing.version(), reset);
+        changes.forEach(change -> share(store, change));
+        return changes;
+    }
+
+    private void share(Store source, Change change) {
+        if (wide.size() <= 1 && named.isEmpty()) {
+            return;
+        } else if (change.after() != null) {
+            learn(change.after());
+        } else if (source.scope.labels().isAll()
+                && covering(change.latest().ref()).size() > 1) {
+            // Under a selector, the same event may only mean that a label changed.
+            bury(change.latest());
+        }
+    }
+
+    private boolean isBuried(Raw object) {
+        return tombstones.containsKey(object.uid());
+    }
+
+    private List<Raw> living(List<Raw> objects) {
+        objects.removeIf(this::isBuried);
+        return objects;
+    }
+
+    private List<Store> covering(Ref ref) {
+        List<Store> stores = new ArrayList<>(named.get(ref));
+        for (Store store : wide) {
+            if (store.scope.covers(ref)) {
+                stores.add(store);
+            }
+        }
+        return stores;
+    }
+}

@@ -1,0 +1,190 @@
+package dev.reckon.internal.children;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.gson.JsonObject;
+import dev.reckon.ChildOption;
+import dev.reckon.Ref;
+import dev.reckon.internal.json.KindId;
+import dev.reckon.internal.json.Raw;
+import dev.reckon.internal.view.ChildView;
+import dev.reckon.internal.wire.ApiFailure;
+import dev.reckon.internal.write.Edits;
+import dev.reckon.internal.write.Memory;
+import dev.reckon.internal.write.Superseded;
+import io.kubernetes.client.common.KubernetesObject;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Brings one declared child to where its declaration wants it. */
+final class Keeper {
+    /** How long the server's refusal of an intent stands. */
+    static final Duration REFUSAL_STANDS = Duration.ofMinutes(1);
+
+    private static final int MOST_ATTEMPTS = 4;
+
+    private final Family family;
+    private final Ownership ownership;
+    private final Roster roster;
+    private final DeclaredChild<?> child;
+    private final Declaration<?> declaration;
+    private final KindId kind;
+    private final Ref ref;
+    private @Nullable Intent intent;
+
+    Keeper(Family family, Ownership ownership, Roster roster, DeclaredChild<?> child) {
+        this.family = family;
+        this.ownership = ownership;
+        this.roster = roster;
+        this.child = child;
+        this.declaration = child.declaration;
+        this.kind = declaration.kind();
+        this.ref = declaration.ref();
+    }
+
+    void keep() {
+        Raw holder = family.reads().holderOf(kind, ref);
+        for (int attempt = 1; attempt <= MOST_ATTEMPTS; attempt++) {
+            try {
+                if (holder == null ? create() : ownership.isOurs(holder) ? update(holder) : contend(holder)) {
+                    return;
+                }
+                holder = family.reads().holderOf(kind, ref);
+            } catch (ApiFailure failure) {
+                if (!failure.is(ApiFailure.Meaning.CONFLICT) && !failure.is(ApiFailure.Meaning.GONE)) {
+                    throw failure;
+                }
+                holder = family.access().caches().readLive(kind, ref);
+            }
+        }
+        throw new Superseded(child.id + " kept changing during the pass.");
+    }
+
+    // Each step returns false if the name's holder has changed, and must be looked at again.
+
+    private boolean create() {
+        DeclaredChild<?> unready = firstUnreadyNeed();
+        if (unready != null) {
+            child.settle(
+                    null, new Standing(ChildView.Status.HELD, "it is held back until " + unready.id + " is ready"));
+            return true;
+        }
+        roster.rehome();
+        return apply(null, false);
+    }
+
+    private boolean update(Raw state) {
+        if (state.isDeleting()) {
+            child.settle(state, Standing.terminating(state));
+            return true;
+        }
+        boolean referenced = ownership.wantsReference(ref, child.placement);
+        if (referenced && !state.hasController()) {
+            if (family.primary().current().isDeleting()) {
+                child.settle(state, null);
+                return true;
+            }
+            // The collector strips references to orphan, and would delete a child whose reference came back.
+            family.primary().confirmAlive();
+        }
+        boolean keptAsItIs = declaration.mode() == Declaration.Mode.ONCE
+                || (declaration.mode() == Declaration.Mode.WHILE_NEEDS_ARE_READY && firstUnreadyNeed() != null);
+        // An apply removes a reference only if nothing but an apply added it.
+        Raw marked = keptAsItIs || (!referenced && state.hasController()) ? roster.mend(state, child.placement) : state;
+        if (keptAsItIs) {
+            child.settle(marked, null);
+            return true;
+        }
+        long answer = intent().against(marked);
+        boolean met = answer == roster.previousAnswer(kind, ref) || intent().isMetBy(marked, ownership.manager());
+        if (met && !family.resync()) {
+            family.writer().skip("apply", marked);
+            child.answer = answer;
+            child.settle(marked, null);
+            return true;
+        }
+        return apply(marked, !met && declaration.options().contains(ChildOption.RECREATE));
+    }
+
+    private boolean contend(Raw foreign) {
+        if (declaration.options().contains(ChildOption.ADOPT)
+                && !foreign.isDeleting()
+                && ownership.isAdoptable(foreign)) {
+            return update(foreign);
+        } else if (!foreign.isDeleting() && ownership.isLeftBehind(foreign)) {
+            family.primary().confirmAlive();
+            family.writer().delete(foreign, true);
+            return false;
+        }
+        // Watched by name, so that its end wakes the owner.
+        family.reads().track(kind, ref);
+        Raw labelled = requireNonNull(family.sources().owned().get(kind)).get(ref);
+        Raw watched = labelled != null ? labelled : family.reads().byName(kind, ref);
+        if (watched == null || !watched.uid().equals(foreign.uid()) || ownership.isOurs(watched)) {
+            return false;
+        }
+        String cure = ownership.isAdoptable(watched)
+                ? "Delete it, or declare the child with ChildOption.ADOPT"
+                : "Delete it, or use another name";
+        child.settle(
+                null,
+                watched.isDeleting()
+                        ? Standing.terminating(watched)
+                        : Standing.failed("it already exists, and does not belong to this resource. " + cure));
+        return true;
+    }
+
+    private boolean apply(@Nullable Raw state, boolean recreate) {
+        long question = intent().against(state);
+        long now = family.access().clocks().nanos();
+        long stale = now - REFUSAL_STANDS.toNanos();
+        Memory.Refusal refusal = family.memory().refusal(child.id);
+        if (refusal == null || refusal.question() != question || refusal.at() <= stale) {
+            try {
+                Raw applied = family.writer().apply(kind, ref, state, intent().body);
+                child.answer = intent().against(applied);
+                child.settle(applied, null);
+                return true;
+            } catch (ApiFailure failure) {
+                if (!failure.is(ApiFailure.Meaning.INVALID)) {
+                    throw failure;
+                } else if (state != null && recreate && family.writer().couldCreate(kind, ref, intent().body)) {
+                    family.writer().delete(state, true);
+                    return false;
+                }
+                String cause =
+                        failure.getMessage().substring(failure.getMessage().indexOf(": ") + 2);
+                refusal = new Memory.Refusal(
+                        question, family.access().clocks().nanos(), "the API server refuses it: " + cause);
+                family.memory().refused(child.id, refusal, stale);
+            }
+        }
+        child.refused = true;
+        child.settle(state != null && ownership.isOurs(state) ? state : null, Standing.failed(refusal.message()));
+        return true;
+    }
+
+    private @Nullable DeclaredChild<?> firstUnreadyNeed() {
+        for (DeclaredChild<?> need : declaration.needs()) {
+            if (!need.isReady()) {
+                return need;
+            }
+        }
+        return null;
+    }
+
+    private Intent intent() {
+        if (intent == null) {
+            KubernetesObject built = requireNonNull(
+                    declaration.builder().get(), () -> "The supplier of " + child.id + " returned null.");
+            JsonObject body = Edits.body(kind, ref, built);
+            if (family.access().discovery().resource(kind).hasStatus()) {
+                body.remove("status");
+            }
+            family.redactor().note(kind, body);
+            ownership.mark(body, ref, child.placement);
+            intent = new Intent(kind, body);
+        }
+        return intent;
+    }
+}

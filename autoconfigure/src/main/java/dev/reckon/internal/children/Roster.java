@@ -1,0 +1,104 @@
+package dev.reckon.internal.children;
+
+import com.google.gson.JsonObject;
+import dev.reckon.Ref;
+import dev.reckon.internal.json.KindId;
+import dev.reckon.internal.json.Marks;
+import dev.reckon.internal.json.Raw;
+import dev.reckon.internal.json.Trees;
+import dev.reckon.internal.ledger.ChildRecord;
+import dev.reckon.internal.write.Superseded;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a primary's existing children, also those that its watches have lost sight of. */
+final class Roster {
+    private final Family family;
+    private final Ownership ownership;
+    private final String ownerUid;
+    private @Nullable Map<String, ChildRecord> previous;
+
+    Roster(Family family, Ownership ownership) {
+        this.family = family;
+        this.ownership = ownership;
+        this.ownerUid = family.primary().current().uid();
+    }
+
+    List<Raw> of(KindId kind) {
+        List<Raw> children = family.reads().claiming(kind, ownerUid);
+        children.removeIf(child -> !ownership.isOurs(child));
+        return children;
+    }
+
+    List<Raw> all() {
+        List<Raw> children = new ArrayList<>();
+        family.sources().owned().keySet().forEach(kind -> children.addAll(of(kind)));
+        return children;
+    }
+
+    /** Lists the children from the server, whichever shard labelled them. */
+    List<Raw> listLive() {
+        List<Raw> children = new ArrayList<>();
+        for (KindId kind : family.sources().owned().keySet()) {
+            children.addAll(family.access().caches().listLive(kind, ownership.selector()));
+        }
+        children.removeIf(child -> !ownership.isOurs(child));
+        return children;
+    }
+
+    /** Takes over the children of a primary that moved here from another shard, and starts the pass over if it did. */
+    void rehome() {
+        String shard = family.sources().shard();
+        if (shard.isEmpty() || family.memory().rehomed) {
+            return;
+        }
+        List<Raw> strays = listLive();
+        strays.removeIf(child -> shard.equals(child.labels().get(Marks.SHARD)));
+        strays.forEach(this::relabel);
+        family.memory().rehomed = true;
+        if (!strays.isEmpty()) {
+            throw new Superseded(
+                    "The children of " + family.primary().current() + " have moved here from another shard.");
+        }
+    }
+
+    /** Looks whether a child that left its watch was deleted, or only lost its label. */
+    void recover(Raw vanished) {
+        Raw live = family.access().caches().readLive(vanished.kind(), vanished.ref());
+        if (live != null && ownership.isOurs(live)) {
+            relabel(live);
+        }
+    }
+
+    Raw mend(Raw child, Placement placement) {
+        JsonObject patch = ownership.mend(child, placement);
+        return patch.isEmpty() ? child : family.writer().patch(child, patch, false);
+    }
+
+    @Nullable
+    ChildRecord previous(KindId kind, Ref ref) {
+        if (previous == null) {
+            previous = new HashMap<>();
+            for (ChildRecord child : family.previous()) {
+                previous.put(child.kind().describe(child.ref()), child);
+            }
+        }
+        return previous.isEmpty() ? null : previous.get(kind.describe(ref));
+    }
+
+    long previousAnswer(KindId kind, Ref ref) {
+        ChildRecord child = previous(kind, ref);
+        return child == null ? 0 : child.answer();
+    }
+
+    private void relabel(Raw child) {
+        // Labels only: restoring a reference takes more care.
+        JsonObject labels = Trees.object(ownership.mend(child, Placement.storedOn(child)), "metadata", "labels");
+        if (!labels.isEmpty()) {
+            family.writer().patch(child, Trees.holding("metadata", Trees.holding("labels", labels)), false);
+        }
+    }
+}

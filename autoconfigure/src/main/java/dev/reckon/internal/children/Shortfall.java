@@ -1,0 +1,13 @@
+package dev.reckon.internal.children;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why a primary's children keep it from being ready.
+ *
+ * @param failed whether a child has failed, as opposed to taking its time
+ * @param retryAfter when to ask the server again; null if only a change can help
+ */
+public record Shortfall(
+        boolean failed, String message, @Nullable Duration retryAfter) {}

@@ -1,0 +1,146 @@
+package dev.reckon.internal.control;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reckon.Ref;
+import dev.reckon.internal.cache.Change;
+import dev.reckon.internal.json.Raw;
+import dev.reckon.internal.json.Versions;
+import dev.reckon.internal.ledger.Entry;
+import dev.reckon.internal.pass.Outcome;
+import dev.reckon.internal.read.Read;
+import dev.reckon.internal.write.Memory;
+import dev.reckon.internal.write.PrimaryWriter;
+import dev.reckon.internal.write.Receipt;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** One primary, from its first sighting to its end, and which events are news to it. Guarded by the dispatcher's lock. */
+final class Tracked {
+    // Beyond this many events during one pass, another pass follows without a look at them.
+    private static final int MOST_HELD = 4096;
+
+    /** An event, and whether it came from the primary's own watch. */
+    record Sighting(Change change, boolean ofPrimary) {}
+
+    final Ref ref;
+    final String uid;
+    final Entry entry;
+    Memory memory = new Memory();
+    long term;
+    List<Read> reads = List.of();
+    List<Raw> vanished = List.of();
+
+    @Nullable
+    LoopGuard guard;
+
+    boolean retired;
+    boolean orphaning;
+    // Whether someone has edited the spec since the last pass began.
+    boolean edited = true;
+    boolean throttled;
+    int failures;
+    int conflicts;
+    int polls;
+    private @Nullable Raw accounted;
+    private boolean watchStatus;
+    private @Nullable Echoes echoes;
+    // While a pass runs, its events can overtake its replies, so they are judged when it ends.
+    private @Nullable List<Sighting> held;
+
+    Tracked(Raw primary, Entry entry) {
+        this.ref = primary.ref();
+        this.uid = primary.uid();
+        this.entry = entry;
+    }
+
+    boolean isRunning() {
+        return held != null;
+    }
+
+    void begin(long currentTerm) {
+        if (term != currentTerm) {
+            // Another replica may have acted since, so open doubts are no longer ours to settle.
+            term = currentTerm;
+            memory = term == 1 ? memory : new Memory();
+            echoes = null;
+        }
+        held = new ArrayList<>(0);
+    }
+
+    /** Returns false if there is no room for it. */
+    boolean hold(Sighting sighting) {
+        return held != null && held.size() < MOST_HELD && held.add(sighting);
+    }
+
+    /** Takes in what a pass saw and wrote, and returns the events that came meanwhile. */
+    List<Sighting> end(@Nullable Outcome outcome, long now) {
+        List<Sighting> meanwhile = requireNonNull(held);
+        held = null;
+        if (outcome != null) {
+            accounted = outcome.accounted();
+            watchStatus = outcome.watchStatus();
+            Echoes expected = echoes != null && echoes.expire(now) ? echoes : new Echoes();
+            for (Receipt receipt : outcome.receipts()) {
+                // The primary's own echoes are told by their version, unless it also reads its own kind.
+                if (!outcome.reads().isEmpty()
+                        || !receipt.kind().equals(outcome.accounted().kind())
+                        || !receipt.ref().equals(ref)) {
+                    expected.expect(receipt, now);
+                }
+            }
+            echoes = expected.isEmpty() ? null : expected;
+        }
+        return meanwhile;
+    }
+
+    /** Makes every event news, because versions have started over. */
+    void forgetVersions() {
+        accounted = null;
+        echoes = null;
+    }
+
+    boolean isNews(Sighting sighting, boolean wakeOnStatus, BooleanSupplier hasStatus) {
+        Change change = sighting.change();
+        if (!sighting.ofPrimary()) {
+            boolean echo = echoes != null && echoes.isEcho(change, reads.isEmpty());
+            echoes = echoes != null && echoes.isEmpty() ? null : echoes;
+            return !echo;
+        }
+        Raw before = change.before();
+        Raw after = change.latest();
+        if (accounted != null
+                && Versions.isNumeric(after.version())
+                && !Versions.isNewer(after.version(), accounted.version())) {
+            return false;
+        }
+        // Each event is compared with the one before it, and the first with what the last pass saw and wrote.
+        Raw known = accounted == null || (before != null && Versions.isNewer(before.version(), accounted.version()))
+                ? before
+                : accounted;
+        if (known == null) {
+            // The pass for its creation is still to come.
+            return false;
+        }
+        boolean withStatus = wakeOnStatus || watchStatus;
+        boolean news = PrimaryWriter.fingerprint(known, withStatus) != PrimaryWriter.fingerprint(after, withStatus)
+                || (known.generation() != after.generation() && hasStatus.getAsBoolean());
+        if (!news && accounted != null && known.version().equals(accounted.version())) {
+            // Lets go of the older copy.
+            accounted = after;
+        }
+        return news;
+    }
+
+    /** Returns whether an event is an edit of the spec, as opposed to a rival's move in a fight, or the deletion. */
+    boolean isEdit(Change change) {
+        Raw before = change.before();
+        Raw after = change.latest();
+        if (before == null || before.isDeleting() != after.isDeleting()) {
+            return true;
+        }
+        return before.contentDigest() != after.contentDigest() && (guard == null || guard.isEdit(before, after));
+    }
+}

@@ -1,0 +1,198 @@
+package dev.reckon.internal.engine;
+
+import dev.reckon.Cluster;
+import dev.reckon.ClusterException;
+import dev.reckon.Reconciler;
+import dev.reckon.ReconcilerRegistry;
+import dev.reckon.internal.bridge.InformerBridge;
+import dev.reckon.internal.cache.Caches;
+import dev.reckon.internal.control.Controller;
+import dev.reckon.internal.events.EventSink;
+import dev.reckon.internal.json.KindId;
+import dev.reckon.internal.leader.Elector;
+import dev.reckon.internal.leader.Leadership;
+import dev.reckon.internal.ledger.Ledger;
+import dev.reckon.internal.spec.InvalidSetupException;
+import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.internal.spec.Settings;
+import dev.reckon.internal.support.Clocks;
+import dev.reckon.internal.support.Threads;
+import dev.reckon.internal.wire.Discovery;
+import dev.reckon.internal.wire.Fence;
+import dev.reckon.internal.wire.Wire;
+import dev.reckon.internal.write.Access;
+import io.kubernetes.client.common.KubernetesObject;
+import io.kubernetes.client.informer.SharedIndexInformer;
+import io.kubernetes.client.openapi.ApiClient;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.observation.ObservationRegistry;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** All reconcilers of an application. It is built from their classes alone, so they may inject its beans. */
+public final class Engine {
+    private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+    private static final long TICK_MILLIS = 200;
+
+    final Settings settings;
+    final Access access;
+    final Leadership leadership;
+    final Threads threads;
+    final Map<String, Controller> controllers = new LinkedHashMap<>();
+    final @Nullable Elector elector;
+    private final Ledger ledger;
+    private final EventSink events;
+    private final Semaphore attention = new Semaphore(0);
+    private final EngineView view;
+    private final SharedFeeds feeds;
+    private volatile boolean running;
+    private volatile boolean stopped;
+
+    public Engine(ApiClient client, Settings settings, ThreadFactory threadFactory) {
+        Clocks clocks = Clocks.system();
+        this.settings = settings;
+        this.threads = new Threads(threadFactory);
+        this.ledger = new Ledger(clocks, settings);
+        Wire wire = new Wire(client, settings, clocks, ledger);
+        Discovery discovery = new Discovery(wire);
+        this.access =
+                new Access(wire, discovery, new Caches(wire, discovery, settings, clocks, threads, ledger), clocks);
+        this.leadership = new Leadership(clocks);
+        this.elector = settings.election() == null
+                ? null
+                : new Elector(settings.election(), wire, clocks, leadership, attention::release);
+        this.events = new EventSink(wire, clocks, settings.events());
+        access.caches().onProgress(attention::release);
+        for (OperatorSpec spec : settings.reconcilers().keySet()) {
+            spec.classes().forEach(type -> discovery.declare(KindId.info(type)));
+            controllers.put(spec.name(), new Controller(spec, settings, access, ledger.book(spec.name()), leadership));
+        }
+        this.view = new EngineView(this);
+        this.feeds = new SharedFeeds(this);
+    }
+
+    public Cluster cluster() {
+        return new SharedCluster(this, feeds);
+    }
+
+    public ReconcilerRegistry registry() {
+        return new Registry(this);
+    }
+
+    public EngineView view() {
+        return view;
+    }
+
+    /** Returns a view of the store in the official client's terms. */
+    public <T extends KubernetesObject> SharedIndexInformer<T> informer(Class<T> type) {
+        return new InformerBridge<>(type, feeds.of(KindId.of(type)), threads, () -> stopped);
+    }
+
+    public boolean isRunning() {
+        return running;
+    }
+
+    /** Starts without waiting for the cluster, unless it is to fail fast. */
+    public synchronized void start(
+            Function<OperatorSpec, Reconciler<?>> reconcilers,
+            @Nullable MeterRegistry meters,
+            ObservationRegistry observations) {
+        if (stopped) {
+            throw new IllegalStateException(
+                    "Reckon cannot start again once it has stopped. Create a new application context.");
+        }
+        Map<Controller, Reconciler<?>> instances = new LinkedHashMap<>();
+        controllers.values().forEach(controller -> instances.put(controller, reconcilers.apply(controller.spec())));
+        instances.forEach((controller, reconciler) ->
+                reconciler.setUp(controller.sources().setup()));
+        if (meters != null) {
+            ledger.reportTo(new Metrics(meters, this));
+        }
+        access.caches().start();
+        if (settings.failFast()) {
+            awaitSync();
+        }
+        running = true;
+        events.start(threads, this::checkLeading);
+        instances.forEach((controller, reconciler) -> controller.start(reconciler, events, threads, observations));
+        if (elector == null) {
+            leadership.leadAlone();
+        } else {
+            elector.start(threads);
+        }
+        threads.startAnchor("supervisor", this::supervise);
+        LOG.info("Started the reconcilers {}.", controllers.keySet());
+    }
+
+    /** Lets running passes end, and only then gives up the Lease. */
+    public synchronized void stop() {
+        running = false;
+        stopped = true;
+        attention.release();
+        controllers.values().forEach(Controller::stopTaking);
+        long deadline = access.clocks().nanos() + settings.shutdownTimeout().toNanos();
+        try {
+            for (Controller controller : controllers.values()) {
+                controller.drain(deadline);
+            }
+            if (elector != null) {
+                elector.release();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            leadership.end();
+            events.stop();
+            access.caches().stop();
+        }
+    }
+
+    void checkLeading() {
+        if (leadership.term() == 0) {
+            throw new Fence.Closed(
+                    running
+                            ? "This replica is a standby, and may not write. Check ReconcilerRegistry.isLeader first."
+                            : "Reckon is not running, so nothing may be written. Write once the application has started.");
+        }
+    }
+
+    private void supervise() {
+        try {
+            while (running) {
+                Leadership.Term term = leadership.current();
+                controllers.values().forEach(controller -> controller.tick(term.number(), term.since()));
+                if (attention.tryAcquire(TICK_MILLIS, TimeUnit.MILLISECONDS)) {
+                    attention.drainPermits();
+                }
+            }
+        } catch (InterruptedException e) {
+            throw new IllegalStateException("The supervisor was interrupted.", e);
+        }
+    }
+
+    private void awaitSync() {
+        while (!access.caches().isWatching()) {
+            List<ClusterException> problems = access.caches().problems();
+            if (!problems.isEmpty()) {
+                stop();
+                throw new InvalidSetupException(
+                        problems.stream()
+                                .map(Throwable::getMessage)
+                                .distinct()
+                                .collect(Collectors.joining(System.lineSeparator())),
+                        "Do as it says, or set reckon.fail-fast=false to stay up and wait.");
+            }
+            Wire.pause(Duration.ofMillis(20));
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.reckon.internal.read;
+
+import dev.reckon.internal.json.Codec;
+import dev.reckon.internal.json.Raw;
+import dev.reckon.internal.json.UnfitObjectException;
+import io.kubernetes.client.common.KubernetesObject;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns lists of stored objects into users' classes. */
+public final class Decoded {
+    private static final Logger LOG = LoggerFactory.getLogger(Decoded.class);
+    private static final Set<String> LOGGED = ConcurrentHashMap.newKeySet();
+
+    private Decoded() {}
+
+    /** Sorts by namespace and name, and leaves out what does not fit the class, so one bad object stops no one. */
+    public static <T extends KubernetesObject> List<T> list(List<Raw> objects, Class<T> type) {
+        objects.sort(Comparator.comparing(Raw::ref));
+        List<T> decoded = new ArrayList<>(objects.size());
+        objects.forEach(object -> ifFit(object, type).ifPresent(decoded::add));
+        return decoded;
+    }
+
+    public static <T extends KubernetesObject> Optional<T> ifFit(Raw object, Class<T> type) {
+        try {
+            return Optional.of(Codec.decode(object, type));
+        } catch (UnfitObjectException e) {
+            if (LOGGED.size() < 1000 && LOGGED.add(object.uid())) {
+                LOG.warn("Lists leave out {}. {}", object, e.getMessage());
+            }
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package dev.reckon.internal.support;
+
+import java.time.Duration;
+import java.util.Locale;
+
+/** Fits text into the places that people read. */
+public final class Texts {
+    /** The longest message of a condition, an Event or the ledger. */
+    public static final int MESSAGE_LIMIT = 1024;
+
+    private Texts() {}
+
+    public static String shorten(String text) {
+        if (text.length() <= MESSAGE_LIMIT) {
+            return text;
+        }
+        int end = MESSAGE_LIMIT - 3;
+        return text.substring(0, Character.isHighSurrogate(text.charAt(end - 1)) ? end - 1 : end) + "...";
+    }
+
+    public static String of(Duration duration) {
+        return duration.toMillis() % 1000 == 0 ? duration.toSeconds() + " s" : duration.toMillis() + " ms";
+    }
+
+    public static String lower(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,45 @@
+package dev.reckon.internal.support;
+
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadFactory;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Starts the engine's threads, and remembers any that died of a bug, which liveness then reports. */
+public final class Threads {
+    private static final Logger LOG = LoggerFactory.getLogger(Threads.class);
+
+    private final ThreadFactory factory;
+    private final Set<String> dead = ConcurrentHashMap.newKeySet();
+
+    public Threads(ThreadFactory factory) {
+        this.factory = factory;
+    }
+
+    /** Starts a daemon, so that a pass that never returns cannot keep the JVM from ending. */
+    public Thread start(String name, Runnable job) {
+        return start(name, factory.newThread(job), true);
+    }
+
+    /** Starts a thread that keeps the JVM up, as nothing else would in an application with no web server. */
+    public void startAnchor(String name, Runnable job) {
+        start(name, new Thread(job), false);
+    }
+
+    private Thread start(String name, Thread thread, boolean daemon) {
+        thread.setName("reckon-" + name);
+        thread.setDaemon(daemon);
+        thread.setUncaughtExceptionHandler((same, cause) -> {
+            dead.add(same.getName());
+            LOG.error("Thread {} died, so liveness now fails. Restart the operator.", same.getName(), cause);
+        });
+        thread.start();
+        return thread;
+    }
+
+    public List<String> dead() {
+        return List.copyOf(dead);
+    }
+}

@@ -1,0 +1,5 @@
+/** Time, threads and small data structures that every stage uses. */
+@NullMarked
+package dev.reckon.internal.support;
+
+import org.jspecify.annotations.NullMarked;

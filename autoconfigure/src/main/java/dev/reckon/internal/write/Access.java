@@ -1,0 +1,24 @@
+package dev.reckon.internal.write;
+
+import dev.reckon.Ref;
+import dev.reckon.TerminalException;
+import dev.reckon.internal.cache.Caches;
+import dev.reckon.internal.json.KindId;
+import dev.reckon.internal.support.Clocks;
+import dev.reckon.internal.wire.Discovery;
+import dev.reckon.internal.wire.Wire;
+
+/** The stages that reads and writes go through. */
+public record Access(Wire wire, Discovery discovery, Caches caches, Clocks clocks) {
+    /** Drops the namespace of a cluster-scoped kind, and insists on one for any other. */
+    public Ref locate(KindId kind, Ref ref, String defaultNamespace) {
+        if (!discovery.isNamespaced(kind)) {
+            return ref.namespace().isEmpty() ? ref : new Ref("", ref.name());
+        } else if (!ref.namespace().isEmpty()) {
+            return ref;
+        } else if (defaultNamespace.isEmpty()) {
+            throw new TerminalException(kind.describe(ref) + " has no namespace. Give it one.");
+        }
+        return new Ref(defaultNamespace, ref.name());
+    }
+}

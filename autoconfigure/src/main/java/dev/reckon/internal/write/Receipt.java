@@ -1,0 +1,41 @@
+package dev.reckon.internal.write;
+
+import dev.reckon.Ref;
+import dev.reckon.internal.json.FieldPaths;
+import dev.reckon.internal.json.KindId;
+import dev.reckon.internal.json.Raw;
+import dev.reckon.internal.view.Write;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What came of one write.
+ *
+ * @param before the state that it was locked on; null for a creation
+ * @param after the state that it produced; null if it failed, or if the object is gone
+ * @param paths the fields that it changed
+ */
+public record Receipt(
+        String verb,
+        KindId kind,
+        Ref ref,
+        Write.Outcome outcome,
+        @Nullable Raw before,
+        @Nullable Raw after,
+        List<List<String>> paths) {
+    public boolean isChange() {
+        return outcome == Write.Outcome.CHANGED;
+    }
+
+    public Write view() {
+        return new Write(
+                verb,
+                kind.name(),
+                ref.namespace(),
+                ref.name(),
+                outcome,
+                before == null ? null : before.version(),
+                after == null ? null : after.version(),
+                FieldPaths.render(paths));
+    }
+}

@@ -1,0 +1,286 @@
+package dev.reckon.internal.write;
+
+import com.google.gson.JsonObject;
+import dev.reckon.Ref;
+import dev.reckon.TerminalException;
+import dev.reckon.internal.json.FieldPaths;
+import dev.reckon.internal.json.KindId;
+import dev.reckon.internal.json.Raw;
+import dev.reckon.internal.json.Span;
+import dev.reckon.internal.json.Trees;
+import dev.reckon.internal.support.Backoff;
+import dev.reckon.internal.view.Write;
+import dev.reckon.internal.wire.ApiFailure;
+import dev.reckon.internal.wire.Call;
+import dev.reckon.internal.wire.Fence;
+import dev.reckon.internal.wire.Resource;
+import dev.reckon.internal.wire.Wire;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Sends single writes for one author. It throws {@link ApiFailure}, and leaves conflicts to its callers. */
+public final class Writer {
+    private static final Backoff RESEND = new Backoff(Duration.ofMillis(20), Duration.ofSeconds(1));
+    private static final int MOST_POSTS = 5;
+    // The server's own alphabet and lengths for generateName.
+    private static final String ALPHABET = "bcdfghjklmnpqrstvwxz2456789";
+    private static final int LONGEST_PREFIX = 58;
+
+    private final Access access;
+    private final String manager;
+    private final Fence fence;
+    private final Consumer<Receipt> journal;
+    private final List<Doubt> doubts;
+
+    public Writer(Access access, String manager, Fence fence, Consumer<Receipt> journal, List<Doubt> doubts) {
+        this.access = access;
+        this.manager = manager;
+        this.fence = fence;
+        this.journal = journal;
+        this.doubts = doubts;
+    }
+
+    /** Creates an object at most once. A generated name is chosen here, so that the request can be repeated. */
+    public Raw create(KindId kind, Ref ref, JsonObject object) {
+        String prefix = Trees.text(object, "metadata", "generateName");
+        if (!ref.name().isEmpty()) {
+            return post(kind, ref, object, false, false);
+        } else if (prefix.isEmpty()) {
+            throw new TerminalException(
+                    "Cannot create a " + kind.name() + " with no name. Set its name or generateName.");
+        }
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return post(kind, new Ref(ref.namespace(), generateName(prefix)), object, true, false);
+            } catch (ApiFailure failure) {
+                if (!failure.is(ApiFailure.Meaning.CONFLICT) || attempt == MOST_POSTS) {
+                    throw failure;
+                }
+            }
+        }
+    }
+
+    /**
+     * Finds out what became of earlier writes, and throws if it cannot.
+     *
+     * @param stillWanted whether to finish creations that did not happen
+     */
+    public void settleDoubts(boolean stillWanted) {
+        while (!doubts.isEmpty()) {
+            Doubt doubt = doubts.get(0);
+            if (access.caches().readLive(doubt.kind(), doubt.ref()) == null
+                    && stillWanted
+                    && doubt.creation() != null) {
+                // The first request may still be on its way, and only taking its name keeps it from adding a twin.
+                doubts.remove(0);
+                post(doubt.kind(), doubt.ref(), doubt.creation(), true, true);
+            } else {
+                doubts.remove(0);
+            }
+        }
+    }
+
+    /** Sends a merge patch, locked on a state. */
+    public Raw patch(Raw base, JsonObject patch, boolean toStatus) {
+        List<List<String>> paths = FieldPaths.between(new JsonObject(), patch);
+        Trees.ensure(patch, "metadata").addProperty("resourceVersion", base.version());
+        Call call = Call.patch(resource(base.kind()), base.ref(), patch);
+        String verb = toStatus ? "status" : "patch";
+        Raw after = Raw.of(base.kind(), send(verb, base.kind(), base.ref(), base, toStatus ? call.toStatus() : call));
+        return stored(verb, base, after, () -> paths);
+    }
+
+    /** Applies an intent to a state, or with no state, creates the object and fails if it exists. */
+    public Raw apply(KindId kind, Ref ref, @Nullable Raw base, JsonObject intent) {
+        JsonObject metadata = Trees.ensure(intent, "metadata");
+        // An apply creates what is missing even with a version, but not with a UID. No object has version 1.
+        metadata.addProperty("resourceVersion", base == null ? "1" : base.version());
+        if (base != null) {
+            metadata.addProperty("uid", base.uid());
+        }
+        try {
+            Raw after = Raw.of(kind, send("apply", kind, ref, base, Call.apply(resource(kind), ref, intent)));
+            return stored("apply", base, after, () -> base == null ? List.of() : FieldPaths.between(base, after));
+        } finally {
+            metadata.remove("resourceVersion");
+            metadata.remove("uid");
+        }
+    }
+
+    /** Returns whether the server would accept an object as a new one, were its name free. */
+    public boolean couldCreate(KindId kind, Ref ref, JsonObject object) {
+        try {
+            access.wire()
+                    .send(Call.create(resource(kind), ref, object)
+                            .param("dryRun", "All")
+                            .behind(fence));
+            return true;
+        } catch (ApiFailure failure) {
+            // The server validates before it finds the name taken.
+            if (failure.is(ApiFailure.Meaning.CONFLICT) || failure.is(ApiFailure.Meaning.INVALID)) {
+                return failure.is(ApiFailure.Meaning.CONFLICT);
+            }
+            throw failure;
+        }
+    }
+
+    /**
+     * Deletes an object, and never a later one of its name.
+     *
+     * @param locked whether to fail with a conflict if it has changed
+     * @return its state while it terminates, or null if it is gone
+     */
+    public @Nullable Raw delete(Raw base, boolean locked) {
+        JsonObject options = Trees.of("propagationPolicy", "Background");
+        options.add(
+                "preconditions",
+                locked ? Trees.of("uid", base.uid(), "resourceVersion", base.version()) : Trees.of("uid", base.uid()));
+        Span reply;
+        try {
+            reply = send(
+                    "delete", base.kind(), base.ref(), base, Call.delete(resource(base.kind()), base.ref(), options));
+        } catch (ApiFailure failure) {
+            if (failure.is(ApiFailure.Meaning.GONE)) {
+                return null;
+            } else if (failure.is(ApiFailure.Meaning.CONFLICT) && !locked) {
+                Raw live = access.caches().readLive(base.kind(), base.ref());
+                if (live == null || !live.uid().equals(base.uid())) {
+                    return null;
+                }
+            }
+            throw failure;
+        }
+        Raw last = Span.textOf(reply.members().get("kind")).equals("Status") ? null : Raw.of(base.kind(), reply);
+        if (last != null && last.isDeleting() && !isGone(last)) {
+            access.caches().learn(last);
+
+            note("delete", base.kind(), base.ref(), Write.Outcome.CHANGED, base, last);
+            return last;
+        }
+        access.caches().bury(base);
+        note("delete", base.kind(), base.ref(), Write.Outcome.CHANGED, base, null);
+        return null;
+    }
+
+    /** Records a write that was not needed. */
+    public void skip(String verb, Raw state) {
+        note(verb, state.kind(), state.ref(), Write.Outcome.SKIPPED, state, state);
+    }
+
+    private Raw post(KindId kind, Ref ref, JsonObject object, boolean generated, boolean sentBefore) {
+        Trees.ensure(object, "metadata").addProperty("name", ref.name());
+        Doubt doubt = new Doubt(kind, ref, generated ? object : null);
+        boolean inDoubt = sentBefore;
+        try {
+            for (int attempt = 1; ; attempt++) {
+                try {
+                    Raw created = Raw.of(kind, access.wire().send(sign(Call.create(resource(kind), ref, object))));
+                    inDoubt = false;
+                    return stored("create", null, created, List::of);
+                } catch (ApiFailure failure) {
+                    note("create", kind, ref, outcome(failure), null, null);
+                    if (failure.is(ApiFailure.Meaning.UNKNOWN)) {
+                        inDoubt = true;
+                        if (attempt == MOST_POSTS || !failure.retryAfter().isZero()) {
+                            throw failure;
+                        }
+                        Wire.pause(RESEND.after(attempt));
+                        continue;
+                    } else if (failure.code() == 0
+                            || failure.code() == 429
+                            || !(inDoubt || failure.is(ApiFailure.Meaning.CONFLICT))) {
+                        throw failure;
+                    }
+                    // Our own earlier request explains a taken name, and also an exhausted quota.
+                    Raw live = access.caches().readLive(kind, ref);
+                    boolean ours = inDoubt && live != null && (generated || live.isManagedBy(manager));
+                    inDoubt = false;
+                    if (live == null || !ours) {
+                        throw failure;
+                    }
+                    return live;
+                }
+            }
+        } finally {
+            if (inDoubt) {
+                doubts.add(doubt);
+            }
+        }
+    }
+
+    private Span send(String verb, KindId kind, Ref ref, @Nullable Raw base, Call call) {
+        try {
+            return access.wire().send(sign(call));
+        } catch (ApiFailure failure) {
+            boolean gone = failure.is(ApiFailure.Meaning.GONE);
+            if (failure.is(ApiFailure.Meaning.UNKNOWN)) {
+                doubts.add(new Doubt(kind, ref, null));
+            } else if (gone && base != null && !verb.equals("status")) {
+                // A status write gets the same 404 if the CRD has lost its subresource.
+                access.caches().bury(base);
+            }
+            note(verb, kind, ref, gone && verb.equals("delete") ? Write.Outcome.NO_OP : outcome(failure), base, null);
+            throw failure;
+        }
+    }
+
+    private Raw stored(String verb, @Nullable Raw before, Raw after, Supplier<List<List<String>>> paths) {
+        boolean gone = isGone(after);
+        if (gone) {
+            access.caches().bury(after);
+        } else {
+            access.caches().learn(after);
+        }
+        // Removing the last finalizer keeps the version, and is no no-op.
+        boolean changed = gone || before == null || !before.version().equals(after.version());
+        Write.Outcome outcome = changed ? Write.Outcome.CHANGED : Write.Outcome.NO_OP;
+        journal.accept(new Receipt(
+                verb,
+                after.kind(),
+                after.ref(),
+                outcome,
+                before,
+                gone ? null : after,
+                changed ? paths.get() : List.of()));
+        return after;
+    }
+
+    private void note(
+            String verb, KindId kind, Ref ref, Write.Outcome outcome, @Nullable Raw before, @Nullable Raw after) {
+        journal.accept(new Receipt(verb, kind, ref, outcome, before, after, List.of()));
+    }
+
+    private Call sign(Call call) {
+        return call.param("fieldManager", manager).behind(fence);
+    }
+
+    private Resource resource(KindId kind) {
+        return access.discovery().resource(kind);
+    }
+
+    private static Write.Outcome outcome(ApiFailure failure) {
+        if (failure.is(ApiFailure.Meaning.UNKNOWN)) {
+            return Write.Outcome.UNKNOWN;
+        }
+        return failure.is(ApiFailure.Meaning.CONFLICT) ? Write.Outcome.CONFLICT : Write.Outcome.FAILED;
+    }
+
+    private static boolean isGone(Raw object) {
+        return object.isDeleting()
+                && object.finalizers().isEmpty()
+                && List.of("", "0").contains(object.metadataText("deletionGracePeriodSeconds"))
+                && !object.kind().is("", "Namespace");
+    }
+
+    private static String generateName(String prefix) {
+        StringBuilder name = new StringBuilder(prefix.substring(0, Math.min(prefix.length(), LONGEST_PREFIX)));
+        for (int i = 0; i < 5; i++) {
+            name.append(ALPHABET.charAt(ThreadLocalRandom.current().nextInt(ALPHABET.length())));
+        }
+        return name.toString();
+    }
+}
