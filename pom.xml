@@ -229,5 +229,18 @@
         <defaultGoal>process-classes</defaultGoal>
       </build>
     </profile>
+    <!-- mvn -Pbenchmark builds and runs it; see docs/performance.md. -->
+    <profile>
+      <id>benchmark</id>
+      <modules>
+        <module>tools/benchmark</module>
+      </modules>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+      <build>
+        <defaultGoal>verify</defaultGoal>
+      </build>
+    </profile>
   </profiles>
 </project>

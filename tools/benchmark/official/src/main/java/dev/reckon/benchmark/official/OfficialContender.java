@@ -1,0 +1,63 @@
+package dev.reckon.benchmark.official;
+
+import io.kubernetes.client.extended.controller.Controller;
+import io.kubernetes.client.extended.controller.builder.ControllerBuilder;
+import io.kubernetes.client.extended.controller.reconciler.Request;
+import io.kubernetes.client.informer.SharedIndexInformer;
+import io.kubernetes.client.informer.SharedInformerFactory;
+import io.kubernetes.client.informer.cache.Lister;
+import io.kubernetes.client.openapi.ApiClient;
+import io.kubernetes.client.openapi.apis.CoreV1Api;
+import io.kubernetes.client.openapi.models.V1ConfigMap;
+import io.kubernetes.client.openapi.models.V1ConfigMapList;
+import io.kubernetes.client.util.Config;
+import java.io.IOException;
+
+/** A careful controller on {@link ControllerBuilder}: its filters keep its own writes from causing more. */
+final class OfficialContender {
+    private OfficialContender() {}
+
+    /** Takes the kubeconfig and the number of workers. */
+    public static void main(String[] args) throws IOException {
+        ApiClient client = Config.fromConfig(args[0]).setReadTimeout(0);
+        CoreV1Api core = new CoreV1Api(client);
+        SharedInformerFactory informers = new SharedInformerFactory(client);
+        SharedIndexInformer<Page> pages = informers.sharedIndexInformerFor(Page.api(client), Page.class, 0);
+        SharedIndexInformer<V1ConfigMap> configMaps = informers.sharedIndexInformerFor(
+                call -> core.listConfigMapForAllNamespaces()
+                        .labelSelector(PageReconciler.OWNED + "=page")
+                        .resourceVersion(call.resourceVersion)
+                        .timeoutSeconds(call.timeoutSeconds)
+                        .watch(call.watch)
+                        .buildCall(null),
+                V1ConfigMap.class,
+                V1ConfigMapList.class);
+        Controller controller = ControllerBuilder.defaultBuilder(informers)
+                .withName("page")
+                .watch(queue -> ControllerBuilder.controllerWatchBuilder(Page.class, queue)
+                        .withOnUpdateFilter((old, page) -> !page.metadata()
+                                        .getGeneration()
+                                        .equals(old.metadata().getGeneration())
+                                || !page.isLabelled())
+                        .build())
+                .watch(queue -> ControllerBuilder.controllerWatchBuilder(V1ConfigMap.class, queue)
+                        .withWorkQueueKeyFunc(OfficialContender::owner)
+                        .withOnAddFilter(created -> false)
+                        .build())
+                .withReconciler(new PageReconciler(
+                        client, new Lister<>(pages.getIndexer()), new Lister<>(configMaps.getIndexer())))
+                .withReadyFunc(pages::hasSynced)
+                .withReadyFunc(configMaps::hasSynced)
+                .withWorkerCount(Integer.parseInt(args[1]))
+                .build();
+        informers.startAllRegisteredInformers();
+        System.out.println("CONTENDER STARTED");
+        controller.run();
+    }
+
+    private static Request owner(V1ConfigMap child) {
+        return new Request(
+                child.getMetadata().getNamespace(),
+                child.getMetadata().getName().replaceFirst("-html$", ""));
+    }
+}

@@ -1,0 +1,97 @@
+package dev.reckon.benchmark.runner;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** The Page workload for each contender in turn. */
+final class Comparison {
+    private static final String HEAP = "1g";
+    private static final int EDITS = 100;
+
+    private final Options options;
+    private final Figures figures;
+
+    Comparison(Options options, Figures figures) {
+        this.options = options;
+        this.figures = figures;
+    }
+
+    static Table run(Options options) throws IOException {
+        Comparison comparison = new Comparison(options, new Figures());
+        List<Contender> order = new ArrayList<>(options.contenders());
+        for (int round = 1; round <= options.runs(); round++) {
+            for (Contender contender : order) {
+                String name = "pages-" + contender.id() + "-" + round;
+                System.err.println(name);
+                try (Lab lab = new Lab(options, name)) {
+                    comparison.measure(lab, contender);
+                }
+            }
+            // Each round starts with another, so that a drift in the machine's speed favours none.
+            Collections.rotate(order, -1);
+        }
+        return comparison.table();
+    }
+
+    private void measure(Lab lab, Contender contender) throws IOException {
+        int pages = options.pages();
+        Pages.Idle idle = Pages.Idle.measure(lab, contender, HEAP);
+        Pages.create(lab, 0, pages);
+        try (Run run = lab.start(contender, "page", "cold", HEAP)) {
+            add(contender, "time", Pages.awaitReady(lab, run, run.audit(), pages) / 1000);
+            add(contender, "cpu", (run.cpuMillis() - idle.cpuMillis()) / pages);
+            add(contender, "requests", (run.audit().work().size() - idle.requests()) / (double) pages);
+            System.err.println("  " + run.audit().tally());
+            if (contender == Contender.BARE) {
+                return;
+            }
+            add(contender, "heap", (run.liveHeap() - idle.heap()) / pages / 1000);
+            Figures edits = new Figures();
+            for (int index = 0; index < Math.min(EDITS, pages); index++) {
+                edits.add("edit", Pages.edit(lab, run, index));
+            }
+            add(contender, "edit", edits.median("edit"));
+            run.settle();
+        }
+        try (Run run = lab.start(contender, "page", "restart", HEAP)) {
+            run.settle();
+            add(contender, "restart", run.audit().work().size() - idle.requests());
+            System.err.println("  " + run.audit().tally());
+        }
+    }
+
+    private void add(Contender contender, String figure, double value) {
+        System.err.println("  " + figure + " " + Figures.number(value, 2));
+        figures.add(contender.id() + " " + figure, value);
+    }
+
+    Table table() {
+        List<String> headings = new ArrayList<>(List.of(""));
+        options.contenders().forEach(contender -> headings.add(contender.title));
+        headings.addAll(List.of("Reckon's target", "result"));
+        Table table = new Table(headings);
+        table.add(row("first write to all Ready", "time", 1, "s", "≤ 0.9 × official", ratio("time", 0.9)));
+        table.add(row("operator CPU per Page", "cpu", 2, "ms", "≤ 0.8 × official", ratio("cpu", 0.8)));
+        table.add(row("live heap per Page", "heap", 2, "KB", "≤ official", ratio("heap", 1)));
+        table.add(row(
+                "requests per new Page", "requests", 3, "", "3", Table.verdict(figures.median("reckon requests"), 3)));
+        table.add(row(
+                "requests after a restart", "restart", 0, "", "0", Table.verdict(figures.median("reckon restart"), 0)));
+        table.add(row("edit to Ready, median", "edit", 1, "ms", "≤ official", ratio("edit", 1)));
+        return table;
+    }
+
+    private String ratio(String figure, double limit) {
+        return Table.ratio(figures.median("reckon " + figure), figures.median("official " + figure), limit);
+    }
+
+    private List<String> row(String title, String figure, int decimals, String unit, String target, String result) {
+        List<String> cells = new ArrayList<>(List.of(title));
+        options.contenders()
+                .forEach(contender -> cells.add(figures.text(contender.id() + " " + figure, decimals, unit)));
+        cells.addAll(List.of(target, result));
+        return cells;
+    }
+}
