@@ -11,6 +11,7 @@ import dev.reckon.schema.Rule;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Field;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import tools.jackson.databind.node.ObjectNode;
@@ -42,13 +43,21 @@ final class Hints {
         describe(schema, type.getErasedType());
         if (type.isInstanceOf(Set.class)) {
             schema.put(IS_SET, true);
-        } else if (type.isInstanceOf(Map.class)
-                && !type.typeParametersFor(Map.class).isEmpty()) {
-            Class<?> key = type.typeParametersFor(Map.class).get(0).getErasedType();
-            if (key.isEnum()) {
-                var keys = Leaves.constants(key);
-                // The bound keeps the rule's estimated cost within the server's budget.
-                schema.put("maxProperties", keys.size());
+        } else if (type.isInstanceOf(Map.class)) {
+            onMap(schema, type.typeParametersFor(Map.class));
+        }
+    }
+
+    private static void onMap(ObjectNode schema, List<ResolvedType> keyAndValue) {
+        if (keyAndValue.isEmpty() || keyAndValue.get(1).getErasedType() == Object.class) {
+            // JSON Schema allows what it does not mention, but the API server prunes it.
+            schema.put(Leaves.FREE_FORM, true);
+        }
+        if (!keyAndValue.isEmpty() && keyAndValue.get(0).getErasedType().isEnum()) {
+            var keys = Leaves.constants(keyAndValue.get(0).getErasedType());
+            // The bound keeps the rule's estimated cost within the server's budget.
+            schema.put("maxProperties", keys.size());
+            if (!schema.has(Leaves.FREE_FORM)) {
                 addRule(schema, "self.all(key, key in " + keys + ")", "keys must be among " + keys);
             }
         }

@@ -10,6 +10,7 @@ import dev.reckon.CustomResource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.reflect.TypeVariable;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Objects;
@@ -63,12 +64,11 @@ final class Schemas {
         return status;
     }
 
-    private ObjectNode part(Class<?> resource, String name, ResolvableType type, String description) {
+    ObjectNode part(Class<?> resource, String name, ResolvableType type, String description) {
         TypeCheck.check(resource, name, type);
         ObjectNode generated = type.resolve() == null
                 ? generator.generateSchema(Object.class)
-                : generator.generateSchema(
-                        type.getType() instanceof java.lang.reflect.TypeVariable ? type.toClass() : type.getType());
+                : generator.generateSchema(type.getType() instanceof TypeVariable ? type.toClass() : type.getType());
         ObjectNode schema = new Structural(resource).convert(name, generated);
         return schema.has("description") ? schema : schema.put("description", description);
     }

@@ -1,0 +1,106 @@
+package dev.reckon.manifests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import dev.reckon.CustomResource;
+import dev.reckon.Kind;
+import dev.reckon.Operator;
+import dev.reckon.Pass;
+import dev.reckon.Reconciler;
+import dev.reckon.manifests.example.Backup;
+import dev.reckon.manifests.example.BackupOperator;
+import dev.reckon.schema.Crd;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ManifestFilesTest {
+    private static final String CRD = "out/crds/backups.example.com.yaml";
+
+    @TempDir
+    Path folder;
+
+    @Crd(external = true)
+    @Kind(group = "cert-manager.io", version = "v1")
+    static final class Certificate extends CustomResource<Void, Void> {}
+
+    @Operator(condition = "Verified")
+    static class Verifier implements Reconciler<Backup> {
+        @Override
+        public void reconcile(Backup backup, Pass pass) {}
+    }
+
+    @Test
+    void compiledClassesBecomeCrdsOnTheClassPathAndKustomizeFolders() throws IOException, URISyntaxException {
+        Path classes = Path.of(Backup.class.getResource("Backup.class").toURI()).getParent();
+
+        write(Declarations.scan(classes, getClass().getClassLoader()));
+
+        assertThat(files())
+                .containsExactlyInAnyOrder(
+                        "classes/META-INF/reckon/crds/backups.example.com.yaml",
+                        CRD,
+                        "out/crds/kustomization.yaml",
+                        "out/rbac/rbac.yaml",
+                        "out/rbac/kustomization.yaml");
+    }
+
+    @Test
+    void kindThatIsGoneLosesItsFilesAndHandWrittenOnesStay() throws IOException {
+        write(Declarations.of(List.of(Backup.class, BackupOperator.class)));
+        Files.writeString(folder.resolve("classes/META-INF/reckon/crds/mine.yaml"), "kind: CustomResourceDefinition");
+
+        write(Declarations.of(List.of()));
+
+        assertThat(files()).containsExactly("classes/META-INF/reckon/crds/mine.yaml");
+    }
+
+    @Test
+    void handWrittenFileIsNeverOverwritten() throws IOException {
+        Files.createDirectories(folder.resolve(CRD).getParent());
+        Files.writeString(folder.resolve(CRD), "mine");
+
+        assertThatExceptionOfType(ManifestException.class)
+                .isThrownBy(() -> write(Declarations.of(List.of(Backup.class))))
+                .withMessageContaining("would be overwritten");
+        assertThat(folder.resolve(CRD)).hasContent("mine");
+    }
+
+    @Test
+    void othersKindGetsNoCrd() throws IOException {
+        write(Declarations.of(List.of(Certificate.class)));
+
+        assertThat(files()).isEmpty();
+    }
+
+    @Test
+    void columnsShowTheConditionsThatOperatorsKeep() throws IOException {
+        write(Declarations.of(List.of(Backup.class, Verifier.class)));
+        assertThat(folder.resolve(CRD))
+                .content()
+                .contains("@.type==\"Verified\"")
+                .doesNotContain("@.type==\"Ready\"");
+
+        write(Declarations.of(List.of(Backup.class, Verifier.class, BackupOperator.class)));
+        assertThat(folder.resolve(CRD)).content().contains("name: Verified\n", "name: Ready\n");
+    }
+
+    private void write(Declarations found) throws IOException {
+        ManifestFiles.write(
+                found, new Account("backups", "ops"), List.of(), folder.resolve("classes"), folder.resolve("out"));
+    }
+
+    private List<String> files() throws IOException {
+        try (Stream<Path> all = Files.walk(folder)) {
+            return all.filter(Files::isRegularFile)
+                    .map(file -> folder.relativize(file).toString().replace('\\', '/'))
+                    .toList();
+        }
+    }
+}
