@@ -125,5 +125,52 @@
         </plugins>
       </build>
     </profile>
+    <!-- Builds the container image; see docs/deployment.md. -->
+    <profile>
+      <id>image</id>
+      <properties>
+        <!-- dockerBuild loads it into the local engine, build pushes it, and buildTar writes a file. -->
+        <image.goal>dockerBuild</image.goal>
+        <!-- Naming a profile turns off browser-tests, without which the tests do not compile. -->
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.google.cloud.tools</groupId>
+            <artifactId>jib-maven-plugin</artifactId>
+            <version>3.5.2</version>
+            <configuration>
+              <from>
+                <image>eclipse-temurin:17-jre</image>
+              </from>
+              <to>
+                <image>reckon-sample:${project.version}</image>
+              </to>
+              <container>
+                <mainClass>dev.reckon.sample.SampleApplication</mainClass>
+                <user>65532:65532</user>
+                <ports>
+                  <port>8080</port>
+                </ports>
+                <jvmFlags>
+                  <jvmFlag>-XX:MaxRAMPercentage=50</jvmFlag>
+                  <jvmFlag>-XX:+UseSerialGC</jvmFlag>
+                  <jvmFlag>-XX:+ExitOnOutOfMemoryError</jvmFlag>
+                </jvmFlags>
+              </container>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>${image.goal}</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -1,0 +1,13 @@
+# The sample app, watching only the namespaces that sample-app/pom.xml lists as watchedNamespaces.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - ../generated/crds
+  - ../generated/rbac-namespaced
+  - ../operator
+patches:
+  - target: {kind: Deployment}
+    patch: |
+      - op: add
+        path: /spec/template/spec/containers/0/args/-
+        value: --reckon.namespaces=default

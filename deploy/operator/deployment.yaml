@@ -1,0 +1,70 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: reckon-sample
+  namespace: reckon-sample
+  labels:
+    app.kubernetes.io/name: reckon-sample
+spec:
+  # One leads. The other keeps its caches warm, and is ready too, so a rolling update can finish.
+  replicas: 2
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: reckon-sample
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: reckon-sample
+      annotations:
+        prometheus.io/scrape: "true"
+        prometheus.io/port: "8080"
+        prometheus.io/path: /actuator/prometheus
+    spec:
+      serviceAccountName: reckon-sample
+      # Passes drain for up to 20 s; then the Lease is released and the web server stops.
+      terminationGracePeriodSeconds: 45
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 65532
+        runAsGroup: 65532
+        seccompProfile: {type: RuntimeDefault}
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: reckon-sample
+      containers:
+        - name: operator
+          image: reckon-sample:0.1.0-SNAPSHOT
+          args:
+            - --reckon.leader-election.enabled=true
+            # The kubelet and Prometheus come to the Pod's address. The dashboard still answers loopback only.
+            - --server.address=0.0.0.0
+          ports:
+            - {name: http, containerPort: 8080}
+          startupProbe:
+            httpGet: {path: /actuator/health/liveness, port: http}
+            periodSeconds: 2
+            failureThreshold: 90
+          livenessProbe:
+            httpGet: {path: /actuator/health/liveness, port: http}
+            timeoutSeconds: 5
+          readinessProbe:
+            httpGet: {path: /actuator/health/readiness, port: http}
+            periodSeconds: 5
+            timeoutSeconds: 5
+          # No CPU limit: a throttled leader is late to renew its Lease.
+          resources:
+            requests: {cpu: 250m, memory: 512Mi}
+            limits: {memory: 512Mi}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: tmp, mountPath: /tmp}
+      volumes:
+        - name: tmp
+          emptyDir: {sizeLimit: 64Mi}

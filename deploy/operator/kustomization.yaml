@@ -1,0 +1,7 @@
+# The workload alone. Apply ../base or ../namespaced, which add the CRDs and an account.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - namespace.yaml
+  - deployment.yaml
+  - disruption-budget.yaml
