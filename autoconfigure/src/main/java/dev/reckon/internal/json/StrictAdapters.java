@@ -62,6 +62,12 @@ final class StrictAdapters implements TypeAdapterFactory {
         } else if (type.isEnum()) {
             TypeAdapter<T> lenient = gson.getDelegateAdapter(this, token);
             return reading(gson, token, in -> constant(in, lenient, type));
+        } else if (type == Void.class) {
+            // A status with no fields of its own still holds Reckon's conditions.
+            return reading(gson, token, in -> {
+                in.skipValue();
+                return null;
+            });
         } else if (type == byte[].class) {
             return TimeAdapters.text("Base64 text", Base64.getDecoder()::decode, Base64.getEncoder()::encodeToString);
         }
@@ -69,6 +75,7 @@ final class StrictAdapters implements TypeAdapterFactory {
     }
 
     private interface Read {
+        @Nullable
         Object from(JsonReader in) throws IOException;
     }
 
@@ -82,7 +89,7 @@ final class StrictAdapters implements TypeAdapterFactory {
 
             @Override
             @SuppressWarnings("unchecked")
-            public T read(JsonReader in) throws IOException {
+            public @Nullable T read(JsonReader in) throws IOException {
                 return (T) read.from(in);
             }
         }.nullSafe();
