@@ -49,7 +49,10 @@ final class Run implements AutoCloseable {
         command.add("-XX:+ExitOnOutOfMemoryError");
         if (contender == Contender.RECKON) {
             command.addAll(List.of(
-                    "-cp", sampleClasses(options) + File.pathSeparator + classpath, contender.mainClass, sample));
+                    "-cp",
+                    sampleClasses(options) + File.pathSeparator + classpath,
+                    contender.mainClass,
+                    "--sample=" + sample));
             command.addAll(List.of("--reckon.kubeconfig=" + kubeconfig, "--reckon.workers=" + WORKERS));
             command.addAll(List.of("--server.address=127.0.0.1", "--server.port=" + port));
         } else {
