@@ -119,8 +119,14 @@ final class ResourceQuery {
 
     private static String searchText(ResourceView resource) {
         String error = resource.lastError() == null ? "" : resource.lastError();
+        String loop = resource.loop() == null ? "" : resource.loop().message();
         return String.join(
-                        " ", resource.kind(), resource.namespace() + "/" + resource.name(), resource.message(), error)
+                        " ",
+                        resource.kind(),
+                        resource.namespace() + "/" + resource.name(),
+                        resource.message(),
+                        error,
+                        loop)
                 .toLowerCase(Locale.ROOT);
     }
 

@@ -83,6 +83,13 @@ class ApiTest {
     }
 
     @Test
+    void findsAFightByItsMessage() {
+        Scenes.fill(host.ledger, Row.AT);
+
+        assertThat(host.get("/reckon/api/resources?q=undoing").body()).contains("\"total\":1,", "pricing");
+    }
+
+    @Test
     void answersOneResourceInFull() {
         Scenes.fill(host.ledger, Row.AT);
 

@@ -83,6 +83,7 @@ class PagesIT {
         assertThat(page.locator("#watches")).containsText("Failing Cannot list secrets: forbidden.");
         assertThat(names()).containsText(new String[] {"pool-stuck", "pricing", "cart", "orders", "home"});
         assertThat(row("home")).containsText("1207 Watch behind 1215");
+        assertThat(row("pricing")).containsText("Two writers keep undoing each other");
         assertThat(row("cart")).containsText("retry in 1 min");
 
         link("1 failed").click();

@@ -66,7 +66,7 @@ final class Row {
 
     Row looping(Loop loop) {
         this.loop = loop;
-        return state(State.LOOPING, loop.message());
+        return state(State.LOOPING, "");
     }
 
     ResourceView build() {
