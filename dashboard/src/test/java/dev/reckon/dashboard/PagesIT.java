@@ -2,6 +2,7 @@ package dev.reckon.dashboard;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
@@ -166,6 +167,19 @@ class PagesIT {
     }
 
     @Test
+    void thePassBeingReadStaysInPlaceWhileNewOnesArrive() {
+        host.ledger.put(Row.page("home"), twentyPassesUpTo(20), List.of());
+        visit("/resources/page/default/home");
+        page.locator("#pass-16").evaluate("pass => pass.scrollIntoView()");
+        double top = page.locator("#pass-16").boundingBox().y;
+
+        host.ledger.put(Row.page("home"), twentyPassesUpTo(22), List.of());
+
+        assertThat(page.locator("#pass-22")).isAttached();
+        assertThat(page.locator("#pass-16").boundingBox().y).isCloseTo(top, within(2.0));
+    }
+
+    @Test
     void actionsWorkByKeyboardAndSayWhatHappened() {
         visit("/resources/page/default/home");
 
@@ -256,6 +270,12 @@ class PagesIT {
         page.reload();
 
         assertThat(page.locator("html")).hasCSS("color-scheme", "dark");
+    }
+
+    private static List<PassView> twentyPassesUpTo(int newest) {
+        return IntStream.range(0, 20)
+                .mapToObj(age -> Scenes.pass((long) newest - age, Row.AT))
+                .toList();
     }
 
     private void visit(String path) {
