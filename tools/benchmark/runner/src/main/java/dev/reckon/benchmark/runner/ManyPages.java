@@ -2,6 +2,7 @@ package dev.reckon.benchmark.runner;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 
 /** Ten times the Pages in a small heap, and an edit that must not queue behind them after a restart. */
 final class ManyPages extends Scale {
@@ -38,19 +39,17 @@ final class ManyPages extends Scale {
 
     private void editAfterRestart(Lab lab) throws IOException {
         try (Run run = lab.start(Contender.RECKON, "page", "restart", HEAP)) {
+            // The first scrape is slow, and the backlog would drain meanwhile.
+            CompletableFuture<Void> warm = CompletableFuture.runAsync(
+                    () -> run.await("its metrics", Duration.ofMillis(50), () -> !Double.isNaN(run.passes())));
             // Once both watches are open, the lists are done: the backlog is whole, and the edit is news.
             run.await(
                     "its watches",
                     Duration.ofMillis(10),
                     () -> isWatching(run, "pages") && isWatching(run, "configmaps"));
             add("edit", Pages.edit(lab, run, many - 1));
-            run.await("its metrics", Duration.ofMillis(10), () -> {
-                double passes = run.passes();
-                if (!Double.isNaN(passes)) {
-                    add("backlog", Math.max(0, many - passes));
-                }
-                return !Double.isNaN(passes);
-            });
+            warm.join();
+            add("backlog", Math.max(0, many - run.passes()));
         }
     }
 
