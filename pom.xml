@@ -237,6 +237,7 @@
       </modules>
       <properties>
         <skipTests>true</skipTests>
+        <skipITs>true</skipITs>
       </properties>
       <build>
         <defaultGoal>verify</defaultGoal>
