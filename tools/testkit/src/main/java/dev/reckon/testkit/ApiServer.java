@@ -11,6 +11,7 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.Map;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
 
 /** HTTP to one API server; as its administrator, unless the headers say otherwise. */
 final class ApiServer {
@@ -25,6 +26,8 @@ final class ApiServer {
                 .version(HttpClient.Version.HTTP_1_1)
                 .proxy(HttpClient.Builder.NO_PROXY)
                 .sslContext(tls)
+                // Every watch is a new connection, and only 1.2 resumes a session without a costly key exchange.
+                .sslParameters(new SSLParameters(null, new String[] {"TLSv1.2"}))
                 .connectTimeout(Duration.ofSeconds(20))
                 .build();
     }

@@ -37,7 +37,7 @@ final class Await {
 
     static boolean within(Duration timeout, BooleanSupplier condition) {
         long start = System.nanoTime();
-        for (long millis = 5; !condition.getAsBoolean(); millis = Math.min(50, millis + 5)) {
+        for (long millis = 5; !condition.getAsBoolean(); millis = Math.min(50, millis * 2)) {
             if (System.nanoTime() - start >= timeout.toNanos()) {
                 return false;
             }
