@@ -222,9 +222,12 @@
         </plugins>
       </build>
     </profile>
-    <!-- mvn -Pdemo compiles everything, and the sample app's profile of this name then runs it. -->
+    <!-- mvn -Pdemo compiles everything, and then runs the sample app. -->
     <profile>
       <id>demo</id>
+      <modules>
+        <module>tools/demo</module>
+      </modules>
       <build>
         <defaultGoal>process-classes</defaultGoal>
       </build>

@@ -27,6 +27,23 @@
       <artifactId>spring-boot-starter-test</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.reckon</groupId>
+      <artifactId>reckon-dashboard</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.microsoft.playwright</groupId>
+      <artifactId>playwright</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.deque.html.axe-core</groupId>
+      <artifactId>playwright</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -66,65 +83,6 @@
   </build>
 
   <profiles>
-    <!-- Off in the demo, which would otherwise wait for Playwright's large download. -->
-    <profile>
-      <id>browser-tests</id>
-      <activation>
-        <activeByDefault>true</activeByDefault>
-      </activation>
-      <dependencies>
-        <dependency>
-          <groupId>dev.reckon</groupId>
-          <artifactId>reckon-dashboard</artifactId>
-          <version>${project.version}</version>
-          <type>test-jar</type>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>com.microsoft.playwright</groupId>
-          <artifactId>playwright</artifactId>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>com.deque.html.axe-core</groupId>
-          <artifactId>playwright</artifactId>
-          <scope>test</scope>
-        </dependency>
-      </dependencies>
-    </profile>
-    <profile>
-      <id>demo</id>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <version>3.5.1</version>
-            <executions>
-              <execution>
-                <id>demo</id>
-                <phase>process-classes</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <executable>${java.home}/bin/java</executable>
-                  <arguments>
-                    <argument>-XX:TieredStopAtLevel=1</argument>
-                    <argument>-classpath</argument>
-                    <classpath/>
-                    <argument>dev.reckon.sample.SampleApplication</argument>
-                    <argument>--spring.profiles.active=demo</argument>
-                  </arguments>
-                  <!-- Ctrl-C and kill are the normal ways to end it. -->
-                  <successCodes>0,130,143</successCodes>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
     <!-- Builds the container image; see docs/deployment.md. -->
     <profile>
       <id>image</id>

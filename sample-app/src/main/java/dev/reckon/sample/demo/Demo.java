@@ -2,7 +2,10 @@ package dev.reckon.sample.demo;
 
 import java.io.IOException;
 import java.util.Map;
+import java.util.Optional;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
+import org.springframework.boot.ApplicationRunner;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.annotation.Bean;
@@ -29,6 +32,15 @@ class Demo {
                     .getPropertySources()
                     .addFirst(new MapPropertySource("demo", Map.of("reckon.kubeconfig", kubeconfig)));
         };
+    }
+
+    // Ctrl-C reaches every process of the terminal, but kill and an IDE's stop button reach only Maven.
+    @Bean
+    @ConditionalOnProperty("demo.end-with-parent")
+    @SuppressWarnings("FutureReturnValueIgnored")
+    ApplicationRunner endWithParent() {
+        Optional<ProcessHandle> parent = ProcessHandle.current().parent();
+        return arguments -> parent.ifPresent(maven -> maven.onExit().thenRun(() -> System.exit(0)));
     }
 
     @Bean
