@@ -111,6 +111,7 @@ class PagesIT {
     void searchFilterSortAndPageLiveInTheUrl() {
         IntStream.range(10, 70)
                 .forEach(i -> host.ledger.put(Row.page("blog-" + i).conflicts(i)));
+        host.ledger.put(Row.page("blog-draft").state(State.WAITING, "Matches the search, but not the state"));
         visit("/resources");
 
         page.keyboard().press("/");
