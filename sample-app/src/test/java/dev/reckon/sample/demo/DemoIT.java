@@ -8,6 +8,8 @@ import static org.awaitility.Awaitility.await;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
 import dev.reckon.dashboard.Chromium;
+import dev.reckon.sample.Http;
+import dev.reckon.sample.Program;
 import dev.reckon.testkit.Json;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -3,6 +3,8 @@ package dev.reckon.sample.demo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assumptions.abort;
 
+import dev.reckon.sample.Http;
+import dev.reckon.sample.Program;
 import dev.reckon.testkit.Json;
 import java.io.File;
 import java.io.IOException;

@@ -1,18 +1,20 @@
-package dev.reckon.sample.demo;
+package dev.reckon.sample;
 
 import dev.reckon.testkit.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.Response;
 
-final class Http {
-    private static final OkHttpClient CLIENT = new OkHttpClient();
+public final class Http {
+    private static final OkHttpClient CLIENT =
+            new OkHttpClient.Builder().readTimeout(Duration.ofMinutes(1)).build();
 
     private Http() {}
 
-    static String text(String url) {
+    public static String text(String url) {
         try (Response response =
                 CLIENT.newCall(new Request.Builder().url(url).build()).execute()) {
             String body = response.body().string();
@@ -25,7 +27,7 @@ final class Http {
         }
     }
 
-    static Json json(String url) {
+    public static Json json(String url) {
         return Json.parse(text(url));
     }
 }
