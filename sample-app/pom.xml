@@ -12,6 +12,12 @@
   <name>Reckon sample app</name>
   <description>Three small operators: the tutorial and the demo.</description>
 
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.source.skip>true</maven.source.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.reckon</groupId>
@@ -67,6 +73,16 @@
             </goals>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <!-- For NewProjectIT, which runs Maven. -->
+          <systemPropertyVariables>
+            <maven.home>${maven.home}</maven.home>
+            <project.version>${project.version}</project.version>
+          </systemPropertyVariables>
+        </configuration>
       </plugin>
       <plugin>
         <groupId>org.springframework.boot</groupId>

@@ -30,4 +30,24 @@
       <artifactId>micrometer-registry-prometheus</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- There are no classes to document, but public repositories want a Javadoc jar beside every jar. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>javadoc</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>javadoc</classifier>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
