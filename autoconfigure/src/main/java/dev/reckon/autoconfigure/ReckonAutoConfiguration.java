@@ -11,6 +11,7 @@ import io.kubernetes.client.openapi.ApiClient;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.availability.ApplicationAvailability;
@@ -47,10 +48,14 @@ public final class ReckonAutoConfiguration {
     @Bean
     Engine reckonEngine(
             ApiClient client, ReckonProperties properties, ListableBeanFactory beans, Environment environment) {
+        // The package stands in for a missing name, as it stays the same from one release to the next.
+        String basePackage = AutoConfigurationPackages.has(beans)
+                ? AutoConfigurationPackages.get(beans).stream().findFirst().orElse("")
+                : "";
         Settings settings = new SettingsResolver(
                         properties, OperatorBeans.in(beans).keySet())
                 .resolve(
-                        environment.getProperty("spring.application.name", ""),
+                        environment.getProperty("spring.application.name", basePackage),
                         () -> locator(properties).namespace());
         boolean virtual = environment.getProperty("spring.threads.virtual.enabled", Boolean.class, false)
                 && Runtime.version().feature() >= 21;

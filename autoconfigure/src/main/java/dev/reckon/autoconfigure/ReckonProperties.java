@@ -21,7 +21,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param backoffInitial Delay before the first retry of a failed pass.
  * @param backoffMax Longest delay between retries.
  * @param requestTimeout Time limit of one request to the API server.
- * @param watchTimeout Silence after which a watch is opened again. A healthy one gets a bookmark every minute.
+ * @param watchTimeout Silence after which a watch is opened again.
  * @param shutdownTimeout Time that running passes get to end at shutdown.
  * @param failFast Whether start-up fails when a CRD, a permission or the API server is missing, instead of waiting for it.
  * @param reconcilers Overrides by reconciler name.
@@ -69,7 +69,7 @@ record ReckonProperties(
      * Leader election.
      *
      * @param enabled Whether replicas elect one leader through a Lease.
-     * @param leaseName Name of the Lease. By default the application's name, or else the reconcilers' names, with a digest of any scope.
+     * @param leaseName Name of the Lease. By default the application's name, or else its package, with a digest of any scope.
      * @param namespace Namespace of the Lease. By default the context's or the pod's.
      * @param leaseDuration Time after the last renewal at which a standby may take over.
      * @param renewDeadline Time after the last renewal at which the leader stops writing.

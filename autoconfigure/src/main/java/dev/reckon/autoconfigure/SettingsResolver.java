@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reckon.Ref;
 import dev.reckon.internal.json.Digest;
+import dev.reckon.internal.json.KindId;
 import dev.reckon.internal.json.LabelSelector;
 import dev.reckon.internal.spec.InvalidSetupException;
 import dev.reckon.internal.spec.OperatorSpec;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks the properties, and turns them into the engine's settings. */
 final class SettingsResolver {
-    private static final Pattern NAMESPACE = Pattern.compile("[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?");
+
     private static final Pattern NAME = Pattern.compile("[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?");
     private static final Duration YEAR = Duration.ofDays(365);
     // OkHttp's limit.
@@ -69,7 +70,8 @@ final class SettingsResolver {
                         count("history.total", history.total(), 1_000_000),
                         time("history.keep-deleted", history.keepDeleted(), YEAR)),
                 properties.leaderElection().enabled()
-                        ? election(leaseName(applicationName, names, namespaces, shard), defaultNamespace)
+                        ? election(
+                                leaseName(applicationName, reconcilers.keySet(), namespaces, shard), defaultNamespace)
                         : null,
                 reconcilers);
     }
@@ -119,13 +121,26 @@ final class SettingsResolver {
     }
 
     private String leaseName(
-            String applicationName, List<String> reconcilers, List<String> namespaces, LabelSelector shard) {
+            String applicationName, Set<OperatorSpec> enabled, List<String> namespaces, LabelSelector shard) {
         if (!properties.leaderElection().leaseName().isEmpty()) {
             return properties.leaderElection().leaseName();
         }
-        String stem = (applicationName.isEmpty() ? String.join("-", reconcilers) : applicationName)
-                .toLowerCase(Locale.ROOT)
-                .replaceAll("[^a-z0-9]+", "-");
+        check(
+                !applicationName.isEmpty(),
+                "leader-election.lease-name",
+                "is not set, and the application has no name",
+                "Set it, or spring.application.name.");
+        for (OperatorSpec spec : enabled) {
+            check(
+                    namespaces.isEmpty()
+                            || !shard.isAll()
+                            || KindId.info(spec.primary()).namespaced(),
+                    "namespaces",
+                    "would give each list of namespaces its own leader, and all of them would reconcile every "
+                            + spec.primaryKind().name() + ", which has no namespace",
+                    "Set reckon.leader-election.lease-name, or divide them with reckon.label-selector.");
+        }
+        String stem = applicationName.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
         String name = ("reckon-" + stem.substring(0, Math.min(stem.length(), 200))).replaceAll("-+$", "");
         return namespaces.isEmpty() && shard.isAll()
                 ? name
@@ -158,7 +173,7 @@ final class SettingsResolver {
 
     private static void checkNamespace(String property, String namespace) {
         check(
-                NAMESPACE.matcher(namespace).matches(),
+                OperatorSpec.DNS_LABEL.matcher(namespace).matches(),
                 property,
                 "has \"" + namespace + "\", which is not a namespace's name",
                 "Use lower-case letters, digits and dashes.");

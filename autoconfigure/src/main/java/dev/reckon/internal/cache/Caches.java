@@ -97,6 +97,10 @@ public final class Caches {
         stores(last.kind()).bury(last);
     }
 
+    public boolean isBuried(Raw object) {
+        return stores(object.kind()).isBuried(object);
+    }
+
     /** Returns the newest state of a name that any feed has. */
     public @Nullable Raw newest(KindId kind, Ref ref) {
         return stores(kind).known(ref).stream()

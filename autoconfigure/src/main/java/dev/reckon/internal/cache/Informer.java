@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -198,12 +199,14 @@ final class Informer {
     private void watch(Resource resource) {
         long openedAt = caches.clocks.nanos();
         Meters.WatchEnd end = Meters.WatchEnd.CLOSED;
+        boolean connected = false;
         try (WatchStream opened = caches.wire.watch(resource, store.scope, version())) {
             stream = opened;
             if (isInterrupted()) {
                 return;
             }
             opened.connect();
+            connected = true;
             watched = true;
             caches.ledger.meters().watchStart(name());
             lastContact = caches.clocks.now();
@@ -212,12 +215,12 @@ final class Informer {
             for (WatchStream.Event event = opened.next(); event != null; event = opened.next()) {
                 deliver(event);
             }
-        } catch (IOException e) {
+        } catch (IOException | JsonParseException e) {
             end = e instanceof InterruptedIOException ? Meters.WatchEnd.SILENT : Meters.WatchEnd.ERROR;
         } catch (ApiFailure failure) {
             expired = failure.is(ApiFailure.Meaning.EXPIRED);
             end = expired ? Meters.WatchEnd.EXPIRED : Meters.WatchEnd.ERROR;
-            if (!expired && !isInterrupted()) {
+            if (!expired && !connected && !isInterrupted()) {
                 caches.ledger.meters().watchRestart(name(), end);
                 throw failure;
             }
@@ -249,11 +252,18 @@ final class Informer {
         boolean definite =
                 failure.code() >= 400 && failure.code() < 500 && failure.code() != 429 && failure.code() != 410;
         rediscover = failure.code() == 404;
+        // Where only watches fail, lists keep the store current.
+        expired |= failures >= FAILURES_BEFORE_REPORT && !caches.wire.trouble().isUnsettled();
         if (definite
                 || failures >= FAILURES_BEFORE_REPORT
                 || caches.wire.trouble().isOutage()) {
             problem = failure;
-            if (!stopped && !caches.wire.trouble().isOutage()) {
+            // A resource that points outside the scope has a problem of its own, which is not the operator's.
+            List<String> namespaces = caches.settings.namespaces();
+            boolean inScope = namespaces.isEmpty()
+                    || store.scope.namespace().isEmpty()
+                    || namespaces.contains(store.scope.namespace());
+            if (inScope && !stopped && !caches.wire.trouble().isOutage()) {
                 caches.wire.trouble().report(troubleKey(), String.valueOf(failure.getMessage()));
             }
             signal();

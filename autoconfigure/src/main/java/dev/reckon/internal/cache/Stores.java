@@ -153,7 +153,7 @@ final class Stores {
         }
     }
 
-    private boolean isBuried(Raw object) {
+    synchronized boolean isBuried(Raw object) {
         return tombstones.containsKey(object.uid());
     }
 

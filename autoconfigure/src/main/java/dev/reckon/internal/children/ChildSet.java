@@ -13,6 +13,7 @@ import dev.reckon.internal.ledger.ChildRecord;
 import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.ChildView;
 import dev.reckon.internal.write.Receipt;
+import dev.reckon.internal.write.Superseded;
 import io.kubernetes.client.common.KubernetesObject;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -28,7 +29,7 @@ public final class ChildSet {
     private static final int MOST_UNDECLARED = 100;
 
     private final Family family;
-    private final Runnable checkOpen;
+    private final Checks checks;
     private final Ownership ownership;
     private final Roster roster;
     private final Map<String, DeclaredChild<?>> declared = new LinkedHashMap<>();
@@ -36,10 +37,9 @@ public final class ChildSet {
     private boolean complete;
     private String blocking = "";
 
-    /** The check runs before each declaration, and throws once the pass is over. */
-    public ChildSet(Family family, Runnable checkOpen) {
+    public ChildSet(Family family, Checks checks) {
         this.family = family;
-        this.checkOpen = checkOpen;
+        this.checks = checks;
         this.ownership = new Ownership(
                 family.spec().name(), family.sources().shard(), family.primary().current());
         this.roster = new Roster(family, ownership);
@@ -52,8 +52,9 @@ public final class ChildSet {
     /** Brings children back into sight before the reconciler counts them. */
     public void gather(List<Raw> vanished) {
         vanished.forEach(roster::recover);
+        family.memory().rehomed &= !family.resync();
         if (!family.sources().shard().isEmpty()
-                && (family.primary().current().isDeleting() || roster.all().isEmpty())) {
+                && (family.resync() || roster.all().isEmpty())) {
             roster.rehome();
         }
     }
@@ -63,14 +64,23 @@ public final class ChildSet {
     }
 
     /** Marks an object that is about to be created as a child. */
-    public void enrol(Ref ref, JsonObject body) {
+    public void enrol(KindId kind, Ref ref, JsonObject body) {
+        // The reconciler creates because it has counted, so the count must have missed no one.
+        for (Raw child = checks.vanished().poll();
+                child != null;
+                child = checks.vanished().poll()) {
+            if (!family.access().caches().isBuried(child) && roster.recover(child)) {
+                throw new Superseded(child + " lost its label during the pass.");
+            }
+        }
         roster.rehome();
+        roster.searchUnlabelled(kind, ref.namespace());
         ownership.mark(body, ref, Placement.CREATED);
         guard(ref, Placement.CREATED);
     }
 
     public Ref locate(Class<?> type, KindId kind, Ref given) {
-        checkOpen.run();
+        checks.open().run();
         family.spec().owned(type, kind);
         Ref ref = family.access()
                 .locate(kind, given, family.primary().current().ref().namespace());
@@ -127,7 +137,7 @@ public final class ChildSet {
     public @Nullable String tearDown(boolean orphaning) {
         if (!family.memory().listedForTeardown) {
             // The watches may not show yet that the collector has stripped the references.
-            roster.listLive();
+            roster.listLive().forEach(roster::relabel);
             family.memory().listedForTeardown = true;
         }
         declared.clear();

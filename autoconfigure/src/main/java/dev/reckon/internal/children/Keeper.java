@@ -6,6 +6,7 @@ import com.google.gson.JsonObject;
 import dev.reckon.ChildOption;
 import dev.reckon.Ref;
 import dev.reckon.internal.json.KindId;
+import dev.reckon.internal.json.Marks;
 import dev.reckon.internal.json.Raw;
 import dev.reckon.internal.view.ChildView;
 import dev.reckon.internal.wire.ApiFailure;
@@ -109,7 +110,8 @@ final class Keeper {
     private boolean contend(Raw foreign) {
         if (declaration.options().contains(ChildOption.ADOPT)
                 && !foreign.isDeleting()
-                && ownership.isAdoptable(foreign)) {
+                && ownership.isAdoptable(foreign)
+                && !hasLivingOwner(foreign)) {
             return update(foreign);
         } else if (!foreign.isDeleting() && ownership.isLeftBehind(foreign)) {
             family.primary().confirmAlive();
@@ -123,7 +125,7 @@ final class Keeper {
         if (watched == null || !watched.uid().equals(foreign.uid()) || ownership.isOurs(watched)) {
             return false;
         }
-        String cure = ownership.isAdoptable(watched)
+        String cure = ownership.isAdoptable(watched) && !declaration.options().contains(ChildOption.ADOPT)
                 ? "Delete it, or declare the child with ChildOption.ADOPT"
                 : "Delete it, or use another name";
         child.settle(
@@ -132,6 +134,18 @@ final class Keeper {
                         ? Standing.terminating(watched)
                         : Standing.failed("it already exists, and does not belong to this resource. " + cure));
         return true;
+    }
+
+    /** A retained child is free only once its owner is gone, which can be checked for owners of our own kind. */
+    private boolean hasLivingOwner(Raw retained) {
+        KindId ownerKind = family.spec().primaryKind();
+        String[] marked = retained.annotations().getOrDefault(Marks.OWNER, "").split("[ /]", -1);
+        if (marked.length < 2 || !marked[0].equals(ownerKind.name())) {
+            return false;
+        }
+        Raw owner = family.reads()
+                .byName(ownerKind, new Ref(marked.length > 2 ? marked[1] : "", marked[marked.length - 1]));
+        return owner != null && owner.uid().equals(retained.ownerUid());
     }
 
     private boolean apply(@Nullable Raw state, boolean recreate) {

@@ -7,6 +7,7 @@ import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.json.KindId;
 import dev.reckon.internal.json.LabelSelector;
+import dev.reckon.internal.json.ManagedFields;
 import dev.reckon.internal.json.Marks;
 import dev.reckon.internal.json.MergePatch;
 import dev.reckon.internal.json.Raw;
@@ -35,9 +36,9 @@ final class Ownership {
         return manager;
     }
 
-    /** Selects the children of any shard. */
+    /** Selects the children of any shard, and also those of other reconcilers. */
     LabelSelector selector() {
-        return LabelSelector.parse(Marks.RECONCILER + "=" + reconciler + "," + Marks.OWNER_UID + "=" + owner.uid());
+        return LabelSelector.parse(Marks.OWNER_UID + "=" + owner.uid());
     }
 
     /** Kubernetes allows no reference from a cluster-scoped object to a namespaced one, or across namespaces. */
@@ -54,18 +55,22 @@ final class Ownership {
     boolean isOurs(Raw object) {
         if (!owner.uid().equals(object.ownerUid())) {
             return false;
-        } else if (object.isManagedBy(manager)) {
-            return true;
+        }
+        for (ManagedFields entry : object.managedFields()) {
+            // A mere update proves nothing, since one reconciler may edit another's child.
+            if (entry.isApplyBy(manager)) {
+                return true;
+            }
         }
         String label = object.labels().get(Marks.RECONCILER);
-        if (label != null) {
-            // Kubernetes copies labels here and there, as from a Service to its Endpoints, but not with annotations.
-            return label.equals(reconciler)
-                    && (object.hasController() || object.annotations().containsKey(Marks.ORDER));
-        }
-        return object.hasController()
-                && object.managedFields().stream()
-                        .noneMatch(entry -> entry.manager().startsWith(Marks.manager("")));
+        // Kubernetes copies labels here and there, as from a Service to its Endpoints, but not with annotations.
+        boolean tied = object.hasController() || object.annotations().containsKey(Marks.ORDER);
+        return tied
+                && (label != null
+                        ? label.equals(reconciler)
+                        : object.managedFields().stream()
+                                .map(ManagedFields::manager)
+                                .noneMatch(this::isOtherReconciler));
     }
 
     /** Returns whether a child has lost the reference that it was given, which is what orphaning does. */
@@ -148,6 +153,10 @@ final class Ownership {
         if (!references.isEmpty()) {
             metadata.add("ownerReferences", references);
         }
+    }
+
+    private boolean isOtherReconciler(String name) {
+        return name.startsWith(Marks.manager("")) && !name.equals(manager);
     }
 
     private JsonObject reference() {

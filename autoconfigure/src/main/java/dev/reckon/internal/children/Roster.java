@@ -3,15 +3,19 @@ package dev.reckon.internal.children;
 import com.google.gson.JsonObject;
 import dev.reckon.Ref;
 import dev.reckon.internal.json.KindId;
+import dev.reckon.internal.json.LabelSelector;
 import dev.reckon.internal.json.Marks;
 import dev.reckon.internal.json.Raw;
 import dev.reckon.internal.json.Trees;
 import dev.reckon.internal.ledger.ChildRecord;
+import dev.reckon.internal.wire.Scope;
+import dev.reckon.internal.write.Memory;
 import dev.reckon.internal.write.Superseded;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a primary's existing children, also those that its watches have lost sight of. */
@@ -65,11 +69,42 @@ final class Roster {
         }
     }
 
-    /** Looks whether a child that left its watch was deleted, or only lost its label. */
-    void recover(Raw vanished) {
+    /** Looks whether a child that left its watch was deleted, and returns true if it had only lost its label. */
+    boolean recover(Raw vanished) {
         Raw live = family.access().caches().readLive(vanished.kind(), vanished.ref());
-        if (live != null && ownership.isOurs(live)) {
-            relabel(live);
+        if (live == null || !ownership.isOurs(live)) {
+            return false;
+        }
+        Raw owner = family.primary().current();
+        String shard = family.sources().shard();
+        if (!shard.isEmpty() && !shard.equals(live.labels().get(Marks.SHARD))) {
+            // Another shard may have taken it with its owner, of whose move our watch has not told yet.
+            family.access().caches().readLive(owner.kind(), owner.ref());
+            if (family.sources().primary().peek(owner.ref()) == null) {
+                throw new Superseded(owner + " has moved to another shard.");
+            }
+        }
+        relabel(live);
+        return true;
+    }
+
+    /** Looks once for children that have no label, as after downtime or another framework, and starts over if there are any. */
+    void searchUnlabelled(KindId kind, String namespace) {
+        Memory memory = family.memory();
+        if (!memory.unsearched.contains(kind)) {
+            return;
+        }
+        Scope unlabelled = new Scope(namespace, LabelSelector.parse("!" + Marks.RECONCILER), "");
+        List<Raw> found = family.access()
+                .wire()
+                .list(family.access().discovery().resource(kind), unlabelled)
+                .items();
+        found.removeIf(object -> !ownership.isOurs(object));
+        found.forEach(this::relabel);
+        memory.unsearched =
+                memory.unsearched.stream().filter(each -> !each.equals(kind)).collect(Collectors.toUnmodifiableSet());
+        if (!found.isEmpty()) {
+            throw new Superseded("Children of " + family.primary().current() + " had no label.");
         }
     }
 
@@ -94,7 +129,7 @@ final class Roster {
         return child == null ? 0 : child.answer();
     }
 
-    private void relabel(Raw child) {
+    void relabel(Raw child) {
         // Labels only: restoring a reference takes more care.
         JsonObject labels = Trees.object(ownership.mend(child, Placement.storedOn(child)), "metadata", "labels");
         if (!labels.isEmpty()) {

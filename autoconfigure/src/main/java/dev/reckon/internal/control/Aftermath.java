@@ -54,7 +54,7 @@ final class Aftermath {
         Tracked tracked = run.tracked;
         List<Receipt> receipts = outcome == null ? List.of() : outcome.receipts();
         List<Cause> causes = causes(run.work);
-        if (!run.timedOut) {
+        if (!run.isClosedEarly()) {
             announce(run.primary, verdict, !verdict.message().equals(tracked.entry.message()));
         }
         long generation = (outcome == null ? run.primary : outcome.accounted()).generation();

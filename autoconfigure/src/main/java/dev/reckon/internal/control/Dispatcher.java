@@ -6,6 +6,7 @@ import dev.reckon.Ref;
 import dev.reckon.internal.cache.Change;
 import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.json.LabelSelector;
+import dev.reckon.internal.json.Marks;
 import dev.reckon.internal.json.Raw;
 import dev.reckon.internal.leader.Leadership;
 import dev.reckon.internal.ledger.Book;
@@ -28,9 +29,13 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One reconciler's queue, and the single lock under which events, passes and actions meet. It runs no user code. */
 final class Dispatcher {
+    private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
+
     final ReentrantLock lock = new ReentrantLock();
     final Schedule<Ref, Trigger> schedule = new Schedule<>();
     final Census census;
@@ -198,6 +203,20 @@ final class Dispatcher {
     }
 
     private void onPrimary(Change change, Feed.Origin origin) {
+        Raw last = change.latest();
+        String finalizer = Marks.finalizer(spec.name());
+        if (change.after() == null
+                && term != 0
+                && sources.isSelective()
+                && sources.shard().isEmpty()
+                && !last.isDeleting()
+                && last.finalizers().contains(finalizer)) {
+            LOG.warn(
+                    "{} no longer matches the selector of reconciler {}. If it still exists, restore its labels or remove the finalizer {}, or its deletion will hang.",
+                    last,
+                    spec.name(),
+                    finalizer);
+        }
         change(() -> {
             Raw seen = change.latest();
             Trigger arrival =
@@ -236,8 +255,15 @@ final class Dispatcher {
     private void offer(Tracked tracked, Tracked.Sighting sighting) {
         if (!tracked.isRunning()) {
             judge(tracked, sighting);
+            return;
         } else if (!tracked.hold(sighting)) {
             add(tracked, Trigger.of(sighting.change()), Schedule.Priority.NEW);
+        }
+        if (tracked.isVanishedChild(sighting)) {
+
+            requireNonNull(running.get(tracked.ref))
+                    .vanished
+                    .add(sighting.change().latest());
         }
     }
 
@@ -254,10 +280,7 @@ final class Dispatcher {
                 tracked.throttled = false;
                 schedule.hold(tracked.ref, 0, now());
             }
-        } else if (!sighting.ofPrimary()
-                && change.after() == null
-                && !change.latest().isDeleting()
-                && tracked.uid.equals(change.latest().ownerUid())) {
+        } else if (tracked.isVanishedChild(sighting)) {
             tracked.vanished = Stream.concat(tracked.vanished.stream(), Stream.of(change.latest()))
                     .toList();
         }
@@ -274,8 +297,10 @@ final class Dispatcher {
             if (!tracked.isRunning()) {
                 sources.forget(ref, tracked.reads);
             } else if (!sources.isSelective()) {
-                // Under a selector, it may be this very pass that moved the resource out, and its status is still due.
                 requireNonNull(running.get(ref)).close("the resource is gone");
+            } else if (!sources.shard().isEmpty()) {
+                // Under a selector, it may be this very pass that moved the resource out, and its status is still due.
+                requireNonNull(running.get(ref)).supersede("has left this shard");
             }
             tracked = null;
         }

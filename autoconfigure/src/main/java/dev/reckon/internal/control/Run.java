@@ -1,12 +1,16 @@
 package dev.reckon.internal.control;
 
 import dev.reckon.Ref;
+import dev.reckon.internal.children.Checks;
 import dev.reckon.internal.json.Raw;
 import dev.reckon.internal.leader.Leadership;
 import dev.reckon.internal.pass.Assignment;
 import dev.reckon.internal.queue.Schedule;
 import dev.reckon.internal.view.Cause;
 import dev.reckon.internal.wire.Fence;
+import dev.reckon.internal.write.Superseded;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
@@ -23,11 +27,15 @@ final class Run implements Fence {
     // Open until the timeout has been reported in the status, which the retry must not overtake.
     final CountDownLatch reported = new CountDownLatch(1);
     volatile boolean timedOut;
+    // Children that have left their watch since the pass began.
+    final Queue<Raw> vanished = new ConcurrentLinkedQueue<>();
     // Guarded by the dispatcher's lock.
     boolean returned;
     private final Leadership leadership;
     private final long term;
     private volatile @Nullable String closedBecause;
+    private volatile @Nullable String supersededBecause;
+    private boolean closedEarly;
 
     Run(Tracked tracked, Raw primary, Schedule.Work<Ref, Trigger> work, Leadership leadership, long now) {
         this.tracked = tracked;
@@ -39,12 +47,45 @@ final class Run implements Fence {
         this.edited = tracked.edited;
         this.conflictedBefore = tracked.conflicts > 0 || tracked.failures > 0;
         boolean resync = work.causes().contains(Trigger.of(Cause.Type.RESYNC));
+        boolean startup = work.causes().contains(Trigger.of(Cause.Type.STARTUP));
         this.assignment = new Assignment(
-                primary, tracked.entry, tracked.memory, this, resync, tracked.vanished, tracked.orphaning);
+                primary,
+                tracked.entry,
+                tracked.memory,
+                this,
+                new Checks(this::checkCurrent, vanished),
+                startup,
+                resync,
+                tracked.vanished,
+                tracked.orphaning);
     }
 
     void close(String because) {
         closedBecause = closedBecause == null ? because : closedBecause;
+    }
+
+    /** Notes that the pass has returned. The caller holds the dispatcher's lock. */
+    void end() {
+        closedEarly = closedBecause != null || leadership.term() != term;
+        returned = true;
+        close("it has ended. Keep no reference to a Pass; inject Cluster for work outside one");
+    }
+
+    /** Returns whether it was cut off, so that what it failed with says nothing of the reconciler. */
+    boolean isClosedEarly() {
+        return closedEarly;
+    }
+
+    /** Ends the reconciler's work, and still lets what it has made of its primary be written. */
+    void supersede(String because) {
+        supersededBecause = because;
+    }
+
+    private void checkCurrent() {
+        check();
+        if (supersededBecause != null) {
+            throw new Superseded(primary + " " + supersededBecause + ".");
+        }
     }
 
     /** Returns the fence of this pass's term alone. */

@@ -80,8 +80,12 @@ final class Tracked {
         List<Sighting> meanwhile = requireNonNull(held);
         held = null;
         if (outcome != null) {
+            // A write with no answer can land for as long as the version that it was locked on stands.
+            watchStatus = outcome.watchStatus()
+                    || (watchStatus
+                            && accounted != null
+                            && accounted.version().equals(outcome.accounted().version()));
             accounted = outcome.accounted();
-            watchStatus = outcome.watchStatus();
             Echoes expected = echoes != null && echoes.expire(now) ? echoes : new Echoes();
             for (Receipt receipt : outcome.receipts()) {
                 // The primary's own echoes are told by their version, unless it also reads its own kind.
@@ -142,5 +146,14 @@ final class Tracked {
             return true;
         }
         return before.contentDigest() != after.contentDigest() && (guard == null || guard.isEdit(before, after));
+    }
+
+    /** Returns whether a child has left its watch with no sign of having been deleted. */
+    boolean isVanishedChild(Sighting sighting) {
+        Raw last = sighting.change().latest();
+        return !sighting.ofPrimary()
+                && sighting.change().after() == null
+                && !last.isDeleting()
+                && uid.equals(last.ownerUid());
     }
 }

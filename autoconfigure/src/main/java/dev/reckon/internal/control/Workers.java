@@ -70,7 +70,15 @@ final class Workers {
                         && latest.uid().equals(run.primary.uid())
                         && latest.contentDigest() == run.primary.contentDigest()) {
                     Assignment statusOnly = new Assignment(
-                            latest, run.tracked.entry, new Memory(), run.term(), false, List.of(), false);
+                            latest,
+                            run.tracked.entry,
+                            new Memory(),
+                            run.term(),
+                            run.assignment.checks(),
+                            false,
+                            false,
+                            List.of(),
+                            false);
                     new PassRunner(binding, statusOnly, new Redactor()).report(verdict);
                 }
             } finally {
@@ -118,14 +126,14 @@ final class Workers {
             Outcome outcome = null;
             Verdict verdict;
             try (Observation.Scope ignored = observation.openScope()) {
-                outcome = new PassRunner(binding, run.assignment, redactor).run(run.conflictedBefore);
+                outcome = redactor.watching(
+                        () -> new PassRunner(binding, run.assignment, redactor).run(run.conflictedBefore));
                 verdict = outcome.verdict();
             } catch (RuntimeException e) {
                 verdict = Verdict.of(e, redactor, false);
             }
             boolean timedOut = dispatcher.locked(() -> {
-                run.close("it has ended. Keep no reference to a Pass; inject Cluster for work outside one");
-                run.returned = true;
+                run.end();
                 return run.timedOut;
             });
             Thread.interrupted();

@@ -145,6 +145,8 @@ public final class Engine {
             for (Controller controller : controllers.values()) {
                 controller.drain(deadline);
             }
+            leadership.end();
+            access.wire().cancelFenced();
             if (elector != null) {
                 elector.release();
             }
@@ -171,6 +173,7 @@ public final class Engine {
             while (running) {
                 Leadership.Term term = leadership.current();
                 controllers.values().forEach(controller -> controller.tick(term.number(), term.since()));
+                access.wire().cancelFenced();
                 if (attention.tryAcquire(TICK_MILLIS, TimeUnit.MILLISECONDS)) {
                     attention.drainPermits();
                 }

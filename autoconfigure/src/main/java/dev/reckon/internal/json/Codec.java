@@ -2,12 +2,16 @@ package dev.reckon.internal.json;
 
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
+import com.google.gson.Strictness;
 import com.google.gson.ToNumberPolicy;
 import com.google.gson.TypeAdapter;
 import com.google.gson.reflect.TypeToken;
 import com.google.gson.stream.JsonReader;
+import com.google.gson.stream.JsonToken;
 import dev.reckon.CustomResource;
 import dev.reckon.Untyped;
 import io.kubernetes.client.common.KubernetesObject;
@@ -20,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.constructor.SafeConstructor;
@@ -48,6 +53,7 @@ public final class Codec {
      * @throws UnfitObjectException if a field has the wrong type
      */
     public static <T extends KubernetesObject> T decode(Raw raw, Class<T> type) {
+        Redactor.decoded(raw);
         T object = Untyped.class.isAssignableFrom(type) ? type.cast(untyped(raw, type)) : typed(raw, type);
         List<V1ManagedFieldsEntry> managedFields = new ArrayList<>();
         for (ManagedFields entry : raw.managedFields()) {
@@ -74,10 +80,9 @@ public final class Codec {
 
     /** Reads one YAML or JSON document. Anything but a mapping reads as an empty one. */
     public static JsonObject parseDocument(String text) {
+        JsonObject json = asJson(text);
         try {
-            // JSON may be indented with tabs, which YAML forbids. Within its strings they are escaped.
-            String yaml = text.stripLeading().startsWith("{") ? text.replace('\t', ' ') : text;
-            return Trees.object(Encoder.encode(new Yaml(new TimesAsText()).load(yaml)));
+            return json != null ? json : Trees.object(Encoder.encode(new Yaml(new TimesAsText()).load(text)));
         } catch (YAMLException e) {
             // The parser's own message quotes the text, which may be a Secret's.
             String where = e instanceof MarkedYAMLException marked && marked.getProblemMark() != null
@@ -94,6 +99,18 @@ public final class Codec {
             throw new IllegalArgumentException("The text names no kind. Give it an apiVersion and a kind.");
         }
         return fill(object, tree);
+    }
+
+    // Not all JSON is YAML to this parser: tabs and escaped slashes are not.
+    private static @Nullable JsonObject asJson(String text) {
+        JsonReader reader = Trees.reader(text);
+        reader.setStrictness(Strictness.STRICT);
+        try {
+            JsonElement tree = JsonParser.parseReader(reader);
+            return reader.peek() == JsonToken.END_DOCUMENT ? Trees.object(tree) : null;
+        } catch (JsonParseException | IOException notJson) {
+            return null;
+        }
     }
 
     static Map<String, Object> toMap(JsonObject tree) {

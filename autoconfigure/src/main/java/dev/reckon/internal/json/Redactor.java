@@ -23,7 +23,26 @@ public final class Redactor {
     private static final int SHORT = 6;
     private static final Pattern GO_BYTES = Pattern.compile("\\[](byte|uint8)\\{[^}]*}");
 
+    private static final ThreadLocal<Redactor> OF_THREAD = new ThreadLocal<>();
+
     private final List<Supplier<JsonObject>> secrets = new ArrayList<>(0);
+
+    /** Shows this redactor every Secret that is decoded on this thread during an action, by whatever route. */
+    public <T> T watching(Supplier<T> action) {
+        OF_THREAD.set(this);
+        try {
+            return action.get();
+        } finally {
+            OF_THREAD.remove();
+        }
+    }
+
+    static void decoded(Raw object) {
+        Redactor watching = object.kind().equals(KindId.SECRET) ? OF_THREAD.get() : null;
+        if (watching != null) {
+            watching.note(object);
+        }
+    }
 
     public synchronized void note(Raw object) {
         if (object.kind().equals(KindId.SECRET)) {

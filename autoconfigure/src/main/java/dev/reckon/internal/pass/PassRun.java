@@ -145,7 +145,7 @@ final class PassRun implements Pass {
         Ref ref = child ? children.locate(object.getClass(), kind, Ref.of(object)) : locate(kind, Ref.of(object));
         JsonObject body = Edits.body(kind, ref, object);
         if (child) {
-            children.enrol(ref, body);
+            children.enrol(kind, ref, body);
         }
         return decode(edits.create(kind, ref, body), Edits.classOf(object));
     }
@@ -154,11 +154,10 @@ final class PassRun implements Pass {
     public <T extends KubernetesObject> T update(T object, Consumer<T> edit) {
         KindId kind = writable(object);
         Ref ref = locate(kind, Ref.of(object));
-        if (!kind.equals(primary.kind()) || !ref.equals(primary.ref())) {
-            // The edit reads the cached state, which may be stale.
-            reads.track(kind, ref);
-        }
-        return edits.update(kind, ref, object, edit, true);
+        // The edit reads the cached state. That may be stale only if its change will bring another pass.
+        boolean watched = (kind.equals(primary.kind()) && ref.equals(primary.ref()))
+                || (!ref.name().isEmpty() && reads.get(kind, ref) != null);
+        return edits.update(kind, ref, object, edit, watched);
     }
 
     @Override

@@ -13,6 +13,7 @@ import dev.reckon.internal.json.UnfitObjectException;
 import dev.reckon.internal.read.Reads;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.view.State;
+import dev.reckon.internal.wire.ApiFailure;
 import dev.reckon.internal.write.Draft;
 import dev.reckon.internal.write.Memory;
 import dev.reckon.internal.write.PrimaryWriter;
@@ -62,8 +63,8 @@ public final class PassRunner {
                 redactor,
                 assignment.resync(),
                 assignment.entry().children());
-        this.children = new ChildSet(family, assignment.fence()::check);
-        this.pass = new PassRun(binding, family, assignment.fence(), children);
+        this.children = new ChildSet(family, assignment.checks());
+        this.pass = new PassRun(binding, family, assignment.checks().open()::run, children);
         redactor.note(assignment.primary());
     }
 
@@ -104,12 +105,26 @@ public final class PassRunner {
 
     private void prepare() {
         Raw seen = assignment.primary();
-        if (!assignment.memory().doubts.isEmpty()) {
-            writer.settleDoubts(!seen.isDeleting());
+        Memory memory = assignment.memory();
+        boolean edited = memory.content != seen.contentDigest();
+        memory.content = seen.contentDigest();
+        if (!memory.doubts.isEmpty()) {
+            try {
+                writer.settleDoubts(!seen.isDeleting());
+            } catch (ApiFailure failure) {
+                // A body on which the server always fails must not keep a corrected spec from being tried.
+                if (!edited || failure.code() != 500) {
+                    throw failure;
+                }
+                writer.settleDoubts(false);
+            }
             Raw settled = binding.sources().primary().peek(seen.ref());
             if (settled == null || !settled.version().equals(seen.version())) {
                 throw new Superseded("A newer state of " + seen + " has come to light.");
             }
+        }
+        if (assignment.startup() && (seen.statusDigest() != 0 || !spec.keepsCondition())) {
+            memory.unsearched = binding.sources().owned().keySet();
         }
         children.gather(assignment.vanished());
     }

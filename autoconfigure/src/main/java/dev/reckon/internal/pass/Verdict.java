@@ -88,9 +88,9 @@ public record Verdict(
         if (thrown instanceof PassRun.MissingInput) {
             return waiting(State.WAITING, said, false);
         } else if (thrown instanceof Fence.Closed
-                || thrown instanceof Superseded
+                || (thrown instanceof Superseded superseded && (superseded.code() != 404 || !conflictedBefore))
                 || (thrown instanceof ApiFailure api && isRace(api) && !conflictedBefore)) {
-            // A name that is taken twice running is no race: the reconciler creates without looking.
+            // A name that is taken or missing twice running is no race: the reconciler writes without looking.
             return of(PassView.Result.CONFLICT, null, "Conflict", said, Retry.AT_ONCE);
         }
         Throwable clean = redactor.clean(thrown);

@@ -35,7 +35,7 @@ public record OperatorSpec(
         String condition,
         boolean wakeOnStatus) {
     public static final Pattern CONDITION_TYPE = Pattern.compile("([a-z0-9.-]+/)?[A-Za-z0-9]([\\w.-]*[A-Za-z0-9])?");
-    private static final Pattern DNS_LABEL = Pattern.compile("[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?");
+    public static final Pattern DNS_LABEL = Pattern.compile("[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?");
 
     /** Reads a class, and throws {@link InvalidSetupException} if its declaration is wrong. */
     public static OperatorSpec of(Class<?> type) {

@@ -77,7 +77,7 @@ public final class ApiFailure extends ClusterException {
             why = "the API server does not serve it. Install its CustomResourceDefinition.";
         } else if (code == 401) {
             why = "the API server does not accept the credentials. Renew them.";
-        } else if (said.contains("too large") && meaning == Meaning.INVALID) {
+        } else if ((said.contains("too large") || said.contains("larger than max")) && meaning == Meaning.INVALID) {
             why = "it is larger than the API server accepts, about 1.5 MB. Make it smaller.";
         } else {
             why = said.isEmpty() ? "HTTP " + code + "." : redact(call, said);
@@ -123,7 +123,9 @@ public final class ApiFailure extends ClusterException {
                 || (code == 500 && HOPELESS.matcher(said).find())) {
             return Meaning.INVALID;
         }
-        return code >= 500 || code == 408 ? Meaning.UNKNOWN : Meaning.OTHER;
+        // Admission comes before storage, so a webhook that fails has let nothing through.
+        boolean inAdmission = said.contains("failed calling webhook") || said.contains("admission webhook");
+        return (code >= 500 || code == 408) && !inAdmission ? Meaning.UNKNOWN : Meaning.OTHER;
     }
 
     private static String redact(Call call, String message) {

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import okhttp3.OkHttpClient;
@@ -33,6 +34,7 @@ public final class Wire {
     private final OkHttpClient watches;
     private final Ledger ledger;
     private final Trouble trouble;
+    private final Map<Call, okhttp3.Call> inFlight = new ConcurrentHashMap<>();
 
     public Wire(ApiClient client, Settings settings, Clocks clocks, Ledger ledger) {
         this.client = client;
@@ -111,6 +113,18 @@ public final class Wire {
         return new WatchStream(this, resource.kind(), call, watches.newCall(request(call)));
     }
 
+    /** Breaks off the requests whose fence has closed since they began, as one that is stalled might land much later. */
+    public void cancelFenced() {
+        inFlight.forEach((call, http) -> {
+            try {
+                call.fence.check();
+            } catch (Fence.Closed closed) {
+                call.optional();
+                http.cancel();
+            }
+        });
+    }
+
     /** Sleeps between attempts. An interrupt means that the caller is being stopped. */
     public static void pause(Duration delay) {
         try {
@@ -172,10 +186,13 @@ public final class Wire {
             http.timeout().timeout(call.deadline.toNanos(), TimeUnit.NANOSECONDS);
         }
         call.fence.check();
+        inFlight.put(call, http);
         try (Response response = open(call, http)) {
             return Span.of(response.body().bytes());
         } catch (IOException e) {
             throw ApiFailure.unanswered(call, e);
+        } finally {
+            inFlight.remove(call);
         }
     }
 

@@ -4,6 +4,7 @@ import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.cache.Caches;
 import dev.reckon.internal.json.KindId;
+import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.wire.Discovery;
 import dev.reckon.internal.wire.Wire;
@@ -15,6 +16,11 @@ public record Access(Wire wire, Discovery discovery, Caches caches, Clocks clock
         if (!discovery.isNamespaced(kind)) {
             return ref.namespace().isEmpty() ? ref : new Ref("", ref.name());
         } else if (!ref.namespace().isEmpty()) {
+            if (!ref.namespace().equals(defaultNamespace)
+                    && !OperatorSpec.DNS_LABEL.matcher(ref.namespace()).matches()) {
+                throw new TerminalException("\"" + ref.namespace()
+                        + "\" cannot name a namespace. Use lower-case letters, digits and dashes.");
+            }
             return ref;
         } else if (defaultNamespace.isEmpty()) {
             throw new TerminalException(kind.describe(ref) + " has no namespace. Give it one.");

@@ -1,9 +1,11 @@
 package dev.reckon.internal.write;
 
+import dev.reckon.internal.json.KindId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What the passes of one resource hand on to each other. Only the running pass touches it. */
@@ -15,6 +17,12 @@ public final class Memory {
     public boolean listedForTeardown;
 
     public boolean cleanedUp;
+
+    /** The digest of the primary's content when the last pass began. */
+    public long content;
+
+    /** The kinds in which children may have lost their label while no watch of ours was looking. */
+    public Set<KindId> unsearched = Set.of();
 
     /** Whether children that another shard labelled have been taken over. */
     public boolean rehomed;

@@ -1,6 +1,7 @@
 package dev.reckon.internal.write;
 
 import com.google.gson.JsonArray;
+import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import dev.reckon.internal.json.Digest;
@@ -214,11 +215,24 @@ public final class PrimaryWriter {
     private JsonObject statusPatch(JsonObject edit, Collection<WantedCondition> conditions, long generation) {
         JsonObject stored = current.tree("status");
         JsonObject patch = edit.deepCopy();
+        // A class that has these fields loses them when the reconciler sets a whole new status.
+        if (!conditions.isEmpty() && patch.get("conditions") instanceof JsonNull) {
+            patch.remove("conditions");
+        }
+        if (spec.keepsObservedGeneration()) {
+            patch.remove("observedGeneration");
+        }
         if (raced && isStatusContested(patch, conditions, seen.tree("status"), stored)) {
             throw new Superseded("Someone else changed the status of " + seen + " during the pass.");
         }
         if (!conditions.isEmpty()) {
             JsonArray base = Trees.array(patch.has("conditions") ? patch : stored, "conditions");
+            for (WantedCondition each : conditions) {
+                JsonObject known = WantedCondition.find(Trees.array(stored, "conditions"), each.type());
+                if (known != null && WantedCondition.find(base, each.type()) == null) {
+                    base.add(known);
+                }
+            }
             long stamp = seen.kind().isBuiltIn() ? 0 : generation;
             patch.add(
                     "conditions",
