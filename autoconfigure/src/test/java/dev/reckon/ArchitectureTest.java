@@ -1,0 +1,97 @@
+package dev.reckon;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    private static final JavaClasses CLASSES = new ClassFileImporter().importPath("target/classes");
+    // Each may use only those before it.
+    private static final List<String> STAGES = List.of(
+            "support",
+            "json",
+            "view",
+            "spec",
+            "connect",
+            "ledger",
+            "queue",
+            "wire",
+            "leader",
+            "events",
+            "cache",
+            "read",
+            "write",
+            "children",
+            "pass",
+            "control",
+            "bridge",
+            "engine");
+
+    @Test
+    void stagesDependInOneDirection() {
+        assertThat(CLASSES.getPackage("dev.reckon.internal").getSubpackages())
+                .map(each -> each.getRelativeName())
+                .containsExactlyInAnyOrderElementsOf(STAGES);
+        for (int i = 0; i < STAGES.size(); i++) {
+            String[] later = Stream.concat(
+                            STAGES.stream().skip(i + 1L).map(stage -> "dev.reckon.internal." + stage),
+                            Stream.of("dev.reckon.autoconfigure"))
+                    .toArray(String[]::new);
+            noClasses()
+                    .that()
+                    .resideInAPackage("dev.reckon.internal." + STAGES.get(i))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(later)
+                    .check(CLASSES);
+        }
+    }
+
+    @Test
+    void onlyTheAutoConfigurationKnowsSpringsContainer() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.reckon.autoconfigure")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "org.springframework.beans..", "org.springframework.context..", "org.springframework.boot..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void engineNeedsNoWebStackAndNotTheClientsGlobalJson() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.springframework.web..", "jakarta.servlet..", "io.fabric8..")
+                .check(CLASSES);
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .haveFullyQualifiedName("io.kubernetes.client.openapi.JSON")
+                .check(CLASSES);
+    }
+
+    @Test
+    void apiStaysSmallAndShowsNothingInternal() {
+        var api = CLASSES.stream()
+                .filter(type -> type.isTopLevelClass()
+                        && !type.getPackageName().contains(".internal")
+                        && type.getModifiers().contains(JavaModifier.PUBLIC))
+                .toList();
+
+        assertThat(api).hasSizeLessThanOrEqualTo(25);
+        assertThat(api.stream()
+                        .flatMap(type -> Stream.of(type.reflect().getMethods()))
+                        .map(Method::toGenericString))
+                .noneMatch(signature -> signature.contains("reckon.internal"));
+    }
+}

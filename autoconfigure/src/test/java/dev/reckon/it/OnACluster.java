@@ -1,0 +1,172 @@
+package dev.reckon.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.reckon.Pass;
+import dev.reckon.Reconciler;
+import dev.reckon.testkit.ControlPlane;
+import dev.reckon.testkit.FaultProxy;
+import dev.reckon.testkit.Json;
+import dev.reckon.testkit.Kube;
+import dev.reckon.testkit.Request;
+import io.kubernetes.client.openapi.models.V1ConfigMap;
+import io.kubernetes.client.openapi.models.V1Container;
+import io.kubernetes.client.openapi.models.V1ObjectMeta;
+import io.kubernetes.client.openapi.models.V1Pod;
+import io.kubernetes.client.openapi.models.V1PodSpec;
+import java.time.Duration;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import org.awaitility.core.ThrowingRunnable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+
+/** Gives each test a namespace on a real API server, and a proxy through which its applications reach it. */
+abstract class OnACluster {
+    static final Duration QUIET = Duration.ofMillis(500);
+    private static final Set<ControlPlane> PREPARED = new HashSet<>();
+
+    final Script script = new Script();
+    final Map<String, Object> properties = new HashMap<>();
+    final Logs logs = new Logs();
+    ControlPlane plane;
+    Kube kube;
+    FaultProxy proxy;
+    String namespace;
+    private final Deque<AutoCloseable> open = new ConcurrentLinkedDeque<>();
+
+    ControlPlane plane() {
+        return ControlPlane.shared();
+    }
+
+    @BeforeEach
+    final void connect() {
+        plane = plane();
+        synchronized (PREPARED) {
+            if (PREPARED.add(plane)) {
+                plane.kube().installCrds(Crds.of("Widget", true));
+            }
+        }
+        kube = plane.kube().newNamespace();
+        namespace = kube.namespace();
+        proxy = closing(FaultProxy.start(plane));
+        properties.put("reckon.kubeconfig", proxy.kubeconfig(namespace).toString());
+        properties.put("reckon.namespaces", namespace);
+        properties.put("reckon.shutdown-timeout", "2s");
+    }
+
+    @AfterEach
+    final void disconnect() throws Exception {
+        logs.close();
+        try {
+            proxy.clearFaults();
+        } finally {
+            for (AutoCloseable each : open) {
+                each.close();
+            }
+        }
+    }
+
+    <T extends AutoCloseable> T closing(T resource) {
+        open.addFirst(resource);
+        return resource;
+    }
+
+    /** Starts an application with these beans, and does not wait for it. */
+    App launch(Object... beans) {
+        return closing(new App(namespace, new HashMap<>(properties), beans));
+    }
+
+    /** Starts an application, and waits until its watches are open. */
+    App start(Object... beans) {
+        App app = launch(beans);
+        eventually(() -> assertThat(app.overview().problems()).isEmpty());
+        eventually(() -> assertThat(app.count("reckon.api.requests", "verb", "watch", "code", "200"))
+                .isGreaterThanOrEqualTo(app.overview().informers().size()));
+        return app;
+    }
+
+    App run(Reconciler<Widget> logic) {
+        script.logic = logic;
+        return start(script);
+    }
+
+    Json widget(String name, String spec) {
+        return kube.create(
+                "{apiVersion: test.reckon.dev/v1, kind: Widget, metadata: {name: " + name + "}, spec: " + spec + "}");
+    }
+
+    Json readyWidget(String name, String spec) {
+        widget(name, spec);
+        return kube.awaitReady("widgets", name);
+    }
+
+    Json edit(String name, String spec) {
+        return kube.patch("widgets", name, "{spec: " + spec + "}");
+    }
+
+    /** Waits for Ready=False with a text in its message, and returns the condition. */
+    Json awaitNotReady(String name, String text) {
+        return kube.await(
+                        "widgets",
+                        name,
+                        found -> found.condition("Ready").text("status").equals("False")
+                                && found.condition("Ready").text("message").contains(text))
+                .condition("Ready");
+    }
+
+    Json configMap(String name, String data) {
+        return kube.apply("{apiVersion: v1, kind: ConfigMap, metadata: {name: " + name + "}, data: " + data + "}");
+    }
+
+    /** Waits until the operator is idle, and forgets its requests. */
+    void settle() {
+        proxy.awaitSilence(QUIET);
+        proxy.clearRequests();
+    }
+
+    List<Request> requests(String verb, String resource) {
+        return proxy.requests(request -> request.is(verb, resource));
+    }
+
+    static V1ConfigMap data(String value) {
+        return new V1ConfigMap().putDataItem("key", value);
+    }
+
+    static V1Pod pod(String generateName) {
+        return new V1Pod()
+                .metadata(new V1ObjectMeta().generateName(generateName))
+                .spec(new V1PodSpec()
+                        .addContainersItem(new V1Container().name("main").image("app")));
+    }
+
+    /** Keeps as many Pods as the spec says, the naive way. */
+    static void pool(Widget widget, Pass pass) {
+        List<V1Pod> pods = pass.owned(V1Pod.class);
+        for (int i = pods.size(); i < widget.spec().count(); i++) {
+            pass.create(pod(widget.name().substring(0, 1) + "-"));
+        }
+        pods.stream().skip(widget.spec().count()).forEach(pass::delete);
+        widget.status(new Widget.Status(null, pass.owned(V1Pod.class).size()));
+    }
+
+    /** Writes a child, a label and the status. */
+    static void page(Widget widget, Pass pass) {
+        pass.apply(widget.name(), data(widget.spec().text()));
+        widget.label("length", String.valueOf(widget.spec().text().length()));
+        widget.status(new Widget.Status(widget.spec().text(), 0));
+    }
+
+    static void eventually(ThrowingRunnable assertion) {
+        await().pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(20))
+                .atMost(Duration.ofSeconds(45))
+                .untilAsserted(assertion);
+    }
+}
