@@ -221,7 +221,7 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <compilerArgs>
+                  <compilerArgs combine.children="append">
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>${error-prone} -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true</arg>
@@ -231,7 +231,7 @@
               <execution>
                 <id>default-testCompile</id>
                 <configuration>
-                  <compilerArgs>
+                  <compilerArgs combine.children="append">
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>${error-prone} -Xep:NullAway:OFF -XepOpt:NullAway:OnlyNullMarked=true</arg>
@@ -269,7 +269,7 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
             <configuration>
-              <excludePackageNames>dev.reckon.autoconfigure:dev.reckon.internal:dev.reckon.internal.*</excludePackageNames>
+              <excludePackageNames>dev.reckon.internal:dev.reckon.internal.*</excludePackageNames>
               <!-- A sentence often says all there is, so no tag is required. -->
               <doclint>all,-missing</doclint>
               <failOnWarnings>true</failOnWarnings>

@@ -92,7 +92,10 @@ final class Encoder {
         for (Property property : PROPERTIES.get(owner.getClass())) {
             Object value = read(property.field(), owner);
             if (value instanceof OffsetDateTime time && !explicit) {
-                object.addProperty(property.name(), MICROSECONDS.format(time));
+                // Every object has a creation time, which is in whole seconds.
+                boolean plain = owner instanceof V1ObjectMeta && time.getNano() == 0;
+                object.addProperty(
+                        property.name(), plain ? Times.inSeconds(time.toInstant()) : MICROSECONDS.format(time));
             } else if (value != null && (explicit || !isEmpty(value))) {
                 object.add(property.name(), encode(value, depth + 1));
             }

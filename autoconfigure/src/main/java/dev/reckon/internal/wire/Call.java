@@ -4,10 +4,9 @@ import com.google.gson.JsonObject;
 import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.json.KindId;
-import io.kubernetes.client.openapi.Pair;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One request, to be built up and handed to {@link Wire}. */
@@ -16,7 +15,7 @@ public final class Call {
     final String method;
     final @Nullable Resource resource;
     final Ref ref;
-    final List<Pair> query = new ArrayList<>(3);
+    final Map<String, String> query = new LinkedHashMap<>();
     String subresource = "";
     String contentType = "application/json";
 
@@ -82,7 +81,7 @@ public final class Call {
     /** Adds a query parameter, unless its value is empty. */
     public Call param(String name, String value) {
         if (!value.isEmpty()) {
-            query.add(new Pair(name, value));
+            query.put(name, value);
         }
         return this;
     }
@@ -110,7 +109,7 @@ public final class Call {
     }
 
     String path() {
-        return path + subresource;
+        return path.concat(subresource);
     }
 
     /** Completes "Cannot", as in {@code patch pages.samples.reckon.dev/status default/home}. */
@@ -120,7 +119,7 @@ public final class Call {
         } else if (ref.name().isEmpty()) {
             return permission() + (ref.namespace().isEmpty() ? "" : " in namespace " + ref.namespace());
         }
-        return permission() + " " + ref;
+        return (contentType.contains("apply") ? permission().replaceFirst("patch", "apply") : permission()) + " " + ref;
     }
 
     String permission() {

@@ -29,6 +29,12 @@ public record Resource(KindId kind, String plural, boolean namespaced, boolean h
         if (name.indexOf('/') >= 0 || name.indexOf('%') >= 0 || name.equals(".") || name.equals("..")) {
             throw new TerminalException("\"" + name + "\" cannot name an object. Use a name without / and %.");
         }
-        return URLEncoder.encode(name, UTF_8).replace("+", "%20");
+        for (int i = 0; i < name.length(); i++) {
+            char next = name.charAt(i);
+            if (!(next >= 'a' && next <= 'z') && !(next >= '-' && next <= '9')) {
+                return URLEncoder.encode(name, UTF_8).replace("+", "%20");
+            }
+        }
+        return name;
     }
 }

@@ -8,28 +8,24 @@ import dev.reckon.internal.ledger.Ledger;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Clocks;
 import io.kubernetes.client.openapi.ApiClient;
-import io.kubernetes.client.openapi.ApiException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import okhttp3.OkHttpClient;
-import okhttp3.Request;
 import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
 /** Sends requests with the credentials of an {@link ApiClient}, which it never changes. */
 public final class Wire {
-    private static final String[] AUTHENTICATIONS = {"BearerToken"};
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
     private static final int MOST_ATTEMPTS = 5;
 
-    private final ApiClient client;
+    private final Requests builder;
     private final OkHttpClient requests;
     private final OkHttpClient watches;
     private final Ledger ledger;
@@ -37,7 +33,7 @@ public final class Wire {
     private final Map<Call, okhttp3.Call> inFlight = new ConcurrentHashMap<>();
 
     public Wire(ApiClient client, Settings settings, Clocks clocks, Ledger ledger) {
-        this.client = client;
+        this.builder = new Requests(client, clocks);
         this.ledger = ledger;
         this.trouble = new Trouble(clocks, client.getBasePath());
         // The pings find a dead HTTP/2 connection, on which a reopened watch would be just as silent.
@@ -110,7 +106,7 @@ public final class Wire {
                 .param(
                         "timeoutSeconds",
                         String.valueOf(ThreadLocalRandom.current().nextInt(600, 1200)));
-        return new WatchStream(this, resource.kind(), call, watches.newCall(request(call)));
+        return new WatchStream(this, resource.kind(), call, watches.newCall(builder.of(call)));
     }
 
     /** Breaks off the requests whose fence has closed since they began, as one that is stalled might land much later. */
@@ -181,7 +177,7 @@ public final class Wire {
     }
 
     private Span sendOnce(Call call) {
-        okhttp3.Call http = requests.newCall(request(call));
+        okhttp3.Call http = requests.newCall(builder.of(call));
         if (call.deadline != null) {
             http.timeout().timeout(call.deadline.toNanos(), TimeUnit.NANOSECONDS);
         }
@@ -222,32 +218,5 @@ public final class Wire {
 
     private static String denialKey(Call call) {
         return call.permission() + " " + call.ref.namespace();
-    }
-
-    private Request request(Call call) {
-        try {
-            Map<String, String> headers = new HashMap<>(2);
-            headers.put("Accept", "application/json");
-            Request bare = client.buildRequest(
-                    null,
-                    call.path(),
-                    "GET",
-                    call.query,
-                    List.of(),
-                    null,
-                    headers,
-                    new HashMap<>(0),
-                    Map.of(),
-                    AUTHENTICATIONS,
-                    null);
-            return call.body == null
-                    ? bare
-                    : bare.newBuilder()
-                            .method(call.method, new JsonBody(call.contentType, call.body))
-                            .build();
-        } catch (ApiException e) {
-            throw new ApiFailure(
-                    0, ApiFailure.Meaning.OTHER, Duration.ZERO, "Cannot " + call.action() + ": " + e.getMessage());
-        }
     }
 }
