@@ -18,7 +18,15 @@ public interface Cluster {
     <T extends KubernetesObject> List<T> list(Class<T> kind);
 
     /** Returns the part of {@link #list(Class)} that is in one namespace. */
-    <T extends KubernetesObject> List<T> list(Class<T> kind, String namespace);
+    <T extends KubernetesObject> List<T> listIn(Class<T> kind, String namespace);
+
+    /**
+     * Returns the part of {@link #list(Class)} that matches a label selector.
+     *
+     * @param labels written as for {@code kubectl --selector}
+     * @throws TerminalException if the selector is malformed
+     */
+    <T extends KubernetesObject> List<T> listMatching(Class<T> kind, String labels);
 
     /** Returns the objects under a value of an index from {@link Setup#index}. */
     <T extends KubernetesObject> List<T> byIndex(Class<T> kind, String index, String value);

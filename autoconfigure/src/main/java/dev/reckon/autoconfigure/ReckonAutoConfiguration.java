@@ -21,7 +21,7 @@ import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
 import org.springframework.core.task.VirtualThreadTaskExecutor;
 
-/** Runs every {@link Operator} bean. Only its name is API, for excluding it or ordering after it. */
+/** Runs every {@link dev.reckon.Operator} bean. Only its name is API, for excluding it or ordering after it. */
 @AutoConfiguration(
         beforeName = {
             "io.kubernetes.client.spring.extended.controller.config.KubernetesInformerAutoConfiguration",

@@ -75,6 +75,8 @@ class BadInputIT extends OnACluster {
 
     @Test
     void objectNearTheLimitWorksAndGrowthPastItIsRefusedClearly() {
+        // The proxy is slow on lines this long.
+        properties.put("reckon.kubeconfig", plane.kubeconfig().toString());
         run((widget, pass) -> widget.status(new Widget.Status(
                 widget.spec().count() > 0 ? widget.spec().text() : null,
                 widget.spec().text().length())));

@@ -4,9 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reckon.Kind;
 import dev.reckon.Untyped;
+import dev.reckon.testkit.Json;
+import dev.reckon.testkit.Kube;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The manual's examples do what it says. */
@@ -48,5 +52,41 @@ class ManualExamplesIT extends OnACluster {
     void untypedSubclassNamesItsKind() {
         assertThat(new Certificate().getApiVersion() + " " + new Certificate().getKind())
                 .isEqualTo("cert-manager.io/v1 Certificate");
+    }
+
+    @Test
+    void secretIsMirroredPastNameClashesAndQuotasAndRevoked() {
+        List<Kube> tenants = Stream.generate(kube::newNamespace).limit(3).toList();
+        Kube clashing = tenants.get(0);
+        Kube full = tenants.get(1);
+        Kube plain = tenants.get(2);
+        properties.put(
+                "reckon.namespaces",
+                namespace + "," + tenants.stream().map(Kube::namespace).collect(Collectors.joining(",")));
+        tenants.forEach(
+                each -> kube.patch("namespaces", each.namespace(), "{metadata: {labels: {team: " + namespace + "}}}"));
+        String theirs = clashing.apply("{apiVersion: v1, kind: Secret, metadata: {name: login}}")
+                .resourceVersion();
+        full.apply("{apiVersion: v1, kind: ResourceQuota, metadata: {name: q}, spec: {hard: {secrets: '0'}}}");
+        full.patchStatus("resourcequotas", "q", "{status: {hard: {secrets: '0'}, used: {secrets: '0'}}}");
+        start(new MirrorOperator());
+        kube.apply("{apiVersion: v1, kind: Secret, metadata: {name: login, annotations: {example.com/mirror-to: team="
+                + namespace + "}}, data: {key: dHdv}}");
+        Json copy = plain.await(
+                "secrets", "login", secret -> secret.text("data.key").equals("dHdv"));
+        plain.create("{apiVersion: v1, kind: Secret, metadata: {name: by-hand, labels: " + copy.text("metadata.labels")
+                + ", annotations: " + copy.text("metadata.annotations") + "}}");
+
+        kube.patch("namespaces", plain.namespace(), "{metadata: {labels: {team: null}}}");
+        plain.awaitGone("secrets", "login");
+        assertThat(full.list("secrets")).isEmpty();
+        full.delete("resourcequotas", "q");
+        full.await("secrets", "login");
+        kube.delete("secrets", "login");
+        kube.awaitGone("secrets", "login");
+
+        assertThat(full.list("secrets")).isEmpty();
+        assertThat(plain.list("secrets")).map(Json::name).containsExactly("by-hand");
+        assertThat(clashing.get("secrets", "login").resourceVersion()).isEqualTo(theirs);
     }
 }

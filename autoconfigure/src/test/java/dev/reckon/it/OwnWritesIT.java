@@ -38,7 +38,7 @@ class OwnWritesIT extends OnACluster {
         assertThat(cluster.byIndex(V1ConfigMap.class, "value", "2")).hasSize(1);
         cluster.delete(created);
         assertThat(cluster.get(V1ConfigMap.class, ref)).isEmpty();
-        assertThat(cluster.list(V1ConfigMap.class, namespace)).isEmpty();
+        assertThat(cluster.listIn(V1ConfigMap.class, namespace)).isEmpty();
         assertThat(cluster.byIndex(V1ConfigMap.class, "value", "2")).isEmpty();
 
         assertThat(proxy.requests(request -> !request.isWrite())).isEmpty();

@@ -53,8 +53,8 @@ class OwnershipIT extends OnACluster {
         assertThat(first.map("metadata.labels"))
                 .isEqualTo(Map.of("reckon.dev/reconciler", "script", "reckon.dev/owner-uid", uid));
         assertThat(first.map("metadata.annotations"))
-                .containsOnlyKeys("reckon.dev/digest", "reckon.dev/order", "reckon.dev/prune")
-                .containsValues("0", "true");
+                .containsOnlyKeys("reckon.dev/digest", "reckon.dev/order", "reckon.dev/prune", "reckon.dev/self")
+                .containsValues("0", "true", namespace + "/first");
         assertThat(first.text("metadata.managedFields[0].manager")).isEqualTo("reckon-script");
         assertThat(kube.get("configmaps", "second").map("metadata.annotations"))
                 .containsAllEntriesOf(Map.of(
@@ -118,11 +118,12 @@ class OwnershipIT extends OnACluster {
                 case 0 -> pass.apply("child", data("1"));
                 case 1 -> pass.waitFor("godot");
                 case 2 -> pass.require(V1Secret.class, "missing");
+                case 3 -> pass.apply("Not a name", data("1"));
                 default -> throw new TerminalException("broken");
             }
         });
         readyWidget("a", "{}");
-        List<String> messages = List.of("godot", "missing", "broken");
+        List<String> messages = List.of("godot", "missing", "refuses", "broken");
         for (int i = 0; i < messages.size(); i++) {
             edit("a", "{count: " + (i + 1) + "}");
             awaitNotReady("a", messages.get(i));

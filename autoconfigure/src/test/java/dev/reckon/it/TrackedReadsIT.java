@@ -61,7 +61,7 @@ class TrackedReadsIT extends OnACluster {
                 V1ConfigMap.class, "value", map -> List.of(map.getData().get("key")));
         App app = run((widget, pass) -> {
             List<V1ConfigMap> found = widget.name().equals("all")
-                    ? pass.list(V1ConfigMap.class, namespace)
+                    ? pass.listIn(V1ConfigMap.class, namespace)
                     : pass.byIndex(V1ConfigMap.class, "value", widget.name());
             widget.status(new Widget.Status(null, found.size()));
         });

@@ -15,6 +15,7 @@ import dev.reckon.internal.view.ChildView;
 import dev.reckon.internal.write.Receipt;
 import dev.reckon.internal.write.Superseded;
 import io.kubernetes.client.common.KubernetesObject;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -95,9 +96,9 @@ public final class ChildSet {
     public @Nullable Shortfall shortfall() {
         complete = true;
         DeclaredChild<?> worst = null;
-        boolean refused = false;
+        Duration retryAfter = null;
         for (DeclaredChild<?> child : declared.values()) {
-            refused |= child.refused;
+            retryAfter = retryAfter == null || Duration.ZERO.equals(child.retryAfter) ? child.retryAfter : retryAfter;
             if (!child.isReady() && (worst == null || (isFailed(child) && !isFailed(worst)))) {
                 worst = child;
             }
@@ -108,13 +109,25 @@ public final class ChildSet {
         blocking = worst.id;
         String message = (isFailed(worst) ? "" : "Waiting for ") + worst.id + ": "
                 + worst.standing().why() + ".";
-        return new Shortfall(isFailed(worst), message, refused ? Keeper.REFUSAL_STANDS : null);
+        return new Shortfall(isFailed(worst), isFailed(worst) ? worst.reason : "ChildNotReady", message, retryAfter);
     }
 
     /** Deletes the children that are no longer declared and may be pruned. */
     public void prune() {
         List<Raw> surplus = undeclared();
+        if (surplus.isEmpty()) {
+            return;
+        }
         surplus.removeIf(child -> !Boolean.TRUE.equals(Placement.storedOn(child).prune()));
+        for (DeclaredChild<?> child : declared.values()) {
+            // A failed child may have been meant to replace one of them, though hardly one in another namespace.
+            String namespace = child.declaration.ref().namespace();
+            if (isFailed(child)) {
+                surplus.removeIf(old -> namespace.isEmpty()
+                        || old.ref().namespace().isEmpty()
+                        || old.ref().namespace().equals(namespace));
+            }
+        }
         if (surplus.stream().anyMatch(ownership::isStripped)) {
             family.primary().confirmAlive();
         }
@@ -232,9 +245,7 @@ public final class ChildSet {
     }
 
     private List<Raw> undeclared() {
-        List<Raw> children = roster.all();
-        children.removeIf(child -> declared.containsKey(child.toString()));
-        return children;
+        return roster.all(child -> !declared.containsKey(child.toString()));
     }
 
     private Standing undeclaredStanding(Raw child, Placement placement) {

@@ -10,6 +10,7 @@ import dev.reckon.internal.json.Trees;
 import dev.reckon.internal.view.ChildView;
 import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.openapi.models.V1StorageClass;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,12 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
     final String id;
     // See ChildRecord.
     long answer;
-    boolean refused;
+    // The condition's reason, should this child fail.
+    String reason = "ChildFailed";
+    // The shortest wait before the server is asked again; null if it refused nothing.
+    @Nullable
+    Duration retryAfter;
+
     private final Family family;
     private @Nullable Raw state;
     private @Nullable Standing obstacle;

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Brings one declared child to where its declaration wants it. */
 final class Keeper {
     /** How long the server's refusal of an intent stands. */
-    static final Duration REFUSAL_STANDS = Duration.ofMinutes(1);
+    private static final Duration REFUSAL_STANDS = Duration.ofMinutes(1);
 
     private static final int MOST_ATTEMPTS = 4;
 
@@ -125,14 +125,13 @@ final class Keeper {
         if (watched == null || !watched.uid().equals(foreign.uid()) || ownership.isOurs(watched)) {
             return false;
         }
-        String cure = ownership.isAdoptable(watched) && !declaration.options().contains(ChildOption.ADOPT)
-                ? "Delete it, or declare the child with ChildOption.ADOPT"
-                : "Delete it, or use another name";
+        child.reason = "ChildNameTaken";
         child.settle(
                 null,
                 watched.isDeleting()
                         ? Standing.terminating(watched)
-                        : Standing.failed("it already exists, and does not belong to this resource. " + cure));
+                        : Standing.failed(
+                                "it already exists, and does not belong to this resource. Rename or remove one of the two"));
         return true;
     }
 
@@ -160,21 +159,29 @@ final class Keeper {
                 child.settle(applied, null);
                 return true;
             } catch (ApiFailure failure) {
-                if (!failure.is(ApiFailure.Meaning.INVALID)) {
+                String cause = "the API server refuses it: "
+                        + failure.getMessage().substring(failure.getMessage().indexOf(": ") + 2);
+                if (failure.code() == 403 || (failure.code() == 404 && failure.is(ApiFailure.Meaning.OTHER))) {
+                    // A quota, a policy or a missing namespace may pass at any time, and is no reason to stop the
+                    // others.
+                    return refuse(state, cause, Duration.ZERO);
+                } else if (!failure.is(ApiFailure.Meaning.INVALID)) {
                     throw failure;
                 } else if (state != null && recreate && family.writer().couldCreate(kind, ref, intent().body)) {
                     family.writer().delete(state, true);
                     return false;
                 }
-                String cause =
-                        failure.getMessage().substring(failure.getMessage().indexOf(": ") + 2);
-                refusal = new Memory.Refusal(
-                        question, family.access().clocks().nanos(), "the API server refuses it: " + cause);
+                refusal = new Memory.Refusal(question, family.access().clocks().nanos(), cause);
                 family.memory().refused(child.id, refusal, stale);
             }
         }
-        child.refused = true;
-        child.settle(state != null && ownership.isOurs(state) ? state : null, Standing.failed(refusal.message()));
+        return refuse(state, refusal.message(), REFUSAL_STANDS);
+    }
+
+    private boolean refuse(@Nullable Raw state, String cause, Duration retryAfter) {
+        child.reason = "ChildRefused";
+        child.retryAfter = retryAfter;
+        child.settle(state != null && ownership.isOurs(state) ? state : null, Standing.failed(cause));
         return true;
     }
 

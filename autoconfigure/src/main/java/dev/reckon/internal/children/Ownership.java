@@ -56,6 +56,10 @@ final class Ownership {
         if (!owner.uid().equals(object.ownerUid())) {
             return false;
         }
+        Map<String, String> annotations = object.annotations();
+        if (annotations.containsKey(Marks.SELF) && !object.ref().toString().equals(annotations.get(Marks.SELF))) {
+            return false;
+        }
         for (ManagedFields entry : object.managedFields()) {
             // A mere update proves nothing, since one reconciler may edit another's child.
             if (entry.isApplyBy(manager)) {
@@ -64,7 +68,7 @@ final class Ownership {
         }
         String label = object.labels().get(Marks.RECONCILER);
         // Kubernetes copies labels here and there, as from a Service to its Endpoints, but not with annotations.
-        boolean tied = object.hasController() || object.annotations().containsKey(Marks.ORDER);
+        boolean tied = object.hasController() || annotations.containsKey(Marks.ORDER);
         return tied
                 && (label != null
                         ? label.equals(reconciler)
@@ -129,6 +133,9 @@ final class Ownership {
         labels.addProperty(Marks.OWNER_UID, owner.uid());
         if (!shard.isEmpty()) {
             labels.addProperty(Marks.SHARD, shard);
+        }
+        if (!ref.name().isEmpty() && !metadata.has("generateName")) {
+            annotations.addProperty(Marks.SELF, ref.toString());
         }
         annotations.addProperty(Marks.ORDER, String.valueOf(placement.order()));
         if (placement.prune() != null) {

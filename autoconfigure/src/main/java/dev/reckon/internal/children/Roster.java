@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -38,8 +39,18 @@ final class Roster {
     }
 
     List<Raw> all() {
+        return all(child -> true);
+    }
+
+    List<Raw> all(Predicate<Raw> wanted) {
         List<Raw> children = new ArrayList<>();
-        family.sources().owned().keySet().forEach(kind -> children.addAll(of(kind)));
+        for (KindId kind : family.sources().owned().keySet()) {
+            for (Raw child : family.reads().claiming(kind, ownerUid)) {
+                if (wanted.test(child) && ownership.isOurs(child)) {
+                    children.add(child);
+                }
+            }
+        }
         return children;
     }
 

@@ -10,4 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param retryAfter when to ask the server again; null if only a change can help
  */
 public record Shortfall(
-        boolean failed, String message, @Nullable Duration retryAfter) {}
+        boolean failed,
+        String reason,
+        String message,
+        @Nullable Duration retryAfter) {}

@@ -85,15 +85,15 @@ final class Aftermath {
 
     /** Logs a failure and raises its Event. A repeated one is logged once. */
     void announce(Raw primary, Verdict verdict, boolean isNew) {
-        boolean outage =
-                verdict.isRequestFailure() && binding.access().wire().trouble().isUnsettled();
+        boolean outage = (verdict.isRequestFailure() || verdict.retry() == Verdict.Retry.SOON)
+                && binding.access().wire().trouble().isUnsettled();
         Throwable failure = verdict.failure();
         if (verdict.state() == State.FAILED && !outage) {
             binding.events().raise(binding.spec().name(), primary, true, verdict.reason(), verdict.message());
             if (isNew && verdict.reason().equals("Error")) {
                 LOG.error("The pass for {} failed, and will be retried: {}", primary, verdict.message(), failure);
             } else if (isNew) {
-                LOG.warn("The pass for {} failed: {}", primary, verdict.message());
+                LOG.warn("{} is not ready. {}", primary, verdict.message());
             }
         } else if (verdict.result() == PassView.Result.WAITING && isNew) {
             binding.events().raise(binding.spec().name(), primary, false, verdict.reason(), verdict.message());

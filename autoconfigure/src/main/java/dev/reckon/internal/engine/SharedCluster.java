@@ -58,7 +58,12 @@ final class SharedCluster implements Cluster {
     }
 
     @Override
-    public <T extends KubernetesObject> List<T> list(Class<T> type, String namespace) {
+    public <T extends KubernetesObject> List<T> listMatching(Class<T> type, String labels) {
+        return Decoded.list(Decoded.matching(feeds.of(readable(type)).list(), labels), type);
+    }
+
+    @Override
+    public <T extends KubernetesObject> List<T> listIn(Class<T> type, String namespace) {
         return Decoded.list(feeds.of(readable(type)).byIndex(Index.NAMESPACE, namespace), type);
     }
 

@@ -6,6 +6,7 @@ import dev.reckon.Ref;
 import dev.reckon.internal.json.KindId;
 import dev.reckon.internal.json.Marks;
 import dev.reckon.internal.json.Raw;
+import dev.reckon.internal.json.Times;
 import dev.reckon.internal.json.Trees;
 import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.support.Threads;
@@ -15,7 +16,6 @@ import dev.reckon.internal.wire.Fence;
 import dev.reckon.internal.wire.Resource;
 import dev.reckon.internal.wire.Wire;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -108,8 +108,7 @@ public final class EventSink {
             return;
         }
         known.sentAt = clocks.nanos();
-        JsonObject body = Trees.of(
-                "lastTimestamp", clocks.now().truncatedTo(ChronoUnit.SECONDS).toString());
+        JsonObject body = Trees.of("lastTimestamp", Times.inSeconds(clocks.now()));
         body.addProperty("count", known.count);
         try {
             Call call = known.stored

@@ -11,6 +11,9 @@ public final class Marks {
     /** An annotation on children with no owner reference, for people. */
     public static final String OWNER = "reckon.dev/owner";
 
+    /** The child's own namespace and name, which tells it from a copy that someone made of it. */
+    public static final String SELF = "reckon.dev/self";
+
     public static final String DIGEST = "reckon.dev/digest";
     public static final String ORDER = "reckon.dev/order";
     /** On declared children only: whether they may be pruned. */

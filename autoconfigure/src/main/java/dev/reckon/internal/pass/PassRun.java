@@ -110,7 +110,12 @@ final class PassRun implements Pass {
     }
 
     @Override
-    public <T extends KubernetesObject> List<T> list(Class<T> kind, String namespace) {
+    public <T extends KubernetesObject> List<T> listMatching(Class<T> kind, String labels) {
+        return decode(Decoded.matching(reads.list(readable(kind)), labels), kind);
+    }
+
+    @Override
+    public <T extends KubernetesObject> List<T> listIn(Class<T> kind, String namespace) {
         return decode(reads.byIndex(readable(kind), Index.NAMESPACE, namespace), kind);
     }
 

@@ -142,7 +142,7 @@ public final class PassRunner {
         redactor.note(spec.primaryKind(), patches.resource());
         Shortfall shortfall = children.shortfall();
         boolean failed = shortfall != null && shortfall.failed();
-        if (!failed && pass.waitingFor == null) {
+        if (pass.waitingFor == null) {
             children.prune();
         }
         Verdict verdict = shortfall != null && (failed || pass.waitingFor == null)

@@ -57,18 +57,18 @@ public record Verdict(
 
     static Verdict of(Shortfall shortfall) {
         if (!shortfall.failed()) {
-            return of(PassView.Result.WAITING, State.WAITING, "ChildNotReady", shortfall.message(), Retry.NONE);
+            return of(PassView.Result.WAITING, State.WAITING, shortfall.reason(), shortfall.message(), Retry.NONE);
         }
         Duration retryAfter = shortfall.retryAfter();
         return retryAfter == null
-                ? of(PassView.Result.TERMINAL, State.FAILED, "ChildFailed", shortfall.message(), Retry.NONE)
+                ? of(PassView.Result.TERMINAL, State.FAILED, shortfall.reason(), shortfall.message(), Retry.NONE)
                 : new Verdict(
                         PassView.Result.ERROR,
                         State.FAILED,
-                        "ChildRefused",
+                        shortfall.reason(),
                         shortfall.message(),
                         null,
-                        Retry.BACKOFF,
+                        retryAfter.isZero() ? Retry.SOON : Retry.BACKOFF,
                         retryAfter);
     }
 
@@ -99,7 +99,13 @@ public record Verdict(
             return new Verdict(PassView.Result.TERMINAL, State.FAILED, reason, said, clean, Retry.NONE, Duration.ZERO);
         } else if (thrown instanceof ApiFailure api && api.is(ApiFailure.Meaning.INVALID)) {
             return new Verdict(
-                    PassView.Result.ERROR, State.FAILED, "Refused", said, clean, Retry.BACKOFF, Duration.ofMinutes(1));
+                    PassView.Result.ERROR,
+                    State.FAILED,
+                    "InvalidRequest",
+                    said,
+                    clean,
+                    Retry.BACKOFF,
+                    Duration.ofMinutes(1));
         } else if (thrown instanceof ApiFailure api && !api.retryAfter().isZero()) {
             return new Verdict(
                     PassView.Result.ERROR, State.FAILED, "RequestFailed", said, clean, Retry.AS_TOLD, api.retryAfter());

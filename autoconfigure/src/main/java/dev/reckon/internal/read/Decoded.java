@@ -1,6 +1,8 @@
 package dev.reckon.internal.read;
 
+import dev.reckon.TerminalException;
 import dev.reckon.internal.json.Codec;
+import dev.reckon.internal.json.LabelSelector;
 import dev.reckon.internal.json.Raw;
 import dev.reckon.internal.json.UnfitObjectException;
 import io.kubernetes.client.common.KubernetesObject;
@@ -36,6 +38,17 @@ public final class Decoded {
                 LOG.warn("Lists leave out {}. {}", object, e.getMessage());
             }
             return Optional.empty();
+        }
+    }
+
+    /** Narrows a list before it is decoded. The selector often comes from a spec, so a malformed one is terminal. */
+    public static List<Raw> matching(List<Raw> objects, String labels) {
+        try {
+            LabelSelector selector = LabelSelector.parse(labels);
+            objects.removeIf(object -> !selector.matches(object.labels()));
+            return objects;
+        } catch (IllegalArgumentException e) {
+            throw new TerminalException(String.valueOf(e.getMessage()));
         }
     }
 }

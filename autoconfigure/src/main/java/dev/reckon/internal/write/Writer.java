@@ -255,7 +255,10 @@ public final class Writer {
     }
 
     private Call sign(Call call) {
-        return call.param("fieldManager", manager).behind(fence);
+        // The server would parse each body a second time, for warnings that no one reads.
+        return call.param("fieldValidation", "Ignore")
+                .param("fieldManager", manager)
+                .behind(fence);
     }
 
     private Resource resource(KindId kind) {

@@ -1,8 +1,8 @@
 package dev.reckon.sample.chaos;
 
 import dev.reckon.testkit.FaultProxy;
+import dev.reckon.testkit.FaultRule;
 import dev.reckon.testkit.Request;
-import dev.reckon.testkit.Rule;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -34,7 +34,7 @@ final class Faults {
     private static final int MOST_RULES = 8;
 
     private final FaultProxy proxy;
-    private final Deque<Rule> rules = new ArrayDeque<>();
+    private final Deque<FaultRule> rules = new ArrayDeque<>();
 
     Faults(FaultProxy proxy) {
         this.proxy = proxy;
@@ -51,7 +51,7 @@ final class Faults {
 
     /** Ends every fault but muted watches, which the replica has to notice by itself. */
     void end() {
-        rules.forEach(Rule::close);
+        rules.forEach(FaultRule::close);
         WATCHES.forEach(resource -> proxy.lagWatches(resource, Duration.ZERO));
         proxy.resume();
     }
@@ -134,7 +134,7 @@ final class Faults {
     }
 
     // A standby writes nothing, so its rules would otherwise pile up until it leads.
-    private Rule rule(int times, Predicate<Request> matches) {
+    private FaultRule rule(int times, Predicate<Request> matches) {
         if (rules.size() == MOST_RULES) {
             rules.remove().close();
         }

@@ -3,11 +3,11 @@ package dev.reckon.sample.page;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reckon.testkit.FaultProxy;
+import dev.reckon.testkit.FaultRule;
 import dev.reckon.testkit.Json;
 import dev.reckon.testkit.Kube;
 import dev.reckon.testkit.ReckonTest;
 import dev.reckon.testkit.Request;
-import dev.reckon.testkit.Rule;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -36,7 +36,7 @@ class PageOperatorIT {
     @Test
     void pageGetsReadyOnAThrottledServerWithLaggingWatches(Kube kube, FaultProxy proxy) {
         proxy.holdWatches("configmaps");
-        Rule throttle = proxy.once(Request::isWrite).fail(429, Map.of("Retry-After", "1"));
+        FaultRule throttle = proxy.once(Request::isWrite).fail(429, Map.of("Retry-After", "1"));
 
         kube.apply(HOME);
         kube.awaitReady("pages", "home");

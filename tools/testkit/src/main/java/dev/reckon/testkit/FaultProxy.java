@@ -152,18 +152,18 @@ public final class FaultProxy implements AutoCloseable {
     }
 
     /** A rule for the next request that matches. */
-    public Rule once(Predicate<Request> matches) {
+    public FaultRule once(Predicate<Request> matches) {
         return times(1, matches);
     }
 
     /** A rule for every request that matches, until it is closed. */
-    public Rule always(Predicate<Request> matches) {
+    public FaultRule always(Predicate<Request> matches) {
         return times(Integer.MAX_VALUE, matches);
     }
 
     /** A rule for the next {@code count} requests that match. */
-    public Rule times(int count, Predicate<Request> matches) {
-        Rule rule = new Rule(matches, count, relay.rules::remove);
+    public FaultRule times(int count, Predicate<Request> matches) {
+        FaultRule rule = new FaultRule(matches, count, relay.rules::remove);
         relay.rules.add(rule);
         return rule;
     }

@@ -67,6 +67,12 @@ final class Footprint {
                                     .map(what -> "\n  " + object.text("kind") + " " + object.name() + ": " + what)
                                     .stream())
                     .collect(Collectors.joining());
+            // A built-in kind has no Ready condition, so its failures show only here.
+            awaited += admin.list("events").stream()
+                    .filter(event -> event.text("type").equals("Warning"))
+                    .map(event -> "\n  " + event.text("involvedObject.kind") + " " + event.text("involvedObject.name")
+                            + " had a warning: " + event.text("message"))
+                    .collect(Collectors.joining());
         } catch (KubeException | UncheckedIOException e) {
             awaited = " unknown, as " + e.getMessage();
         }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** The server behind a {@link FaultProxy}: a thread for each connection, which puts each request to the rules. */
 final class Relay implements AutoCloseable {
     final Queue<Request> requests = new ConcurrentLinkedQueue<>();
-    final List<Rule> rules = new CopyOnWriteArrayList<>();
+    final List<FaultRule> rules = new CopyOnWriteArrayList<>();
     final Watches watches = new Watches();
     final Queue<Throwable> callbackFailures = new ConcurrentLinkedQueue<>();
     volatile BooleanSupplier refusing = () -> false;
@@ -101,15 +101,16 @@ final class Relay implements AutoCloseable {
         // Whoever gets through acts as the administrator, so a web page must not, by its own origin or a rebound name.
         if (!request.header("Origin").isEmpty()
                 || !request.header("Host").matches("(127\\.0\\.0\\.1|localhost)(:\\d+)?")) {
-            return answer(request, client, new Rule.Answer(false, 403, Map.of(), Rule.status(403)));
+            return answer(request, client, new FaultRule.Answer(false, 403, Map.of(), FaultRule.status(403)));
         }
         if (refusing.getAsBoolean()) {
             request.suffered("refused");
             return false;
         }
-        claimAll(Rule.Before.class, request).forEach(action -> action.callback().accept(request));
-        Rule.Verdict verdict = rules.stream()
-                .map(rule -> rule.claim(Rule.Verdict.class, request))
+        claimAll(FaultRule.Before.class, request)
+                .forEach(action -> action.callback().accept(request));
+        FaultRule.Verdict verdict = rules.stream()
+                .map(rule -> rule.claim(FaultRule.Verdict.class, request))
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);
@@ -128,7 +129,7 @@ final class Relay implements AutoCloseable {
         if (verdict.commits() && !request.isWatch()) {
             forward(request);
         }
-        if (verdict instanceof Rule.Answer answer) {
+        if (verdict instanceof FaultRule.Answer answer) {
             return answer(request, client, answer);
         }
         request.suffered(verdict.commits() ? "reply dropped" : "dropped");
@@ -142,20 +143,21 @@ final class Relay implements AutoCloseable {
         if (request.isCommitted()) {
             onCommit.accept(request);
         }
-        claimAll(Rule.After.class, request).forEach(action -> action.callback().accept(request));
+        claimAll(FaultRule.After.class, request)
+                .forEach(action -> action.callback().accept(request));
         return response;
     }
 
-    private static boolean answer(Request request, Connection client, Rule.Answer answer) throws IOException {
+    private static boolean answer(Request request, Connection client, FaultRule.Answer answer) throws IOException {
         request.suffered(answer.commits() ? "injected in place of " + request.status() : "injected");
         request.answered(answer.status(), answer.body());
         client.reply(answer.status(), answer.headers(), answer.body().getBytes(UTF_8));
         return true;
     }
 
-    private <A extends Rule.Action> List<A> claimAll(Class<A> sort, Request request) {
+    private <A extends FaultRule.Action> List<A> claimAll(Class<A> sort, Request request) {
         List<A> actions = new ArrayList<>();
-        for (Rule rule : rules) {
+        for (FaultRule rule : rules) {
             A action = rule.claim(sort, request);
             if (action != null) {
                 actions.add(action);

@@ -87,7 +87,7 @@ final class Watches {
     void expire(String resource) {
         each(resource, watch -> {
             watch.pending.clear();
-            watch.pending.add(new Piece("{\"type\":\"ERROR\",\"object\":" + Rule.status(410) + "}\n", 0));
+            watch.pending.add(new Piece("{\"type\":\"ERROR\",\"object\":" + FaultRule.status(410) + "}\n", 0));
             watch.pending.add(new Piece("", 0));
             watch.expired = true;
             watch.changed.signalAll();

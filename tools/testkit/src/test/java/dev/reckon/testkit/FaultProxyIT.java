@@ -82,7 +82,7 @@ class FaultProxyIT {
 
     @Test
     void injectedErrorCarriesHeadersAndNeverReachesTheServer() throws IOException {
-        Rule rule = proxy.once(Request::isWrite).fail(429, Map.of("Retry-After", "7"));
+        FaultRule rule = proxy.once(Request::isWrite).fail(429, Map.of("Retry-After", "7"));
 
         HttpResponse<String> refused = post("a");
         assertThat(refused.statusCode()).isEqualTo(429);

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * What a {@link FaultProxy} does to certain requests. A rule takes effect once it is given its one action. All rules
  * with a callback see a request; of the others, only the first that matches does.
  */
-public final class Rule implements AutoCloseable {
+public final class FaultRule implements AutoCloseable {
     private static final Map<Integer, String> REASONS = Map.of(
             400,
             "BadRequest",
@@ -35,53 +35,53 @@ public final class Rule implements AutoCloseable {
 
     private final Predicate<Request> matches;
     private final int limit;
-    private final Consumer<Rule> remove;
+    private final Consumer<FaultRule> remove;
     private final AtomicInteger hits = new AtomicInteger();
     private volatile @Nullable Action action;
 
-    Rule(Predicate<Request> matches, int limit, Consumer<Rule> remove) {
+    FaultRule(Predicate<Request> matches, int limit, Consumer<FaultRule> remove) {
         this.matches = matches;
         this.limit = limit;
         this.remove = remove;
     }
 
     /** Runs a callback before the request goes on. It may block, which delays only this request. */
-    public Rule before(Consumer<Request> callback) {
+    public FaultRule before(Consumer<Request> callback) {
         return act(new Before(callback));
     }
 
     /** Runs a callback after the server has answered, before the client hears of it. Not for watches. */
-    public Rule after(Consumer<Request> callback) {
+    public FaultRule after(Consumer<Request> callback) {
         return act(new After(callback));
     }
 
     /** Answers with an error in the server's place. The server never sees the request. */
-    public Rule fail(int status) {
+    public FaultRule fail(int status) {
         return fail(status, Map.of());
     }
 
     /** As {@link #fail(int)}, with headers such as {@code Retry-After}. */
-    public Rule fail(int status, Map<String, String> headers) {
+    public FaultRule fail(int status, Map<String, String> headers) {
         return answer(status, headers, status(status));
     }
 
     /** Answers with anything in the server's place. A 200 with an empty body is an empty watch stream. */
-    public Rule answer(int status, Map<String, String> headers, String body) {
+    public FaultRule answer(int status, Map<String, String> headers, String body) {
         return act(new Answer(false, status, Map.copyOf(headers), body));
     }
 
     /** Lets the server carry the request out, then answers with an error, as a gateway that timed out would. */
-    public Rule failAfterCommit(int status) {
+    public FaultRule failAfterCommit(int status) {
         return act(new Answer(true, status, Map.of(), status(status)));
     }
 
     /** Lets the server carry the request out, then closes the connection without a reply. */
-    public Rule dropReply() {
+    public FaultRule dropReply() {
         return act(new Drop(true));
     }
 
     /** Closes the connection. The server never sees the request. */
-    public Rule dropRequest() {
+    public FaultRule dropRequest() {
         return act(new Drop(false));
     }
 
@@ -123,7 +123,7 @@ public final class Rule implements AutoCloseable {
         return caught ? sort.cast(current) : null;
     }
 
-    private synchronized Rule act(Action chosen) {
+    private synchronized FaultRule act(Action chosen) {
         if (action != null) {
             throw new IllegalStateException("This rule already has an action. Make a second rule for another.");
         }

@@ -1,0 +1,31 @@
+package dev.reckon.it;
+
+import dev.reckon.Operator;
+import dev.reckon.Pass;
+import dev.reckon.Reconciler;
+import dev.reckon.Ref;
+import io.kubernetes.client.openapi.models.V1Namespace;
+import io.kubernetes.client.openapi.models.V1Secret;
+import java.util.Map;
+
+/** The manual's example of a built-in kind as primary. */
+@Operator(owns = V1Secret.class, reads = V1Namespace.class)
+class MirrorOperator implements Reconciler<V1Secret> {
+    @Override
+    public void reconcile(V1Secret source, Pass pass) {
+        Map<String, String> annotations = source.getMetadata().getAnnotations();
+        String selector = annotations == null ? null : annotations.get("example.com/mirror-to");
+        if (selector == null) {
+            return;
+        }
+        for (V1Namespace target : pass.listMatching(V1Namespace.class, selector)) {
+            Ref copy = new Ref(Ref.of(target).name(), Ref.of(source).name());
+            if (!copy.equals(Ref.of(source))) {
+                pass.apply(
+                        V1Secret.class,
+                        copy,
+                        () -> new V1Secret().type(source.getType()).data(source.getData()));
+            }
+        }
+    }
+}
