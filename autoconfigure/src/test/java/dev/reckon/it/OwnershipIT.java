@@ -323,4 +323,13 @@ class OwnershipIT extends OnACluster {
 
         assertThat(awaitNotReady("a", "absent").text("reason")).isEqualTo("RequestFailed");
     }
+
+    @Test
+    void anyTextSurvivesAnApply() {
+        String text = "tab\t del\u007f next-line\u0085 separator\u2028 bom\uFEFF \uFFFF é \uD83D\uDE00 \"\\/";
+        run((widget, pass) -> pass.apply("text", data(text)));
+        readyWidget("a", "{}");
+
+        assertThat(kube.get("configmaps", "text").text("data.key")).isEqualTo(text);
+    }
 }

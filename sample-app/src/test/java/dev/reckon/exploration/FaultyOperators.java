@@ -41,7 +41,7 @@ final class FaultyOperators {
 
         @Override
         public void reconcile(WorkerPool pool, Pass pass) throws ApiException {
-            if (pass.list(V1ConfigMap.class, pool.namespace()).isEmpty()) {
+            if (pass.listIn(V1ConfigMap.class, pool.namespace()).isEmpty()) {
                 V1ConfigMap child = new V1ConfigMap().metadata(new V1ObjectMeta().generateName(pool.name() + "-"));
                 api.createNamespacedConfigMap(pool.namespace(), child).execute();
             }

@@ -38,14 +38,15 @@ final class Encoder {
         }
     };
 
-    private static final ClassValue<Boolean> HAS_ADAPTER = new ClassValue<>() {
+    private interface Strategy {
+        JsonElement encode(Object value, int depth);
+    }
+
+    // Chosen once for each class. As one method of many branches, this was the JIT compiler's dearest job.
+    private static final ClassValue<Strategy> STRATEGIES = new ClassValue<>() {
         @Override
-        protected Boolean computeValue(Class<?> type) {
-            return type.isArray()
-                    || Enum.class.isAssignableFrom(type)
-                    || type.isAnnotationPresent(JsonAdapter.class)
-                    || JsonElement.class.isAssignableFrom(type)
-                    || type.getName().startsWith("java.");
+        protected Strategy computeValue(Class<?> type) {
+            return strategy(type);
         }
     };
 
@@ -59,31 +60,52 @@ final class Encoder {
         if (depth > Trees.MAX_DEPTH) {
             throw Trees.tooDeep();
         }
-        if (value == null) {
-            return JsonNull.INSTANCE;
-        } else if (value instanceof String text) {
-            return new JsonPrimitive(text);
-        } else if (value instanceof Boolean flag) {
-            return new JsonPrimitive(flag);
-        } else if (value instanceof Number number) {
-            if (!Double.isFinite(number.doubleValue())) {
-                throw new UnfitObjectException("JSON has no number for " + number + ". Leave the field null instead.");
-            }
-            return new JsonPrimitive(number);
-        } else if (value instanceof Map<?, ?> map) {
-            JsonObject object = new JsonObject();
-            for (Map.Entry<?, ?> entry : map.entrySet()) {
-                object.add(encode(entry.getKey(), depth).getAsString(), encode(entry.getValue(), depth + 1));
-            }
-            return object;
-        } else if (value instanceof Collection<?> elements) {
-            JsonArray array = new JsonArray(elements.size());
-            for (Object element : elements) {
-                array.add(encode(element, depth + 1));
-            }
-            return array;
+        return value == null
+                ? JsonNull.INSTANCE
+                : STRATEGIES.get(value.getClass()).encode(value, depth);
+    }
+
+    private static Strategy strategy(Class<?> type) {
+        if (type == String.class) {
+            return (value, depth) -> new JsonPrimitive((String) value);
+        } else if (type == Boolean.class) {
+            return (value, depth) -> new JsonPrimitive((Boolean) value);
+        } else if (Number.class.isAssignableFrom(type)) {
+            return (value, depth) -> number((Number) value);
+        } else if (Map.class.isAssignableFrom(type)) {
+            return (value, depth) -> map((Map<?, ?>) value, depth);
+        } else if (Collection.class.isAssignableFrom(type)) {
+            return (value, depth) -> list((Collection<?>) value, depth);
         }
-        return HAS_ADAPTER.get(value.getClass()) ? Codec.GSON.toJsonTree(value) : fields(value, depth);
+        boolean hasAdapter = type.isArray()
+                || Enum.class.isAssignableFrom(type)
+                || type.isAnnotationPresent(JsonAdapter.class)
+                || JsonElement.class.isAssignableFrom(type)
+                || type.getName().startsWith("java.");
+        return hasAdapter ? (value, depth) -> Codec.GSON.toJsonTree(value) : Encoder::fields;
+    }
+
+    private static JsonElement number(Number number) {
+        if (!Double.isFinite(number.doubleValue())) {
+            throw new UnfitObjectException("JSON has no number for " + number + ". Leave the field null instead.");
+        }
+        return new JsonPrimitive(number);
+    }
+
+    private static JsonElement map(Map<?, ?> map, int depth) {
+        JsonObject object = new JsonObject();
+        for (Map.Entry<?, ?> entry : map.entrySet()) {
+            object.add(encode(entry.getKey(), depth).getAsString(), encode(entry.getValue(), depth + 1));
+        }
+        return object;
+    }
+
+    private static JsonElement list(Collection<?> elements, int depth) {
+        JsonArray array = new JsonArray(elements.size());
+        for (Object element : elements) {
+            array.add(encode(element, depth + 1));
+        }
+        return array;
     }
 
     private static JsonObject fields(Object owner, int depth) {

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,25 @@ public final class FieldPaths {
         paths.compare(before, after);
         paths.found.sort(Comparator.comparing(each -> each.get(0).equals("metadata")));
         return paths.found;
+    }
+
+    /** Returns the first few paths that a merge patch sets or removes. */
+    public static List<List<String>> of(JsonObject patch) {
+        FieldPaths paths = new FieldPaths();
+        paths.leaves(patch);
+        return paths.found;
+    }
+
+    private void leaves(JsonObject patch) {
+        for (Map.Entry<String, JsonElement> member : patch.entrySet()) {
+            path.add(member.getKey());
+            if (member.getValue() instanceof JsonObject nested && !nested.isEmpty()) {
+                leaves(nested);
+            } else if (found.size() < MOST) {
+                found.add(List.copyOf(path));
+            }
+            path.remove(path.size() - 1);
+        }
     }
 
     /** Joins the steps of each path with dots. The strings are shared, since history repeats them endlessly. */

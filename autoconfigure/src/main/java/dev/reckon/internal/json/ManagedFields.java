@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class ManagedFields {
     // Objects of one kind mostly have the same field sets, but for their owner's UID, so those are held once.
     private static final Map<String, WeakReference<String>> SHARED = new WeakHashMap<>();
+    private static final String[] KEYS = {"manager", "operation", "subresource", "apiVersion", "time", "fieldsV1"};
     private static final String OWNER = "\0";
 
     private final String manager;
@@ -29,16 +30,16 @@ public final class ManagedFields {
     private final @Nullable String ownerUid;
 
     private ManagedFields(Map<String, Span> entry, @Nullable String ownerUid) {
-        String json = Span.textOf(entry.get("fieldsV1"));
         this.ownerUid = ownerUid == null || ownerUid.isEmpty() ? null : ownerUid;
-        synchronized (SHARED) {
-            manager = shared(Span.textOf(entry.get("manager")));
-            operation = shared(Span.textOf(entry.get("operation")));
-            subresource = shared(Span.textOf(entry.get("subresource")));
-            apiVersion = shared(Span.textOf(entry.get("apiVersion")));
-            time = shared(Span.textOf(entry.get("time")));
-            fields = shared(this.ownerUid == null ? json : json.replace(this.ownerUid, OWNER));
-        }
+        String[] texts = Span.textsOf(entry, KEYS);
+        texts[5] = this.ownerUid == null ? texts[5] : texts[5].replace(this.ownerUid, OWNER);
+        share(texts);
+        manager = texts[0];
+        operation = texts[1];
+        subresource = texts[2];
+        apiVersion = texts[3];
+        time = texts[4];
+        fields = texts[5];
     }
 
     static List<ManagedFields> read(@Nullable Span entries, @Nullable String ownerUid) {
@@ -125,13 +126,15 @@ public final class ManagedFields {
         return set.get("f:" + path.get(depth)) instanceof JsonObject beneath && owns(beneath, path, depth + 1);
     }
 
-    private static String shared(String text) {
-        WeakReference<String> known = SHARED.get(text);
-        String same = known == null ? null : known.get();
-        if (same != null) {
-            return same;
+    private static synchronized void share(String[] texts) {
+        for (int i = 0; i < texts.length; i++) {
+            WeakReference<String> known = SHARED.get(texts[i]);
+            String same = known == null ? null : known.get();
+            if (same == null) {
+                SHARED.put(texts[i], new WeakReference<>(texts[i]));
+            } else {
+                texts[i] = same;
+            }
         }
-        SHARED.put(text, new WeakReference<>(text));
-        return text;
     }
 }

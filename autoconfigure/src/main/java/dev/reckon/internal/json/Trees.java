@@ -114,7 +114,7 @@ public final class Trees {
 
     /** Returns compact JSON, nulls included, since a null in a patch removes a field. */
     public static byte[] bytes(JsonElement tree) {
-        return tree.toString().getBytes(UTF_8);
+        return JsonText.of(tree).getBytes(UTF_8);
     }
 
     /** Builds an object with one member. */

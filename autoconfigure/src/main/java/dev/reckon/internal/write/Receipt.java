@@ -6,6 +6,7 @@ import dev.reckon.internal.json.KindId;
 import dev.reckon.internal.json.Raw;
 import dev.reckon.internal.view.Write;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param before the state that it was locked on; null for a creation
  * @param after the state that it produced; null if it failed, or if the object is gone
- * @param paths the fields that it changed
+ * @param changes finds the fields that it changed, which can wait until the pass has made its last write
  */
 public record Receipt(
         String verb,
@@ -22,7 +23,11 @@ public record Receipt(
         Write.Outcome outcome,
         @Nullable Raw before,
         @Nullable Raw after,
-        List<List<String>> paths) {
+        Supplier<List<List<String>>> changes) {
+    public List<List<String>> paths() {
+        return changes.get();
+    }
+
     public boolean isChange() {
         return outcome == Write.Outcome.CHANGED;
     }
@@ -36,6 +41,6 @@ public record Receipt(
                 outcome,
                 before == null ? null : before.version(),
                 after == null ? null : after.version(),
-                FieldPaths.render(paths));
+                FieldPaths.render(paths()));
     }
 }

@@ -21,6 +21,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.function.SingletonSupplier;
 
 /** Sends single writes for one author. It throws {@link ApiFailure}, and leaves conflicts to its callers. */
 public final class Writer {
@@ -86,7 +87,7 @@ public final class Writer {
 
     /** Sends a merge patch, locked on a state. */
     public Raw patch(Raw base, JsonObject patch, boolean toStatus) {
-        List<List<String>> paths = FieldPaths.between(new JsonObject(), patch);
+        List<List<String>> paths = FieldPaths.of(patch);
         Trees.ensure(patch, "metadata").addProperty("resourceVersion", base.version());
         Call call = Call.patch(resource(base.kind()), base.ref(), patch);
         String verb = toStatus ? "status" : "patch";
@@ -245,13 +246,13 @@ public final class Writer {
                 outcome,
                 before,
                 gone ? null : after,
-                changed ? paths.get() : List.of()));
+                changed ? SingletonSupplier.of(paths) : List::of));
         return after;
     }
 
     private void note(
             String verb, KindId kind, Ref ref, Write.Outcome outcome, @Nullable Raw before, @Nullable Raw after) {
-        journal.accept(new Receipt(verb, kind, ref, outcome, before, after, List.of()));
+        journal.accept(new Receipt(verb, kind, ref, outcome, before, after, List::of));
     }
 
     private Call sign(Call call) {

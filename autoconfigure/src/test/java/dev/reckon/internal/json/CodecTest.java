@@ -164,4 +164,16 @@ class CodecTest {
         assertThat(redactor.clean("p@ss \"word\" p@ss \\\"word\\\" hunter2 aHVudGVyMg== pin 12 of 3120"))
                 .isEqualTo("[redacted] [redacted] [redacted] [redacted] pin [redacted] of 3120");
     }
+
+    @Test
+    void writtenTextReadsBackAsTheSameTree() {
+        JsonObject tree = Codec.parseDocument("{n: null, list: [1, 2.5, true, [], {}]}");
+        tree.addProperty("\"key\"", "\\ \" \n \0 \u001f \u007f \u0085 \u2028 \uffff é \uD83D\uDE00");
+        String text = new String(Trees.bytes(tree), UTF_8);
+
+        assertThat(Trees.parse(text)).isEqualTo(tree);
+        assertThat(text)
+                .as("an apply is read as YAML, which refuses or folds these")
+                .doesNotContain("\u007f", "\u0085", "\u2028", "\uffff");
+    }
 }
