@@ -149,6 +149,7 @@
             <java>
               <palantirJavaFormat>
                 <version>2.103.0</version>
+                <formatJavadoc>true</formatJavadoc>
               </palantirJavaFormat>
             </java>
           </configuration>

@@ -20,8 +20,8 @@ public interface Child<T extends KubernetesObject> {
     boolean isReady();
 
     /**
-     * Replaces the built-in test of readiness, and returns this child. Call it before passing the child to {@link
-     * Children#after}.
+     * Replaces the built-in test of readiness, and returns this child. Call it before passing the child to
+     * {@link Children#after}.
      *
      * @param what what the child lacks until then, as in {@code "an IP address"}
      */

@@ -34,8 +34,8 @@ public interface Pass extends Cluster, Children {
     void requeueAfter(Duration delay);
 
     /**
-     * Reports {@code Ready=False} without an error, and keeps this pass from pruning. The method returns. Unless {@link
-     * #requeueAfter} sets the pace, the primary is looked at again after a second, and then ever less often.
+     * Reports {@code Ready=False} without an error, and keeps this pass from pruning. The method returns. Unless
+     * {@link #requeueAfter} sets the pace, the primary is looked at again after a second, and then ever less often.
      *
      * @param what completes "Waiting for", as in {@code "the backup to finish"}
      */

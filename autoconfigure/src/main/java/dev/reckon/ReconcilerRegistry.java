@@ -3,8 +3,8 @@ package dev.reckon;
 import java.util.Set;
 
 /**
- * The application's reconcilers, as a bean. Methods that take a reconciler's name throw {@link
- * IllegalArgumentException} for an unknown one.
+ * The application's reconcilers, as a bean. Methods that take a reconciler's name throw
+ * {@link IllegalArgumentException} for an unknown one.
  */
 public interface ReconcilerRegistry {
     /** Returns the names of the enabled reconcilers. */

@@ -1,4 +1,4 @@
-/** Reckon's API. Implement {@link dev.reckon.Reconciler} on a bean marked {@link dev.reckon.Operator}; the other interfaces are implemented by Reckon alone, and may gain methods. */
+/** Reckon's API. Start by implementing {@link dev.reckon.Reconciler} on a bean marked {@link dev.reckon.Operator}. */
 @NullMarked
 package dev.reckon;
 

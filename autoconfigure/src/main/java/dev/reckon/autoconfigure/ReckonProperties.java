@@ -11,7 +11,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * The {@code reckon.*} properties.
  *
  * @param enabled Whether Reckon runs at all.
- * @param kubeconfig Kubeconfig files, separated as in KUBECONFIG. By default KUBECONFIG, then the pod's service account, then ~/.kube/config.
+ * @param kubeconfig Kubeconfig files, separated as in KUBECONFIG. By default KUBECONFIG, then the pod's service
+ *     account, then ~/.kube/config.
  * @param context Kubeconfig context to use instead of the current one.
  * @param namespaces Namespaces to watch. By default all.
  * @param labelSelector Label selector that narrows the primaries of every reconciler, making this replica a shard.
@@ -23,7 +24,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param requestTimeout Time limit of one request to the API server.
  * @param watchTimeout Silence after which a watch is opened again.
  * @param shutdownTimeout Time that running passes get to end at shutdown.
- * @param failFast Whether start-up fails when a CRD, a permission or the API server is missing, instead of waiting for it.
+ * @param failFast Whether start-up fails when a CRD, a permission or the API server is missing, instead of waiting for
+ *     it.
  * @param reconcilers Overrides by reconciler name.
  */
 @ConfigurationProperties("reckon")
@@ -69,7 +71,8 @@ record ReckonProperties(
      * Leader election.
      *
      * @param enabled Whether replicas elect one leader through a Lease.
-     * @param leaseName Name of the Lease. By default the application's name, or else its package, with a digest of any scope.
+     * @param leaseName Name of the Lease. By default the application's name, or else its package, with a digest of any
+     *     scope.
      * @param namespace Namespace of the Lease. By default the context's or the pod's.
      * @param leaseDuration Time after the last renewal at which a standby may take over.
      * @param renewDeadline Time after the last renewal at which the leader stops writing.

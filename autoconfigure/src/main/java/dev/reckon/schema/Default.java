@@ -11,6 +11,8 @@ import java.lang.annotation.Target;
 @Target(ElementType.FIELD)
 @Retention(RetentionPolicy.RUNTIME)
 public @interface Default {
-    /** The text itself for a string, an enum or a quantity; JSON for anything else, as in {@code "3"} or {@code "{}"}. */
+    /**
+     * The text itself for a string, an enum or a quantity; JSON for anything else, as in {@code "3"} or {@code "{}"}.
+     */
     String value();
 }

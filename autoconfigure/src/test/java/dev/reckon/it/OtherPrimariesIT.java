@@ -2,13 +2,22 @@ package dev.reckon.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.annotations.SerializedName;
 import dev.reckon.CustomResource;
 import dev.reckon.Kind;
 import dev.reckon.Operator;
+import dev.reckon.Ref;
 import dev.reckon.Untyped;
+import io.kubernetes.client.common.KubernetesObject;
+import io.kubernetes.client.openapi.models.V1Condition;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
 import io.kubernetes.client.openapi.models.V1Deployment;
+import io.kubernetes.client.openapi.models.V1Namespace;
+import io.kubernetes.client.openapi.models.V1ObjectMeta;
 import io.kubernetes.client.openapi.models.V1Secret;
+import io.kubernetes.client.util.ModelMapper;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -109,5 +118,78 @@ class OtherPrimariesIT extends OnACluster {
 
         assertThat(proxy.requests()).isEmpty();
         assertThat(kube.get("widgets", "a").isReady()).isTrue();
+    }
+
+    @Operator(owns = V1ConfigMap.class, selectors = @Operator.Selector(kind = V1Namespace.class, labels = "furnish"))
+    static class NamespaceOperator extends Scripted<V1Namespace> {}
+
+    @Test
+    void clusterScopedPrimaryOwnsNamespacedChildrenByReference() {
+        NamespaceOperator operator = new NamespaceOperator();
+        operator.logic = (primary, pass) -> {
+            pass.apply(V1ConfigMap.class, new Ref(Ref.of(primary).name(), "welcome"), () -> data("1"));
+            pass.event("Furnished", namespace);
+        };
+        start(operator);
+        String uid = kube.patch("namespaces", namespace, "{metadata: {labels: {furnish: 'yes'}}}")
+                .uid();
+
+        assertThat(kube.await("configmaps", "welcome").text("metadata.ownerReferences[0].uid"))
+                .isEqualTo(uid);
+        kube.in("default")
+                .awaitList(
+                        "events",
+                        events -> events.stream()
+                                .anyMatch(event -> event.text("message").equals(namespace)));
+        proxy.assertWrites("apply configmaps/welcome 201");
+    }
+
+    /** Shaped as the official generator makes them: plain fields, and lists that start empty. */
+    static final class Generated implements KubernetesObject {
+        static final class Status {
+            @SerializedName("echo")
+            String text;
+
+            Long observedGeneration;
+            List<V1Condition> conditions = new ArrayList<>();
+        }
+
+        String apiVersion;
+        String kind;
+        V1ObjectMeta metadata;
+        Status status;
+
+        @Override
+        public String getApiVersion() {
+            return apiVersion;
+        }
+
+        @Override
+        public String getKind() {
+            return kind;
+        }
+
+        @Override
+        public V1ObjectMeta getMetadata() {
+            return metadata;
+        }
+    }
+
+    @Operator
+    static class GeneratedOperator extends Scripted<Generated> {}
+
+    @Test
+    void generatedClassMayReplaceItsWholeStatusAndStillSettles() {
+        ModelMapper.addModelMap("test.reckon.dev", "v1", "Widget", "widgets", true, Generated.class);
+        GeneratedOperator operator = new GeneratedOperator();
+        operator.logic = (generated, pass) -> {
+            generated.status = new Generated.Status();
+            generated.status.text = "x";
+        };
+        App app = start(operator);
+        assertThat(readyWidget("a", "{unknown: kept}").text("status.echo")).isEqualTo("x");
+        app.nudge("a");
+
+        proxy.assertWrites("patch widgets/a/status 200");
     }
 }

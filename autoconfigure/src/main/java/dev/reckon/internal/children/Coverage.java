@@ -86,7 +86,9 @@ final class Coverage {
         return covers(wanted, stored, ours.get(key) instanceof JsonObject set ? set : null, beneath);
     }
 
-    /** An empty entry is an atomic value that we own whole, or else a collection whose members were all taken from us. */
+    /**
+     * An empty entry is an atomic value that we own whole, or else a collection whose members were all taken from us.
+     */
     private static boolean isWhole(JsonElement wanted, @Nullable JsonElement stored, List<JsonObject> others) {
         if (wanted instanceof JsonObject map
                 ? map.isEmpty()

@@ -82,7 +82,9 @@ final class Ownership {
         return !child.hasController() && wantsReference(child.ref(), Placement.storedOn(child));
     }
 
-    /** Returns whether an object belongs to a deleted owner of our owner's name, and only awaits the garbage collector. */
+    /**
+     * Returns whether an object belongs to a deleted owner of our owner's name, and only awaits the garbage collector.
+     */
     boolean isLeftBehind(Raw object) {
         JsonArray references = Trees.array(object.tree("metadata"), "ownerReferences");
         JsonElement only = references.size() == 1 ? references.get(0) : null;

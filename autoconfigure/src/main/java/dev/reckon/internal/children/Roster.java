@@ -99,7 +99,10 @@ final class Roster {
         return true;
     }
 
-    /** Looks once for children that have no label, as after downtime or another framework, and starts over if there are any. */
+    /**
+     * Looks once for children that have no label, as after downtime or another framework, and starts over if there are
+     * any.
+     */
     void searchUnlabelled(KindId kind, String namespace) {
         Memory memory = family.memory();
         if (!memory.unsearched.contains(kind)) {

@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Finds the cluster in the first of: the configured files, {@code KUBECONFIG}, the pod's credentials, the home directory. */
+/**
+ * Finds the cluster in the first of: the configured files, {@code KUBECONFIG}, the pod's credentials, the home
+ * directory.
+ */
 public record Locator(
         String configured, String context, Map<String, String> environment, Path home, Path serviceAccount) {
     public static Locator ofThisMachine(String configured, String context) {

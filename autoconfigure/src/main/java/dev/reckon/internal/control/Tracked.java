@@ -17,7 +17,9 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** One primary, from its first sighting to its end, and which events are news to it. Guarded by the dispatcher's lock. */
+/**
+ * One primary, from its first sighting to its end, and which events are news to it. Guarded by the dispatcher's lock.
+ */
 final class Tracked {
     // Beyond this many events during one pass, another pass follows without a look at them.
     private static final int MOST_HELD = 4096;

@@ -11,7 +11,9 @@ import java.util.Map;
 public final class SecretData {
     private SecretData() {}
 
-    /** Moves {@code stringData} into {@code data}. The server would too, but then never remove a key that was dropped. */
+    /**
+     * Moves {@code stringData} into {@code data}. The server would too, but then never remove a key that was dropped.
+     */
     public static JsonObject fold(KindId kind, JsonObject object) {
         if (kind.equals(KindId.SECRET) && object.remove("stringData") instanceof JsonObject plain) {
             for (Map.Entry<String, JsonElement> member : plain.entrySet()) {

@@ -5,7 +5,10 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 
-/** Writes times in whole seconds and UTC, as Kubernetes writes nearly all of them. The general formatter is many times dearer. */
+/**
+ * Writes times in whole seconds and UTC, as Kubernetes writes nearly all of them. The general formatter is many times
+ * dearer.
+ */
 public final class Times {
     private static final String SHAPE = "0000-00-00T00:00:00Z";
 

@@ -1,4 +1,7 @@
-/** The ledger's read model: immutable snapshots for the dashboard, health and metrics. Programs outside Reckon read it as JSON. */
+/**
+ * The ledger's read model: immutable snapshots for the dashboard, health and metrics. Programs outside Reckon read it
+ * as JSON.
+ */
 @NullMarked
 package dev.reckon.internal.view;
 

@@ -11,7 +11,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Asks the server how it serves a kind, since a class cannot know its plural or whether it has a status subresource. */
+/**
+ * Asks the server how it serves a kind, since a class cannot know its plural or whether it has a status subresource.
+ */
 public final class Discovery {
     private final Wire wire;
     private final Map<KindId, Resource> known = new ConcurrentHashMap<>();

@@ -40,7 +40,10 @@ public final class WatchStream implements AutoCloseable {
         response = wire.open(call, http);
     }
 
-    /** Blocks for the next event. Returns null at the end of the stream, and throws {@link ApiFailure} for an error event. */
+    /**
+     * Blocks for the next event. Returns null at the end of the stream, and throws {@link ApiFailure} for an error
+     * event.
+     */
     public @Nullable Event next() throws IOException {
         BufferedSource source = requireNonNull(response).body().source();
         long end = source.indexOf((byte) '\n');

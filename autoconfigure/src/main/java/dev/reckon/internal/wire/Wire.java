@@ -109,7 +109,9 @@ public final class Wire {
         return new WatchStream(this, resource.kind(), call, watches.newCall(builder.of(call)));
     }
 
-    /** Breaks off the requests whose fence has closed since they began, as one that is stalled might land much later. */
+    /**
+     * Breaks off the requests whose fence has closed since they began, as one that is stalled might land much later.
+     */
     public void cancelFenced() {
         inFlight.forEach((call, http) -> {
             try {

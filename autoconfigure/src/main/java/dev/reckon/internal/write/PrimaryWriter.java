@@ -110,7 +110,9 @@ public final class PrimaryWriter {
         });
     }
 
-    /** Asks the server whether the primary still exists and is not being deleted, and throws {@link Superseded} if not. */
+    /**
+     * Asks the server whether the primary still exists and is not being deleted, and throws {@link Superseded} if not.
+     */
     public void confirmAlive() {
         Raw live = access.caches().readLive(seen.kind(), seen.ref());
         if (live == null || !live.uid().equals(seen.uid()) || live.isDeleting()) {

@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A condition as a pass wants it. */
 public record WantedCondition(String type, boolean status, String reason, String message) {
-    /** Returns the list with the wanted conditions in it. Others' conditions stay, and so do the times of those that hold. */
+    /**
+     * Returns the list with the wanted conditions in it. Others' conditions stay, and so do the times of those that
+     * hold.
+     */
     static JsonArray merge(JsonArray stored, Collection<WantedCondition> wanted, long generation, Instant now) {
         JsonArray merged = stored.deepCopy();
         for (WantedCondition each : wanted) {

@@ -19,8 +19,8 @@ import org.springframework.core.io.Resource;
 import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 
 /**
- * Two replicas of the packaged samples, under random edits, faults and kills. The seed fixes what is tried at each step.
- * It cannot fix how the processes interleave, so a failure may take several runs to return.
+ * Two replicas of the packaged samples, under random edits, faults and kills. The seed fixes what is tried at each
+ * step. It cannot fix how the processes interleave, so a failure may take several runs to return.
  */
 class ChaosIT {
     private static final long SEED = Long.getLong("chaos.seed", new Random().nextInt(Integer.MAX_VALUE));

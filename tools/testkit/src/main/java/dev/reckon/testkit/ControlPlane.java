@@ -64,8 +64,8 @@ public final class ControlPlane implements AutoCloseable {
     }
 
     /**
-     * The control plane that all tests in this JVM share, started on first use. Closing it does nothing, and it
-     * refuses what would disturb other tests: killing its API server and starting a controller manager.
+     * The control plane that all tests in this JVM share, started on first use. Closing it does nothing, and it refuses
+     * what would disturb other tests: killing its API server and starting a controller manager.
      */
     public static ControlPlane shared() {
         return shared(builder().version);

@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** The state after one step of a scenario, learnt from two clean runs: a value in which they differ is a generated one. */
+/**
+ * The state after one step of a scenario, learnt from two clean runs: a value in which they differ is a generated one.
+ */
 final class Expectation {
     private final State first;
     private final State second;

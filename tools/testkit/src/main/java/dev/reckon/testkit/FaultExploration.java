@@ -95,8 +95,8 @@ public final class FaultExploration {
     }
 
     /**
-     * Injects only the fault that a failure named, such as {@code lost-reply:create:pods:2}. The system property {@code
-     * reckon.testkit.replay} does the same.
+     * Injects only the fault that a failure named, such as {@code lost-reply:create:pods:2}. The system property
+     * {@code reckon.testkit.replay} does the same.
      */
     public FaultExploration replay(String id) {
         replay = id;

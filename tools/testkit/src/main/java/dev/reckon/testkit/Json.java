@@ -13,9 +13,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An immutable JSON value, usually a Kubernetes object. Paths look like {@code spec.containers[0].image}, {@code
- * status.conditions[type=Ready].message} and {@code data['index.html']}. A path that leads nowhere gives a value that
- * does not {@linkplain #exists() exist}, never an exception, so a condition can be polled before its fields are there.
+ * An immutable JSON value, usually a Kubernetes object. Paths look like {@code spec.containers[0].image},
+ * {@code status.conditions[type=Ready].message} and {@code data['index.html']}. A path that leads nowhere gives a value
+ * that does not {@linkplain #exists() exist}, never an exception, so a condition can be polled before its fields are
+ * there.
  */
 public final class Json {
     static final Json MISSING = new Json(JsonNull.INSTANCE);

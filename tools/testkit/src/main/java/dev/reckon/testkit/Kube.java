@@ -125,7 +125,9 @@ public final class Kube {
         return Rest.items(type, rest.get(type.path(namespace) + "?labelSelector=" + Rest.escape(labelSelector)));
     }
 
-    /** Sends a merge patch, such as <code>{spec: {replicas: 3}}</code>, and returns the object. Null removes a field. */
+    /**
+     * Sends a merge patch, such as <code>{spec: {replicas: 3}}</code>, and returns the object. Null removes a field.
+     */
     public Json patch(String resource, String name, String patch) {
         return rest.call("PATCH", path(resource, name) + asManager(), Rest.MERGE_PATCH, Json.parse(patch));
     }

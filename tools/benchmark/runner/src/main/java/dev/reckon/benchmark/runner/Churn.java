@@ -25,6 +25,7 @@ final class Churn extends Scale {
                 // What the garbage collector would do; this control plane has none.
                 lab.kube().request("DELETE", Lab.CORE + "configmaps", "");
                 if (wave % WAVES_PER_STAGE == 0) {
+                    add("series " + wave / WAVES_PER_STAGE, run.series());
                     run.settle();
                     add("heap " + wave / WAVES_PER_STAGE, run.liveHeap() / 1e6);
                 }
@@ -42,5 +43,10 @@ final class Churn extends Scale {
                     last ? "flat: ≤ 1.05 × the first" : "",
                     last ? Table.ratio(figures.median("heap " + stage), figures.median("heap 1"), 1.05) : "");
         }
+        row(
+                "metric series, at the first of those and the last",
+                figures.text("series 1", 0, "") + ", " + figures.text("series " + STAGES, 0, ""),
+                "flat",
+                "");
     }
 }

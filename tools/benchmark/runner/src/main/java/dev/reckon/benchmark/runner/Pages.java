@@ -48,7 +48,9 @@ final class Pages {
                 audit.calls(Call::isStatusWrite));
     }
 
-    /** Returns the milliseconds from the edit's arrival at the server to the end of the status write that answers it. */
+    /**
+     * Returns the milliseconds from the edit's arrival at the server to the end of the status write that answers it.
+     */
     static double edit(Lab lab, Run run, int index) {
         String name = name(index);
         Audit audit = lab.audit();

@@ -20,6 +20,8 @@ import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /** One life of a contender's JVM, observed from outside. */
 final class Run implements AutoCloseable {
@@ -141,17 +143,24 @@ final class Run implements AutoCloseable {
 
     /** Reckon's count of passes; NaN while its metrics are not served. */
     double passes() {
+        return scrape(lines -> lines.filter(line -> line.startsWith("reckon_reconciles_total"))
+                .mapToDouble(Run::lastNumber)
+                .sum());
+    }
+
+    /** How many series Reckon exports. */
+    double series() {
+        return scrape(lines -> lines.filter(line -> line.startsWith("reckon_")).count());
+    }
+
+    private double scrape(ToDoubleFunction<Stream<String>> summary) {
         try {
             URLConnection connection = URI.create("http://127.0.0.1:" + port + "/actuator/prometheus")
                     .toURL()
                     .openConnection(Proxy.NO_PROXY);
             connection.setReadTimeout(60_000);
             try (InputStream metrics = connection.getInputStream()) {
-                return new String(metrics.readAllBytes(), StandardCharsets.UTF_8)
-                        .lines()
-                        .filter(line -> line.startsWith("reckon_reconciles_total"))
-                        .mapToDouble(Run::lastNumber)
-                        .sum();
+                return summary.applyAsDouble(new String(metrics.readAllBytes(), StandardCharsets.UTF_8).lines());
             }
         } catch (ConnectException e) {
             return Double.NaN;
