@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks the properties, and turns them into the engine's settings. */
 final class SettingsResolver {
-
     private static final Pattern NAME = Pattern.compile("[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?");
     private static final Duration YEAR = Duration.ofDays(365);
     // OkHttp's limit.

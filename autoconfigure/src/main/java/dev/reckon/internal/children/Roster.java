@@ -33,8 +33,12 @@ final class Roster {
     }
 
     List<Raw> of(KindId kind) {
+        return of(kind, child -> true);
+    }
+
+    private List<Raw> of(KindId kind, Predicate<Raw> wanted) {
         List<Raw> children = family.reads().claiming(kind, ownerUid);
-        children.removeIf(child -> !ownership.isOurs(child));
+        children.removeIf(child -> !wanted.test(child) || !ownership.isOurs(child));
         return children;
     }
 
@@ -44,13 +48,7 @@ final class Roster {
 
     List<Raw> all(Predicate<Raw> wanted) {
         List<Raw> children = new ArrayList<>();
-        for (KindId kind : family.sources().owned().keySet()) {
-            for (Raw child : family.reads().claiming(kind, ownerUid)) {
-                if (wanted.test(child) && ownership.isOurs(child)) {
-                    children.add(child);
-                }
-            }
-        }
+        family.sources().owned().keySet().forEach(kind -> children.addAll(of(kind, wanted)));
         return children;
     }
 

@@ -202,23 +202,27 @@ final class Dispatcher {
         }
     }
 
-    private void onPrimary(Change change, Feed.Origin origin) {
-        Raw last = change.latest();
+    private void warnIfFinalizerIsStranded(Raw departed) {
         String finalizer = Marks.finalizer(spec.name());
-        if (change.after() == null
-                && term != 0
+        if (term != 0
                 && sources.isSelective()
                 && sources.shard().isEmpty()
-                && !last.isDeleting()
-                && last.finalizers().contains(finalizer)) {
+                && !departed.isDeleting()
+                && departed.finalizers().contains(finalizer)) {
             LOG.warn(
                     "{} no longer matches the selector of reconciler {}. If it still exists, restore its labels or remove the finalizer {}, or its deletion will hang.",
-                    last,
+                    departed,
                     spec.name(),
                     finalizer);
         }
+    }
+
+    private void onPrimary(Change change, Feed.Origin origin) {
+        Raw seen = change.latest();
+        if (change.after() == null) {
+            warnIfFinalizerIsStranded(seen);
+        }
         change(() -> {
-            Raw seen = change.latest();
             Trigger arrival =
                     change.after() == null ? Trigger.of(Cause.Type.CREATED) : Trigger.of(new Change(null, seen));
             Tracked tracked = align(seen.ref(), sources.primary().peek(seen.ref()), arrival);
@@ -260,7 +264,6 @@ final class Dispatcher {
             add(tracked, Trigger.of(sighting.change()), Schedule.Priority.NEW);
         }
         if (tracked.isVanishedChild(sighting)) {
-
             requireNonNull(running.get(tracked.ref))
                     .vanished
                     .add(sighting.change().latest());

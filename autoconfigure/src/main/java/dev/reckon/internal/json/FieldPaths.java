@@ -33,7 +33,7 @@ public final class FieldPaths {
         }
     }
 
-    public static List<List<String>> between(JsonObject before, JsonObject after) {
+    private static List<List<String>> between(JsonObject before, JsonObject after) {
         FieldPaths paths = new FieldPaths();
         paths.compare(before, after);
         paths.found.sort(Comparator.comparing(each -> each.get(0).equals("metadata")));

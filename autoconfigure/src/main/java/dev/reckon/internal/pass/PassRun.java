@@ -272,6 +272,7 @@ final class PassRun implements Pass {
         return binding.access().locate(kind, ref, primary.ref().namespace());
     }
 
+    // The redactor watches only the worker's thread, and a reconciler may use its pass from another.
     private <T extends KubernetesObject> T decode(Raw raw, Class<T> type) {
         redactor.note(raw);
         return Codec.decode(raw, type);
