@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
 
 /**
@@ -205,6 +206,19 @@ public final class ControlPlane implements AutoCloseable {
         if (!shared) {
             processes.close();
         }
+    }
+
+    String etcdUrl() {
+        return etcdUrl;
+    }
+
+    /** Stops etcd and the API server, lets an action change etcd's data folder, and starts both again. */
+    synchronized void restartWith(Consumer<Path> changeData) {
+        killApiServer();
+        processes.kill("etcd");
+        changeData.accept(folder.resolve("etcd"));
+        processes.start("etcd", Flags.etcd(etcdUrl));
+        startApiServer();
     }
 
     ApiServer api() {
