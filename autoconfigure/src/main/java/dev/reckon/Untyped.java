@@ -1,7 +1,7 @@
 package dev.reckon;
 
-import dev.reckon.internal.json.Codec;
-import dev.reckon.internal.json.KindId;
+import dev.reckon.internal.codec.Codec;
+import dev.reckon.internal.model.KindId;
 import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.openapi.models.V1ObjectMeta;
 import java.util.LinkedHashMap;

@@ -13,45 +13,44 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
     private static final JavaClasses CLASSES = new ClassFileImporter().importPath("target/classes");
-    // Each may use only those before it.
+    // Each may use only those before it, and those on its own line.
     private static final List<String> STAGES = List.of(
             "support",
-            "json",
+            "codec model",
             "view",
             "spec",
-            "connect",
-            "ledger",
-            "queue",
-            "wire",
-            "leader",
-            "events",
+            "client observe",
+            "coordination",
             "cache",
-            "read",
-            "write",
-            "children",
-            "pass",
-            "control",
-            "bridge",
-            "engine");
+            "cluster",
+            "reconcile",
+            "controller",
+            "runtime");
 
     @Test
     void stagesDependInOneDirection() {
         assertThat(CLASSES.getPackage("dev.reckon.internal").getSubpackages())
                 .map(each -> each.getRelativeName())
-                .containsExactlyInAnyOrderElementsOf(STAGES);
+                .containsExactlyInAnyOrder(String.join(" ", STAGES).split(" "));
         for (int i = 0; i < STAGES.size(); i++) {
-            String[] later = Stream.concat(
-                            STAGES.stream().skip(i + 1L).map(stage -> "dev.reckon.internal." + stage),
-                            Stream.of("dev.reckon.autoconfigure"))
-                    .toArray(String[]::new);
             noClasses()
                     .that()
-                    .resideInAPackage("dev.reckon.internal." + STAGES.get(i))
+                    .resideInAnyPackage(packages(STAGES.subList(i, i + 1)))
                     .should()
                     .dependOnClassesThat()
-                    .resideInAnyPackage(later)
+                    .resideInAnyPackage(Stream.concat(
+                                    Stream.of(packages(STAGES.subList(i + 1, STAGES.size()))),
+                                    Stream.of("dev.reckon.autoconfigure"))
+                            .toArray(String[]::new))
                     .check(CLASSES);
         }
+    }
+
+    private static String[] packages(List<String> stages) {
+        return stages.stream()
+                .flatMap(line -> Stream.of(line.split(" ")))
+                .map(stage -> "dev.reckon.internal." + stage + "..")
+                .toArray(String[]::new);
     }
 
     @Test

@@ -1,6 +1,6 @@
 package dev.reckon.autoconfigure;
 
-import dev.reckon.internal.engine.Engine;
+import dev.reckon.internal.runtime.Engine;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.availability.ApplicationAvailabilityBean;

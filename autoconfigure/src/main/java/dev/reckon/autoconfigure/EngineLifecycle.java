@@ -3,7 +3,7 @@ package dev.reckon.autoconfigure;
 import static java.util.Objects.requireNonNull;
 
 import dev.reckon.Reconciler;
-import dev.reckon.internal.engine.Engine;
+import dev.reckon.internal.runtime.Engine;
 import dev.reckon.internal.spec.OperatorSpec;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.ObservationRegistry;

@@ -2,8 +2,8 @@ package dev.reckon.autoconfigure;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reckon.internal.engine.Engine;
-import dev.reckon.internal.engine.EngineView;
+import dev.reckon.internal.runtime.Engine;
+import dev.reckon.internal.runtime.EngineView;
 import dev.reckon.internal.view.Overview;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;

@@ -1,6 +1,6 @@
 package dev.reckon.autoconfigure;
 
-import dev.reckon.internal.engine.Engine;
+import dev.reckon.internal.runtime.Engine;
 import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.informer.SharedIndexInformer;
 import io.kubernetes.client.informer.cache.Lister;

@@ -2,8 +2,8 @@ package dev.reckon.autoconfigure;
 
 import dev.reckon.Cluster;
 import dev.reckon.ReconcilerRegistry;
-import dev.reckon.internal.connect.Locator;
-import dev.reckon.internal.engine.Engine;
+import dev.reckon.internal.client.Locator;
+import dev.reckon.internal.runtime.Engine;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.view.LedgerView;
 import io.kubernetes.client.informer.SharedInformerFactory;
@@ -71,7 +71,7 @@ public final class ReckonAutoConfiguration {
     @Bean
     @ConditionalOnMissingBean
     Cluster reckonCluster(Engine engine) {
-        return engine.cluster();
+        return engine.clusterBean();
     }
 
     @Bean

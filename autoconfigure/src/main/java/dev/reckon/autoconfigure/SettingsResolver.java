@@ -3,9 +3,9 @@ package dev.reckon.autoconfigure;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reckon.Ref;
-import dev.reckon.internal.json.Digest;
-import dev.reckon.internal.json.KindId;
-import dev.reckon.internal.json.LabelSelector;
+import dev.reckon.internal.codec.Digest;
+import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.spec.InvalidSetupException;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;

@@ -10,7 +10,7 @@ import dev.reckon.Operator;
 import dev.reckon.Pass;
 import dev.reckon.Reconciler;
 import dev.reckon.ReconcilerRegistry;
-import dev.reckon.internal.connect.Locator;
+import dev.reckon.internal.client.Locator;
 import dev.reckon.internal.view.LedgerView;
 import dev.reckon.internal.view.Overview;
 import io.kubernetes.client.informer.SharedInformerFactory;

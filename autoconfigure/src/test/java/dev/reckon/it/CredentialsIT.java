@@ -3,7 +3,7 @@ package dev.reckon.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reckon.internal.connect.Locator;
+import dev.reckon.internal.client.Locator;
 import dev.reckon.testkit.Json;
 import io.kubernetes.client.openapi.ApiClient;
 import java.io.File;

@@ -2,18 +2,18 @@ package dev.reckon.internal.cache;
 
 import dev.reckon.ClusterException;
 import dev.reckon.Ref;
-import dev.reckon.internal.json.KindId;
-import dev.reckon.internal.json.LabelSelector;
-import dev.reckon.internal.json.Raw;
-import dev.reckon.internal.json.Versions;
-import dev.reckon.internal.ledger.Ledger;
+import dev.reckon.internal.client.ApiTransport;
+import dev.reckon.internal.client.Discovery;
+import dev.reckon.internal.client.Scope;
+import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.LabelSelector;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.model.Versions;
+import dev.reckon.internal.observe.History;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.support.Threads;
 import dev.reckon.internal.view.InformerView;
-import dev.reckon.internal.wire.Discovery;
-import dev.reckon.internal.wire.Scope;
-import dev.reckon.internal.wire.Wire;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -27,19 +27,25 @@ import org.jspecify.annotations.Nullable;
 public final class Caches {
     record Key(KindId kind, LabelSelector labels, @Nullable Ref only) {}
 
-    final Wire wire;
+    final ApiTransport transport;
     final Discovery discovery;
     final Settings settings;
     final Clocks clocks;
     final Threads threads;
-    final Ledger ledger;
+    final History ledger;
     volatile Runnable onProgress = () -> {};
     private final Map<KindId, Stores> kinds = new ConcurrentHashMap<>();
     private final Map<Key, Feed> feeds = new LinkedHashMap<>();
     private boolean running;
 
-    public Caches(Wire wire, Discovery discovery, Settings settings, Clocks clocks, Threads threads, Ledger ledger) {
-        this.wire = wire;
+    public Caches(
+            ApiTransport transport,
+            Discovery discovery,
+            Settings settings,
+            Clocks clocks,
+            Threads threads,
+            History ledger) {
+        this.transport = transport;
         this.discovery = discovery;
         this.settings = settings;
         this.clocks = clocks;
@@ -88,23 +94,23 @@ public final class Caches {
     }
 
     /** Makes a state from a reply visible to every read. */
-    public void learn(Raw object) {
+    public void learn(StoredObject object) {
         stores(object.kind()).learn(object);
     }
 
     /** Hides an object that is gone from every read. */
-    public void bury(Raw last) {
+    public void bury(StoredObject last) {
         stores(last.kind()).bury(last);
     }
 
-    public boolean isBuried(Raw object) {
+    public boolean isBuried(StoredObject object) {
         return stores(object.kind()).isBuried(object);
     }
 
     /** Returns the newest state of a name that any feed has. */
-    public @Nullable Raw newest(KindId kind, Ref ref) {
+    public @Nullable StoredObject newest(KindId kind, Ref ref) {
         return stores(kind).known(ref).stream()
-                .max(Comparator.comparing(Raw::version, Versions::compare))
+                .max(Comparator.comparing(StoredObject::version, Versions::compare))
                 .orElse(null);
     }
 
@@ -119,10 +125,10 @@ public final class Caches {
     }
 
     /** Reads an object from the server, and brings every feed up to that answer. */
-    public @Nullable Raw readLive(KindId kind, Ref ref) {
+    public @Nullable StoredObject readLive(KindId kind, Ref ref) {
         // Taken first, because an object that appears during the request must not be buried.
-        List<Raw> before = stores(kind).known(ref);
-        Raw live = wire.get(discovery.resource(kind), ref);
+        List<StoredObject> before = stores(kind).known(ref);
+        StoredObject live = transport.get(discovery.resource(kind), ref);
         if (live != null) {
             learn(live);
         } else {
@@ -132,10 +138,10 @@ public final class Caches {
     }
 
     /** Lists from the server, and makes the answer visible to every read. */
-    public List<Raw> listLive(KindId kind, LabelSelector labels) {
-        List<Raw> objects = new ArrayList<>();
+    public List<StoredObject> listLive(KindId kind, LabelSelector labels) {
+        List<StoredObject> objects = new ArrayList<>();
         for (Scope scope : scopes(kind, labels)) {
-            objects.addAll(wire.list(discovery.resource(kind), scope).items());
+            objects.addAll(transport.list(discovery.resource(kind), scope).items());
         }
         objects.forEach(this::learn);
         return objects;

@@ -2,7 +2,7 @@ package dev.reckon.internal.cache;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reckon.internal.json.Raw;
+import dev.reckon.internal.model.StoredObject;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,13 +11,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param after null if the object is gone, or has left the watch's selector
  */
-public record Change(@Nullable Raw before, @Nullable Raw after) {
-    public Raw latest() {
+public record Change(
+        @Nullable StoredObject before, @Nullable StoredObject after) {
+    public StoredObject latest() {
         return after != null ? after : requireNonNull(before);
     }
 
     /** Returns the states that are there, the older first. */
-    public List<Raw> states() {
+    public List<StoredObject> states() {
         return before != null && after != null ? List.of(before, after) : List.of(latest());
     }
 }

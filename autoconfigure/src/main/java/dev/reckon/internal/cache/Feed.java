@@ -1,10 +1,10 @@
 package dev.reckon.internal.cache;
 
 import dev.reckon.Ref;
-import dev.reckon.internal.json.Raw;
-import dev.reckon.internal.json.Versions;
+import dev.reckon.internal.client.Scope;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.support.Clocks;
-import dev.reckon.internal.wire.Scope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -77,31 +77,31 @@ public final class Feed {
         informers.forEach(informer -> informer.awaitListSince(since));
     }
 
-    public @Nullable Raw get(Ref ref) {
+    public @Nullable StoredObject get(Ref ref) {
         Informer informer = informerOf(ref);
         return informer == null ? null : stores.get(current(informer), ref);
     }
 
     /** As {@link #get}, but never waits, so that a listener may call it. */
-    public @Nullable Raw peek(Ref ref) {
+    public @Nullable StoredObject peek(Ref ref) {
         Informer informer = informerOf(ref);
         return informer == null ? null : stores.get(informer.store, ref);
     }
 
     /** As {@link #list}, but never waits. */
-    public List<Raw> peekAll() {
-        List<Raw> objects = new ArrayList<>();
+    public List<StoredObject> peekAll() {
+        List<StoredObject> objects = new ArrayList<>();
         informers.forEach(informer -> objects.addAll(stores.list(informer.store)));
         return objects;
     }
 
-    public List<Raw> list() {
+    public List<StoredObject> list() {
         informers.forEach(this::current);
         return peekAll();
     }
 
-    public List<Raw> byIndex(Index index, String value) {
-        List<Raw> objects = new ArrayList<>();
+    public List<StoredObject> byIndex(Index index, String value) {
+        List<StoredObject> objects = new ArrayList<>();
         for (Informer informer : informers) {
             objects.addAll(stores.byIndex(current(informer), index, value));
         }
@@ -109,7 +109,7 @@ public final class Feed {
     }
 
     /** Returns what the watch itself has delivered of an object. */
-    public Optional<Raw> observed(Ref ref) {
+    public Optional<StoredObject> observed(Ref ref) {
         Informer informer = informerOf(ref);
         return informer == null
                 ? Optional.empty()

@@ -1,6 +1,6 @@
 package dev.reckon.internal.cache;
 
-import dev.reckon.internal.json.Raw;
+import dev.reckon.internal.model.StoredObject;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
@@ -8,18 +8,20 @@ import java.util.function.Function;
 /** A way to find objects by values. Two indexes are the same only if they are one object. */
 public final class Index {
     /** Children, by their owner's UID. */
-    public static final Index OWNER = new Index(raw -> raw.ownerUid() == null ? List.of() : List.of(raw.ownerUid()));
+    public static final Index OWNER =
+            new Index(stored -> stored.ownerUid() == null ? List.of() : List.of(stored.ownerUid()));
 
-    public static final Index NAMESPACE = new Index(raw -> List.of(raw.ref().namespace()));
+    public static final Index NAMESPACE =
+            new Index(stored -> List.of(stored.ref().namespace()));
 
-    private final Function<Raw, Collection<String>> values;
+    private final Function<StoredObject, Collection<String>> values;
 
     /** The function must not throw, and must give the same values whenever it is asked about one state. */
-    public Index(Function<Raw, Collection<String>> values) {
+    public Index(Function<StoredObject, Collection<String>> values) {
         this.values = values;
     }
 
-    public Collection<String> valuesOf(Raw object) {
+    public Collection<String> valuesOf(StoredObject object) {
         return values.apply(object);
     }
 }

@@ -2,18 +2,18 @@ package dev.reckon.internal.cache;
 
 import com.google.gson.JsonParseException;
 import dev.reckon.ClusterException;
-import dev.reckon.internal.json.KindId;
-import dev.reckon.internal.json.Raw;
-import dev.reckon.internal.json.Versions;
-import dev.reckon.internal.ledger.Meters;
+import dev.reckon.internal.client.ApiFailure;
+import dev.reckon.internal.client.ApiTransport;
+import dev.reckon.internal.client.Fence;
+import dev.reckon.internal.client.Resource;
+import dev.reckon.internal.client.Scope;
+import dev.reckon.internal.client.WatchStream;
+import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.model.Versions;
+import dev.reckon.internal.observe.Meters;
 import dev.reckon.internal.support.Backoff;
 import dev.reckon.internal.view.InformerView;
-import dev.reckon.internal.wire.ApiFailure;
-import dev.reckon.internal.wire.Fence;
-import dev.reckon.internal.wire.Resource;
-import dev.reckon.internal.wire.Scope;
-import dev.reckon.internal.wire.WatchStream;
-import dev.reckon.internal.wire.Wire;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
@@ -167,13 +167,13 @@ final class Informer {
             }
             rest(asked);
         }
-        caches.wire.trouble().clear(troubleKey());
+        caches.transport.health().clear(healthKey());
     }
 
     private void list(Resource resource) {
         long startedAt = caches.clocks.nanos();
         long mark = stores.mark();
-        Wire.Listing listing = caches.wire.list(resource, store.scope);
+        ApiTransport.Listing listing = caches.transport.list(resource, store.scope);
         String known = version();
         boolean older = Versions.isNumeric(listing.version())
                 && Versions.isNumeric(known)
@@ -200,7 +200,7 @@ final class Informer {
         long openedAt = caches.clocks.nanos();
         Meters.WatchEnd end = Meters.WatchEnd.CLOSED;
         boolean connected = false;
-        try (WatchStream opened = caches.wire.watch(resource, store.scope, version())) {
+        try (WatchStream opened = caches.transport.watch(resource, store.scope, version())) {
             stream = opened;
             if (isInterrupted()) {
                 return;
@@ -211,7 +211,7 @@ final class Informer {
             caches.ledger.meters().watchStart(name());
             lastContact = caches.clocks.now();
             problem = null;
-            caches.wire.trouble().clear(troubleKey());
+            caches.transport.health().clear(healthKey());
             for (WatchStream.Event event = opened.next(); event != null; event = opened.next()) {
                 deliver(event);
             }
@@ -237,7 +237,7 @@ final class Informer {
     private void deliver(WatchStream.Event event) {
         lastContact = caches.clocks.now();
         failures = 0;
-        Raw object = event.object();
+        StoredObject object = event.object();
         if (object == null) {
             stores.advance(store, event.version());
             return;
@@ -253,18 +253,19 @@ final class Informer {
                 failure.code() >= 400 && failure.code() < 500 && failure.code() != 429 && failure.code() != 410;
         rediscover = failure.code() == 404;
         // Where only watches fail, lists keep the store current.
-        expired |= failures >= FAILURES_BEFORE_REPORT && !caches.wire.trouble().isUnsettled();
+        expired |=
+                failures >= FAILURES_BEFORE_REPORT && !caches.transport.health().isUnsettled();
         if (definite
                 || failures >= FAILURES_BEFORE_REPORT
-                || caches.wire.trouble().isOutage()) {
+                || caches.transport.health().isOutage()) {
             problem = failure;
             // A resource that points outside the scope has a problem of its own, which is not the operator's.
             List<String> namespaces = caches.settings.namespaces();
             boolean inScope = namespaces.isEmpty()
                     || store.scope.namespace().isEmpty()
                     || namespaces.contains(store.scope.namespace());
-            if (inScope && !stopped && !caches.wire.trouble().isOutage()) {
-                caches.wire.trouble().report(troubleKey(), String.valueOf(failure.getMessage()));
+            if (inScope && !stopped && !caches.transport.health().isOutage()) {
+                caches.transport.health().report(healthKey(), String.valueOf(failure.getMessage()));
             }
             signal();
             caches.onProgress.run();
@@ -314,7 +315,7 @@ final class Informer {
         return caches.discovery.name(kind);
     }
 
-    private String troubleKey() {
+    private String healthKey() {
         return kind + " " + store.scope;
     }
 }

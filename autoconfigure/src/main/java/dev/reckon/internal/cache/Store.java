@@ -1,10 +1,10 @@
 package dev.reckon.internal.cache;
 
 import dev.reckon.Ref;
-import dev.reckon.internal.json.Raw;
-import dev.reckon.internal.json.Versions;
+import dev.reckon.internal.client.Scope;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.support.SetMap;
-import dev.reckon.internal.wire.Scope;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -23,10 +23,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Store {
     // A state outside the selector is kept too, to hide the older one that the watch still shows.
-    private record Ahead(Raw object, boolean selected, long since) {}
+    private record Ahead(StoredObject object, boolean selected, long since) {}
 
     final Scope scope;
-    private Map<Ref, Raw> observed = new HashMap<>();
+    private Map<Ref, StoredObject> observed = new HashMap<>();
     private final Map<Ref, Ahead> ahead = new HashMap<>();
     private final PriorityQueue<Ahead> oldestFirst = new PriorityQueue<>(
             (a, b) -> Versions.compare(a.object().version(), b.object().version()));
@@ -53,7 +53,7 @@ final class Store {
     }
 
     @Nullable
-    Raw get(Ref ref) {
+    StoredObject get(Ref ref) {
         Ahead newer = ahead.get(ref);
         if (newer == null) {
             return observed.get(ref);
@@ -62,22 +62,22 @@ final class Store {
     }
 
     @Nullable
-    Raw observed(Ref ref) {
+    StoredObject observed(Ref ref) {
         return observed.get(ref);
     }
 
-    List<Raw> list() {
+    List<StoredObject> list() {
         Set<Ref> refs = new HashSet<>(observed.keySet());
         refs.addAll(ahead.keySet());
         return resolve(refs);
     }
 
     /** An index is built when it is first asked for, and kept up from then on. */
-    List<Raw> byIndex(Index index, String value) {
+    List<StoredObject> byIndex(Index index, String value) {
         SetMap<String, Ref> refs = indexes.get(index);
         if (refs == null) {
             refs = new SetMap<>();
-            for (Raw object : list()) {
+            for (StoredObject object : list()) {
                 for (String each : index.valuesOf(object)) {
                     refs.add(each, object.ref());
                 }
@@ -97,16 +97,16 @@ final class Store {
 
     /** Returns whether the watch may still show an object that has been deleted since this state. */
     boolean mayStillShow(Ref ref, String uid, String lastVersion) {
-        Raw shown = get(ref);
+        StoredObject shown = get(ref);
         return (shown != null && shown.uid().equals(uid)) || Versions.isNewer(lastVersion, version);
     }
 
     /** Takes a state from a reply or from another watch. */
-    void learn(Raw object, long now) {
+    void learn(StoredObject object, long now) {
         Ahead known = ahead.get(object.ref());
         String newest = known == null ? version : known.object().version();
         if (ordered && Versions.isNewer(object.version(), newest)) {
-            Raw before = get(object.ref());
+            StoredObject before = get(object.ref());
             Ahead newer = new Ahead(object, scope.selects(object), now);
             ahead.put(object.ref(), newer);
             oldestFirst.add(newer);
@@ -115,15 +115,15 @@ final class Store {
     }
 
     /** Takes a watch event, and returns what it changed of the watch's own view. */
-    List<Change> apply(Raw event, boolean deleted) {
+    List<Change> apply(StoredObject event, boolean deleted) {
         if (ordered && !Versions.isNewer(event.version(), version)) {
             return List.of();
         }
         Ref ref = event.ref();
-        Raw shown = get(ref);
+        StoredObject shown = get(ref);
         // Keeping the copy that readers and the ledger already hold saves memory.
-        Raw object = !deleted && shown != null && shown.version().equals(event.version()) ? shown : event;
-        Raw before = deleted ? observed.remove(ref) : observed.put(ref, object);
+        StoredObject object = !deleted && shown != null && shown.version().equals(event.version()) ? shown : event;
+        StoredObject before = deleted ? observed.remove(ref) : observed.put(ref, object);
         reindex(ref, shown);
         advance(event.version());
         // A deletion carries the last state, which may show that the object was terminating.
@@ -140,7 +140,7 @@ final class Store {
                 && !Versions.isNewer(oldestFirst.element().object().version(), version)) {
             Ahead passed = oldestFirst.remove();
             Ref ref = passed.object().ref();
-            Raw before = get(ref);
+            StoredObject before = get(ref);
             if (ahead.remove(ref, passed)) {
                 reindex(ref, before);
             }
@@ -152,13 +152,13 @@ final class Store {
      *
      * @param reset whether to forget newer states too, because the server has gone back in time
      */
-    List<Change> replace(List<Raw> items, String listVersion, boolean reset) {
+    List<Change> replace(List<StoredObject> items, String listVersion, boolean reset) {
         ordered = Versions.isNumeric(listVersion);
-        Map<Ref, Raw> old = observed;
+        Map<Ref, StoredObject> old = observed;
         observed = new HashMap<>();
         List<Change> changes = new ArrayList<>();
-        for (Raw item : items) {
-            Raw before = old.get(item.ref());
+        for (StoredObject item : items) {
+            StoredObject before = old.get(item.ref());
             boolean same = before != null
                     && before.version().equals(item.version())
                     && before.uid().equals(item.uid());
@@ -176,7 +176,7 @@ final class Store {
                 each -> reset || !ordered || !Versions.isNewer(each.object().version(), listVersion);
         for (Ahead each : ahead.values()) {
             // It came and went between two lists, so no event will ever tell its owner.
-            Raw object = each.object();
+            StoredObject object = each.object();
             if (passed.test(each) && each.selected() && !holds(observed, object) && !holds(old, object)) {
                 changes.add(0, new Change(object, null));
             }
@@ -188,21 +188,21 @@ final class Store {
         return changes;
     }
 
-    private static boolean holds(Map<Ref, Raw> objects, Raw object) {
-        Raw held = objects.get(object.ref());
+    private static boolean holds(Map<Ref, StoredObject> objects, StoredObject object) {
+        StoredObject held = objects.get(object.ref());
         return held != null && held.uid().equals(object.uid());
     }
 
-    private static List<Change> changes(@Nullable Raw before, Raw after) {
+    private static List<Change> changes(@Nullable StoredObject before, StoredObject after) {
         return before == null || before.uid().equals(after.uid())
                 ? List.of(new Change(before, after))
                 : List.of(new Change(before, null), new Change(null, after));
     }
 
-    private List<Raw> resolve(Collection<Ref> refs) {
-        List<Raw> objects = new ArrayList<>(refs.size());
+    private List<StoredObject> resolve(Collection<Ref> refs) {
+        List<StoredObject> objects = new ArrayList<>(refs.size());
         for (Ref ref : refs) {
-            Raw object = get(ref);
+            StoredObject object = get(ref);
             if (object != null) {
                 objects.add(object);
             }
@@ -210,8 +210,8 @@ final class Store {
         return objects;
     }
 
-    private void reindex(Ref ref, @Nullable Raw before) {
-        Raw after = get(ref);
+    private void reindex(Ref ref, @Nullable StoredObject before) {
+        StoredObject after = get(ref);
         if (before != null && after != null && before.version().equals(after.version())) {
             return;
         }

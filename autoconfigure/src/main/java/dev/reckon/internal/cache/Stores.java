@@ -3,12 +3,12 @@ package dev.reckon.internal.cache;
 import static java.util.Objects.requireNonNull;
 
 import dev.reckon.Ref;
-import dev.reckon.internal.json.Raw;
-import dev.reckon.internal.json.Versions;
+import dev.reckon.internal.client.ApiTransport;
+import dev.reckon.internal.client.Scope;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.support.SetMap;
-import dev.reckon.internal.wire.Scope;
-import dev.reckon.internal.wire.Wire;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,16 +51,16 @@ final class Stores {
         named.remove(new Ref(store.scope.namespace(), store.scope.name()), store);
     }
 
-    synchronized @Nullable Raw get(Store store, Ref ref) {
-        Raw object = store.get(ref);
+    synchronized @Nullable StoredObject get(Store store, Ref ref) {
+        StoredObject object = store.get(ref);
         return object == null || isBuried(object) ? null : object;
     }
 
-    synchronized List<Raw> list(Store store) {
+    synchronized List<StoredObject> list(Store store) {
         return living(store.list());
     }
 
-    synchronized List<Raw> byIndex(Store store, Index index, String value) {
+    synchronized List<StoredObject> byIndex(Store store, Index index, String value) {
         return living(store.byIndex(index, value));
     }
 
@@ -70,10 +70,10 @@ final class Stores {
     }
 
     /** Returns each store's state of a name. */
-    synchronized List<Raw> known(Ref ref) {
-        List<Raw> states = new ArrayList<>(2);
+    synchronized List<StoredObject> known(Ref ref) {
+        List<StoredObject> states = new ArrayList<>(2);
         for (Store store : covering(ref)) {
-            Raw object = get(store, ref);
+            StoredObject object = get(store, ref);
             if (object != null && store.isOrdered() && !store.version().isEmpty()) {
                 states.add(object);
             }
@@ -88,14 +88,14 @@ final class Stores {
                         && !store.version().isEmpty());
     }
 
-    synchronized void learn(Raw object) {
+    synchronized void learn(StoredObject object) {
         for (Store store : covering(object.ref())) {
             store.learn(object, clocks.nanos());
         }
     }
 
     /** Notes that an object, last known in this state, is gone. */
-    synchronized void bury(Raw last) {
+    synchronized void bury(StoredObject last) {
         // The state hides whatever a lagging watch shows of earlier objects of this name.
         learn(last);
         tombstones.put(last.uid(), new Tombstone(last.ref(), last.version(), ++burials));
@@ -109,7 +109,7 @@ final class Stores {
         }
     }
 
-    synchronized List<Change> apply(Store store, Raw event, boolean deleted) {
+    synchronized List<Change> apply(Store store, StoredObject event, boolean deleted) {
         List<Change> changes = store.apply(event, deleted);
         if (!changes.isEmpty()) {
             share(store, changes.get(changes.size() - 1));
@@ -126,8 +126,8 @@ final class Stores {
         return burials;
     }
 
-    synchronized List<Change> replace(Store store, Wire.Listing listing, long mark, boolean reset) {
-        for (Raw item : listing.items()) {
+    synchronized List<Change> replace(Store store, ApiTransport.Listing listing, long mark, boolean reset) {
+        for (StoredObject item : listing.items()) {
             // A list that began after the burial and still has the object proves the burial wrong.
             Tombstone tombstone = tombstones.get(item.uid());
             if (tombstone != null
@@ -153,11 +153,11 @@ final class Stores {
         }
     }
 
-    synchronized boolean isBuried(Raw object) {
+    synchronized boolean isBuried(StoredObject object) {
         return tombstones.containsKey(object.uid());
     }
 
-    private List<Raw> living(List<Raw> objects) {
+    private List<StoredObject> living(List<StoredObject> objects) {
         objects.removeIf(this::isBuried);
         return objects;
     }

@@ -1,7 +1,7 @@
 package dev.reckon.internal.spec;
 
 import dev.reckon.Ref;
-import dev.reckon.internal.json.LabelSelector;
+import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.support.Backoff;
 import java.time.Duration;
 import java.util.List;

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reckon.Ref;
-import dev.reckon.internal.json.KindId;
-import dev.reckon.internal.json.LabelSelector;
-import dev.reckon.internal.json.Raw;
-import dev.reckon.internal.json.Span;
+import dev.reckon.internal.client.ApiTransport;
+import dev.reckon.internal.client.Scope;
+import dev.reckon.internal.codec.Span;
+import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.LabelSelector;
+import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.support.Clocks;
-import dev.reckon.internal.wire.Scope;
-import dev.reckon.internal.wire.Wire;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,7 +30,7 @@ class StoresModelTest {
     private static final Index VALUE = new Index(raw -> List.of(raw.labels().get("value")));
 
     /** One step in the history: the object's state before and after it, either of which may be absent. */
-    private record Step(int version, String name, Raw before, Raw after) {}
+    private record Step(int version, String name, StoredObject before, StoredObject after) {}
 
     private static final class Watcher {
         Store store;
@@ -97,7 +97,7 @@ class StoresModelTest {
             checkReads(watcher);
             assertThat(watcher.told)
                     .isEqualTo(stores.list(watcher.store).stream()
-                            .collect(Collectors.toMap(raw -> raw.ref().name(), Raw::version)));
+                            .collect(Collectors.toMap(raw -> raw.ref().name(), StoredObject::version)));
             assertThat(watcher.store.waitingSince()).isEmpty();
         }
     }
@@ -105,9 +105,9 @@ class StoresModelTest {
     private void write(boolean ours) {
         String name = NAMES.get(random.nextInt(NAMES.size()));
         int version = history.size() + 1;
-        Raw before = stateAt(name, history.size());
+        StoredObject before = stateAt(name, history.size());
         boolean delete = before != null && random.nextInt(3) == 0;
-        Raw after = delete
+        StoredObject after = delete
                 ? null
                 : state(
                         name,
@@ -136,12 +136,15 @@ class StoresModelTest {
     private Runnable list(Watcher watcher) {
         long mark = stores.mark();
         int version = history.size();
-        List<Raw> items = NAMES.stream()
+        List<StoredObject> items = NAMES.stream()
                 .map(name -> shown(watcher, stateAt(name, version)))
                 .filter(Objects::nonNull)
                 .toList();
         return () -> {
-            tell(watcher, stores.replace(watcher.store, new Wire.Listing(items, String.valueOf(version)), mark, false));
+            tell(
+                    watcher,
+                    stores.replace(
+                            watcher.store, new ApiTransport.Listing(items, String.valueOf(version)), mark, false));
             watcher.delivered = version;
             watcher.listInFlight = null;
         };
@@ -152,7 +155,7 @@ class StoresModelTest {
             watcher.listInFlight.run();
         } else if (watcher.delivered < history.size()) {
             Step step = history.get(watcher.delivered++);
-            Raw before = shown(watcher, step.before());
+            StoredObject before = shown(watcher, step.before());
             if (shown(watcher, step.after()) != null) {
                 tell(watcher, stores.apply(watcher.store, step.after(), false));
             } else if (before != null) {
@@ -179,9 +182,9 @@ class StoresModelTest {
     }
 
     private void checkReads(Watcher watcher) {
-        List<Raw> found = new ArrayList<>();
+        List<StoredObject> found = new ArrayList<>();
         for (String name : NAMES) {
-            Raw read = stores.get(watcher.store, new Ref("", name));
+            StoredObject read = stores.get(watcher.store, new Ref("", name));
             int version = watcher.floor.getOrDefault(name, 0);
             while (version <= history.size() && !Objects.equals(read, shown(watcher, stateAt(name, version)))) {
                 version++;
@@ -201,7 +204,7 @@ class StoresModelTest {
                         .collect(Collectors.toSet()));
     }
 
-    private Raw stateAt(String name, int version) {
+    private StoredObject stateAt(String name, int version) {
         for (int i = version - 1; i >= 0; i--) {
             if (history.get(i).name().equals(name)) {
                 return history.get(i).after();
@@ -210,25 +213,25 @@ class StoresModelTest {
         return null;
     }
 
-    private static Raw shown(Watcher watcher, Raw state) {
+    private static StoredObject shown(Watcher watcher, StoredObject state) {
         return state != null && watcher.store.scope.selects(state) ? state : null;
     }
 
-    private static Raw state(String name, String uid, Object version, String value) {
+    private static StoredObject state(String name, String uid, Object version, String value) {
         String json =
                 "{\"metadata\":{\"name\":\"%s\",\"uid\":\"%s\",\"resourceVersion\":\"%s\",\"labels\":{\"value\":\"%s\"}}}"
                         .formatted(name, uid, version, value);
-        return Raw.of(KIND, Span.of(json.getBytes(UTF_8)));
+        return StoredObject.of(KIND, Span.of(json.getBytes(UTF_8)));
     }
 
     @Test
     void tombstoneOutlivesAnyNumberOfLaterOnesWhileTheWatchStillShowsItsObject() {
         stores = new Stores(new Clocks(Clock.systemUTC(), () -> 0));
         Store store = stores.add(new Scope("", LabelSelector.ALL, ""));
-        List<Raw> all = IntStream.rangeClosed(1, 3000)
+        List<StoredObject> all = IntStream.rangeClosed(1, 3000)
                 .mapToObj(i -> state("n" + i, "u" + i, i, "1"))
                 .toList();
-        stores.replace(store, new Wire.Listing(all, "3000"), 0, false);
+        stores.replace(store, new ApiTransport.Listing(all, "3000"), 0, false);
         all.forEach(stores::bury);
 
         assertThat(stores.list(store)).isEmpty();
@@ -238,7 +241,7 @@ class StoresModelTest {
     void versionsThatAreNotNumbersAreNeverCompared() {
         stores = new Stores(new Clocks(Clock.systemUTC(), () -> 0));
         Store store = stores.add(new Scope("", LabelSelector.ALL, ""));
-        stores.replace(store, new Wire.Listing(List.of(state("a", "u", "zzz", "1")), "zzz"), 0, false);
+        stores.replace(store, new ApiTransport.Listing(List.of(state("a", "u", "zzz", "1")), "zzz"), 0, false);
         stores.apply(store, state("a", "u", "a", "2"), false);
 
         assertThat(stores.get(store, new Ref("", "a")).version()).isEqualTo("a");

@@ -1,8 +1,8 @@
 package dev.reckon.manifests;
 
 import dev.reckon.Kind;
-import dev.reckon.internal.json.KindId;
-import dev.reckon.internal.json.KindId.KindInfo;
+import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.KindId.KindInfo;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.schema.Crd;
 import java.util.ArrayList;

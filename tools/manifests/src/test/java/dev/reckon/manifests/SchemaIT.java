@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.reckon.CustomResource;
 import dev.reckon.Kind;
-import dev.reckon.internal.json.Codec;
-import dev.reckon.internal.json.KindId;
-import dev.reckon.internal.json.Raw;
-import dev.reckon.internal.json.Span;
+import dev.reckon.internal.codec.Codec;
+import dev.reckon.internal.codec.Span;
+import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.StoredObject;
 import dev.reckon.manifests.example.Backup;
 import dev.reckon.schema.Crd;
 import dev.reckon.testkit.ControlPlane;
@@ -88,7 +88,9 @@ class SchemaIT {
 
         Json stored = create(field);
         Everything decoded = Codec.decode(
-                Raw.of(KindId.of(Everything.class), Span.of(stored.toJson().getBytes(UTF_8))), Everything.class);
+                StoredObject.of(
+                        KindId.of(Everything.class), Span.of(stored.toJson().getBytes(UTF_8))),
+                Everything.class);
         Json encoded = Json.parse(Codec.encode(decoded).toString());
 
         assertThat(stored.at("spec." + name)).isEqualTo(sent.at(name));

@@ -1,0 +1,146 @@
+package dev.reckon.internal.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.gson.JsonObject;
+import dev.reckon.ClusterException;
+import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.codec.UnfitObjectException;
+import dev.reckon.internal.model.Redactor;
+import java.net.ConnectException;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.net.ssl.SSLHandshakeException;
+import org.jspecify.annotations.Nullable;
+
+/** A request that failed, and what that says about the cluster. Its message is free of the request's Secret values. */
+public final class ApiFailure extends ClusterException {
+    private static final long serialVersionUID = 1L;
+    private static final Pattern DENIAL = Pattern.compile("User \"([^\"]*)\" cannot (\\w+) resource");
+    // The server answers these with a 500, although nothing was stored and no retry can help.
+    private static final Pattern HOPELESS =
+            Pattern.compile("request is too large|message larger than max|failed to create typed patch object");
+
+    /** What a caller can conclude. */
+    public enum Meaning {
+        /** The named object does not exist. A 404 for the kind or the namespace is not this. */
+        GONE,
+        CONFLICT,
+        /** The server will refuse the same request again. */
+        INVALID,
+        /** RBAC does not allow it. */
+        DENIED,
+        /** The kind is not served. */
+        UNSERVED,
+        /** The version or page token is too old, or from a future that this server does not know. */
+        EXPIRED,
+        /** A write may have been stored, or may yet be. */
+        UNKNOWN,
+        OTHER
+    }
+
+    private final Meaning meaning;
+    private final Duration retryAfter;
+
+    ApiFailure(int code, Meaning meaning, Duration retryAfter, String message) {
+        super(code, message);
+        this.meaning = meaning;
+        this.retryAfter = retryAfter;
+    }
+
+    static ApiFailure unanswered(Call call, Exception cause) {
+        boolean neverSent = cause instanceof ConnectException
+                || cause instanceof UnknownHostException
+                || cause instanceof SSLHandshakeException;
+        String why = cause.getMessage() == null ? cause.getClass().getSimpleName() : cause.getMessage();
+        return new ApiFailure(
+                0,
+                neverSent ? Meaning.OTHER : Meaning.UNKNOWN,
+                Duration.ZERO,
+                "Cannot " + call.action() + ": no answer from the API server (" + why + ").");
+    }
+
+    static ApiFailure refused(Call call, int code, @Nullable String retryAfter, byte[] body) {
+        JsonObject status = status(body);
+        String said = Trees.text(status, "message");
+        Matcher denial = DENIAL.matcher(said);
+        Meaning meaning = code == 403 && denial.find() ? Meaning.DENIED : meaning(call, code, status);
+        String why;
+        if (meaning == Meaning.DENIED) {
+            String verbs =
+                    call.verb.equals("list") || call.verb.equals("watch") ? "list\" and \"watch" : denial.group(2);
+            why = "forbidden. Grant \"" + verbs + "\" to " + denial.group(1) + ".";
+        } else if (meaning == Meaning.UNSERVED) {
+            why = "the API server does not serve it. Install its CustomResourceDefinition.";
+        } else if (code == 401) {
+            why = "the API server does not accept the credentials. Renew them.";
+        } else if ((said.contains("too large") || said.contains("larger than max")) && meaning == Meaning.INVALID) {
+            why = "it is larger than the API server accepts, about 1.5 MB. Make it smaller.";
+        } else {
+            why = said.isEmpty() ? "HTTP " + code + "." : redact(call, said);
+        }
+        long seconds = retryAfter != null && retryAfter.matches("\\d{1,6}")
+                ? Long.parseLong(retryAfter)
+                : Trees.number(status, code == 429 ? 1 : 0, "details", "retryAfterSeconds");
+        return new ApiFailure(code, meaning, Duration.ofSeconds(seconds), "Cannot " + call.action() + ": " + why);
+    }
+
+    public boolean is(Meaning other) {
+        return meaning == other;
+    }
+
+    /** Returns how long the server asked us to wait; zero if it did not. */
+    public Duration retryAfter() {
+        return retryAfter;
+    }
+
+    @Override
+    public String getMessage() {
+        return requireNonNull(super.getMessage());
+    }
+
+    private static Meaning meaning(Call call, int code, JsonObject status) {
+        String said = Trees.text(status, "message");
+        String subject = Trees.text(status, "details", "name");
+        if (code == 404
+                && Trees.text(status, "details", "kind").equals("namespaces")
+                && !call.ref.namespace().isEmpty()) {
+            return Meaning.OTHER;
+        } else if (code == 404) {
+            // While a server starts, it answers 404 for custom kinds, which must not pass for a deletion.
+            boolean named = !subject.isEmpty() && subject.equals(call.ref.name());
+            return named ? Meaning.GONE : Meaning.UNSERVED;
+        } else if (code == 409) {
+            return Meaning.CONFLICT;
+        } else if (code == 410 || said.contains("Too large resource version")) {
+            return Meaning.EXPIRED;
+        } else if (code == 400
+                || code == 413
+                || code == 422
+                || (code == 500 && HOPELESS.matcher(said).find())) {
+            return Meaning.INVALID;
+        }
+        // Admission comes before storage, so a webhook that fails has let nothing through.
+        boolean inAdmission = said.contains("failed calling webhook") || said.contains("admission webhook");
+        return (code >= 500 || code == 408) && !inAdmission ? Meaning.UNKNOWN : Meaning.OTHER;
+    }
+
+    private static String redact(Call call, String message) {
+        Redactor redactor = new Redactor();
+        if (call.resource != null && call.body != null) {
+            redactor.note(call.resource.kind(), call.body);
+        }
+        return redactor.clean(message);
+    }
+
+    private static JsonObject status(byte[] body) {
+        try {
+            return Trees.object(Trees.parse(new String(body, UTF_8)));
+        } catch (UnfitObjectException notJson) {
+            return new JsonObject();
+        }
+    }
+}

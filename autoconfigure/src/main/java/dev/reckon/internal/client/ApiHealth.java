@@ -1,0 +1,110 @@
+package dev.reckon.internal.client;
+
+import dev.reckon.internal.support.Clocks;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What keeps the operator from working. Each problem is logged once, however many requests run into it. */
+public final class ApiHealth {
+    private static final Logger LOG = LoggerFactory.getLogger(ApiHealth.class);
+    private static final long OUTAGE_AFTER = Duration.ofSeconds(1).toNanos();
+    private static final long SETTLING = Duration.ofSeconds(15).toNanos();
+    // Longer than the retry of a denied pass, so a denial lapses only when nothing needs the permission any more.
+    private static final long LAPSES_AFTER = Duration.ofSeconds(90).toNanos();
+    private static final long NEVER = Long.MIN_VALUE / 2;
+
+    private record Problem(String message, long at, boolean logged) {}
+
+    private final Clocks clocks;
+    private final String server;
+    private final Map<String, Problem> problems = new ConcurrentHashMap<>();
+    private final List<Runnable> onRecovery = new CopyOnWriteArrayList<>();
+    private volatile long failingSince = NEVER;
+    private volatile long recoveredAt = NEVER;
+    private volatile @Nullable String outage;
+
+    ApiHealth(Clocks clocks, String server) {
+        this.clocks = clocks;
+        this.server = server;
+    }
+
+    public void onRecovery(Runnable action) {
+        onRecovery.add(action);
+    }
+
+    public boolean isOutage() {
+        return outage != null;
+    }
+
+    /** Returns whether the server is away or just back. One that is starting denies and disowns things for a while. */
+    public boolean isUnsettled() {
+        return failingSince != NEVER || clocks.nanos() - recoveredAt < SETTLING;
+    }
+
+    public List<String> problems() {
+        String away = outage;
+        if (away != null) {
+            return List.of(away);
+        }
+        problems.values().removeIf(problem -> clocks.nanos() - problem.at() > LAPSES_AFTER);
+        return problems.values().stream()
+                .map(Problem::message)
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    public synchronized void report(String key, String message) {
+        Problem known = problems.get(key);
+        boolean logged = known != null && known.logged();
+        if (!logged && !isUnsettled()) {
+            LOG.warn("{} The operator is not ready until then, and keeps trying.", message);
+            logged = true;
+        }
+        problems.put(key, new Problem(message, clocks.nanos(), logged));
+    }
+
+    public void clear(String key) {
+        Problem cured = problems.remove(key);
+        if (cured != null && cured.logged()) {
+            LOG.info("Resolved: {}", cured.message());
+        }
+    }
+
+    boolean hasProblems() {
+        return !problems.isEmpty();
+    }
+
+    synchronized void unanswered(ApiFailure failure) {
+        if (failingSince == NEVER) {
+            failingSince = clocks.nanos();
+        } else if (outage == null && clocks.nanos() - failingSince >= OUTAGE_AFTER) {
+            outage = "The API server at " + server + " does not answer. " + failure.getMessage()
+                    + " Check the server and the network.";
+            LOG.warn("{} The operator keeps trying.", outage);
+        }
+    }
+
+    void answered() {
+        if (failingSince == NEVER) {
+            return;
+        }
+        boolean recovered;
+        synchronized (this) {
+            recovered = outage != null;
+            recoveredAt = recovered ? clocks.nanos() : recoveredAt;
+            outage = null;
+            failingSince = NEVER;
+        }
+        if (recovered) {
+            LOG.info("The API server at {} answers again.", server);
+            onRecovery.forEach(Runnable::run);
+        }
+    }
+}

@@ -1,0 +1,149 @@
+package dev.reckon.internal.client;
+
+import com.google.gson.JsonObject;
+import dev.reckon.Ref;
+import dev.reckon.TerminalException;
+import dev.reckon.internal.model.KindId;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One request, to be built up and handed to {@link ApiTransport}. */
+public final class Call {
+    final String verb;
+    final String method;
+    final @Nullable Resource resource;
+    final Ref ref;
+    final Map<String, String> query = new LinkedHashMap<>();
+    String subresource = "";
+    String contentType = "application/json";
+
+    @Nullable
+    JsonObject body;
+
+    Fence fence = Fence.OPEN;
+
+    @Nullable
+    Duration deadline;
+
+    volatile boolean optional;
+    private final String path;
+
+    private Call(String verb, String method, @Nullable Resource resource, Ref ref, String path) {
+        this.verb = verb;
+        this.method = method;
+        this.resource = resource;
+        this.ref = ref;
+        this.path = path;
+    }
+
+    static Call discover(KindId kind) {
+        return new Call("discover", "GET", null, new Ref("", ""), Resource.root(kind));
+    }
+
+    public static Call get(Resource resource, Ref ref) {
+        return named("get", "GET", resource, ref);
+    }
+
+    public static Call list(Resource resource, Scope scope) {
+        return collection("list", resource, scope);
+    }
+
+    static Call watch(Resource resource, Scope scope) {
+        return collection("watch", resource, scope).param("watch", "true");
+    }
+
+    public static Call create(Resource resource, Ref ref, JsonObject object) {
+        return new Call("create", "POST", resource, ref, resource.path(new Ref(ref.namespace(), ""))).body(object);
+    }
+
+    public static Call update(Resource resource, Ref ref, JsonObject object) {
+        return named("update", "PUT", resource, ref).body(object);
+    }
+
+    public static Call patch(Resource resource, Ref ref, JsonObject patch) {
+        Call call = named("patch", "PATCH", resource, ref).body(patch);
+        call.contentType = "application/merge-patch+json";
+        return call;
+    }
+
+    public static Call apply(Resource resource, Ref ref, JsonObject intent) {
+        Call call = named("patch", "PATCH", resource, ref).body(intent).param("force", "true");
+        call.contentType = "application/apply-patch+yaml";
+        return call;
+    }
+
+    public static Call delete(Resource resource, Ref ref, JsonObject options) {
+        return named("delete", "DELETE", resource, ref).body(options);
+    }
+
+    /** Adds a query parameter, unless its value is empty. */
+    public Call param(String name, String value) {
+        if (!value.isEmpty()) {
+            query.put(name, value);
+        }
+        return this;
+    }
+
+    public Call toStatus() {
+        subresource = "/status";
+        return this;
+    }
+
+    public Call behind(Fence fence) {
+        this.fence = fence;
+        return this;
+    }
+
+    /** Makes it a single attempt with its own time limit, for callers that have a deadline to keep. */
+    public Call within(Duration deadline) {
+        this.deadline = deadline;
+        return this;
+    }
+
+    /** Marks it as one that the operator can do without, so that its failure says nothing about health. */
+    public Call optional() {
+        optional = true;
+        return this;
+    }
+
+    String path() {
+        return path.concat(subresource);
+    }
+
+    /** Completes "Cannot", as in {@code patch pages.samples.reckon.dev/status default/home}. */
+    String action() {
+        if (resource == null) {
+            return "read " + path;
+        } else if (ref.name().isEmpty()) {
+            return permission() + (ref.namespace().isEmpty() ? "" : " in namespace " + ref.namespace());
+        }
+        return (contentType.contains("apply") ? permission().replaceFirst("patch", "apply") : permission()) + " " + ref;
+    }
+
+    String permission() {
+        return verb + " " + (resource == null ? path : resource.fullName()) + subresource;
+    }
+
+    private Call body(JsonObject body) {
+        this.body = body;
+        return this;
+    }
+
+    private static Call named(String verb, String method, Resource resource, Ref ref) {
+        // Without a name, a delete would go to the whole collection.
+        if (ref.name().isEmpty()) {
+            throw new TerminalException(
+                    "Cannot " + verb + " a " + resource.kind().name() + " with no name. Give it one.");
+        }
+        return new Call(verb, method, resource, ref, resource.path(ref));
+    }
+
+    private static Call collection(String verb, Resource resource, Scope scope) {
+        Ref namespace = new Ref(scope.namespace(), "");
+        return new Call(verb, "GET", resource, namespace, resource.path(namespace))
+                .param("labelSelector", scope.labels().toString())
+                .param("fieldSelector", scope.fieldSelector());
+    }
+}

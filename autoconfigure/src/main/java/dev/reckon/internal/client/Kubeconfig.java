@@ -1,0 +1,109 @@
+package dev.reckon.internal.client;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import dev.reckon.internal.codec.Codec;
+import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.spec.InvalidSetupException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/** One context of a set of kubeconfig files, merged as kubectl does: the first file to name something wins. */
+record Kubeconfig(String context, Section cluster, Section user, String namespace) {
+    /** A cluster, user or context, and the file that its relative paths start from. */
+    record Section(Path file, JsonObject fields) {
+        String text(String key) {
+            return Trees.text(fields, key);
+        }
+
+        Path path(String key) {
+            return file.resolveSibling(text(key));
+        }
+
+        /** Returns what is given inline under {@code key-data}, or else the file named under the key. */
+        byte @Nullable [] bytes(String key) {
+            try {
+                if (!text(key + "-data").isEmpty()) {
+                    return Base64.getDecoder().decode(text(key + "-data").replaceAll("\\s", ""));
+                }
+                return text(key).isEmpty() ? null : Files.readAllBytes(path(key));
+            } catch (IllegalArgumentException e) {
+                throw new InvalidSetupException(
+                        "In the kubeconfig " + file + ", " + key + "-data is not Base64.",
+                        "Correct it, or get a new kubeconfig.");
+            } catch (IOException e) {
+                throw new InvalidSetupException(
+                        "The kubeconfig " + file + " names " + path(key) + " as its " + key + ", which cannot be read.",
+                        "Correct the path, or the file's permissions.");
+            }
+        }
+    }
+
+    static Kubeconfig read(List<Path> files, String chosenContext) {
+        Map<String, Map<String, Section>> sections = Map.of(
+                "context", new LinkedHashMap<>(), "cluster", new LinkedHashMap<>(), "user", new LinkedHashMap<>());
+        String name = chosenContext;
+        for (Path file : files) {
+            JsonObject document = parse(file);
+            name = name.isEmpty() ? Trees.text(document, "current-context") : name;
+            sections.forEach((sort, named) -> {
+                for (JsonElement entry : Trees.array(document, sort + "s")) {
+                    named.putIfAbsent(
+                            Trees.text(entry, "name"), new Section(file.toAbsolutePath(), Trees.object(entry, sort)));
+                }
+            });
+        }
+        if (name.isEmpty()) {
+            throw new InvalidSetupException(
+                    "The kubeconfig " + files + " has no current context.",
+                    "Set reckon.context to one of "
+                            + requireNonNull(sections.get("context")).keySet()
+                            + ", or run kubectl config use-context.");
+        }
+        Section context = find(sections, "context", name, files);
+        Section user = context.text("user").isEmpty()
+                ? new Section(context.file(), new JsonObject())
+                : find(sections, "user", context.text("user"), files);
+        return new Kubeconfig(
+                name, find(sections, "cluster", context.text("cluster"), files), user, context.text("namespace"));
+    }
+
+    private static Section find(
+            Map<String, Map<String, Section>> sections, String sort, String name, List<Path> files) {
+        Map<String, Section> named = requireNonNull(sections.get(sort));
+        Section section = named.get(name);
+        if (section == null) {
+            throw new InvalidSetupException(
+                    "The kubeconfig " + files + " has no " + sort + " named \"" + name + "\". It has " + named.keySet()
+                            + ".",
+                    "Add it, or choose another context with reckon.context.");
+        }
+        return section;
+    }
+
+    private static JsonObject parse(Path file) {
+        try (InputStream in = Files.newInputStream(file)) {
+            // The reader drops a byte-order mark, and follows one that says UTF-16.
+            StringWriter text = new StringWriter();
+            new UnicodeReader(in).transferTo(text);
+            return Codec.parseDocument(text.toString());
+        } catch (IOException e) {
+            throw new InvalidSetupException(
+                    "The kubeconfig " + file + " cannot be read: " + e + ".",
+                    "Check that it is a text file, and its permissions.");
+        } catch (IllegalArgumentException e) {
+            throw new InvalidSetupException("The kubeconfig " + file + " is broken.", String.valueOf(e.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package dev.reckon.internal.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.reckon.Ref;
+import dev.reckon.TerminalException;
+import dev.reckon.internal.model.KindId;
+import java.net.URLEncoder;
+
+/** A kind as the server serves it. */
+public record Resource(KindId kind, String plural, boolean namespaced, boolean hasStatus) {
+    /** The name that RBAC and kubectl use, such as {@code pages.samples.reckon.dev}. */
+    public String fullName() {
+        return kind.group().isEmpty() ? plural : plural + "." + kind.group();
+    }
+
+    static String root(KindId kind) {
+        return (kind.group().isEmpty() ? "/api/" : "/apis/") + kind.apiVersion();
+    }
+
+    String path(Ref ref) {
+        String collection = root(kind) + (ref.namespace().isEmpty() ? "" : "/namespaces/" + segment(ref.namespace()))
+                + "/" + plural;
+        return ref.name().isEmpty() ? collection : collection + "/" + segment(ref.name());
+    }
+
+    // Names often come from a spec, and one with a slash or of dots alone would address another object.
+    private static String segment(String name) {
+        if (name.indexOf('/') >= 0 || name.indexOf('%') >= 0 || name.equals(".") || name.equals("..")) {
+            throw new TerminalException("\"" + name + "\" cannot name an object. Use a name without / and %.");
+        }
+        for (int i = 0; i < name.length(); i++) {
+            char next = name.charAt(i);
+            if (!(next >= 'a' && next <= 'z') && !(next >= '-' && next <= '9')) {
+                return URLEncoder.encode(name, UTF_8).replace("+", "%20");
+            }
+        }
+        return name;
+    }
+}

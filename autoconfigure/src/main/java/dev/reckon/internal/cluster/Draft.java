@@ -1,0 +1,75 @@
+package dev.reckon.internal.cluster;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import dev.reckon.CustomResource;
+import dev.reckon.internal.codec.Codec;
+import dev.reckon.internal.codec.MergePatch;
+import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.model.SecretData;
+import dev.reckon.internal.model.StoredObject;
+import io.kubernetes.client.common.KubernetesObject;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A Java copy of a stored object, and the patches that carry over what has since been done to the copy. */
+public final class Draft<T extends KubernetesObject> {
+    private static final List<String> NOT_EDITABLE =
+            List.of("resourceVersion", "uid", "generation", "creationTimestamp");
+
+    /** An edit, split as the server wants it. The status patch is that of the member, not of the object. */
+    public record Patches(JsonObject resource, JsonObject status) {
+        public static Patches none() {
+            return new Patches(new JsonObject(), new JsonObject());
+        }
+    }
+
+    private final StoredObject stored;
+    private final T object;
+    private final JsonObject before;
+    private final @Nullable Object statusBefore;
+
+    public Draft(StoredObject stored, Class<T> type) {
+        this.stored = stored;
+        this.object = Codec.decode(stored, type);
+        this.before = Codec.encode(object);
+        this.statusBefore = statusOf(object);
+    }
+
+    public T object() {
+        return object;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // It asks whether a status was set, equal or not.
+    public Patches patches() {
+        JsonObject after = SecretData.fold(stored.kind(), Codec.encode(object));
+        JsonObject oldStatus = Trees.object(before.remove("status"));
+        JsonObject newStatus = Trees.object(after.remove("status"));
+        if (statusOf(object) != statusBefore && !oldStatus.isEmpty()) {
+            // A primitive that is absent reads as zero, so setting it to zero would otherwise look like no change.
+            keepOnly(oldStatus, stored.tree("status"));
+        }
+        JsonObject resource = MergePatch.of(stored::tree, before, after);
+        if (resource.get("metadata") instanceof JsonObject metadata) {
+            NOT_EDITABLE.forEach(metadata::remove);
+            if (metadata.isEmpty()) {
+                resource.remove("metadata");
+            }
+        }
+        return new Patches(resource, MergePatch.of(() -> stored.tree("status"), oldStatus, newStatus));
+    }
+
+    private static @Nullable Object statusOf(KubernetesObject object) {
+        return object instanceof CustomResource<?, ?> custom ? custom.status() : null;
+    }
+
+    private static void keepOnly(JsonObject decoded, JsonObject stored) {
+        decoded.keySet().retainAll(stored.keySet());
+        for (Map.Entry<String, JsonElement> member : decoded.entrySet()) {
+            if (member.getValue() instanceof JsonObject nested) {
+                keepOnly(nested, Trees.object(stored, member.getKey()));
+            }
+        }
+    }
+}

@@ -1,0 +1,154 @@
+package dev.reckon.internal.cluster;
+
+import com.google.gson.JsonObject;
+import dev.reckon.Cluster;
+import dev.reckon.Ref;
+import dev.reckon.internal.client.ApiFailure;
+import dev.reckon.internal.client.ApiTransport;
+import dev.reckon.internal.codec.Codec;
+import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.Redactor;
+import dev.reckon.internal.model.SecretData;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.model.Versions;
+import dev.reckon.internal.support.Backoff;
+import io.kubernetes.client.common.KubernetesObject;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The writes of {@link Cluster}, on users' classes. */
+public final class Edits {
+    private static final int MOST_ATTEMPTS = 20;
+    private static final Backoff AFTER_CONFLICT = new Backoff(Duration.ofMillis(1), Duration.ofMillis(200));
+    private static final List<String> SERVER_OWNED = List.of(
+            "resourceVersion",
+            "uid",
+            "generation",
+            "creationTimestamp",
+            "deletionTimestamp",
+            "deletionGracePeriodSeconds",
+            "selfLink");
+
+    private final KubeCluster cluster;
+    private final ObjectWriter writer;
+    private final Redactor redactor;
+
+    public Edits(KubeCluster cluster, ObjectWriter writer, Redactor redactor) {
+        this.cluster = cluster;
+        this.writer = writer;
+        this.redactor = redactor;
+    }
+
+    @SuppressWarnings("unchecked")
+    public static <T extends KubernetesObject> Class<T> classOf(T object) {
+        return (Class<T>) object.getClass();
+    }
+
+    /** Returns an object as a request's body, without what a copy of a stored object drags along. */
+    public static JsonObject body(KindId kind, Ref ref, KubernetesObject object) {
+        JsonObject body = SecretData.fold(kind, Codec.encode(object));
+        body.addProperty("apiVersion", kind.apiVersion());
+        body.addProperty("kind", kind.name());
+        JsonObject metadata = Trees.ensure(body, "metadata");
+        SERVER_OWNED.forEach(metadata::remove);
+        metadata.addProperty("name", ref.name());
+        metadata.remove("namespace");
+        if (!ref.namespace().isEmpty()) {
+            metadata.addProperty("namespace", ref.namespace());
+        }
+        return body;
+    }
+
+    public StoredObject create(KindId kind, Ref ref, JsonObject body) {
+        redactor.note(kind, body);
+        return writer.create(kind, ref, body);
+    }
+
+    /**
+     * Applies an edit to the newest state, again and again until no one comes between.
+     *
+     * @param trustCache whether an edit that changes nothing of the cached state needs no look at the server
+     */
+    public <T extends KubernetesObject> T update(KindId kind, Ref ref, T object, Consumer<T> edit, boolean trustCache) {
+        StoredObject base = cached(kind, ref, object);
+        boolean resourceWritten = false;
+        int conflicts = 0;
+        while (true) {
+            boolean live = base == null;
+            base = base != null ? base : live(kind, ref, object);
+            if (base == null) {
+                throw new Superseded(404, "Cannot update " + kind.describe(ref) + ": it no longer exists.");
+            }
+            redactor.note(base);
+            Draft<T> draft = new Draft<>(base, classOf(object));
+            edit.accept(draft.object());
+            Draft.Patches patches = draft.patches();
+            JsonObject resource = resourceWritten ? new JsonObject() : patches.resource();
+            boolean separate = cluster.discovery().resource(kind).hasStatus();
+            if (!separate && !patches.status().isEmpty()) {
+                resource.add("status", patches.status());
+            }
+            redactor.note(kind, resource);
+            if (resource.isEmpty() && patches.status().isEmpty()) {
+                if (live || trustCache) {
+                    writer.skip("patch", base);
+                    return Codec.decode(base, classOf(object));
+                }
+                base = null;
+                continue;
+            }
+            try {
+                base = resource.isEmpty() ? base : writer.patch(base, resource, false);
+                resourceWritten |= !resource.isEmpty();
+                if (separate && !patches.status().isEmpty()) {
+                    base = writer.patch(base, Trees.holding("status", patches.status()), true);
+                }
+                return Codec.decode(base, classOf(object));
+            } catch (ApiFailure failure) {
+                if (!failure.is(ApiFailure.Meaning.CONFLICT) && !failure.is(ApiFailure.Meaning.GONE)) {
+                    throw failure;
+                } else if (++conflicts == MOST_ATTEMPTS) {
+                    throw new Superseded("Cannot update " + kind.describe(ref) + ": others changed it " + conflicts
+                            + " times meanwhile. Try again.");
+                }
+                ApiTransport.pause(AFTER_CONFLICT.after(conflicts));
+                base = null;
+            }
+        }
+    }
+
+    public void delete(KindId kind, Ref ref, KubernetesObject object) {
+        StoredObject base = cached(kind, ref, object);
+        // With no UID, the caller means whichever object has the name now, and the cache may know an older one.
+        base = base != null && uid(object) != null ? base : live(kind, ref, object);
+        if (base != null && base.isDeleting()) {
+            writer.skip("delete", base);
+        } else if (base != null) {
+            writer.delete(base, false);
+        }
+    }
+
+    private @Nullable StoredObject cached(KindId kind, Ref ref, KubernetesObject object) {
+        StoredObject cached = cluster.caches().newest(kind, ref);
+        String version =
+                object.getMetadata() == null ? null : object.getMetadata().getResourceVersion();
+        return cached == null || (version != null && Versions.isNewer(version, cached.version()))
+                ? null
+                : ifSame(cached, object);
+    }
+
+    private @Nullable StoredObject live(KindId kind, Ref ref, KubernetesObject object) {
+        return ifSame(cluster.caches().readLive(kind, ref), object);
+    }
+
+    private static @Nullable StoredObject ifSame(@Nullable StoredObject stored, KubernetesObject object) {
+        return stored != null && (uid(object) == null || stored.uid().equals(uid(object))) ? stored : null;
+    }
+
+    private static @Nullable String uid(KubernetesObject object) {
+        return object.getMetadata() == null ? null : object.getMetadata().getUid();
+    }
+}

@@ -1,0 +1,46 @@
+package dev.reckon.internal.cluster;
+
+import dev.reckon.Ref;
+import dev.reckon.internal.model.FieldPaths;
+import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.view.Write;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What came of one write.
+ *
+ * @param before the state that it was locked on; null for a creation
+ * @param after the state that it produced; null if it failed, or if the object is gone
+ * @param changes finds the fields that it changed, which can wait until the pass has made its last write
+ */
+public record WriteResult(
+        String verb,
+        KindId kind,
+        Ref ref,
+        Write.Outcome outcome,
+        @Nullable StoredObject before,
+        @Nullable StoredObject after,
+        Supplier<List<List<String>>> changes) {
+    public List<List<String>> paths() {
+        return changes.get();
+    }
+
+    public boolean isChange() {
+        return outcome == Write.Outcome.CHANGED;
+    }
+
+    public Write view() {
+        return new Write(
+                verb,
+                kind.name(),
+                ref.namespace(),
+                ref.name(),
+                outcome,
+                before == null ? null : before.version(),
+                after == null ? null : after.version(),
+                FieldPaths.render(paths()));
+    }
+}

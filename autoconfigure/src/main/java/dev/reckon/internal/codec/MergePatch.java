@@ -1,0 +1,111 @@
+package dev.reckon.internal.codec;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
+import com.google.gson.JsonObject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Minimal JSON merge patches of what an edit changed. */
+public final class MergePatch {
+    private MergePatch() {}
+
+    /**
+     * Returns the patch that carries an edit over to the stored object.
+     *
+     * @param stored the object as stored, with fields that the Java class lacks; asked for only if a list changed
+     * @param before the Java object, encoded before the edit
+     * @param after the same, encoded after it
+     */
+    public static JsonObject of(Supplier<JsonObject> stored, JsonObject before, JsonObject after) {
+        JsonObject patch = new JsonObject();
+        for (Map.Entry<String, JsonElement> member : after.entrySet()) {
+            String key = member.getKey();
+            JsonElement old = before.get(key);
+            JsonElement now = member.getValue();
+            if (old instanceof JsonObject oldObject && now instanceof JsonObject newObject) {
+                JsonObject nested = of(() -> Trees.object(stored.get(), key), oldObject, newObject);
+                if (!nested.isEmpty()) {
+                    patch.add(key, nested);
+                }
+            } else if (!Trees.same(old, now)) {
+                boolean lists = old instanceof JsonArray && now instanceof JsonArray;
+                patch.add(key, lists ? list(Trees.array(stored.get(), key), Trees.array(old), Trees.array(now)) : now);
+            }
+        }
+        for (String key : before.keySet()) {
+            if (!after.has(key)) {
+                patch.add(key, JsonNull.INSTANCE);
+            }
+        }
+        return patch;
+    }
+
+    /** Returns whether two states differ in anything that a patch would set or remove. */
+    public static boolean touches(JsonElement patch, @Nullable JsonElement before, @Nullable JsonElement after) {
+        if (patch instanceof JsonObject object && !object.isEmpty()) {
+            return object.entrySet().stream()
+                    .anyMatch(member -> touches(
+                            member.getValue(), Trees.at(before, member.getKey()), Trees.at(after, member.getKey())));
+        }
+        return !Trees.same(before, after);
+    }
+
+    // A merge patch replaces a list whole, so its elements are rebuilt on the stored ones to keep their unknown fields.
+    private static JsonArray list(JsonArray stored, JsonArray before, JsonArray after) {
+        if (stored.size() != before.size()) {
+            return after;
+        }
+        JsonArray merged = new JsonArray();
+        for (int i = 0; i < after.size(); i++) {
+            JsonElement element = after.get(i);
+            int origin = element instanceof JsonObject ? origin(before, after, i) : -1;
+            if (origin >= 0 && stored.get(origin) instanceof JsonObject kept) {
+                JsonObject copy = kept.deepCopy();
+                apply(copy, of(() -> kept, Trees.object(before.get(origin)), Trees.object(element)));
+                merged.add(copy);
+            } else {
+                merged.add(element);
+            }
+        }
+        return merged;
+    }
+
+    /** Finds which element an edited one came from: an equal one, one of the same name, or the one in its place. */
+    private static int origin(JsonArray before, JsonArray after, int index) {
+        JsonElement element = after.get(index);
+        if (index < before.size() && Trees.same(before.get(index), element)) {
+            return index;
+        }
+        String key = Trees.at(element, "name") != null ? "name" : "type";
+        List<Integer> namesakes = new ArrayList<>();
+        for (int i = 0; i < before.size(); i++) {
+            if (Trees.same(before.get(i), element)) {
+                return i;
+            } else if (Trees.same(Trees.at(before.get(i), key), Trees.at(element, key))) {
+                namesakes.add(i);
+            }
+        }
+        if (namesakes.size() == 1 && Trees.at(element, key) != null) {
+            return namesakes.get(0);
+        }
+        boolean inPlace = before.size() == after.size() && namesakes.contains(index);
+        return inPlace && !after.contains(before.get(index)) ? index : -1;
+    }
+
+    private static void apply(JsonObject target, JsonObject patch) {
+        for (Map.Entry<String, JsonElement> member : patch.entrySet()) {
+            if (member.getValue().isJsonNull()) {
+                target.remove(member.getKey());
+            } else if (member.getValue() instanceof JsonObject nested) {
+                apply(Trees.ensure(target, member.getKey()), nested);
+            } else {
+                target.add(member.getKey(), member.getValue());
+            }
+        }
+    }
+}

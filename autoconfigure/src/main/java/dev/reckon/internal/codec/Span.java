@@ -1,0 +1,172 @@
+package dev.reckon.internal.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonParseException;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One JSON value within a byte array. It finds where members start and end without building a tree, so an object can be
+ * cached as the bytes that the server sent. It does not recurse, so no nesting can overflow it.
+ */
+public final class Span {
+    final byte[] bytes;
+    final int start;
+    final int end;
+    // Where the member's key starts, if this is the value of one.
+    private int keyStart;
+
+    private Span(byte[] bytes, int start, int end) {
+        this.bytes = bytes;
+        this.start = start;
+        this.end = end;
+    }
+
+    public static Span of(byte[] bytes) {
+        int start = 0;
+        int end = bytes.length;
+        while (start < end && isSpace(bytes[start])) {
+            start++;
+        }
+        while (end > start && isSpace(bytes[end - 1])) {
+            end--;
+        }
+        return new Span(bytes, start, end);
+    }
+
+    /** Returns an object's members in order, without those that are null; none for any other value. */
+    public Map<String, Span> members() {
+        Map<String, Span> members = new LinkedHashMap<>();
+        if (startsWith('{')) {
+            for (int at = skipSeparators(start + 1); bytes[at] != '}'; ) {
+                Span key = valueAt(at);
+                Span value = valueAt(skipSeparators(key.end));
+                value.keyStart = at;
+                if (!value.startsWith('n')) {
+                    members.put(key.text(), value);
+                }
+                at = skipSeparators(value.end);
+            }
+        }
+        return members;
+    }
+
+    /** Returns an array's elements; none for any other value. */
+    public List<Span> elements() {
+        List<Span> elements = new ArrayList<>();
+        if (startsWith('[')) {
+            for (int at = skipSeparators(start + 1); bytes[at] != ']'; ) {
+                Span value = valueAt(at);
+                elements.add(value);
+                at = skipSeparators(value.end);
+            }
+        }
+        return elements;
+    }
+
+    /** Returns a string's content, or the JSON of any other value. */
+    public String text() {
+        if (!startsWith('"')) {
+            return json();
+        }
+        String plain = new String(bytes, start + 1, end - start - 2, UTF_8);
+        return plain.indexOf('\\') < 0 ? plain : tree().getAsString();
+    }
+
+    /** Returns the text of a member, or an empty string if it is absent. */
+    public static String textOf(@Nullable Span span) {
+        return span == null ? "" : span.text();
+    }
+
+    /** Returns the texts of several members. One loop costs the optimising compiler far less than a call for each. */
+    public static String[] textsOf(Map<String, Span> members, String[] keys) {
+        String[] texts = new String[keys.length];
+        for (int i = 0; i < keys.length; i++) {
+            texts[i] = textOf(members.get(keys[i]));
+        }
+        return texts;
+    }
+
+    public static Map<String, Span> membersOf(@Nullable Span span) {
+        return span == null ? Map.of() : span.members();
+    }
+
+    public static List<Span> elementsOf(@Nullable Span span) {
+        return span == null ? List.of() : span.elements();
+    }
+
+    public void writeWithKey(ByteArrayOutputStream out) {
+        out.write(bytes, keyStart, end - keyStart);
+    }
+
+    String json() {
+        return new String(bytes, start, end - start, UTF_8);
+    }
+
+    public JsonElement tree() {
+        return Trees.parse(json());
+    }
+
+    private boolean startsWith(char first) {
+        return start < end && bytes[start] == first;
+    }
+
+    private Span valueAt(int from) {
+        int depth = 0;
+        for (int at = from; at < end; at++) {
+            byte next = bytes[at];
+            if (next == '"') {
+                at = closingQuote(at);
+            } else if (next == '{' || next == '[') {
+                depth++;
+            } else if (depth > 0 && (next == '}' || next == ']')) {
+                depth--;
+            } else if (depth == 0 && (next == ',' || next == '}' || next == ']' || isSpace(next))) {
+                if (at == from) {
+                    break;
+                }
+                return new Span(bytes, from, at);
+            } else {
+                continue;
+            }
+            if (depth == 0) {
+                return new Span(bytes, from, at + 1);
+            }
+        }
+        throw malformed();
+    }
+
+    private int closingQuote(int opening) {
+        for (int at = opening + 1; at < end; at++) {
+            if (bytes[at] == '"') {
+                return at;
+            } else if (bytes[at] == '\\') {
+                at++;
+            }
+        }
+        throw malformed();
+    }
+
+    private int skipSeparators(int from) {
+        for (int at = from; at < end; at++) {
+            if (bytes[at] != ',' && bytes[at] != ':' && !isSpace(bytes[at])) {
+                return at;
+            }
+        }
+        throw malformed();
+    }
+
+    private static boolean isSpace(byte next) {
+        return next == ' ' || next == '\n' || next == '\r' || next == '\t';
+    }
+
+    private static JsonParseException malformed() {
+        return new JsonParseException("the JSON is malformed or cut short");
+    }
+}

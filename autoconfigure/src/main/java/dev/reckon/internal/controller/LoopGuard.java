@@ -1,0 +1,186 @@
+package dev.reckon.internal.controller;
+
+import dev.reckon.internal.cluster.WriteResult;
+import dev.reckon.internal.model.FieldPaths;
+import dev.reckon.internal.model.ManagedFields;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.view.Cause;
+import dev.reckon.internal.view.Loop;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Watches one primary's writes for a field that never settles. The same value written again and again means that a
+ * rival keeps undoing it. A new value every time may be honest work, so passes with no new input are run to tell.
+ */
+final class LoopGuard {
+    private static final int STREAK = 5;
+    private static final int PROBES = 3;
+    private static final int MOST_FIELDS = 64;
+    private static final long LONGEST_GAP = Duration.ofSeconds(10).toNanos();
+    private static final Duration FIRST_HOLD = Duration.ofSeconds(1);
+    private static final Duration LONGEST_HOLD = Duration.ofSeconds(30);
+    private static final List<String> EXISTENCE = List.of("(the whole object)");
+
+    private record Field(String object, List<String> path) {}
+
+    private record Mend(long value, @Nullable StoredObject before) {}
+
+    private static final class Streak {
+        long value;
+        long at;
+        int repeats;
+        int changes;
+    }
+
+    private final String manager;
+    private final Map<Field, Streak> streaks = new HashMap<>();
+    private Set<String> lastWritten = Set.of();
+    private @Nullable Field suspect;
+    private int probes;
+    private @Nullable Loop loop;
+    private Duration hold = Duration.ZERO;
+    private long quietFrom;
+
+    LoopGuard(String manager) {
+        this.manager = manager;
+    }
+
+    @Nullable
+    Loop loop() {
+        return loop;
+    }
+
+    boolean wantsProbe() {
+        return loop == null && suspect != null;
+    }
+
+    /** Returns whether nothing has been rewritten for long enough to forget it all. */
+    boolean isOver(long now) {
+        return now - quietFrom > LONGEST_GAP;
+    }
+
+    /** Returns whether someone's change to the primary touches anything but the fields that we keep writing. */
+    boolean isEdit(StoredObject before, StoredObject after) {
+        List<List<String>> paths = FieldPaths.between(before, after);
+        return paths.isEmpty()
+                || paths.stream()
+                        .anyMatch(path -> isContent(path) && !streaks.containsKey(new Field(after.toString(), path)));
+    }
+
+    static boolean isContent(List<String> path) {
+        return !path.get(0).equals("metadata") && !path.get(0).equals("status");
+    }
+
+    /** Takes in a pass, and returns how long the next must wait. */
+    Duration after(List<WriteResult> results, List<Cause> causes, long now, Instant wall) {
+        Map<Field, Mend> mends = mends(results);
+        streaks.values().removeIf(streak -> loop == null && now - streak.at > LONGEST_GAP);
+        // A probe proves something only if nothing woke it but what we wrote ourselves.
+        boolean undisturbed = causes.stream()
+                .allMatch(cause -> cause.type() == Cause.Type.PROBE
+                        || (cause.object() != null && lastWritten.contains(cause.object())));
+        lastWritten = mends.keySet().stream().map(Field::object).collect(Collectors.toSet());
+        quietFrom = mends.isEmpty() || loop != null ? quietFrom : now;
+        if (loop == null && suspect != null) {
+            if (!undisturbed || !mends.containsKey(suspect)) {
+                streaks.values().forEach(streak -> streak.changes = 0);
+                suspect = null;
+            } else if (++probes == PROBES) {
+                loop = unstable(suspect, wall);
+            }
+        }
+        mends.forEach((field, mend) -> count(field, mend, causes, now, wall));
+        if (loop == null || !mends.containsKey(suspect)) {
+            return Duration.ZERO;
+        }
+        hold = hold.isZero() ? FIRST_HOLD : Collections.min(List.of(hold.multipliedBy(2), LONGEST_HOLD));
+        quietFrom = now + hold.toNanos();
+        return hold;
+    }
+
+    private void count(Field field, Mend mend, List<Cause> causes, long now, Instant wall) {
+        if (streaks.size() >= MOST_FIELDS && !streaks.containsKey(field)) {
+            streaks.values().removeIf(streak -> streak.repeats <= 1 && streak.changes <= 1 && streak.at < now);
+            if (streaks.size() >= MOST_FIELDS) {
+                return;
+            }
+        }
+        Streak streak = streaks.computeIfAbsent(field, unused -> new Streak());
+        boolean same = streak.repeats > 0 && streak.value == mend.value();
+        streak.repeats = same ? streak.repeats + 1 : 1;
+        streak.changes = same ? 1 : streak.changes + 1;
+        streak.value = mend.value();
+        streak.at = now;
+        if (loop == null && streak.repeats >= STREAK) {
+            suspect = field;
+            loop = fight(field, mend, causes, wall);
+        } else if (suspect == null && streak.changes >= STREAK) {
+            suspect = field;
+            probes = 0;
+        }
+    }
+
+    private Loop fight(Field field, Mend mend, List<Cause> causes, Instant wall) {
+        String path = render(field);
+        String rival =
+                mend.before() == null ? null : ManagedFields.whoChanged(null, mend.before(), field.path(), manager);
+        for (Cause cause : causes) {
+            rival = rival == null && field.object().equals(cause.object()) && !manager.equals(cause.manager())
+                    ? cause.manager()
+                    : rival;
+        }
+        String who = rival == null ? "Another writer" : "The field manager \"" + rival + "\"";
+        String what = field.path().equals(EXISTENCE)
+                ? " keeps undoing the creation or deletion of "
+                : " keeps reverting " + path + " of ";
+        return new Loop(
+                Loop.Type.FIGHT,
+                field.object(),
+                path,
+                rival,
+                wall,
+                who + what + field.object() + ". Stop that writer, or leave the field unset in the reconciler.");
+    }
+
+    private static Loop unstable(Field field, Instant wall) {
+        String message = "The reconciler gives " + render(field) + " of " + field.object()
+                + " a new value on every pass. Derive it from the inputs, or generate it with once.";
+        return new Loop(Loop.Type.UNSTABLE, field.object(), render(field), null, wall, message);
+    }
+
+    private static String render(Field field) {
+        return FieldPaths.render(List.of(field.path())).get(0);
+    }
+
+    private static Map<Field, Mend> mends(List<WriteResult> results) {
+        Map<Field, Mend> mends = new LinkedHashMap<>();
+        for (WriteResult write : results) {
+            if (!write.isChange()) {
+                continue;
+            }
+            String object = write.kind().describe(write.ref());
+            StoredObject after = write.after();
+            if (write.before() == null || after == null || write.verb().equals("delete")) {
+                mends.put(new Field(object, EXISTENCE), new Mend(write.before() == null ? 1 : 0, null));
+                continue;
+            }
+            for (List<String> path : write.paths()) {
+                // Reckon's own bookkeeping follows from everything else.
+                if (!path.equals(List.of("status", "conditions"))
+                        && !path.equals(List.of("status", "observedGeneration"))) {
+                    mends.put(new Field(object, path), new Mend(after.digestAt(path), write.before()));
+                }
+            }
+        }
+        return mends;
+    }
+}

@@ -1,0 +1,83 @@
+package dev.reckon.internal.controller;
+
+import dev.reckon.internal.client.ApiHealth;
+import dev.reckon.internal.reconcile.Verdict;
+import dev.reckon.internal.support.Backoff;
+import dev.reckon.internal.view.PassView;
+import dev.reckon.internal.view.RequeueReason;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Decides when a resource gets its next pass, and how long it must wait even if something changes. */
+final class RequeuePolicy {
+    private static final Backoff POLL = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(1));
+    private static final Backoff CONFLICTS = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(5));
+    private static final int FREE_CONFLICTS = 2;
+    private static final Duration SOON = Duration.ofSeconds(10);
+    private static final Duration WHILE_SERVER_STARTS = Duration.ofSeconds(2);
+
+    /**
+     * What follows a pass.
+     *
+     * @param reason null if no pass is due
+     */
+    record Plan(@Nullable RequeueReason reason, Duration delay, Duration hold) {
+        Plan orSooner(RequeueReason other, @Nullable Duration otherDelay) {
+            return otherDelay != null && (reason == null || otherDelay.compareTo(delay) < 0)
+                    ? new Plan(other, otherDelay, hold)
+                    : this;
+        }
+
+        Plan heldFor(Duration other) {
+            return other.compareTo(hold) > 0 ? new Plan(reason, delay, other) : this;
+        }
+    }
+
+    private final Backoff backoff;
+    private final ApiHealth health;
+
+    RequeuePolicy(Backoff backoff, ApiHealth health) {
+        this.backoff = backoff;
+        this.health = health;
+    }
+
+    Plan after(ResourceState resource, Verdict verdict, @Nullable Duration asked, boolean edited) {
+        Verdict.Retry retry = verdict.retry();
+        resource.conflicts = retry != Verdict.Retry.AT_ONCE ? 0 : edited ? 1 : resource.conflicts + 1;
+        resource.polls = retry != Verdict.Retry.POLL ? 0 : edited ? 1 : resource.polls + 1;
+        if (retry != Verdict.Retry.AT_ONCE) {
+            resource.failures =
+                    retry == Verdict.Retry.NONE || retry == Verdict.Retry.POLL ? 0 : edited ? 1 : resource.failures + 1;
+        }
+        Plan plan = switch (retry) {
+            case NONE -> new Plan(null, Duration.ZERO, Duration.ZERO);
+            case POLL -> new Plan(RequeueReason.WAITING, POLL.after(resource.polls), Duration.ZERO);
+            case AT_ONCE -> {
+                int excess = resource.conflicts - FREE_CONFLICTS;
+                yield new Plan(
+                        RequeueReason.CONFLICT, Duration.ZERO, excess > 0 ? CONFLICTS.after(excess) : Duration.ZERO);
+            }
+            case BACKOFF, SOON, AS_TOLD ->
+                new Plan(
+                        RequeueReason.RETRY,
+                        retryDelay(resource, verdict),
+                        retry == Verdict.Retry.AS_TOLD ? verdict.atLeast() : Duration.ZERO);
+        };
+        // A timer that was asked for before a failure would defeat the backoff.
+        return verdict.failure() == null && verdict.result() != PassView.Result.TIMEOUT
+                ? plan.orSooner(RequeueReason.TIMER, asked)
+                : plan;
+    }
+
+    private Duration retryDelay(ResourceState resource, Verdict verdict) {
+        Duration delay = backoff.after(resource.failures);
+        if (verdict.isRequestFailure() && health.isUnsettled() && !health.isOutage()) {
+            delay = Collections.min(List.of(delay, WHILE_SERVER_STARTS));
+        } else if (verdict.retry() == Verdict.Retry.SOON) {
+            delay = Collections.min(List.of(delay, SOON));
+        }
+        return Collections.max(List.of(delay, verdict.atLeast()));
+    }
+}

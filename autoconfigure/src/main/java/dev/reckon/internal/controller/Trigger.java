@@ -1,0 +1,52 @@
+package dev.reckon.internal.controller;
+
+import dev.reckon.internal.cache.Change;
+import dev.reckon.internal.model.FieldPaths;
+import dev.reckon.internal.model.ManagedFields;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.view.Cause;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** A cause as it waits in the queue. Working out its fields is left to the worker, to keep the watch's thread free. */
+record Trigger(
+        Cause.Type type, @Nullable Change change, @Nullable String note) {
+    private static final Map<Cause.Type, Cause> PLAIN = new ConcurrentHashMap<>();
+
+    static Trigger of(Cause.Type type) {
+        return new Trigger(type, null, null);
+    }
+
+    static Trigger of(Change change) {
+        Cause.Type type = change.after() == null
+                ? Cause.Type.DELETED
+                : change.before() == null ? Cause.Type.CREATED : Cause.Type.CHANGED;
+        return new Trigger(type, change, null);
+    }
+
+    Cause describe() {
+        if (change == null) {
+            return note == null ? PLAIN.computeIfAbsent(type, same -> Cause.of(type, null)) : Cause.of(type, note);
+        }
+        StoredObject before = change.before();
+        StoredObject after = change.after();
+        String object = change.latest().toString();
+        if (after == null) {
+            return new Cause(type, object, List.of(), null, null);
+        } else if (before == null) {
+            return new Cause(
+                    type,
+                    object,
+                    List.of(),
+                    after.managedFields().isEmpty()
+                            ? null
+                            : after.managedFields().get(0).manager(),
+                    null);
+        }
+        List<List<String>> paths = FieldPaths.between(before, after);
+        String manager = ManagedFields.whoChanged(before, after, paths.isEmpty() ? List.of() : paths.get(0), "");
+        return new Cause(type, object, FieldPaths.render(paths), manager, null);
+    }
+}

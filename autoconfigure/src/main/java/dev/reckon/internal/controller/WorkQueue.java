@@ -1,0 +1,208 @@
+package dev.reckon.internal.controller;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The work of one reconciler. A key is handed out to one taker at a time, with every cause that has gathered for it,
+ * and nothing is ever dropped. It has no threads and no clock of its own, and is not thread-safe.
+ *
+ * @param <K> what is worked on
+ * @param <C> a cause
+ */
+public final class WorkQueue<K, C> {
+    /** A key's causes are kept up to this number, and counted beyond it. */
+    public static final int MOST_CAUSES = 16;
+    // One in so many turns goes to the backlog, so that constant new work cannot starve it.
+    private static final int BACKLOG_TURN = 16;
+
+    /** New work goes ahead of the backlog of a start or a resync. */
+    public enum Priority {
+        NEW,
+        BACKLOG
+    }
+
+    /**
+     * A key to work on, until {@link #done}.
+     *
+     * @param more how many further causes there were
+     * @param waited nanoseconds since it could first have been taken
+     */
+    public record Work<K, C>(K key, List<C> causes, int more, long waited) {}
+
+    private final class Item {
+        final K key;
+        final long number = ++items;
+        List<C> causes = new ArrayList<>(1);
+        int more;
+        Priority priority = Priority.BACKLOG;
+
+        @Nullable
+        C timerCause;
+
+        long timerAt;
+        long heldUntil;
+        boolean paused;
+        boolean running;
+        long readySince = -1;
+        // Its place among the alarms, which must not change while it is there.
+        long alarmAt;
+
+        Item(K key) {
+            this.key = key;
+        }
+    }
+
+    private final Map<K, Item> byKey = new HashMap<>();
+    private final Set<Item> fresh = new LinkedHashSet<>();
+    private final Set<Item> backlog = new LinkedHashSet<>();
+    private final NavigableSet<Item> alarms =
+            new TreeSet<>(Comparator.<Item>comparingLong(item -> item.alarmAt).thenComparingLong(item -> item.number));
+    private long items;
+    private long turns;
+
+    public void add(K key, C cause, Priority priority, long now) {
+        Item item = item(key);
+        note(item, cause, priority);
+        place(item, now);
+    }
+
+    /** Adds a cause at a later time, unless the key is taken before then. Of two such times, the earlier counts. */
+    public void addAt(K key, C cause, long time, long now) {
+        Item item = item(key);
+        if (item.timerCause == null || time < item.timerAt) {
+            item.timerCause = cause;
+            item.timerAt = time;
+        }
+        place(item, now);
+    }
+
+    /** Makes the timers with certain causes due now. */
+    public void expedite(Predicate<C> causes, long now) {
+        for (Item item : List.copyOf(byKey.values())) {
+            if (item.timerCause != null && causes.test(item.timerCause)) {
+                item.timerAt = now;
+                place(item, now);
+            }
+        }
+    }
+
+    /** Keeps a key from being taken before a time, whatever its causes. A time in the past lifts the hold. */
+    public void hold(K key, long until, long now) {
+        Item item = item(key);
+        item.heldUntil = until;
+        place(item, now);
+    }
+
+    public void pause(K key, boolean paused, long now) {
+        Item item = item(key);
+        item.paused = paused;
+        place(item, now);
+    }
+
+    /** Forgets a key's causes, timer and hold. It stays taken if it is, and paused if it is. */
+    public void clear(K key, long now) {
+        Item item = byKey.get(key);
+        if (item != null) {
+            item.causes.clear();
+            item.more = 0;
+            item.timerCause = null;
+            item.heldUntil = 0;
+            place(item, now);
+        }
+    }
+
+    public @Nullable Work<K, C> take(long now) {
+        ring(now);
+        boolean backlogsTurn = !backlog.isEmpty() && (fresh.isEmpty() || ++turns % BACKLOG_TURN == 0);
+        Set<Item> line = backlogsTurn ? backlog : fresh;
+        if (line.isEmpty()) {
+            return null;
+        }
+        Item item = line.iterator().next();
+        Work<K, C> work = new Work<>(item.key, item.causes, item.more, now - item.readySince);
+        item.causes = new ArrayList<>(0);
+        item.more = 0;
+        item.timerCause = null;
+        item.priority = Priority.BACKLOG;
+        item.running = true;
+        place(item, now);
+        return work;
+    }
+
+    public void done(K key, long now) {
+        Item item = item(key);
+        item.running = false;
+        place(item, now);
+    }
+
+    /** Returns how many keys could be taken now. */
+    public int depth(long now) {
+        ring(now);
+        return fresh.size() + backlog.size();
+    }
+
+    /** Returns when a timer or a hold next ends, or {@link Long#MAX_VALUE}. */
+    public long nextAlarm() {
+        return alarms.isEmpty() ? Long.MAX_VALUE : alarms.first().alarmAt;
+    }
+
+    private Item item(K key) {
+        return byKey.computeIfAbsent(key, Item::new);
+    }
+
+    private void note(Item item, C cause, Priority priority) {
+        if (item.causes.size() == MOST_CAUSES) {
+            item.more++;
+        } else if (!item.causes.contains(cause)) {
+            item.causes.add(cause);
+        }
+        if (priority == Priority.NEW) {
+            item.priority = priority;
+        }
+    }
+
+    private void ring(long now) {
+        while (nextAlarm() <= now) {
+            place(alarms.first(), now);
+        }
+    }
+
+    /** Puts an item where its fields say that it belongs: in a line, among the alarms, aside, or nowhere. */
+    private void place(Item item, long now) {
+        alarms.remove(item);
+        if (item.timerCause != null && item.timerAt <= now) {
+            note(item, item.timerCause, Priority.NEW);
+            item.timerCause = null;
+        }
+        boolean held = item.heldUntil > now;
+        if (!item.causes.isEmpty() && !held && !item.paused && !item.running) {
+            item.readySince = item.readySince < 0 ? now : item.readySince;
+            if (item.priority == Priority.NEW) {
+                backlog.remove(item);
+                fresh.add(item);
+            } else {
+                backlog.add(item);
+            }
+            return;
+        }
+        fresh.remove(item);
+        backlog.remove(item);
+        item.readySince = -1;
+        if (held || item.timerCause != null) {
+            item.alarmAt = held ? item.heldUntil : item.timerAt;
+            alarms.add(item);
+        } else if (item.causes.isEmpty() && !item.paused && !item.running) {
+            byKey.remove(item.key);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package dev.reckon.internal.model;
+
+import dev.reckon.Kind;
+import dev.reckon.Ref;
+import dev.reckon.Untyped;
+import io.kubernetes.client.apimachinery.GroupVersionKind;
+import io.kubernetes.client.common.KubernetesObject;
+import io.kubernetes.client.util.ModelMapper;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A kind at one API version. Several classes may stand for the same one. */
+public record KindId(String group, String version, String name) {
+    public static final KindId SECRET = new KindId("", "v1", "Secret");
+
+    private static final ClassValue<KindInfo> CLASSES = new ClassValue<>() {
+        @Override
+        protected KindInfo computeValue(Class<?> type) {
+            return describe(type);
+        }
+    };
+
+    /** What is known of a class's kind without asking a server. */
+    public record KindInfo(KindId id, String plural, boolean namespaced) {
+        /** The name that RBAC and kubectl use, such as {@code pages.samples.reckon.dev}. */
+        public String resource() {
+            return id.group.isEmpty() ? plural : plural + "." + id.group;
+        }
+    }
+
+    public static KindId of(Class<?> type) {
+        return info(type).id();
+    }
+
+    public static KindId of(KubernetesObject object) {
+        return object.getClass() == Untyped.class
+                ? parse(object.getApiVersion(), object.getKind())
+                : of(object.getClass());
+    }
+
+    public static KindInfo info(Class<?> type) {
+        return CLASSES.get(type);
+    }
+
+    public static KindId parse(String apiVersion, String name) {
+        int slash = apiVersion.indexOf('/');
+        return new KindId(slash < 0 ? "" : apiVersion.substring(0, slash), apiVersion.substring(slash + 1), name);
+    }
+
+    public String apiVersion() {
+        return group.isEmpty() ? version : group + "/" + version;
+    }
+
+    public boolean isBuiltIn() {
+        return BuiltInKinds.hasGroup(group);
+    }
+
+    public boolean is(String otherGroup, String otherName) {
+        return name.equals(otherName) && group.equals(otherGroup);
+    }
+
+    /** Names an object for people, as in {@code ConfigMap default/home}. */
+    public String describe(Ref ref) {
+        return name + " " + ref;
+    }
+
+    // Written out because the generated ones are slow until the JVM is warm, and every look-up goes through them.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof KindId id && is(id.group, id.name) && version.equals(id.version);
+    }
+
+    @Override
+    public int hashCode() {
+        return name.hashCode();
+    }
+
+    static String plural(String name) {
+        String lower = name.toLowerCase(Locale.ROOT);
+        if (lower.matches(".*(s|x|z|ch|sh)")) {
+            return lower.equals("endpoints") ? lower : lower + "es";
+        }
+        return lower.matches(".*[^aeiou]y") ? lower.substring(0, lower.length() - 1) + "ies" : lower + "s";
+    }
+
+    private static KindInfo describe(Class<?> type) {
+        Kind kind = type.getAnnotation(Kind.class);
+        if (kind != null) {
+            String name = kind.name().isEmpty() ? type.getSimpleName() : kind.name();
+            String plural = kind.plural().isEmpty() ? plural(name) : kind.plural();
+            return new KindInfo(new KindId(kind.group(), kind.version(), name), plural, !kind.clusterScoped());
+        }
+        return BuiltInKinds.describe(type)
+                .or(() -> registered(type))
+                .orElseThrow(() -> new IllegalArgumentException(type.getName()
+                        + " names no Kubernetes kind. Put @Kind(group, version) on it or on a subclass, or"
+                        + " register it with ModelMapper.addModelMap before the application starts."));
+    }
+
+    // Asked last, because loading ModelMapper scans every official model.
+    private static Optional<KindInfo> registered(Class<?> type) {
+        GroupVersionKind known = ModelMapper.getGroupVersionKindByClass(type);
+        if (known == null) {
+            return Optional.empty();
+        }
+        var resource = ModelMapper.getGroupVersionResourceByClass(type);
+        return Optional.of(new KindInfo(
+                new KindId(known.getGroup(), known.getVersion(), known.getKind()),
+                resource == null ? plural(known.getKind()) : resource.getResource(),
+                !Boolean.FALSE.equals(ModelMapper.isNamespaced(type))));
+    }
+}

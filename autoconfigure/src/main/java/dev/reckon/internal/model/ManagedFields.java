@@ -1,0 +1,146 @@
+package dev.reckon.internal.model;
+
+import com.google.gson.JsonObject;
+import dev.reckon.internal.codec.Codec;
+import dev.reckon.internal.codec.Span;
+import dev.reckon.internal.codec.TimeAdapters;
+import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.codec.UnfitObjectException;
+import io.kubernetes.client.openapi.models.V1ManagedFieldsEntry;
+import java.lang.ref.WeakReference;
+import java.util.AbstractMap;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One entry of {@code metadata.managedFields}: which fields a manager owns. */
+public final class ManagedFields {
+    // Objects of one kind mostly have the same field sets, but for their owner's UID, so those are held once.
+    private static final Map<String, WeakReference<String>> SHARED = new WeakHashMap<>();
+    private static final String[] KEYS = {"manager", "operation", "subresource", "apiVersion", "time", "fieldsV1"};
+    private static final String OWNER = "\0";
+
+    private final String manager;
+    private final String operation;
+    private final String subresource;
+    private final String apiVersion;
+    private final String time;
+    private final String fields;
+    private final @Nullable String ownerUid;
+
+    private ManagedFields(Map<String, Span> entry, @Nullable String ownerUid) {
+        this.ownerUid = ownerUid == null || ownerUid.isEmpty() ? null : ownerUid;
+        String[] texts = Span.textsOf(entry, KEYS);
+        texts[5] = this.ownerUid == null ? texts[5] : texts[5].replace(this.ownerUid, OWNER);
+        share(texts);
+        manager = texts[0];
+        operation = texts[1];
+        subresource = texts[2];
+        apiVersion = texts[3];
+        time = texts[4];
+        fields = texts[5];
+    }
+
+    static List<ManagedFields> read(@Nullable Span entries, @Nullable String ownerUid) {
+        List<ManagedFields> all = new ArrayList<>();
+        for (Span entry : Span.elementsOf(entries)) {
+            all.add(new ManagedFields(entry.members(), ownerUid));
+        }
+        return List.copyOf(all);
+    }
+
+    /**
+     * Guesses who changed a path between two states: a manager that owns it now, or else one whose entry changed. A
+     * writer that only removes a field leaves no trace.
+     */
+    public static @Nullable String whoChanged(
+            @Nullable StoredObject before, StoredObject after, List<String> path, String except) {
+        List<ManagedFields> old = before == null ? List.of() : before.managedFields();
+        List<ManagedFields> others = after.managedFields().stream()
+                .filter(entry -> !entry.manager.equals(except))
+                .sorted(Comparator.comparing((ManagedFields entry) -> entry.time)
+                        .reversed())
+                .toList();
+        List<ManagedFields> touched = others.stream()
+                .filter(entry -> old.stream().noneMatch(entry::isAsOldAs))
+                .toList();
+        return Stream.concat(touched.stream(), others.stream())
+                .filter(entry -> owns(entry.fields(), path, 0))
+                .findFirst()
+                .or(() -> before == null ? Optional.empty() : touched.stream().findFirst())
+                .map(entry -> entry.manager)
+                .orElse(null);
+    }
+
+    public String manager() {
+        return manager;
+    }
+
+    public boolean isApplyBy(String name) {
+        return manager.equals(name) && operation.equals("Apply") && subresource.isEmpty();
+    }
+
+    /** Returns the field set, or an empty one if it is nested too deep to read. */
+    public JsonObject fields() {
+        try {
+            return Trees.object(Trees.parse(ownerUid == null ? fields : fields.replace(OWNER, ownerUid)));
+        } catch (UnfitObjectException e) {
+            return new JsonObject();
+        }
+    }
+
+    public V1ManagedFieldsEntry toModel() {
+        return new V1ManagedFieldsEntry()
+                .manager(manager)
+                .operation(operation)
+                .subresource(subresource.isEmpty() ? null : subresource)
+                .apiVersion(apiVersion)
+                .time(time.isEmpty() ? null : TimeAdapters.parseOffsetDateTime(time))
+                .fieldsType("FieldsV1")
+                .fieldsV1(new AbstractMap<String, Object>() {
+                    // Hardly any reader looks, so the set is parsed on demand.
+                    @Override
+                    public Set<Map.Entry<String, Object>> entrySet() {
+                        return Codec.toMap(fields()).entrySet();
+                    }
+                });
+    }
+
+    private boolean isAsOldAs(ManagedFields other) {
+        // Losing a field to someone else changes the set too, but only by shrinking it.
+        return manager.equals(other.manager)
+                && subresource.equals(other.subresource)
+                && time.equals(other.time)
+                && fields.length() <= other.fields.length();
+    }
+
+    private static boolean owns(JsonObject set, List<String> path, int depth) {
+        if (depth == path.size() || (set.isEmpty() && depth > 0)) {
+            return true;
+        }
+        if (path.get(depth).startsWith("[")) {
+            return set.entrySet().stream()
+                    .anyMatch(
+                            item -> !item.getKey().equals(".") && owns(Trees.object(item.getValue()), path, depth + 1));
+        }
+        return set.get("f:" + path.get(depth)) instanceof JsonObject beneath && owns(beneath, path, depth + 1);
+    }
+
+    private static synchronized void share(String[] texts) {
+        for (int i = 0; i < texts.length; i++) {
+            WeakReference<String> known = SHARED.get(texts[i]);
+            String same = known == null ? null : known.get();
+            if (same == null) {
+                SHARED.put(texts[i], new WeakReference<>(texts[i]));
+            } else {
+                texts[i] = same;
+            }
+        }
+    }
+}

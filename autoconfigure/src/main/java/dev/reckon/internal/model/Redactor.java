@@ -1,0 +1,125 @@
+package dev.reckon.internal.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
+import dev.reckon.internal.codec.Trees;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.apache.commons.codec.binary.Base64;
+
+/** Removes from text the values of the Secrets that it was shown. It decodes them only if there is text to clean. */
+public final class Redactor {
+    private static final String MASK = "[redacted]";
+    private static final int SHORT = 6;
+    private static final Pattern GO_BYTES = Pattern.compile("\\[](byte|uint8)\\{[^}]*}");
+
+    private static final ThreadLocal<Redactor> OF_THREAD = new ThreadLocal<>();
+
+    private final List<Supplier<JsonObject>> secrets = new ArrayList<>(0);
+
+    /** Shows this redactor every Secret that is decoded on this thread during an action, by whatever route. */
+    public <T> T watching(Supplier<T> action) {
+        OF_THREAD.set(this);
+        try {
+            return action.get();
+        } finally {
+            OF_THREAD.remove();
+        }
+    }
+
+    public static void decoded(StoredObject object) {
+        Redactor watching = object.kind().equals(KindId.SECRET) ? OF_THREAD.get() : null;
+        if (watching != null) {
+            watching.note(object);
+        }
+    }
+
+    public synchronized void note(StoredObject object) {
+        if (object.kind().equals(KindId.SECRET)) {
+            secrets.add(object::tree);
+        }
+    }
+
+    public synchronized void note(KindId kind, JsonObject object) {
+        if (kind.equals(KindId.SECRET)) {
+            secrets.add(() -> object);
+        }
+    }
+
+    public synchronized String clean(String text) {
+        if (secrets.isEmpty() || text.isEmpty()) {
+            return text;
+        }
+        // Masked by position, so that one value inside another leaves no part of either.
+        BitSet hidden = new BitSet();
+        for (String value : values()) {
+            for (int at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + 1)) {
+                // A value such as "1" would otherwise shred every word and number that contains it.
+                if (value.length() >= SHORT || !(isWordAt(text, at - 1) || isWordAt(text, at + value.length()))) {
+                    hidden.set(at, at + value.length());
+                }
+            }
+        }
+        StringBuilder clean = new StringBuilder();
+        int from = 0;
+        for (int at = hidden.nextSetBit(0); at >= 0; at = hidden.nextSetBit(from)) {
+            clean.append(text, from, at).append(MASK);
+            from = hidden.nextClearBit(at);
+        }
+        return GO_BYTES.matcher(clean.append(text, from, text.length())).replaceAll(MASK);
+    }
+
+    /** Returns the failure itself if it is clean, or else a copy with the same stack traces. */
+    public Throwable clean(Throwable failure) {
+        StringWriter trace = new StringWriter();
+        failure.printStackTrace(new PrintWriter(trace));
+        return clean(trace.toString()).equals(trace.toString()) ? failure : copy(failure, 0);
+    }
+
+    private Throwable copy(Throwable failure, int depth) {
+        Throwable cause = failure.getCause() == null || depth > 10 ? null : copy(failure.getCause(), depth + 1);
+        Throwable copy = new RuntimeException(clean(failure.toString()), cause);
+        copy.setStackTrace(failure.getStackTrace());
+        return copy;
+    }
+
+    private Set<String> values() {
+        Set<String> values = new HashSet<>();
+        for (Supplier<JsonObject> supplier : secrets) {
+            JsonObject secret = supplier.get();
+            for (JsonElement value : Trees.object(secret, "stringData").asMap().values()) {
+                addForms(values, Trees.text(value));
+            }
+            for (JsonElement value : Trees.object(secret, "data").asMap().values()) {
+                values.add(Trees.text(value));
+                addForms(values, new String(Base64.decodeBase64(Trees.text(value)), UTF_8));
+            }
+        }
+        values.remove("");
+        return values;
+    }
+
+    private static void addForms(Set<String> values, String plain) {
+        String quoted = new JsonPrimitive(plain).toString();
+        values.add(plain.strip());
+        values.add(quoted.substring(1, quoted.length() - 1));
+        values.add(Base64.encodeBase64String(plain.getBytes(UTF_8)));
+        values.add(URLEncoder.encode(plain, UTF_8));
+        plain.lines().map(String::strip).filter(line -> line.length() >= SHORT).forEach(values::add);
+    }
+
+    private static boolean isWordAt(String text, int index) {
+        return index >= 0 && index < text.length() && Character.isLetterOrDigit(text.charAt(index));
+    }
+}

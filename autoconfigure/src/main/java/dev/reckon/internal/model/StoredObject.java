@@ -1,0 +1,247 @@
+package dev.reckon.internal.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import dev.reckon.Ref;
+import dev.reckon.internal.codec.Digest;
+import dev.reckon.internal.codec.Span;
+import dev.reckon.internal.codec.Trees;
+import java.io.ByteArrayOutputStream;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One stored state of an object, immutable. It is kept as JSON and decoded on each read, so callers get copies, unknown
+ * fields survive, and an object that fits no class harms only its own readers.
+ */
+public final class StoredObject {
+    private static final String[] IDENTITY = {
+        "namespace", "name", "uid", "resourceVersion", "generation", "deletionTimestamp"
+    };
+
+    private final KindId kind;
+    private final Ref ref;
+    private final String uid;
+    private final String version;
+    private final long generation;
+    private final boolean deleting;
+    private final @Nullable String ownerUid;
+    private final long contentDigest;
+    private final long metadataDigest;
+    private final long statusDigest;
+    // Without apiVersion, kind and managedFields, which repeat from object to object.
+    private final byte[] json;
+    private final List<ManagedFields> managedFields;
+
+    private StoredObject(KindId kind, Map<String, Span> members) {
+        this.kind = kind;
+        Map<String, Span> metadata = Span.membersOf(members.remove("metadata"));
+        members.remove("apiVersion");
+        members.remove("kind");
+        String[] identity = Span.textsOf(metadata, IDENTITY);
+        ref = new Ref(identity[0].intern(), identity[1]);
+        if (ref.name().isEmpty()) {
+            throw new JsonParseException("the object has no name");
+        }
+        uid = identity[2];
+        version = identity[3];
+        generation = identity[4].isEmpty() ? 0 : Long.parseLong(identity[4]);
+        deleting = !identity[5].isEmpty();
+        ownerUid = owner(metadata);
+        managedFields = ManagedFields.read(metadata.remove("managedFields"), ownerUid);
+        json = join(metadata, members);
+        statusDigest = Digest.of(members.remove("status"));
+        contentDigest = digest(members.keySet(), members);
+        metadataDigest = digest(
+                List.of("labels", "annotations", "finalizers", "deletionTimestamp", "ownerReferences"), metadata);
+    }
+
+    public static StoredObject of(KindId kind, Span object) {
+        return new StoredObject(kind, object.members());
+    }
+
+    public KindId kind() {
+        return kind;
+    }
+
+    public Ref ref() {
+        return ref;
+    }
+
+    public String uid() {
+        return uid;
+    }
+
+    public String version() {
+        return version;
+    }
+
+    /** Returns 0 for kinds that have none. */
+    public long generation() {
+        return generation;
+    }
+
+    public boolean isDeleting() {
+        return deleting;
+    }
+
+    /** Returns the UID of the controller, or else of the owner that Reckon's marks name. */
+    public @Nullable String ownerUid() {
+        return ownerUid;
+    }
+
+    /** Covers everything outside metadata and status. */
+    public long contentDigest() {
+        return contentDigest;
+    }
+
+    /** Covers the content, labels, annotations, finalizers, owners and deletion. */
+    public long digestWithoutStatus() {
+        return Digest.combine(contentDigest, metadataDigest);
+    }
+
+    public long statusDigest() {
+        return statusDigest;
+    }
+
+    /** Returns a digest of the value at one of the {@link FieldPaths}; 0 if there is none. */
+    public long digestAt(List<String> path) {
+        Span value = Span.of(json);
+        for (String step : path) {
+            List<Span> elements = step.startsWith("[") ? Span.elementsOf(value) : List.of();
+            int index = elements.isEmpty() ? -1 : Integer.parseInt(step.substring(1, step.length() - 1));
+            value = index >= 0 && index < elements.size()
+                    ? elements.get(index)
+                    : Span.membersOf(value).get(step);
+        }
+        return Digest.of(value);
+    }
+
+    public List<ManagedFields> managedFields() {
+        return managedFields;
+    }
+
+    public boolean isManagedBy(String manager) {
+        for (ManagedFields entry : managedFields) {
+            if (entry.manager().equals(manager)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Returns the generation that the status claims, or 0. */
+    public long observedGeneration() {
+        String claimed = Span.textOf(
+                Span.membersOf(Span.of(json).members().get("status")).get("observedGeneration"));
+        return Versions.isNumeric(claimed) && claimed.length() < 19 ? Long.parseLong(claimed) : 0;
+    }
+
+    public Map<String, String> labels() {
+        return strings("labels");
+    }
+
+    public Map<String, String> annotations() {
+        return strings("annotations");
+    }
+
+    public List<String> finalizers() {
+        return Span.elementsOf(metadata().get("finalizers")).stream()
+                .map(Span::text)
+                .toList();
+    }
+
+    public boolean hasController() {
+        return controller(metadata()) != null;
+    }
+
+    /** Returns the text of a metadata field, or an empty string. */
+    public String metadataText(String field) {
+        return Span.textOf(metadata().get(field));
+    }
+
+    /** Returns a new tree of the whole object, less its type and managed fields. */
+    public JsonObject tree() {
+        return Trees.parse(json()).getAsJsonObject();
+    }
+
+    /** Returns a new tree of one top-level member, which works even if another is nested too deep. */
+    public JsonObject tree(String member) {
+        Span span = Span.of(json).members().get(member);
+        return span == null ? new JsonObject() : Trees.object(span.tree());
+    }
+
+    public String json() {
+        return new String(json, UTF_8);
+    }
+
+    @Override
+    public String toString() {
+        return kind.describe(ref);
+    }
+
+    private Map<String, Span> metadata() {
+        return Span.membersOf(Span.of(json).members().get("metadata"));
+    }
+
+    private Map<String, String> strings(String field) {
+        Map<String, String> strings = new HashMap<>();
+        Span.membersOf(metadata().get(field)).forEach((key, value) -> strings.put(key, value.text()));
+        return strings;
+    }
+
+    private static @Nullable String owner(Map<String, Span> metadata) {
+        Span owner = controller(metadata);
+        if (owner == null) {
+            owner = Span.membersOf(metadata.get("labels")).get(Marks.OWNER_UID);
+        }
+        if (owner == null) {
+            owner = Span.membersOf(metadata.get("annotations")).get(Marks.OWNER_UID);
+        }
+        return owner == null ? null : owner.text();
+    }
+
+    private static @Nullable Span controller(Map<String, Span> metadata) {
+        for (Span reference : Span.elementsOf(metadata.get("ownerReferences"))) {
+            Map<String, Span> fields = reference.members();
+            if (Span.textOf(fields.get("controller")).equals("true")) {
+                return fields.get("uid");
+            }
+        }
+        return null;
+    }
+
+    private static long digest(Collection<String> keys, Map<String, Span> members) {
+        long digest = 0;
+        for (String key : keys) {
+            digest += Digest.combine(key.hashCode(), Digest.of(members.get(key)));
+        }
+        return digest;
+    }
+
+    private static byte[] join(Map<String, Span> metadata, Map<String, Span> members) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream(2048);
+        out.writeBytes("{\"metadata\":{".getBytes(UTF_8));
+        append(out, metadata, false);
+        out.write('}');
+        append(out, members, true);
+        out.write('}');
+        return out.toByteArray();
+    }
+
+    private static void append(ByteArrayOutputStream out, Map<String, Span> members, boolean continued) {
+        boolean comma = continued;
+        for (Map.Entry<String, Span> member : members.entrySet()) {
+            if (comma) {
+                out.write(',');
+            }
+            comma = true;
+            member.getValue().writeWithKey(out);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.reckon.internal.observe;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.internal.spec.Settings;
+import dev.reckon.internal.support.Clocks;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** The books of all reconcilers, and the bound on their history. */
+public final class History {
+    final Clocks clocks;
+    final Settings.History limits;
+    private final Map<String, ReconcilerHistory> reconcilers = new LinkedHashMap<>();
+    // One slot for each pass that is kept, oldest first.
+    private final Deque<ResourceHistory> history = new ArrayDeque<>();
+    private volatile Meters meters = Meters.NONE;
+
+    public History(Clocks clocks, Settings settings) {
+        this.clocks = clocks;
+        this.limits = settings.history();
+        for (OperatorSpec spec : settings.reconcilers().keySet()) {
+            reconcilers.put(
+                    spec.name(),
+                    new ReconcilerHistory(this, spec.name(), spec.primaryKind().name()));
+        }
+    }
+
+    public ReconcilerHistory history(String reconciler) {
+        return requireNonNull(reconcilers.get(reconciler));
+    }
+
+    public Meters meters() {
+        return meters;
+    }
+
+    public void reportTo(Meters meters) {
+        this.meters = meters;
+    }
+
+    void passKept(ResourceHistory entry) {
+        ResourceHistory oldest;
+        synchronized (history) {
+            history.add(entry);
+            oldest = history.size() > limits.total() ? history.poll() : null;
+        }
+        if (oldest != null) {
+            oldest.dropOldestPass();
+        }
+    }
+}

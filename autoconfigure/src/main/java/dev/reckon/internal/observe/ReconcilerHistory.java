@@ -1,0 +1,106 @@
+package dev.reckon.internal.observe;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reckon.Ref;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.view.ReconcilerView;
+import dev.reckon.internal.view.State;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** One reconciler's part of the ledger. */
+public final class ReconcilerHistory {
+    private static final int MOST_DELETED = 1000;
+
+    private record Deleted(ResourceHistory entry, long at) {}
+
+    final History ledger;
+    final String reconciler;
+    final String kind;
+    final ActivityLog activity;
+    private final Map<State, AtomicInteger> states = new EnumMap<>(State.class);
+    private final Map<Ref, ResourceHistory> entries = new ConcurrentHashMap<>();
+    private final Deque<Deleted> deleted = new ArrayDeque<>();
+
+    ReconcilerHistory(History ledger, String reconciler, String kind) {
+        this.ledger = ledger;
+        this.reconciler = reconciler;
+        this.kind = kind;
+        this.activity = new ActivityLog(ledger.clocks);
+        for (State state : State.values()) {
+            states.put(state, new AtomicInteger());
+        }
+    }
+
+    /** Returns the entry of an object that exists. One that reuses a name starts afresh. */
+    public synchronized ResourceHistory open(StoredObject primary) {
+        ResourceHistory entry = entries.get(primary.ref());
+        if (entry == null || entry.isClosed() || !entry.uid.equals(primary.uid())) {
+            if (entry != null) {
+                entry.discard();
+            }
+            entry = new ResourceHistory(this, primary);
+            entries.put(primary.ref(), entry);
+        }
+        return entry;
+    }
+
+    /** Marks an entry's resource as deleted; it will expire. */
+    public synchronized void close(ResourceHistory entry) {
+        entry.close();
+        deleted.add(new Deleted(entry, ledger.clocks.nanos()));
+        expire();
+    }
+
+    public synchronized void expire() {
+        long horizon = ledger.clocks.nanos() - ledger.limits.keepDeleted().toNanos();
+        while (!deleted.isEmpty()
+                && (deleted.size() > MOST_DELETED || deleted.element().at() < horizon)) {
+            ResourceHistory entry = deleted.remove().entry();
+            entries.remove(entry.ref, entry);
+            entry.discard();
+        }
+    }
+
+    public Collection<ResourceHistory> entries() {
+        return Collections.unmodifiableCollection(entries.values());
+    }
+
+    public @Nullable ResourceHistory find(Ref ref) {
+        return entries.get(ref);
+    }
+
+    public int count(State state) {
+        return requireNonNull(states.get(state)).get();
+    }
+
+    public ReconcilerView view(int queueDepth, int busyWorkers, int workers) {
+        Map<State, Integer> counts = new EnumMap<>(State.class);
+        for (State state : State.values()) {
+            counts.put(state, count(state));
+        }
+        return new ReconcilerView(
+                reconciler,
+                kind,
+                counts,
+                queueDepth,
+                busyWorkers,
+                workers,
+                activity.total(ActivityLog.Count.RECONCILES),
+                activity.total(ActivityLog.Count.CONFLICTS),
+                activity.total(ActivityLog.Count.REQUEUES),
+                activity.recent());
+    }
+
+    void tally(State state, int change) {
+        requireNonNull(states.get(state)).addAndGet(change);
+    }
+}

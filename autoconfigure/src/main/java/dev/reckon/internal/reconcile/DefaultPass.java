@@ -1,0 +1,293 @@
+package dev.reckon.internal.reconcile;
+
+import com.google.gson.JsonObject;
+import dev.reckon.Child;
+import dev.reckon.ChildOption;
+import dev.reckon.Children;
+import dev.reckon.Pass;
+import dev.reckon.Ref;
+import dev.reckon.TerminalException;
+import dev.reckon.internal.cache.Index;
+import dev.reckon.internal.client.Fence;
+import dev.reckon.internal.cluster.Decoded;
+import dev.reckon.internal.cluster.Edits;
+import dev.reckon.internal.codec.Codec;
+import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.Redactor;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.model.Versions;
+import dev.reckon.internal.reconcile.children.ChildSet;
+import dev.reckon.internal.reconcile.children.Family;
+import dev.reckon.internal.reconcile.reads.TrackedReads;
+import dev.reckon.internal.reconcile.status.WantedCondition;
+import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.internal.support.Texts;
+import io.kubernetes.client.common.KubernetesObject;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The {@link Pass} that a reconciler is handed. */
+final class DefaultPass implements Pass {
+    private static final Pattern REASON = Pattern.compile("[A-Za-z]([\\w,:]{0,126}\\w)?");
+
+    /** Ends a pass at {@link #require}. */
+    static final class MissingInput extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        MissingInput(String message) {
+            super(message, null, false, false);
+        }
+    }
+
+    final Map<String, WantedCondition> conditions = new LinkedHashMap<>();
+
+    @Nullable
+    Duration requeueAfter;
+
+    @Nullable
+    String waitingFor;
+
+    private final Binding binding;
+    private final OperatorSpec spec;
+    private final StoredObject primary;
+    private final Fence fence;
+    private final TrackedReads reads;
+    private final Redactor redactor;
+    private final Edits edits;
+    private final ChildSet children;
+    private final Children declarer;
+
+    DefaultPass(Binding binding, Family family, Fence fence, ChildSet children) {
+        this.binding = binding;
+        this.spec = binding.spec();
+        this.primary = family.primary().current();
+        this.fence = fence;
+        this.reads = family.reads();
+        this.redactor = family.redactor();
+        this.edits = new Edits(binding.cluster(), family.writer(), redactor);
+        this.children = children;
+        this.declarer = children.declarer();
+    }
+
+    @Override
+    public <T extends KubernetesObject> Optional<T> get(Class<T> kind, Ref ref) {
+        KindId id = readable(kind);
+        Ref located = locate(id, ref);
+        return Optional.ofNullable(located.name().isEmpty() ? null : reads.get(id, located))
+                .map(stored -> decode(stored, kind));
+    }
+
+    @Override
+    public <T extends KubernetesObject> Optional<T> get(Class<T> kind, String name) {
+        return get(kind, new Ref("", name));
+    }
+
+    @Override
+    public <T extends KubernetesObject> T require(Class<T> kind, Ref ref) {
+        KindId id = KindId.of(kind);
+        return get(kind, ref)
+                .orElseThrow(() -> new MissingInput("Waiting for " + id.describe(locate(id, ref)) + " to exist."));
+    }
+
+    @Override
+    public <T extends KubernetesObject> T require(Class<T> kind, String name) {
+        return require(kind, new Ref("", name));
+    }
+
+    @Override
+    public <T extends KubernetesObject> List<T> list(Class<T> kind) {
+        return decode(reads.list(readable(kind)), kind);
+    }
+
+    @Override
+    public <T extends KubernetesObject> List<T> listMatching(Class<T> kind, String labels) {
+        return decode(Decoded.matching(reads.list(readable(kind)), labels), kind);
+    }
+
+    @Override
+    public <T extends KubernetesObject> List<T> listIn(Class<T> kind, String namespace) {
+        return decode(reads.byIndex(readable(kind), Index.NAMESPACE, namespace), kind);
+    }
+
+    @Override
+    public <T extends KubernetesObject> List<T> byIndex(Class<T> kind, String name, String value) {
+        Index index = binding.sources().index(readable(kind), name);
+        if (index == null) {
+            throw new TerminalException(
+                    kind.getSimpleName() + " has no index \"" + name + "\". Add it in the reconciler's setUp method.");
+        }
+        return decode(reads.byIndex(KindId.of(kind), index, value), kind);
+    }
+
+    @Override
+    public <T extends KubernetesObject> List<T> owned(Class<T> kind) {
+        fence.check();
+        // A child that does not fit is an error here: left out, it would be created again.
+        List<T> owned = new ArrayList<>();
+        children.owned(kind).forEach(stored -> owned.add(decode(stored, kind)));
+        // Timestamps have whole seconds, within which the version is the best hint.
+        owned.sort(Comparator.comparing(
+                        (T child) -> child.getMetadata().getCreationTimestamp(),
+                        Comparator.nullsLast(Comparator.naturalOrder()))
+                .thenComparing(child -> child.getMetadata().getResourceVersion(), Versions::compare));
+        return owned;
+    }
+
+    @Override
+    public <T extends KubernetesObject> T create(T object) {
+        KindId kind = writable(object);
+        boolean child = spec.isOwned(kind);
+        Ref ref = child ? children.locate(object.getClass(), kind, Ref.of(object)) : locate(kind, Ref.of(object));
+        JsonObject body = Edits.body(kind, ref, object);
+        if (child) {
+            children.enrol(kind, ref, body);
+        }
+        return decode(edits.create(kind, ref, body), Edits.classOf(object));
+    }
+
+    @Override
+    public <T extends KubernetesObject> T update(T object, Consumer<T> edit) {
+        KindId kind = writable(object);
+        Ref ref = locate(kind, Ref.of(object));
+        // The edit reads the cached state. That may be stale only if its change will bring another pass.
+        boolean watched = (kind.equals(primary.kind()) && ref.equals(primary.ref()))
+                || (!ref.name().isEmpty() && reads.get(kind, ref) != null);
+        return edits.update(kind, ref, object, edit, watched);
+    }
+
+    @Override
+    public void delete(KubernetesObject object) {
+        KindId kind = writable(object);
+        edits.delete(kind, locate(kind, Ref.of(object)), object);
+    }
+
+    @Override
+    public void requeueAfter(Duration delay) {
+        if (delay.isNegative() || delay.toDays() > 36_500) {
+            throw new IllegalArgumentException(
+                    "requeueAfter was given " + delay + ". Give it between zero and a hundred years.");
+        }
+        requeueAfter = requeueAfter == null || delay.compareTo(requeueAfter) < 0 ? delay : requeueAfter;
+    }
+
+    @Override
+    public void waitFor(String what) {
+        waitingFor = waitingFor == null ? what : waitingFor + ", and for " + what;
+    }
+
+    @Override
+    public void condition(String type, boolean status, String reason, String message) {
+        if (spec.keepsCondition() && type.equals(spec.condition())) {
+            throw new TerminalException("Reckon keeps the condition " + type
+                    + ". Call waitFor or throw to make it False, or set condition = \"\" in @Operator.");
+        } else if (!OperatorSpec.CONDITION_TYPE.matcher(type).matches()) {
+            throw new TerminalException(
+                    "\"" + type + "\" cannot be a condition's type. Use one word, such as Degraded.");
+        }
+        conditions.put(
+                type, new WantedCondition(type, status, checked(reason), Texts.shorten(redactor.clean(message))));
+    }
+
+    @Override
+    public void event(String reason, String message) {
+        raise(false, reason, message);
+    }
+
+    @Override
+    public void warning(String reason, String message) {
+        raise(true, reason, message);
+    }
+
+    @Override
+    public Children after(Child<?>... needs) {
+        return declarer.after(needs);
+    }
+
+    @Override
+    public Children after(Collection<? extends Child<?>> needs) {
+        return declarer.after(needs);
+    }
+
+    @Override
+    public Children with(ChildOption... options) {
+        return declarer.with(options);
+    }
+
+    @Override
+    public <T extends KubernetesObject> Child<T> apply(T child) {
+        return declarer.apply(child);
+    }
+
+    @Override
+    public <T extends KubernetesObject> Child<T> apply(String name, T child) {
+        return declarer.apply(name, child);
+    }
+
+    @Override
+    public <T extends KubernetesObject> Child<T> apply(Class<T> kind, String name, Supplier<T> child) {
+        return declarer.apply(kind, name, child);
+    }
+
+    @Override
+    public <T extends KubernetesObject> Child<T> apply(Class<T> kind, Ref ref, Supplier<T> child) {
+        return declarer.apply(kind, ref, child);
+    }
+
+    @Override
+    public <T extends KubernetesObject> Child<T> once(Class<T> kind, String name, Supplier<T> child) {
+        return declarer.once(kind, name, child);
+    }
+
+    @Override
+    public <T extends KubernetesObject> Child<T> once(Class<T> kind, Ref ref, Supplier<T> child) {
+        return declarer.once(kind, ref, child);
+    }
+
+    private void raise(boolean warning, String reason, String message) {
+        fence.check();
+        binding.events().raise(spec.name(), primary, warning, checked(reason), Texts.shorten(redactor.clean(message)));
+    }
+
+    private KindId readable(Class<?> type) {
+        fence.check();
+        return spec.declared(type);
+    }
+
+    private KindId writable(KubernetesObject object) {
+        fence.check();
+        return spec.writable(object.getClass(), KindId.of(object));
+    }
+
+    private Ref locate(KindId kind, Ref ref) {
+        return binding.cluster().locate(kind, ref, primary.ref().namespace());
+    }
+
+    // The redactor watches only the worker's thread, and a reconciler may use its pass from another.
+    private <T extends KubernetesObject> T decode(StoredObject stored, Class<T> type) {
+        redactor.note(stored);
+        return Codec.decode(stored, type);
+    }
+
+    private <T extends KubernetesObject> List<T> decode(List<StoredObject> objects, Class<T> type) {
+        objects.forEach(redactor::note);
+        return Decoded.list(objects, type);
+    }
+
+    private static String checked(String reason) {
+        if (!REASON.matcher(reason).matches()) {
+            throw new TerminalException(
+                    "\"" + reason + "\" cannot be a reason. Use one word in CamelCase, such as BackupFailed.");
+        }
+        return reason;
+    }
+}

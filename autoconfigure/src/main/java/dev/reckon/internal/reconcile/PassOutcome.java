@@ -1,0 +1,23 @@
+package dev.reckon.internal.reconcile;
+
+import dev.reckon.internal.cluster.WriteResult;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.reads.Dependency;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that a pass leaves for the queue and the triggers.
+ *
+ * @param accounted the newest state of the primary that needs no further pass
+ * @param watchStatus whether a change of the primary's status alone calls for another pass
+ */
+public record PassOutcome(
+        Verdict verdict,
+        @Nullable Duration requeueAfter,
+        StoredObject accounted,
+        boolean watchStatus,
+        List<WriteResult> results,
+        Set<Dependency> reads) {}

@@ -1,0 +1,149 @@
+package dev.reckon.internal.reconcile;
+
+import dev.reckon.ClusterException;
+import dev.reckon.TerminalException;
+import dev.reckon.internal.client.ApiFailure;
+import dev.reckon.internal.client.Fence;
+import dev.reckon.internal.cluster.Superseded;
+import dev.reckon.internal.codec.UnfitObjectException;
+import dev.reckon.internal.model.Redactor;
+import dev.reckon.internal.reconcile.children.NotReadyReason;
+import dev.reckon.internal.support.Texts;
+import dev.reckon.internal.view.PassView;
+import dev.reckon.internal.view.State;
+import java.time.Duration;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a pass ended.
+ *
+ * @param state where it leaves the resource; null if where it was
+ * @param reason the condition's reason
+ * @param failure what was thrown, free of Secret values
+ * @param atLeast the shortest delay before a retry
+ */
+public record Verdict(
+        PassView.Result result,
+        @Nullable State state,
+        String reason,
+        String message,
+        @Nullable Throwable failure,
+        Retry retry,
+        Duration atLeast) {
+    /** What must follow, besides the passes that changes and {@code requeueAfter} cause. */
+    public enum Retry {
+        NONE,
+        AT_ONCE,
+        POLL,
+        BACKOFF,
+        /** As backoff, but often enough to notice soon that a permission or a CRD has arrived. */
+        SOON,
+        /** As backoff, and not even a change may bring it forward: the server said how long to wait. */
+        AS_TOLD
+    }
+
+    static final Verdict READY = of(PassView.Result.SUCCESS, State.READY, "Reconciled", "", Retry.NONE);
+    static final Verdict DELETING = of(PassView.Result.SUCCESS, State.DELETING, "Deleting", "", Retry.NONE);
+
+    static Verdict waiting(State state, String message, boolean poll) {
+        return of(
+                PassView.Result.WAITING,
+                state,
+                state == State.DELETING ? "Deleting" : "Waiting",
+                message,
+                poll ? Retry.POLL : Retry.NONE);
+    }
+
+    static Verdict of(NotReadyReason notReadyReason) {
+        if (!notReadyReason.failed()) {
+            return of(
+                    PassView.Result.WAITING,
+                    State.WAITING,
+                    notReadyReason.reason(),
+                    notReadyReason.message(),
+                    Retry.NONE);
+        }
+        Duration retryAfter = notReadyReason.retryAfter();
+        return retryAfter == null
+                ? of(
+                        PassView.Result.TERMINAL,
+                        State.FAILED,
+                        notReadyReason.reason(),
+                        notReadyReason.message(),
+                        Retry.NONE)
+                : new Verdict(
+                        PassView.Result.ERROR,
+                        State.FAILED,
+                        notReadyReason.reason(),
+                        notReadyReason.message(),
+                        null,
+                        retryAfter.isZero() ? Retry.SOON : Retry.BACKOFF,
+                        retryAfter);
+    }
+
+    public static Verdict timedOut(Duration limit) {
+        String message = "The pass did not end within " + Texts.of(limit)
+                + ". Give its calls time limits, or raise reckon.pass-timeout.";
+        return of(PassView.Result.TIMEOUT, State.FAILED, "TimedOut", message, Retry.BACKOFF);
+    }
+
+    /**
+     * Judges what a pass threw.
+     *
+     * @param conflictedBefore whether the previous pass ended in a conflict too
+     */
+    public static Verdict of(Throwable thrown, Redactor redactor, boolean conflictedBefore) {
+        String said = thrown.getMessage() == null ? "" : thrown.getMessage();
+        if (thrown instanceof DefaultPass.MissingInput) {
+            return waiting(State.WAITING, said, false);
+        } else if (thrown instanceof Fence.Closed
+                || (thrown instanceof Superseded superseded && (superseded.code() != 404 || !conflictedBefore))
+                || (thrown instanceof ApiFailure api && isRace(api) && !conflictedBefore)) {
+            // A name that is taken or missing twice running is no race: the reconciler writes without looking.
+            return of(PassView.Result.CONFLICT, null, "Conflict", said, Retry.AT_ONCE);
+        }
+        Throwable clean = redactor.clean(thrown);
+        if (thrown instanceof TerminalException) {
+            String reason = thrown instanceof UnfitObjectException ? "InvalidField" : "TerminalError";
+            return new Verdict(PassView.Result.TERMINAL, State.FAILED, reason, said, clean, Retry.NONE, Duration.ZERO);
+        } else if (thrown instanceof ApiFailure api && api.is(ApiFailure.Meaning.INVALID)) {
+            return new Verdict(
+                    PassView.Result.ERROR,
+                    State.FAILED,
+                    "InvalidRequest",
+                    said,
+                    clean,
+                    Retry.BACKOFF,
+                    Duration.ofMinutes(1));
+        } else if (thrown instanceof ApiFailure api && !api.retryAfter().isZero()) {
+            return new Verdict(
+                    PassView.Result.ERROR, State.FAILED, "RequestFailed", said, clean, Retry.AS_TOLD, api.retryAfter());
+        } else if (thrown instanceof ClusterException cluster) {
+            Retry retry = Set.of(401, 403, 404).contains(cluster.code()) ? Retry.SOON : Retry.BACKOFF;
+            return new Verdict(PassView.Result.ERROR, State.FAILED, "RequestFailed", said, clean, retry, Duration.ZERO);
+        }
+        String message = thrown.getClass().getSimpleName() + (said.isEmpty() ? "" : ": " + said);
+        return new Verdict(PassView.Result.ERROR, State.FAILED, "Error", message, clean, Retry.BACKOFF, Duration.ZERO);
+    }
+
+    /** Returns whether the API server, not the reconciler, is the cause. */
+    public boolean isRequestFailure() {
+        return reason.equals("RequestFailed");
+    }
+
+    Verdict cleaned(Redactor redactor) {
+        return message.isEmpty()
+                ? this
+                : new Verdict(result, state, reason, Texts.shorten(redactor.clean(message)), failure, retry, atLeast);
+    }
+
+    private static boolean isRace(ApiFailure failure) {
+        return failure.is(ApiFailure.Meaning.CONFLICT) || failure.is(ApiFailure.Meaning.GONE);
+    }
+
+    private static Verdict of(
+            PassView.Result result, @Nullable State state, String reason, String message, Retry retry) {
+        return new Verdict(result, state, reason, message, null, retry, Duration.ZERO);
+    }
+}

@@ -1,0 +1,92 @@
+package dev.reckon.internal.reconcile.children;
+
+import dev.reckon.Child;
+import dev.reckon.ChildOption;
+import dev.reckon.Children;
+import dev.reckon.Ref;
+import dev.reckon.TerminalException;
+import dev.reckon.internal.cluster.Edits;
+import dev.reckon.internal.model.KindId;
+import io.kubernetes.client.common.KubernetesObject;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** Gathers the order and options of a declaration, and hands it to the set. Immutable, so it can be reused. */
+final class ChildDeclarer implements Children {
+    private final ChildSet set;
+    private final List<DeclaredChild<?>> needs;
+    private final Set<ChildOption> options;
+
+    ChildDeclarer(ChildSet set, List<DeclaredChild<?>> needs, Set<ChildOption> options) {
+        this.set = set;
+        this.needs = needs;
+        this.options = options;
+    }
+
+    @Override
+    public Children after(Child<?>... more) {
+        return after(Arrays.asList(more));
+    }
+
+    @Override
+    public Children after(Collection<? extends Child<?>> more) {
+        List<DeclaredChild<?>> all = new ArrayList<>(needs);
+        for (Child<?> need : more) {
+            if (!(need instanceof DeclaredChild<?> declared) || !set.contains(declared)) {
+                throw new TerminalException("after(...) was given " + need
+                        + ", which this pass has not declared. Pass it what apply or once returned.");
+            }
+            all.add(declared);
+        }
+        return new ChildDeclarer(set, all, options);
+    }
+
+    @Override
+    public Children with(ChildOption... more) {
+        Set<ChildOption> all = new HashSet<>(options);
+        Collections.addAll(all, more);
+        return new ChildDeclarer(set, needs, all);
+    }
+
+    @Override
+    public <T extends KubernetesObject> Child<T> apply(T child) {
+        return apply(Ref.of(child).name(), child);
+    }
+
+    @Override
+    public <T extends KubernetesObject> Child<T> apply(String name, T child) {
+        Ref ref = new Ref(Ref.of(child).namespace(), name);
+        return declare(Edits.classOf(child), KindId.of(child), ref, () -> child, Declaration.Mode.ALWAYS);
+    }
+
+    @Override
+    public <T extends KubernetesObject> Child<T> apply(Class<T> kind, String name, Supplier<T> child) {
+        return apply(kind, new Ref("", name), child);
+    }
+
+    @Override
+    public <T extends KubernetesObject> Child<T> apply(Class<T> kind, Ref ref, Supplier<T> child) {
+        return declare(kind, KindId.of(kind), ref, child, Declaration.Mode.WHILE_NEEDS_ARE_READY);
+    }
+
+    @Override
+    public <T extends KubernetesObject> Child<T> once(Class<T> kind, String name, Supplier<T> child) {
+        return once(kind, new Ref("", name), child);
+    }
+
+    @Override
+    public <T extends KubernetesObject> Child<T> once(Class<T> kind, Ref ref, Supplier<T> child) {
+        return declare(kind, KindId.of(kind), ref, child, Declaration.Mode.ONCE);
+    }
+
+    private <T extends KubernetesObject> Child<T> declare(
+            Class<T> type, KindId kind, Ref ref, Supplier<T> builder, Declaration.Mode mode) {
+        return set.declare(new Declaration<>(type, kind, set.locate(type, kind, ref), builder, mode, needs, options));
+    }
+}

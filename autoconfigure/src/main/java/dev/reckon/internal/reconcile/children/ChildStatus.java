@@ -1,0 +1,29 @@
+package dev.reckon.internal.reconcile.children;
+
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.view.ChildView;
+import java.util.List;
+
+/**
+ * Where a child stands.
+ *
+ * @param why a clause about the child, with no full stop; empty when it is ready
+ */
+record ChildStatus(ChildView.Status status, String why) {
+    static final ChildStatus READY = new ChildStatus(ChildView.Status.READY, "");
+
+    static ChildStatus waiting(String why) {
+        return new ChildStatus(ChildView.Status.WAITING, why);
+    }
+
+    static ChildStatus failed(String why) {
+        return new ChildStatus(ChildView.Status.FAILED, why.endsWith(".") ? why.substring(0, why.length() - 1) : why);
+    }
+
+    static ChildStatus terminating(StoredObject child) {
+        List<String> finalizers = child.finalizers();
+        return new ChildStatus(
+                ChildView.Status.DELETING,
+                "it is being deleted" + (finalizers.isEmpty() ? "" : ", and held by " + String.join(", ", finalizers)));
+    }
+}

@@ -1,0 +1,42 @@
+package dev.reckon.internal.reconcile.children;
+
+import dev.reckon.ChildOption;
+import dev.reckon.Ref;
+import dev.reckon.internal.model.KindId;
+import io.kubernetes.client.common.KubernetesObject;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** One call of {@code apply} or {@code once}. */
+record Declaration<T extends KubernetesObject>(
+        Class<T> type,
+        KindId kind,
+        Ref ref,
+        Supplier<T> builder,
+        Mode mode,
+        List<DeclaredChild<?>> needs,
+        Set<ChildOption> options) {
+    private static final Set<String> HOLDS_DATA = Set.of(
+            "/PersistentVolumeClaim",
+            "/PersistentVolume",
+            "/Namespace",
+            "apiextensions.k8s.io/CustomResourceDefinition");
+
+    /** When the child is built and applied. */
+    enum Mode {
+        ALWAYS,
+        WHILE_NEEDS_ARE_READY,
+        ONCE
+    }
+
+    Placement placement() {
+        int order = 0;
+        for (DeclaredChild<?> need : needs) {
+            order = Math.max(order, need.placement.order() + 1);
+        }
+        boolean retain = options.contains(ChildOption.RETAIN);
+        boolean precious = retain || mode == Mode.ONCE || HOLDS_DATA.contains(kind.group() + "/" + kind.name());
+        return new Placement(order, !precious || options.contains(ChildOption.PRUNE), retain);
+    }
+}

@@ -1,0 +1,53 @@
+package dev.reckon.internal.reconcile.children;
+
+import com.google.gson.JsonNull;
+import com.google.gson.JsonObject;
+import dev.reckon.internal.codec.Digest;
+import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.model.StoredObject;
+import org.jspecify.annotations.Nullable;
+
+/** The fields that a child should have, ready to be applied. */
+final class DesiredState {
+    final JsonObject body;
+    private final boolean secret;
+    private final String stamp;
+    private final long digest;
+
+    DesiredState(KindId kind, JsonObject body) {
+        this.body = body;
+        this.secret = kind.equals(KindId.SECRET);
+        this.digest = Digest.of(body);
+        this.stamp = Long.toHexString(secret ? Digest.of(withoutValues(body)) : digest);
+        Trees.ensure(body, "metadata", "annotations").addProperty(Marks.DIGEST, stamp);
+    }
+
+    /** Returns a digest of this intent together with a state, its status aside. It never leaves memory. */
+    long against(@Nullable StoredObject state) {
+        return state == null
+                ? digest
+                : Digest.combine(Digest.combine(digest, state.uid().hashCode()), state.digestWithoutStatus());
+    }
+
+    /** Returns whether the object alone proves that applying would change nothing. */
+    boolean isMetBy(StoredObject state, String manager) {
+        return stamp.equals(state.annotations().get(Marks.DIGEST))
+                && (!secret || hasValues(state))
+                && Coverage.isComplete(body, state, manager);
+    }
+
+    private boolean hasValues(StoredObject state) {
+        JsonObject stored = state.tree("data");
+        return Trees.object(body, "data").entrySet().stream()
+                .allMatch(member -> Trees.text(member.getValue()).equals(Trees.text(stored, member.getKey())));
+    }
+
+    // An annotation is easier to come by than a Secret, and a digest would let a weak password be guessed.
+    private static JsonObject withoutValues(JsonObject secret) {
+        JsonObject copy = secret.deepCopy();
+        Trees.object(copy, "data").entrySet().forEach(member -> member.setValue(JsonNull.INSTANCE));
+        return copy;
+    }
+}

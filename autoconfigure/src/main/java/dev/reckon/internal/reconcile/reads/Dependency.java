@@ -1,0 +1,15 @@
+package dev.reckon.internal.reconcile.reads;
+
+import dev.reckon.Ref;
+import dev.reckon.internal.cache.Index;
+import dev.reckon.internal.model.KindId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that a pass depends on.
+ *
+ * @param index null if the value is a {@link Ref}, or {@link #EVERYTHING}
+ */
+public record Dependency(KindId kind, @Nullable Index index, Object value) {
+    static final Object EVERYTHING = "";
+}

@@ -1,0 +1,240 @@
+package dev.reckon.internal.reconcile.reads;
+
+import dev.reckon.Ref;
+import dev.reckon.Setup;
+import dev.reckon.TerminalException;
+import dev.reckon.internal.cache.Caches;
+import dev.reckon.internal.cache.Change;
+import dev.reckon.internal.cache.Feed;
+import dev.reckon.internal.cache.Index;
+import dev.reckon.internal.codec.Codec;
+import dev.reckon.internal.codec.Digest;
+import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.LabelSelector;
+import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.model.Redactor;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.internal.support.SetMap;
+import io.kubernetes.client.common.KubernetesObject;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The feeds of one reconciler, and which of its primaries read what from them. */
+public final class ReconcilerFeeds {
+    private static final Logger LOG = LoggerFactory.getLogger(ReconcilerFeeds.class);
+
+    private record Mapping(KindId kind, Function<StoredObject, Collection<Ref>> primaries) {}
+
+    final OperatorSpec spec;
+    private final Caches caches;
+    private final Feed primary;
+    private final boolean selective;
+    private final String shard;
+    private final Map<KindId, Feed> owned = new LinkedHashMap<>();
+    private final Map<KindId, Feed> wide = new ConcurrentHashMap<>();
+    private final Set<Feed> required = new CopyOnWriteArraySet<>();
+    private final Map<KindId, Map<String, Index>> indexes = new ConcurrentHashMap<>();
+    private final List<Mapping> mappings = new CopyOnWriteArrayList<>();
+    private final Map<Dependency, Feed> named = new HashMap<>();
+    private final SetMap<Dependency, Ref> readers = new SetMap<>();
+    private final Feed.Listener listener;
+    private volatile long freshSince;
+
+    /** The listener hears of changes to anything that the reconciler owns or may read. */
+    public ReconcilerFeeds(OperatorSpec spec, LabelSelector shardSelector, Caches caches, Feed.Listener listener) {
+        this.spec = spec;
+        this.caches = caches;
+        this.listener = listener;
+        this.shard = shardSelector.isAll() ? "" : Long.toHexString(Digest.of(shardSelector.toString()));
+        LabelSelector primaries = selector(spec.primaryKind()).and(shardSelector);
+        this.selective = !primaries.isAll();
+        this.primary = caches.open(spec.primaryKind(), primaries);
+        required.add(primary);
+        LabelSelector ours =
+                LabelSelector.parse(Marks.RECONCILER + (shard.isEmpty() ? "" : "," + Marks.SHARD + "=" + shard));
+        for (Class<?> type : spec.owns()) {
+            required.add(owned.computeIfAbsent(KindId.of(type), kind -> listened(caches.open(kind, ours))));
+        }
+        for (KindId kind : spec.selectors().keySet()) {
+            if (!kind.equals(spec.primaryKind())) {
+                required.add(wide(kind));
+            }
+        }
+    }
+
+    public Feed primary() {
+        return primary;
+    }
+
+    /** Returns whether a primary can leave its feed and still exist. */
+    public boolean isSelective() {
+        return selective;
+    }
+
+    /** Returns the label value that marks this shard's children; empty if the replica is not a shard. */
+    public String shard() {
+        return shard;
+    }
+
+    public Map<KindId, Feed> owned() {
+        return owned;
+    }
+
+    /** Returns the feeds that must be in sync before the first pass. */
+    public Set<Feed> required() {
+        return required;
+    }
+
+    /** Makes reads wait for lists that began no earlier than a time, as another replica was writing until then. */
+    public void requireListsSince(long time) {
+        freshSince = time;
+    }
+
+    /** Returns the API through which a reconciler adds indexes and watches. */
+    public Setup setup() {
+        return new Setup() {
+            @Override
+            public <T extends KubernetesObject> void index(
+                    Class<T> kind, String name, Function<T, Collection<String>> values) {
+                required.add(wide(spec.declared(kind)));
+                Index index = new Index(guarded(kind, "The index \"" + name + "\"", values));
+                if (indexes.computeIfAbsent(KindId.of(kind), unused -> new ConcurrentHashMap<>())
+                                .putIfAbsent(name, index)
+                        != null) {
+                    throw new TerminalException(
+                            "The index \"" + name + "\" is added twice. Give each a name of its own.");
+                }
+            }
+
+            @Override
+            public <T extends KubernetesObject> void watch(Class<T> kind, Function<T, Collection<Ref>> primaries) {
+                required.add(wide(spec.declared(kind)));
+                mappings.add(
+                        new Mapping(KindId.of(kind), guarded(kind, "The watch of " + kind.getSimpleName(), primaries)));
+            }
+        };
+    }
+
+    /** Returns the primaries that read something that a change touches, or that a mapped watch names. */
+    public Set<Ref> concernedBy(Change change) {
+        KindId kind = change.latest().kind();
+        Set<Ref> primaries = new HashSet<>();
+        for (Mapping mapping : mappings) {
+            if (mapping.kind().equals(kind)) {
+                change.states()
+                        .forEach(state -> primaries.addAll(mapping.primaries().apply(state)));
+            }
+        }
+        synchronized (this) {
+            if (readers.isEmpty()) {
+                return primaries;
+            }
+        }
+        Ref ref = change.latest().ref();
+        List<Dependency> reads = new ArrayList<>(List.of(
+                new Dependency(kind, null, ref),
+                new Dependency(kind, null, Dependency.EVERYTHING),
+                new Dependency(kind, Index.NAMESPACE, ref.namespace())));
+        for (Index index : indexes.getOrDefault(kind, Map.of()).values()) {
+            change.states()
+                    .forEach(state ->
+                            index.valuesOf(state).forEach(value -> reads.add(new Dependency(kind, index, value))));
+        }
+        synchronized (this) {
+            reads.forEach(read -> primaries.addAll(readers.get(read)));
+        }
+        return primaries;
+    }
+
+    /** Ends a primary's dependence on some reads, and closes the watches that only they needed. */
+    public synchronized void forget(Ref reader, Collection<Dependency> reads) {
+        for (Dependency read : reads) {
+            readers.remove(read, reader);
+            Feed unused = readers.get(read).isEmpty() ? named.remove(read) : null;
+            if (unused != null) {
+                unused.ignore(listener);
+                caches.release(unused);
+            }
+        }
+    }
+
+    public @Nullable Index index(KindId kind, String name) {
+        return indexes.getOrDefault(kind, Map.of()).get(name);
+    }
+
+    /** Returns the feed of all that the reconciler sees of a kind, and starts it if need be. */
+    public Feed wide(KindId kind) {
+        return wide.computeIfAbsent(kind, unused -> listened(caches.open(kind, selector(kind))));
+    }
+
+    /** Returns the feed that can say of any name in its scope that it does not exist, if one is running. */
+    @Nullable
+    Feed authority(KindId kind) {
+        return kind.equals(spec.primaryKind()) && shard.isEmpty() ? wide(kind) : wide.get(kind);
+    }
+
+    synchronized void track(Ref reader, Dependency read) {
+        readers.add(read, reader);
+    }
+
+    /** Returns the feed of a tracked name. It lives until the last reader is forgotten. */
+    synchronized Feed named(KindId kind, Ref ref) {
+        return named.computeIfAbsent(new Dependency(kind, null, ref), unused -> listened(caches.open(kind, ref)));
+    }
+
+    synchronized boolean isWatchedByName(KindId kind, Ref ref) {
+        return !named.isEmpty() && named.containsKey(new Dependency(kind, null, ref));
+    }
+
+    Feed fresh(Feed feed) {
+        feed.awaitCatchUp(freshSince);
+        return feed;
+    }
+
+    private LabelSelector selector(KindId kind) {
+        return spec.selectors().getOrDefault(kind, LabelSelector.ALL);
+    }
+
+    private Feed listened(Feed feed) {
+        feed.listen(listener);
+        return feed;
+    }
+
+    /** Wraps a user's function, which runs on a watch's thread and must not stop it. */
+    private <T extends KubernetesObject, V> Function<StoredObject, Collection<V>> guarded(
+            Class<T> type, String what, Function<T, Collection<V>> function) {
+        AtomicBoolean logged = new AtomicBoolean();
+        return stored -> {
+            try {
+                return List.copyOf(function.apply(Codec.decode(stored, type)));
+            } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
+                if (!logged.getAndSet(true)) {
+                    Redactor redactor = new Redactor();
+                    redactor.note(stored);
+                    LOG.warn(
+                            "{} of reconciler {} failed on {}, and leaves out every object that it fails on.",
+                            what,
+                            spec.name(),
+                            stored,
+                            redactor.clean(e));
+                }
+                return List.of();
+            }
+        };
+    }
+}

@@ -1,0 +1,285 @@
+package dev.reckon.internal.reconcile.status;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonNull;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
+import dev.reckon.internal.client.ApiFailure;
+import dev.reckon.internal.cluster.Draft;
+import dev.reckon.internal.cluster.KubeCluster;
+import dev.reckon.internal.cluster.ObjectWriter;
+import dev.reckon.internal.cluster.Superseded;
+import dev.reckon.internal.cluster.WriteResult;
+import dev.reckon.internal.codec.Digest;
+import dev.reckon.internal.codec.MergePatch;
+import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.internal.view.Write;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * One pass's writes to its primary. Each is locked on the version before it. After a conflict, it is sent again only if
+ * the spec is the one that the pass saw and no one touched its fields.
+ */
+public final class PrimaryWriter {
+    private static final int MOST_ATTEMPTS = 6;
+
+    private final KubeCluster cluster;
+    private final ObjectWriter writer;
+    private final OperatorSpec spec;
+    private final Memory memory;
+    private final StoredObject seen;
+    private final boolean hasStatus;
+    private StoredObject current;
+    private StoredObject accounted;
+    private boolean raced;
+    private boolean overtaken;
+    private boolean inDoubt;
+
+    public PrimaryWriter(
+            KubeCluster cluster, ObjectWriter writer, OperatorSpec spec, Memory memory, StoredObject seen) {
+        this.cluster = cluster;
+        this.writer = writer;
+        this.spec = spec;
+        this.memory = memory;
+        this.seen = seen;
+        this.hasStatus = cluster.discovery().resource(seen.kind()).hasStatus();
+        this.current = seen;
+        this.accounted = seen;
+    }
+
+    /** Returns a digest of whatever in a primary calls for a pass when it changes. */
+    public static long fingerprint(StoredObject primary, boolean withStatus) {
+        return withStatus
+                ? Digest.combine(primary.digestWithoutStatus(), primary.statusDigest())
+                : primary.digestWithoutStatus();
+    }
+
+    /** Returns whether the generation moved. Without a status subresource, status moves it too, so it says nothing. */
+    public static boolean isNewGeneration(StoredObject before, StoredObject after, boolean hasStatus) {
+        return before.contentDigest() != after.contentDigest()
+                || (hasStatus && before.generation() != after.generation());
+    }
+
+    /** Returns the newest state known to this pass. */
+    public StoredObject current() {
+        return current;
+    }
+
+    /** Returns the newest state that holds nothing but what the pass saw and what it wrote. */
+    public StoredObject accounted() {
+        return accounted;
+    }
+
+    /** Returns whether a write to the primary got no answer, and so may land at any time. */
+    public boolean isInDoubt() {
+        return inDoubt;
+    }
+
+    /** Follows every write of the pass, since the reconciler may also update its primary by hand. */
+    public void follow(WriteResult write) {
+        StoredObject before = write.before();
+        StoredObject after = write.after();
+        if (before == null || !before.uid().equals(seen.uid())) {
+            return;
+        }
+        inDoubt |= write.outcome() == Write.Outcome.UNKNOWN;
+        if (write.isChange() && (after == null || write.verb().equals("delete"))) {
+            overtaken = true;
+        } else if (write.isChange() && after != null) {
+            if (!before.version().equals(current.version())) {
+                adopt(before);
+            }
+            accounted = accounted.version().equals(before.version()) ? after : accounted;
+            current = after;
+        }
+    }
+
+    public boolean hasFinalizer() {
+        return current.finalizers().contains(Marks.finalizer(spec.name()));
+    }
+
+    /** Adds or removes this reconciler's finalizer, and leaves the others as they are at that moment. */
+    public void finalizer(boolean wanted) {
+        send(false, () -> {
+            List<String> finalizers = new ArrayList<>(current.finalizers());
+            String ours = Marks.finalizer(spec.name());
+            boolean changed = wanted ? !finalizers.contains(ours) && finalizers.add(ours) : finalizers.remove(ours);
+            return changed
+                    ? Trees.holding("metadata", Trees.holding("finalizers", Trees.strings(finalizers)))
+                    : new JsonObject();
+        });
+    }
+
+    /**
+     * Asks the server whether the primary still exists and is not being deleted, and throws {@link Superseded} if not.
+     */
+    public void confirmAlive() {
+        StoredObject live = cluster.caches().readLive(seen.kind(), seen.ref());
+        if (live == null || !live.uid().equals(seen.uid()) || live.isDeleting()) {
+            throw new Superseded(seen + " is being deleted.");
+        }
+    }
+
+    /** Writes the resource, then the status with its conditions, and skips whichever has nothing new. */
+    public void finish(Draft.Patches patches, Collection<WantedCondition> conditions) {
+        if (hasStatus) {
+            send(false, () -> resourcePatch(patches.resource()));
+            send(
+                    true,
+                    () -> withStatus(
+                            new JsonObject(), statusPatch(patches.status(), conditions, current.generation())));
+            return;
+        }
+        send(false, () -> {
+            JsonObject patch = resourcePatch(patches.resource());
+            boolean contentChanges = patch.size() > (patch.has("metadata") ? 1 : 0);
+            if (!contentChanges
+                    && statusPatch(patches.status(), conditions, current.generation())
+                            .isEmpty()) {
+                return patch;
+            }
+            // Here the status is part of the content, so this very patch raises the generation.
+            return withStatus(patch, statusPatch(patches.status(), conditions, current.generation() + 1));
+        });
+    }
+
+    private void send(boolean toStatus, Supplier<JsonObject> build) {
+        for (int attempt = 1; ; attempt++) {
+            if (overtaken) {
+                throw new Superseded(seen + " changed during the pass.");
+            }
+            JsonObject patch = build.get();
+            if (patch.isEmpty()) {
+                return;
+            }
+            // A schema that prunes a field, or a webhook that undoes it, makes the same patch look needed on every
+            // pass.
+            long known = toStatus ? memory.noOpStatusPatch : memory.noOpResourcePatch;
+            if (known != 0 && known == requestDigest(patch)) {
+                writer.skip(toStatus ? "status" : "patch", current);
+                return;
+            }
+            try {
+                StoredObject before = current;
+                if (writer.patch(before, patch, toStatus).version().equals(before.version())) {
+                    memory.noOpStatusPatch = toStatus ? requestDigest(patch) : memory.noOpStatusPatch;
+                    memory.noOpResourcePatch = toStatus ? memory.noOpResourcePatch : requestDigest(patch);
+                }
+                return;
+            } catch (ApiFailure failure) {
+                recover(failure, attempt);
+            }
+        }
+    }
+
+    private void recover(ApiFailure failure, int attempt) {
+        if (failure.code() == 404) {
+            cluster.discovery().refresh(seen.kind());
+        }
+        if (!failure.is(ApiFailure.Meaning.CONFLICT) && !failure.is(ApiFailure.Meaning.GONE)) {
+            throw failure;
+        }
+        StoredObject live = cluster.caches().readLive(seen.kind(), seen.ref());
+        if (live == null || !live.uid().equals(seen.uid())) {
+            throw new Superseded(seen + " was deleted during the pass.");
+        }
+        adopt(live);
+        overtaken |= attempt == MOST_ATTEMPTS || failure.code() == 404;
+    }
+
+    /** Moves on to a state that someone else wrote. */
+    private void adopt(StoredObject live) {
+        raced = true;
+        overtaken |= isNewGeneration(current, live, hasStatus) || live.isDeleting() != current.isDeleting();
+        boolean nothingOfNote = fingerprint(live, spec.wakeOnStatus()) == fingerprint(current, spec.wakeOnStatus());
+        if (!overtaken && nothingOfNote && accounted.version().equals(current.version())) {
+            accounted = live;
+        }
+        current = live;
+    }
+
+    private JsonObject resourcePatch(JsonObject edit) {
+        JsonObject patch = edit.deepCopy();
+        if (raced && !patch.isEmpty() && MergePatch.touches(patch, seen.tree(), current.tree())) {
+            throw new Superseded("Someone else changed the same fields of " + seen + " during the pass.");
+        }
+        if (Trees.object(patch, "metadata").has("finalizers") && hasFinalizer()) {
+            // The reconciler's copy may date from before our own finalizer was added.
+            JsonArray finalizers = Trees.array(patch, "metadata", "finalizers");
+            if (!finalizers.contains(new JsonPrimitive(Marks.finalizer(spec.name())))) {
+                finalizers.add(Marks.finalizer(spec.name()));
+            }
+            Trees.ensure(patch, "metadata").add("finalizers", finalizers);
+        }
+        return patch;
+    }
+
+    private JsonObject statusPatch(JsonObject edit, Collection<WantedCondition> conditions, long generation) {
+        JsonObject stored = current.tree("status");
+        JsonObject patch = edit.deepCopy();
+        // A class that has these fields loses them when the reconciler sets a whole new status.
+        if (!conditions.isEmpty() && patch.get("conditions") instanceof JsonNull) {
+            patch.remove("conditions");
+        }
+        if (spec.keepsObservedGeneration()) {
+            patch.remove("observedGeneration");
+        }
+        if (raced && isStatusContested(patch, conditions, seen.tree("status"), stored)) {
+            throw new Superseded("Someone else changed the status of " + seen + " during the pass.");
+        }
+        if (!conditions.isEmpty()) {
+            JsonArray base = Trees.array(patch.has("conditions") ? patch : stored, "conditions");
+            for (WantedCondition each : conditions) {
+                JsonObject known = WantedCondition.find(Trees.array(stored, "conditions"), each.type());
+                if (known != null && WantedCondition.find(base, each.type()) == null) {
+                    base.add(known);
+                }
+            }
+            long stamp = seen.kind().isBuiltIn() ? 0 : generation;
+            patch.add(
+                    "conditions",
+                    WantedCondition.merge(
+                            base, conditions, stamp, cluster.clocks().now()));
+            if (Trees.same(patch.get("conditions"), stored.get("conditions"))) {
+                patch.remove("conditions");
+            }
+        }
+        if (spec.keepsObservedGeneration() && Trees.number(stored, 0, "observedGeneration") != generation) {
+            patch.addProperty("observedGeneration", generation);
+        }
+        return patch;
+    }
+
+    private static boolean isStatusContested(
+            JsonObject patch, Collection<WantedCondition> conditions, JsonObject then, JsonObject now) {
+        for (WantedCondition each : conditions) {
+            if (!Trees.same(
+                    WantedCondition.find(Trees.array(then, "conditions"), each.type()),
+                    WantedCondition.find(Trees.array(now, "conditions"), each.type()))) {
+                return true;
+            }
+        }
+        return !patch.isEmpty() && MergePatch.touches(patch, then, now);
+    }
+
+    private long requestDigest(JsonObject patch) {
+        JsonObject timeless = patch.deepCopy();
+        Trees.ensure(timeless, "metadata").remove("resourceVersion");
+        Trees.array(timeless, "status", "conditions")
+                .forEach(each -> Trees.object(each).remove("lastTransitionTime"));
+        return Digest.combine(Digest.of(timeless), fingerprint(current, true));
+    }
+
+    private static JsonObject withStatus(JsonObject patch, JsonObject status) {
+        if (!status.isEmpty()) {
+            patch.add("status", status);
+        }
+        return patch;
+    }
+}

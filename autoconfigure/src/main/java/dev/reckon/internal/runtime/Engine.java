@@ -1,0 +1,201 @@
+package dev.reckon.internal.runtime;
+
+import dev.reckon.Cluster;
+import dev.reckon.ClusterException;
+import dev.reckon.Reconciler;
+import dev.reckon.ReconcilerRegistry;
+import dev.reckon.internal.cache.Caches;
+import dev.reckon.internal.client.ApiTransport;
+import dev.reckon.internal.client.Discovery;
+import dev.reckon.internal.client.Fence;
+import dev.reckon.internal.cluster.KubeCluster;
+import dev.reckon.internal.controller.Controller;
+import dev.reckon.internal.coordination.Elector;
+import dev.reckon.internal.coordination.Leadership;
+import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.observe.EventSink;
+import dev.reckon.internal.observe.History;
+import dev.reckon.internal.spec.InvalidSetupException;
+import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.internal.spec.Settings;
+import dev.reckon.internal.support.Clocks;
+import dev.reckon.internal.support.Threads;
+import io.kubernetes.client.common.KubernetesObject;
+import io.kubernetes.client.informer.SharedIndexInformer;
+import io.kubernetes.client.openapi.ApiClient;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.observation.ObservationRegistry;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** All reconcilers of an application. It is built from their classes alone, so they may inject its beans. */
+public final class Engine {
+    private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+    private static final long TICK_MILLIS = 200;
+
+    final Settings settings;
+    final KubeCluster cluster;
+    final Leadership leadership;
+    final Threads threads;
+    final Map<String, Controller> controllers = new LinkedHashMap<>();
+    final @Nullable Elector elector;
+    private final History ledger;
+    private final EventSink events;
+    private final Semaphore attention = new Semaphore(0);
+    private final EngineView view;
+    private final SharedFeeds feeds;
+    private volatile boolean running;
+    private volatile boolean stopped;
+
+    public Engine(ApiClient client, Settings settings, ThreadFactory threadFactory) {
+        Clocks clocks = Clocks.system();
+        this.settings = settings;
+        this.threads = new Threads(threadFactory);
+        this.ledger = new History(clocks, settings);
+        ApiTransport transport = new ApiTransport(client, settings, clocks, ledger);
+        Discovery discovery = new Discovery(transport);
+        this.cluster = new KubeCluster(
+                transport, discovery, new Caches(transport, discovery, settings, clocks, threads, ledger), clocks);
+        this.leadership = new Leadership(clocks);
+        this.elector = settings.election() == null
+                ? null
+                : new Elector(settings.election(), transport, clocks, leadership, attention::release);
+        this.events = new EventSink(transport, clocks, settings.events());
+        cluster.caches().onProgress(attention::release);
+        for (OperatorSpec spec : settings.reconcilers().keySet()) {
+            spec.classes().forEach(type -> discovery.declare(KindId.info(type)));
+            controllers.put(
+                    spec.name(), new Controller(spec, settings, cluster, ledger.history(spec.name()), leadership));
+        }
+        this.view = new EngineView(this);
+        this.feeds = new SharedFeeds(this);
+    }
+
+    public Cluster clusterBean() {
+        return new SharedCluster(this, feeds);
+    }
+
+    public ReconcilerRegistry registry() {
+        return new Registry(this);
+    }
+
+    public EngineView view() {
+        return view;
+    }
+
+    /** Returns a view of the store in the official client's terms. */
+    public <T extends KubernetesObject> SharedIndexInformer<T> informer(Class<T> type) {
+        return new InformerBridge<>(type, feeds.of(KindId.of(type)), threads, () -> stopped);
+    }
+
+    public boolean isRunning() {
+        return running;
+    }
+
+    /** Starts without waiting for the cluster, unless it is to fail fast. */
+    public synchronized void start(
+            Function<OperatorSpec, Reconciler<?>> reconcilers,
+            @Nullable MeterRegistry meters,
+            ObservationRegistry observations) {
+        if (stopped) {
+            throw new IllegalStateException(
+                    "Reckon cannot start again once it has stopped. Create a new application context.");
+        }
+        Map<Controller, Reconciler<?>> instances = new LinkedHashMap<>();
+        controllers.values().forEach(controller -> instances.put(controller, reconcilers.apply(controller.spec())));
+        instances.forEach((controller, reconciler) ->
+                reconciler.setUp(controller.sources().setup()));
+        if (meters != null) {
+            ledger.reportTo(new Metrics(meters, this));
+        }
+        cluster.caches().start();
+        if (settings.failFast()) {
+            awaitSync();
+        }
+        running = true;
+        events.start(threads, this::checkLeading);
+        instances.forEach((controller, reconciler) -> controller.start(reconciler, events, threads, observations));
+        if (elector == null) {
+            leadership.leadAlone();
+        } else {
+            elector.start(threads);
+        }
+        threads.startAnchor("supervisor", this::supervise);
+        LOG.info("Started the reconcilers {}.", controllers.keySet());
+    }
+
+    /** Lets running passes end, and only then gives up the Lease. */
+    public synchronized void stop() {
+        running = false;
+        stopped = true;
+        attention.release();
+        controllers.values().forEach(Controller::stopTaking);
+        long deadline = cluster.clocks().nanos() + settings.shutdownTimeout().toNanos();
+        try {
+            for (Controller controller : controllers.values()) {
+                controller.drain(deadline);
+            }
+            leadership.end();
+            cluster.transport().cancelFenced();
+            if (elector != null) {
+                elector.release();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            leadership.end();
+            events.stop();
+            cluster.caches().stop();
+        }
+    }
+
+    void checkLeading() {
+        if (leadership.term() == 0) {
+            throw new Fence.Closed(
+                    running
+                            ? "This replica is a standby, and may not write. Check ReconcilerRegistry.isLeader first."
+                            : "Reckon is not running, so nothing may be written. Write once the application has started.");
+        }
+    }
+
+    private void supervise() {
+        try {
+            while (running) {
+                Leadership.Term term = leadership.current();
+                controllers.values().forEach(controller -> controller.tick(term.number(), term.since()));
+                cluster.transport().cancelFenced();
+                if (attention.tryAcquire(TICK_MILLIS, TimeUnit.MILLISECONDS)) {
+                    attention.drainPermits();
+                }
+            }
+        } catch (InterruptedException e) {
+            throw new IllegalStateException("The supervisor was interrupted.", e);
+        }
+    }
+
+    private void awaitSync() {
+        while (!cluster.caches().isWatching()) {
+            List<ClusterException> problems = cluster.caches().problems();
+            if (!problems.isEmpty()) {
+                stop();
+                throw new InvalidSetupException(
+                        problems.stream()
+                                .map(Throwable::getMessage)
+                                .distinct()
+                                .collect(Collectors.joining(System.lineSeparator())),
+                        "Do as it says, or set reckon.fail-fast=false to stay up and wait.");
+            }
+            ApiTransport.pause(Duration.ofMillis(20));
+        }
+    }
+}

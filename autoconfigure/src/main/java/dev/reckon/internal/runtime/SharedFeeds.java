@@ -1,0 +1,36 @@
+package dev.reckon.internal.runtime;
+
+import dev.reckon.internal.cache.Feed;
+import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.LabelSelector;
+import dev.reckon.internal.spec.OperatorSpec;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The feeds that serve whole kinds outside a pass. */
+final class SharedFeeds {
+    private final Engine engine;
+    private final Map<KindId, Feed> feeds = new ConcurrentHashMap<>();
+
+    SharedFeeds(Engine engine) {
+        this.engine = engine;
+    }
+
+    /** Returns a kind's feed, narrowed only by a selector that every reconciler of that kind shares. */
+    Feed of(KindId kind) {
+        return feeds.computeIfAbsent(kind, unused -> {
+            Set<LabelSelector> selectors = new HashSet<>();
+            for (OperatorSpec spec : engine.settings.reconcilers().keySet()) {
+                if (spec.isDeclared(kind)) {
+                    LabelSelector selector = spec.selectors().getOrDefault(kind, LabelSelector.ALL);
+                    selectors.add(kind.equals(spec.primaryKind()) ? selector.and(engine.settings.shard()) : selector);
+                }
+            }
+            return engine.cluster
+                    .caches()
+                    .open(kind, selectors.size() == 1 ? selectors.iterator().next() : LabelSelector.ALL);
+        });
+    }
+}
