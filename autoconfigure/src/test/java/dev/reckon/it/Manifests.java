@@ -17,6 +17,15 @@ final class Manifests {
                 """.formatted(kind, name, moreContainer, moreSpec);
     }
 
+    static Untyped service(String name) {
+        return Untyped.parse(
+                "{apiVersion: v1, kind: Service, metadata: {name: " + name + "}, spec: {clusterIP: None}}");
+    }
+
+    static Untyped deployment(String name, String moreContainer) {
+        return Untyped.parse(workload("Deployment", name, "", moreContainer));
+    }
+
     static Untyped statefulSet(String name) {
         return Untyped.parse(workload("StatefulSet", name, "serviceName: a"));
     }

@@ -167,7 +167,7 @@ final class Informer {
             }
             rest(asked);
         }
-        caches.transport.health().clear(healthKey());
+        caches.transport.health().clear(this);
     }
 
     private void list(Resource resource) {
@@ -211,7 +211,7 @@ final class Informer {
             caches.ledger.meters().watchStart(name());
             lastContact = caches.clocks.now();
             problem = null;
-            caches.transport.health().clear(healthKey());
+            caches.transport.health().clear(this);
             for (WatchStream.Event event = opened.next(); event != null; event = opened.next()) {
                 deliver(event);
             }
@@ -265,7 +265,7 @@ final class Informer {
                     || store.scope.namespace().isEmpty()
                     || namespaces.contains(store.scope.namespace());
             if (inScope && !stopped && !caches.transport.health().isOutage()) {
-                caches.transport.health().report(healthKey(), String.valueOf(failure.getMessage()));
+                caches.transport.health().report(this, String.valueOf(failure.getMessage()));
             }
             signal();
             caches.onProgress.run();
@@ -313,9 +313,5 @@ final class Informer {
 
     private String name() {
         return caches.discovery.name(kind);
-    }
-
-    private String healthKey() {
-        return kind + " " + store.scope;
     }
 }

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** A request that failed, and what that says about the cluster. Its message is free of the request's Secret values. */
 public final class ApiFailure extends ClusterException {
     private static final long serialVersionUID = 1L;
+    // The server tells these cases apart only in its text: their status has the same code and reason as others.
     private static final Pattern DENIAL = Pattern.compile("User \"([^\"]*)\" cannot (\\w+) resource");
     // The server answers these with a 500, although nothing was stored and no retry can help.
     private static final Pattern HOPELESS =
@@ -44,9 +45,12 @@ public final class ApiFailure extends ClusterException {
 
     private final Meaning meaning;
     private final Duration retryAfter;
+    private final String explanation;
 
-    ApiFailure(int code, Meaning meaning, Duration retryAfter, String message) {
-        super(code, message);
+    /** The action completes "Cannot". */
+    ApiFailure(int code, Meaning meaning, Duration retryAfter, String action, String explanation) {
+        super(code, "Cannot " + action + ": " + explanation);
+        this.explanation = explanation;
         this.meaning = meaning;
         this.retryAfter = retryAfter;
     }
@@ -60,7 +64,8 @@ public final class ApiFailure extends ClusterException {
                 0,
                 neverSent ? Meaning.OTHER : Meaning.UNKNOWN,
                 Duration.ZERO,
-                "Cannot " + call.action() + ": no answer from the API server (" + why + ").");
+                call.action(),
+                "no answer from the API server (" + why + ").");
     }
 
     static ApiFailure refused(Call call, int code, @Nullable String retryAfter, byte[] body) {
@@ -85,11 +90,16 @@ public final class ApiFailure extends ClusterException {
         long seconds = retryAfter != null && retryAfter.matches("\\d{1,6}")
                 ? Long.parseLong(retryAfter)
                 : Trees.number(status, code == 429 ? 1 : 0, "details", "retryAfterSeconds");
-        return new ApiFailure(code, meaning, Duration.ofSeconds(seconds), "Cannot " + call.action() + ": " + why);
+        return new ApiFailure(code, meaning, Duration.ofSeconds(seconds), call.action(), why);
     }
 
     public boolean is(Meaning other) {
         return meaning == other;
+    }
+
+    /** Returns why the request failed, without saying what it was for. */
+    public String explanation() {
+        return explanation;
     }
 
     /** Returns how long the server asked us to wait; zero if it did not. */

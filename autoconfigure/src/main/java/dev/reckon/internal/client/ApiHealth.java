@@ -23,7 +23,7 @@ public final class ApiHealth {
 
     private final Clocks clocks;
     private final String server;
-    private final Map<String, Problem> problems = new ConcurrentHashMap<>();
+    private final Map<Object, Problem> problems = new ConcurrentHashMap<>();
     private final List<Runnable> onRecovery = new CopyOnWriteArrayList<>();
     private volatile long failingSince = NEVER;
     private volatile long recoveredAt = NEVER;
@@ -60,7 +60,8 @@ public final class ApiHealth {
                 .toList();
     }
 
-    public synchronized void report(String key, String message) {
+    /** Notes a problem under a key of the caller's choice, by which it is cleared. */
+    public synchronized void report(Object key, String message) {
         Problem known = problems.get(key);
         boolean logged = known != null && known.logged();
         if (!logged && !isUnsettled()) {
@@ -70,7 +71,7 @@ public final class ApiHealth {
         problems.put(key, new Problem(message, clocks.nanos(), logged));
     }
 
-    public void clear(String key) {
+    public void clear(Object key) {
         Problem cured = problems.remove(key);
         if (cured != null && cured.logged()) {
             LOG.info("Resolved: {}", cured.message());

@@ -198,7 +198,7 @@ public final class ApiTransport {
         ledger.meters().request(call.verb, code);
         health.answered();
         if (health.hasProblems()) {
-            health.clear(denialKey(call));
+            health.clear(call.permission());
         }
     }
 
@@ -214,11 +214,7 @@ public final class ApiTransport {
         // An informer reports its own lists and watches.
         boolean own = call.verb.equals("list") || call.verb.equals("watch") || call.resource == null;
         if (!own && (failure.is(ApiFailure.Meaning.DENIED) || failure.code() == 401)) {
-            health.report(denialKey(call), failure.getMessage());
+            health.report(call.permission(), failure.getMessage());
         }
-    }
-
-    private static String denialKey(Call call) {
-        return call.permission() + " " + call.ref.namespace();
     }
 }

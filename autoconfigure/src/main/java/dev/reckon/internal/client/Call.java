@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One request, to be built up and handed to {@link ApiTransport}. */
 public final class Call {
+    private static final String APPLY = "application/apply-patch+yaml";
+
     final String verb;
     final String method;
     final @Nullable Resource resource;
@@ -70,7 +72,7 @@ public final class Call {
 
     public static Call apply(Resource resource, Ref ref, JsonObject intent) {
         Call call = named("patch", "PATCH", resource, ref).body(intent).param("force", "true");
-        call.contentType = "application/apply-patch+yaml";
+        call.contentType = APPLY;
         return call;
     }
 
@@ -117,13 +119,17 @@ public final class Call {
         if (resource == null) {
             return "read " + path;
         } else if (ref.name().isEmpty()) {
-            return permission() + (ref.namespace().isEmpty() ? "" : " in namespace " + ref.namespace());
+            return verb + " " + resource.fullName()
+                    + (ref.namespace().isEmpty() ? "" : " in namespace " + ref.namespace());
         }
-        return (contentType.contains("apply") ? permission().replaceFirst("patch", "apply") : permission()) + " " + ref;
+        return (contentType.equals(APPLY) ? "apply" : verb) + " " + resource.fullName() + subresource + " " + ref;
     }
 
-    String permission() {
-        return verb + " " + (resource == null ? path : resource.fullName()) + subresource;
+    /** What RBAC grants or denies. */
+    record Permission(String verb, @Nullable Resource resource, String subresource, String namespace) {}
+
+    Permission permission() {
+        return new Permission(verb, resource, subresource, ref.namespace());
     }
 
     private Call body(JsonObject body) {

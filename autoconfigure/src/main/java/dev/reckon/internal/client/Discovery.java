@@ -90,7 +90,6 @@ public final class Discovery {
     }
 
     private ApiFailure unserved(KindId kind, String why) {
-        return new ApiFailure(
-                404, ApiFailure.Meaning.UNSERVED, Duration.ZERO, "Cannot list " + name(kind) + ": " + why);
+        return new ApiFailure(404, ApiFailure.Meaning.UNSERVED, Duration.ZERO, "list " + name(kind), why);
     }
 }

@@ -69,7 +69,7 @@ final class Requests {
             return renewed;
         } catch (ApiException e) {
             throw new ApiFailure(
-                    0, ApiFailure.Meaning.OTHER, Duration.ZERO, "Cannot " + call.action() + ": " + e.getMessage());
+                    0, ApiFailure.Meaning.OTHER, Duration.ZERO, call.action(), String.valueOf(e.getMessage()));
         }
     }
 }

@@ -5,6 +5,7 @@ import dev.reckon.Cluster;
 import dev.reckon.Ref;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.client.ApiTransport;
+import dev.reckon.internal.cluster.WriteResult.Verb;
 import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
@@ -94,7 +95,7 @@ public final class Edits {
             redactor.note(kind, resource);
             if (resource.isEmpty() && patches.status().isEmpty()) {
                 if (live || trustCache) {
-                    writer.skip("patch", base);
+                    writer.skip(Verb.PATCH, base);
                     return Codec.decode(base, classOf(object));
                 }
                 base = null;
@@ -125,7 +126,7 @@ public final class Edits {
         // With no UID, the caller means whichever object has the name now, and the cache may know an older one.
         base = base != null && uid(object) != null ? base : live(kind, ref, object);
         if (base != null && base.isDeleting()) {
-            writer.skip("delete", base);
+            writer.skip(Verb.DELETE, base);
         } else if (base != null) {
             writer.delete(base, false);
         }

@@ -8,6 +8,7 @@ import dev.reckon.internal.client.ApiTransport;
 import dev.reckon.internal.client.Call;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.client.Resource;
+import dev.reckon.internal.cluster.WriteResult.Verb;
 import dev.reckon.internal.codec.Span;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.FieldPaths;
@@ -95,7 +96,7 @@ public final class ObjectWriter {
         List<List<String>> paths = FieldPaths.of(patch);
         Trees.ensure(patch, "metadata").addProperty("resourceVersion", base.version());
         Call call = Call.patch(resource(base.kind()), base.ref(), patch);
-        String verb = toStatus ? "status" : "patch";
+        Verb verb = toStatus ? Verb.STATUS : Verb.PATCH;
         StoredObject after = StoredObject.of(
                 base.kind(), send(verb, base.kind(), base.ref(), base, toStatus ? call.toStatus() : call));
         return stored(verb, base, after, () -> paths);
@@ -111,8 +112,8 @@ public final class ObjectWriter {
         }
         try {
             StoredObject after =
-                    StoredObject.of(kind, send("apply", kind, ref, base, Call.apply(resource(kind), ref, intent)));
-            return stored("apply", base, after, () -> base == null ? List.of() : FieldPaths.between(base, after));
+                    StoredObject.of(kind, send(Verb.APPLY, kind, ref, base, Call.apply(resource(kind), ref, intent)));
+            return stored(Verb.APPLY, base, after, () -> base == null ? List.of() : FieldPaths.between(base, after));
         } finally {
             metadata.remove("resourceVersion");
             metadata.remove("uid");
@@ -150,7 +151,11 @@ public final class ObjectWriter {
         Span reply;
         try {
             reply = send(
-                    "delete", base.kind(), base.ref(), base, Call.delete(resource(base.kind()), base.ref(), options));
+                    Verb.DELETE,
+                    base.kind(),
+                    base.ref(),
+                    base,
+                    Call.delete(resource(base.kind()), base.ref(), options));
         } catch (ApiFailure failure) {
             if (failure.is(ApiFailure.Meaning.GONE)) {
                 return null;
@@ -167,16 +172,16 @@ public final class ObjectWriter {
         if (last != null && last.isDeleting() && !isGone(last)) {
             cluster.caches().learn(last);
 
-            note("delete", base.kind(), base.ref(), Write.Outcome.CHANGED, base, last);
+            note(Verb.DELETE, base.kind(), base.ref(), Write.Outcome.CHANGED, base, last);
             return last;
         }
         cluster.caches().bury(base);
-        note("delete", base.kind(), base.ref(), Write.Outcome.CHANGED, base, null);
+        note(Verb.DELETE, base.kind(), base.ref(), Write.Outcome.CHANGED, base, null);
         return null;
     }
 
     /** Records a write that was not needed. */
-    public void skip(String verb, StoredObject state) {
+    public void skip(Verb verb, StoredObject state) {
         note(verb, state.kind(), state.ref(), Write.Outcome.SKIPPED, state, state);
     }
 
@@ -190,9 +195,9 @@ public final class ObjectWriter {
                     StoredObject created = StoredObject.of(
                             kind, cluster.transport().send(sign(Call.create(resource(kind), ref, object))));
                     inDoubt = false;
-                    return stored("create", null, created, List::of);
+                    return stored(Verb.CREATE, null, created, List::of);
                 } catch (ApiFailure failure) {
-                    note("create", kind, ref, outcome(failure), null, null);
+                    note(Verb.CREATE, kind, ref, outcome(failure), null, null);
                     if (failure.is(ApiFailure.Meaning.UNKNOWN)) {
                         inDoubt = true;
                         if (attempt == MOST_POSTS || !failure.retryAfter().isZero()) {
@@ -222,24 +227,24 @@ public final class ObjectWriter {
         }
     }
 
-    private Span send(String verb, KindId kind, Ref ref, @Nullable StoredObject base, Call call) {
+    private Span send(Verb verb, KindId kind, Ref ref, @Nullable StoredObject base, Call call) {
         try {
             return cluster.transport().send(sign(call));
         } catch (ApiFailure failure) {
             boolean gone = failure.is(ApiFailure.Meaning.GONE);
             if (failure.is(ApiFailure.Meaning.UNKNOWN)) {
                 unconfirmed.add(new UnconfirmedWrite(kind, ref, null));
-            } else if (gone && base != null && !verb.equals("status")) {
+            } else if (gone && base != null && verb != Verb.STATUS) {
                 // A status write gets the same 404 if the CRD has lost its subresource.
                 cluster.caches().bury(base);
             }
-            note(verb, kind, ref, gone && verb.equals("delete") ? Write.Outcome.NO_OP : outcome(failure), base, null);
+            note(verb, kind, ref, gone && verb == Verb.DELETE ? Write.Outcome.NO_OP : outcome(failure), base, null);
             throw failure;
         }
     }
 
     private StoredObject stored(
-            String verb, @Nullable StoredObject before, StoredObject after, Supplier<List<List<String>>> paths) {
+            Verb verb, @Nullable StoredObject before, StoredObject after, Supplier<List<List<String>>> paths) {
         boolean gone = isGone(after);
         if (gone) {
             cluster.caches().bury(after);
@@ -261,7 +266,7 @@ public final class ObjectWriter {
     }
 
     private void note(
-            String verb,
+            Verb verb,
             KindId kind,
             Ref ref,
             Write.Outcome outcome,

@@ -3,7 +3,9 @@ package dev.reckon.internal.cluster;
 import dev.reckon.Ref;
 import dev.reckon.internal.model.FieldPaths;
 import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.Write;
 import java.util.List;
 import java.util.function.Supplier;
@@ -17,13 +19,26 @@ import org.jspecify.annotations.Nullable;
  * @param changes finds the fields that it changed, which can wait until the pass has made its last write
  */
 public record WriteResult(
-        String verb,
+        Verb verb,
         KindId kind,
         Ref ref,
         Write.Outcome outcome,
         @Nullable StoredObject before,
         @Nullable StoredObject after,
         Supplier<List<List<String>>> changes) {
+    /** The sorts of write. */
+    public enum Verb {
+        CREATE,
+        APPLY,
+        PATCH,
+        STATUS,
+        DELETE
+    }
+
+    public ObjectKey key() {
+        return ObjectKey.of(kind, ref);
+    }
+
     public List<List<String>> paths() {
         return changes.get();
     }
@@ -34,7 +49,7 @@ public record WriteResult(
 
     public Write view() {
         return new Write(
-                verb,
+                Texts.lower(verb),
                 kind.name(),
                 ref.namespace(),
                 ref.name(),

@@ -2,6 +2,7 @@ package dev.reckon.internal.controller;
 
 import dev.reckon.internal.cache.Change;
 import dev.reckon.internal.cluster.WriteResult;
+import dev.reckon.internal.cluster.WriteResult.Verb;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.view.Write;
 import java.time.Duration;
@@ -27,7 +28,7 @@ final class Echoes {
             expected.put(
                     new Key(after.uid(), after.version()), new Expected(before == null ? "" : before.version(), now));
         } else if (before != null
-                && write.verb().equals("delete")
+                && write.verb() == Verb.DELETE
                 && (write.isChange() || write.outcome() == Write.Outcome.NO_OP)) {
             expected.put(new Key(before.uid(), GONE), new Expected("", now));
         }

@@ -1,8 +1,10 @@
 package dev.reckon.internal.controller;
 
 import dev.reckon.internal.cluster.WriteResult;
+import dev.reckon.internal.cluster.WriteResult.Verb;
 import dev.reckon.internal.model.FieldPaths;
 import dev.reckon.internal.model.ManagedFields;
+import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.view.Cause;
 import dev.reckon.internal.view.Loop;
@@ -30,7 +32,7 @@ final class LoopGuard {
     private static final Duration LONGEST_HOLD = Duration.ofSeconds(30);
     private static final List<String> EXISTENCE = List.of("(the whole object)");
 
-    private record Field(String object, List<String> path) {}
+    private record Field(ObjectKey object, List<String> path) {}
 
     private record Mend(long value, @Nullable StoredObject before) {}
 
@@ -43,7 +45,7 @@ final class LoopGuard {
 
     private final String manager;
     private final Map<Field, Streak> streaks = new HashMap<>();
-    private Set<String> lastWritten = Set.of();
+    private Set<ObjectKey> lastWritten = Set.of();
     private @Nullable Field suspect;
     private int probes;
     private @Nullable Loop loop;
@@ -73,7 +75,7 @@ final class LoopGuard {
         List<List<String>> paths = FieldPaths.between(before, after);
         return paths.isEmpty()
                 || paths.stream()
-                        .anyMatch(path -> isContent(path) && !streaks.containsKey(new Field(after.toString(), path)));
+                        .anyMatch(path -> isContent(path) && !streaks.containsKey(new Field(after.key(), path)));
     }
 
     static boolean isContent(List<String> path) {
@@ -81,13 +83,13 @@ final class LoopGuard {
     }
 
     /** Takes in a pass, and returns how long the next must wait. */
-    Duration after(List<WriteResult> results, List<Cause> causes, long now, Instant wall) {
+    Duration after(List<WriteResult> results, List<Trigger> causes, long now, Instant wall) {
         Map<Field, Mend> mends = mends(results);
         streaks.values().removeIf(streak -> loop == null && now - streak.at > LONGEST_GAP);
         // A probe proves something only if nothing woke it but what we wrote ourselves.
         boolean undisturbed = causes.stream()
-                .allMatch(cause -> cause.type() == Cause.Type.PROBE
-                        || (cause.object() != null && lastWritten.contains(cause.object())));
+                .allMatch(cause ->
+                        cause.type() == Cause.Type.PROBE || (cause.key() != null && lastWritten.contains(cause.key())));
         lastWritten = mends.keySet().stream().map(Field::object).collect(Collectors.toSet());
         quietFrom = mends.isEmpty() || loop != null ? quietFrom : now;
         if (loop == null && suspect != null) {
@@ -107,7 +109,7 @@ final class LoopGuard {
         return hold;
     }
 
-    private void count(Field field, Mend mend, List<Cause> causes, long now, Instant wall) {
+    private void count(Field field, Mend mend, List<Trigger> causes, long now, Instant wall) {
         if (streaks.size() >= MOST_FIELDS && !streaks.containsKey(field)) {
             streaks.values().removeIf(streak -> streak.repeats <= 1 && streak.changes <= 1 && streak.at < now);
             if (streaks.size() >= MOST_FIELDS) {
@@ -129,14 +131,15 @@ final class LoopGuard {
         }
     }
 
-    private Loop fight(Field field, Mend mend, List<Cause> causes, Instant wall) {
+    private Loop fight(Field field, Mend mend, List<Trigger> causes, Instant wall) {
         String path = render(field);
         String rival =
                 mend.before() == null ? null : ManagedFields.whoChanged(null, mend.before(), field.path(), manager);
-        for (Cause cause : causes) {
-            rival = rival == null && field.object().equals(cause.object()) && !manager.equals(cause.manager())
-                    ? cause.manager()
-                    : rival;
+        for (Trigger cause : causes) {
+            if (rival == null && field.object().equals(cause.key())) {
+                String author = cause.describe().manager();
+                rival = manager.equals(author) ? null : author;
+            }
         }
         String who = rival == null ? "Another writer" : "The field manager \"" + rival + "\"";
         String what = field.path().equals(EXISTENCE)
@@ -144,7 +147,7 @@ final class LoopGuard {
                 : " keeps reverting " + path + " of ";
         return new Loop(
                 Loop.Type.FIGHT,
-                field.object(),
+                field.object().toString(),
                 path,
                 rival,
                 wall,
@@ -154,7 +157,7 @@ final class LoopGuard {
     private static Loop unstable(Field field, Instant wall) {
         String message = "The reconciler gives " + render(field) + " of " + field.object()
                 + " a new value on every pass. Derive it from the inputs, or generate it with once.";
-        return new Loop(Loop.Type.UNSTABLE, field.object(), render(field), null, wall, message);
+        return new Loop(Loop.Type.UNSTABLE, field.object().toString(), render(field), null, wall, message);
     }
 
     private static String render(Field field) {
@@ -167,9 +170,9 @@ final class LoopGuard {
             if (!write.isChange()) {
                 continue;
             }
-            String object = write.kind().describe(write.ref());
+            ObjectKey object = write.key();
             StoredObject after = write.after();
-            if (write.before() == null || after == null || write.verb().equals("delete")) {
+            if (write.before() == null || after == null || write.verb() == Verb.DELETE) {
                 mends.put(new Field(object, EXISTENCE), new Mend(write.before() == null ? 1 : 0, null));
                 continue;
             }

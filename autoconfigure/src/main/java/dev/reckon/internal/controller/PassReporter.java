@@ -68,7 +68,7 @@ final class PassReporter {
             if (!resource.retired && resource.term == dispatcher.term()) {
                 RequeuePolicy.Plan plan = requeuePolicy.after(
                         resource, verdict, outcome == null ? null : outcome.requeueAfter(), run.edited);
-                follow(resource, guard(run, results, causes, plan), verdict.retry() != Verdict.Retry.AS_TOLD);
+                follow(resource, guard(run, results, plan), verdict.retry() != Verdict.Retry.AS_TOLD);
             }
             if (verdict.isRequestFailure() || verdict.state() == null) {
                 // The pass may not have got as far as looking for them.
@@ -117,8 +117,7 @@ final class PassReporter {
         }
     }
 
-    private RequeuePolicy.Plan guard(
-            ActivePass run, List<WriteResult> results, List<Cause> causes, RequeuePolicy.Plan plan) {
+    private RequeuePolicy.Plan guard(ActivePass run, List<WriteResult> results, RequeuePolicy.Plan plan) {
         ResourceState resource = run.resource;
         if (run.edited) {
             // Writes that follow an edit prove no loop, unless they go to the spec: there, a rival's move is an edit
@@ -143,7 +142,7 @@ final class PassReporter {
                 : new LoopGuard(Marks.manager(binding.spec().name()));
         resource.guard = guard;
         guarded.add(resource);
-        Duration hold = guard.after(results, causes, clocks.nanos(), clocks.now());
+        Duration hold = guard.after(results, run.work.causes(), clocks.nanos(), clocks.now());
         resource.entry.loop(guard.loop());
         return plan.heldFor(hold).orSooner(RequeueReason.PROBE, guard.wantsProbe() ? Duration.ZERO : null);
     }

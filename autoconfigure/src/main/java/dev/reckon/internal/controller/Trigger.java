@@ -3,6 +3,7 @@ package dev.reckon.internal.controller;
 import dev.reckon.internal.cache.Change;
 import dev.reckon.internal.model.FieldPaths;
 import dev.reckon.internal.model.ManagedFields;
+import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.view.Cause;
 import java.util.List;
@@ -24,6 +25,12 @@ record Trigger(
                 ? Cause.Type.DELETED
                 : change.before() == null ? Cause.Type.CREATED : Cause.Type.CHANGED;
         return new Trigger(type, change, null);
+    }
+
+    /** Returns the object that changed, if one did. */
+    @Nullable
+    ObjectKey key() {
+        return change == null ? null : change.latest().key();
     }
 
     Cause describe() {

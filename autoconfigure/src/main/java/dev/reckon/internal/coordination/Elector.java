@@ -111,7 +111,7 @@ public final class Elector {
             if (isFree()) {
                 write(election.identity());
                 leadership.holdUntil(asked + election.renewDeadline().toNanos());
-                transport.health().clear(healthKey());
+                transport.health().clear(this);
             } else {
                 leadership.end();
             }
@@ -122,9 +122,7 @@ public final class Elector {
             } else if (failure.code() == 404 || failure.is(ApiFailure.Meaning.INVALID)) {
                 transport
                         .health()
-                        .report(
-                                healthKey(),
-                                failure.getMessage() + " Check reckon.leader-election.namespace and lease-name.");
+                        .report(this, failure.getMessage() + " Check reckon.leader-election.namespace and lease-name.");
             }
         } catch (JsonParseException e) {
             LOG.debug("The reply is not a Lease: {}", e.getMessage());
@@ -216,9 +214,5 @@ public final class Elector {
     // Short enough for a second try within the term.
     private Duration timeout() {
         return election.renewDeadline().dividedBy(3);
-    }
-
-    private String healthKey() {
-        return "lease " + election.lease();
     }
 }

@@ -62,7 +62,7 @@ public record KindId(String group, String version, String name) {
 
     /** Names an object for people, as in {@code ConfigMap default/home}. */
     public String describe(Ref ref) {
-        return name + " " + ref;
+        return ObjectKey.of(this, ref).toString();
     }
 
     // Written out because the generated ones are slow until the JVM is warm, and every look-up goes through them.

@@ -73,6 +73,10 @@ public final class StoredObject {
         return ref;
     }
 
+    public ObjectKey key() {
+        return ObjectKey.of(kind, ref);
+    }
+
     public String uid() {
         return uid;
     }

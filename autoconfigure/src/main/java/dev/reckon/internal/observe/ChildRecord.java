@@ -2,9 +2,11 @@ package dev.reckon.internal.observe;
 
 import dev.reckon.Ref;
 import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.view.ChildView;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,22 +19,26 @@ public record ChildRecord(
         Ref ref,
         ChildView.Status status,
         String message,
-        List<String> after,
+        List<ObjectKey> after,
         int order,
         boolean blocking,
         @Nullable String lastWritten,
         long appliedDigest) {
-    ChildView view(@Nullable String observed) {
+    public ObjectKey key() {
+        return ObjectKey.of(kind, ref);
+    }
+
+    ChildView view(@Nullable String observed, Function<ObjectKey, String> ids) {
         boolean expected = status != ChildView.Status.HELD && status != ChildView.Status.FAILED;
         boolean behind = lastWritten != null && (observed == null ? expected : Versions.isNewer(lastWritten, observed));
         return new ChildView(
-                kind.describe(ref),
+                ids.apply(key()),
                 kind.name(),
                 ref.namespace(),
                 ref.name(),
                 status,
                 message,
-                after,
+                after.stream().map(ids).toList(),
                 order,
                 blocking,
                 observed,

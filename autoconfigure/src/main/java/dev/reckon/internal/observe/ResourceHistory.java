@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reckon.Ref;
 import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.view.Cause;
@@ -20,8 +21,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What one reconciler did to one resource. */
@@ -220,9 +224,15 @@ public final class ResourceHistory {
             newestFirst = new ArrayList<>(passes);
         }
         Collections.reverse(newestFirst);
-        List<ChildView> views = children().stream()
+        List<ChildRecord> shown = children();
+        // An id is unique among siblings, so it has the API group where two would read the same.
+        Map<String, Long> namesakes = shown.stream()
+                .collect(Collectors.groupingBy(child -> child.key().toString(), Collectors.counting()));
+        Function<ObjectKey, String> ids =
+                key -> namesakes.getOrDefault(key.toString(), 0L) > 1 ? key.qualified() : key.toString();
+        List<ChildView> views = shown.stream()
                 .map(child ->
-                        child.view(observed.apply(child.kind(), child.ref()).orElse(null)))
+                        child.view(observed.apply(child.kind(), child.ref()).orElse(null), ids))
                 .toList();
         return new ResourceDetail(view, newestFirst, views);
     }

@@ -8,8 +8,8 @@ import dev.reckon.Ref;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.cluster.Edits;
 import dev.reckon.internal.cluster.Superseded;
+import dev.reckon.internal.cluster.WriteResult.Verb;
 import dev.reckon.internal.model.KindId;
-import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.status.Memory;
 import dev.reckon.internal.view.ChildView;
@@ -58,7 +58,7 @@ final class ChildApplier {
                 holder = family.cluster().caches().readLive(kind, ref);
             }
         }
-        throw new Superseded(child.id + " kept changing during the pass.");
+        throw new Superseded(child.key + " kept changing during the pass.");
     }
 
     // Each step returns false if the name's holder has changed, and must be looked at again.
@@ -67,7 +67,7 @@ final class ChildApplier {
         DeclaredChild<?> unready = firstUnreadyNeed();
         if (unready != null) {
             child.settle(
-                    null, new ChildStatus(ChildView.Status.HELD, "it is held back until " + unready.id + " is ready"));
+                    null, new ChildStatus(ChildView.Status.HELD, "it is held back until " + unready.key + " is ready"));
             return true;
         }
         finder.rehome();
@@ -101,7 +101,7 @@ final class ChildApplier {
         boolean met = appliedDigest == finder.previousAppliedDigest(kind, ref)
                 || intent().isMetBy(marked, ownership.manager());
         if (met && !family.resync()) {
-            family.writer().skip("apply", marked);
+            family.writer().skip(Verb.APPLY, marked);
             child.appliedDigest = appliedDigest;
             child.settle(marked, null);
             return true;
@@ -141,12 +141,11 @@ final class ChildApplier {
     /** A retained child is free only once its owner is gone, which can be checked for owners of our own kind. */
     private boolean hasLivingOwner(StoredObject retained) {
         KindId ownerKind = family.spec().primaryKind();
-        String[] marked = retained.annotations().getOrDefault(Marks.OWNER, "").split("[ /]", -1);
-        if (marked.length < 2 || !marked[0].equals(ownerKind.name())) {
+        OwnerMark marked = OwnerMark.storedOn(retained);
+        if (marked == null || !marked.kind().equals(ownerKind.name())) {
             return false;
         }
-        StoredObject owner = family.reads()
-                .byName(ownerKind, new Ref(marked.length > 2 ? marked[1] : "", marked[marked.length - 1]));
+        StoredObject owner = family.reads().byName(ownerKind, marked.ref());
         return owner != null && owner.uid().equals(retained.ownerUid());
     }
 
@@ -154,7 +153,7 @@ final class ChildApplier {
         long requestDigest = intent().against(state);
         long now = family.cluster().clocks().nanos();
         long stale = now - REFUSAL_STANDS.toNanos();
-        Memory.Refusal refusal = family.memory().refusal(child.id);
+        Memory.Refusal refusal = family.memory().refusal(child.key);
         if (refusal == null || refusal.requestDigest() != requestDigest || refusal.at() <= stale) {
             try {
                 StoredObject applied = family.writer().apply(kind, ref, state, intent().body);
@@ -162,8 +161,7 @@ final class ChildApplier {
                 child.settle(applied, null);
                 return true;
             } catch (ApiFailure failure) {
-                String cause = "the API server refuses it: "
-                        + failure.getMessage().substring(failure.getMessage().indexOf(": ") + 2);
+                String cause = "the API server refuses it: " + failure.explanation();
                 if (failure.code() == 403 || (failure.code() == 404 && failure.is(ApiFailure.Meaning.OTHER))) {
                     // A quota, a policy or a missing namespace may pass at any time, and is no reason to stop the
                     // others.
@@ -176,7 +174,7 @@ final class ChildApplier {
                 }
                 refusal = new Memory.Refusal(
                         requestDigest, family.cluster().clocks().nanos(), cause);
-                family.memory().refused(child.id, refusal, stale);
+                family.memory().refused(child.key, refusal, stale);
             }
         }
         return refuse(state, refusal.message(), REFUSAL_STANDS);
@@ -201,7 +199,7 @@ final class ChildApplier {
     private DesiredState intent() {
         if (intent == null) {
             KubernetesObject built = requireNonNull(
-                    declaration.builder().get(), () -> "The supplier of " + child.id + " returned null.");
+                    declaration.builder().get(), () -> "The supplier of " + child.key + " returned null.");
             JsonObject body = Edits.body(kind, ref, built);
             if (family.cluster().discovery().resource(kind).hasStatus()) {
                 body.remove("status");

@@ -8,6 +8,7 @@ import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.observe.ChildRecord;
 import dev.reckon.internal.reconcile.status.Memory;
@@ -24,7 +25,7 @@ final class ChildFinder {
     private final Family family;
     private final Ownership ownership;
     private final String ownerUid;
-    private @Nullable Map<String, ChildRecord> previous;
+    private @Nullable Map<ObjectKey, ChildRecord> previous;
 
     ChildFinder(Family family, Ownership ownership) {
         this.family = family;
@@ -130,10 +131,10 @@ final class ChildFinder {
         if (previous == null) {
             previous = new HashMap<>();
             for (ChildRecord child : family.previous()) {
-                previous.put(child.kind().describe(child.ref()), child);
+                previous.put(child.key(), child);
             }
         }
-        return previous.isEmpty() ? null : previous.get(kind.describe(ref));
+        return previous.isEmpty() ? null : previous.get(ObjectKey.of(kind, ref));
     }
 
     long previousAppliedDigest(KindId kind, Ref ref) {

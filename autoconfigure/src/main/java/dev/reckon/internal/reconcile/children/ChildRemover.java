@@ -30,7 +30,7 @@ final class ChildRemover {
                 child -> levels.computeIfAbsent(Placement.storedOn(child).order(), order -> new ArrayList<>())
                         .add(child));
         for (List<StoredObject> level : levels.values()) {
-            level.sort(Comparator.comparing(StoredObject::toString));
+            level.sort(Comparator.comparing(StoredObject::key));
             StoredObject lingering = null;
             for (StoredObject child : level) {
                 StoredObject left = delete(child);

@@ -10,6 +10,7 @@ import dev.reckon.TerminalException;
 import dev.reckon.internal.cluster.Superseded;
 import dev.reckon.internal.cluster.WriteResult;
 import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.observe.ChildRecord;
 import dev.reckon.internal.support.Texts;
@@ -33,10 +34,10 @@ public final class ChildSet {
     private final Checks checks;
     private final Ownership ownership;
     private final ChildFinder finder;
-    private final Map<String, DeclaredChild<?>> declared = new LinkedHashMap<>();
+    private final Map<ObjectKey, DeclaredChild<?>> declared = new LinkedHashMap<>();
     private boolean finalizerNeeded;
     private boolean complete;
-    private String blocking = "";
+    private @Nullable ObjectKey blocking;
 
     public ChildSet(Family family, Checks checks) {
         this.family = family;
@@ -106,8 +107,8 @@ public final class ChildSet {
         if (worst == null) {
             return null;
         }
-        blocking = worst.id;
-        String message = (isFailed(worst) ? "" : "Waiting for ") + worst.id + ": "
+        blocking = worst.key;
+        String message = (isFailed(worst) ? "" : "Waiting for ") + worst.key + ": "
                 + worst.status().why() + ".";
         return new NotReadyReason(
                 isFailed(worst), isFailed(worst) ? worst.reason : "ChildNotReady", message, retryAfter);
@@ -165,28 +166,28 @@ public final class ChildSet {
         if (lingering == null) {
             return null;
         }
-        blocking = lingering.toString();
+        blocking = lingering.key();
         return "Waiting for " + lingering + ": "
                 + ChildStatus.terminating(lingering).why() + ".";
     }
 
     /** Returns the children for the ledger. A pass that ended early leaves the rest as they were. */
     public List<ChildRecord> records(List<WriteResult> results) {
-        Map<String, String> written = new HashMap<>();
+        Map<ObjectKey, String> written = new HashMap<>();
         for (WriteResult write : results) {
             if (write.isChange() && write.after() != null) {
-                written.put(write.kind().describe(write.ref()), write.after().version());
+                written.put(write.key(), write.after().version());
             }
         }
-        Map<String, ChildRecord> records = new LinkedHashMap<>();
+        Map<ObjectKey, ChildRecord> records = new LinkedHashMap<>();
         if (!complete) {
-            family.previous().forEach(child -> records.put(child.kind().describe(child.ref()), child));
+            family.previous().forEach(child -> records.put(child.key(), child));
         }
         for (DeclaredChild<?> child : declared.values()) {
-            List<String> after =
-                    child.declaration.needs().stream().map(need -> need.id).toList();
+            List<ObjectKey> after =
+                    child.declaration.needs().stream().map(need -> need.key).toList();
             records.put(
-                    child.id,
+                    child.key,
                     record(
                             child.declaration.kind(),
                             child.declaration.ref(),
@@ -203,9 +204,9 @@ public final class ChildSet {
                     .forEach(child -> {
                         ChildRecord before = finder.previous(child.kind(), child.ref());
                         Placement placement = Placement.storedOn(child);
-                        List<String> after = before == null ? List.of() : before.after();
+                        List<ObjectKey> after = before == null ? List.of() : before.after();
                         records.put(
-                                child.toString(),
+                                child.key(),
                                 record(
                                         child.kind(),
                                         child.ref(),
@@ -220,7 +221,7 @@ public final class ChildSet {
     }
 
     boolean contains(DeclaredChild<?> child) {
-        return child.equals(declared.get(child.id));
+        return child.equals(declared.get(child.key));
     }
 
     <T extends KubernetesObject> Child<T> declare(Declaration<T> declaration) {
@@ -228,9 +229,9 @@ public final class ChildSet {
         if (declaration.ref().name().isEmpty()) {
             throw new TerminalException("A declared " + declaration.kind().name()
                     + " has no name. Give it one, or use create for a generated name.");
-        } else if (declared.putIfAbsent(child.id, child) != null) {
+        } else if (declared.putIfAbsent(child.key, child) != null) {
             throw new TerminalException(
-                    child.id + " is declared twice in one pass. Declare it once, with all its fields.");
+                    child.key + " is declared twice in one pass. Declare it once, with all its fields.");
         }
         guard(declaration.ref(), child.placement);
         new ChildApplier(family, ownership, finder, child).keep();
@@ -245,7 +246,7 @@ public final class ChildSet {
     }
 
     private List<StoredObject> undeclared() {
-        return finder.all(child -> !declared.containsKey(child.toString()));
+        return finder.all(child -> !declared.containsKey(child.key()));
     }
 
     private ChildStatus undeclaredStatus(StoredObject child, Placement placement) {
@@ -267,11 +268,11 @@ public final class ChildSet {
             KindId kind,
             Ref ref,
             ChildStatus status,
-            List<String> after,
+            List<ObjectKey> after,
             int order,
-            Map<String, String> written,
+            Map<ObjectKey, String> written,
             long appliedDigest) {
-        String id = kind.describe(ref);
+        ObjectKey id = ObjectKey.of(kind, ref);
         ChildRecord before = finder.previous(kind, ref);
         String lastWritten = written.getOrDefault(id, before == null ? null : before.lastWritten());
         String message = Texts.shorten(family.redactor().clean(status.why()));

@@ -6,6 +6,7 @@ import dev.reckon.Ref;
 import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.view.ChildView;
 import io.kubernetes.client.common.KubernetesObject;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
     final Declaration<T> declaration;
     final Placement placement;
-    final String id;
+    final ObjectKey key;
     // See ChildRecord.
     long appliedDigest;
     // The condition's reason, should this child fail.
@@ -37,7 +38,7 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
         this.family = family;
         this.declaration = declaration;
         this.placement = declaration.placement();
-        this.id = declaration.kind().describe(declaration.ref());
+        this.key = ObjectKey.of(declaration.kind(), declaration.ref());
     }
 
     @Override
@@ -63,7 +64,7 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
 
     @Override
     public String toString() {
-        return id;
+        return key.toString();
     }
 
     /**

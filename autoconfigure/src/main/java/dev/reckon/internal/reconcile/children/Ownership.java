@@ -57,7 +57,7 @@ final class Ownership {
             return false;
         }
         Map<String, String> annotations = object.annotations();
-        if (annotations.containsKey(Marks.SELF) && !object.ref().toString().equals(annotations.get(Marks.SELF))) {
+        if (annotations.containsKey(Marks.SELF) && !Marks.name(object.ref()).equals(annotations.get(Marks.SELF))) {
             return false;
         }
         for (ManagedFields entry : object.managedFields()) {
@@ -100,7 +100,9 @@ final class Ownership {
     boolean isAdoptable(StoredObject object) {
         Map<String, String> annotations = object.annotations();
         String marked = annotations.get(Marks.OWNER);
-        boolean free = marked == null || annotations.containsKey(Marks.RETAIN) || marked.equals(owner.toString());
+        boolean free = marked == null
+                || annotations.containsKey(Marks.RETAIN)
+                || marked.equals(OwnerMark.of(owner).stored());
         return !object.hasController() && free && !owner.uid().equals(object.ownerUid());
     }
 
@@ -137,7 +139,7 @@ final class Ownership {
             labels.addProperty(Marks.SHARD, shard);
         }
         if (!ref.name().isEmpty() && !metadata.has("generateName")) {
-            annotations.addProperty(Marks.SELF, ref.toString());
+            annotations.addProperty(Marks.SELF, Marks.name(ref));
         }
         annotations.addProperty(Marks.ORDER, String.valueOf(placement.order()));
         if (placement.prune() != null) {
@@ -152,7 +154,7 @@ final class Ownership {
                 reference -> Trees.text(reference, "uid").equals(owner.uid());
         if (!wantsReference(ref, placement)) {
             list.removeIf(toOwner);
-            annotations.addProperty(Marks.OWNER, owner.toString());
+            annotations.addProperty(Marks.OWNER, OwnerMark.of(owner).stored());
             annotations.addProperty(Marks.OWNER_UID, owner.uid());
         } else if (list.stream()
                 .noneMatch(toOwner.and(each -> Trees.text(each, "controller").equals("true")))) {

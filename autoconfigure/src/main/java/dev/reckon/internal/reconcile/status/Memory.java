@@ -2,6 +2,7 @@ package dev.reckon.internal.reconcile.status;
 
 import dev.reckon.internal.cluster.UnconfirmedWrite;
 import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.ObjectKey;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -32,7 +33,7 @@ public final class Memory {
     long noOpResourcePatch;
     long noOpStatusPatch;
 
-    private @Nullable Map<String, Refusal> refusals;
+    private @Nullable Map<ObjectKey, Refusal> refusals;
 
     /**
      * The server's refusal of a child.
@@ -41,11 +42,11 @@ public final class Memory {
      */
     public record Refusal(long requestDigest, long at, String message) {}
 
-    public @Nullable Refusal refusal(String child) {
+    public @Nullable Refusal refusal(ObjectKey child) {
         return refusals == null ? null : refusals.get(child);
     }
 
-    public void refused(String child, Refusal refusal, long forgetBefore) {
+    public void refused(ObjectKey child, Refusal refusal, long forgetBefore) {
         refusals = refusals == null ? new HashMap<>() : refusals;
         refusals.values().removeIf(old -> old.at() < forgetBefore);
         refusals.put(child, refusal);

@@ -10,6 +10,7 @@ import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.cluster.Superseded;
 import dev.reckon.internal.cluster.WriteResult;
+import dev.reckon.internal.cluster.WriteResult.Verb;
 import dev.reckon.internal.codec.Digest;
 import dev.reckon.internal.codec.MergePatch;
 import dev.reckon.internal.codec.Trees;
@@ -89,7 +90,7 @@ public final class PrimaryWriter {
             return;
         }
         inDoubt |= write.outcome() == Write.Outcome.UNKNOWN;
-        if (write.isChange() && (after == null || write.verb().equals("delete"))) {
+        if (write.isChange() && (after == null || write.verb() == Verb.DELETE)) {
             overtaken = true;
         } else if (write.isChange() && after != null) {
             if (!before.version().equals(current.version())) {
@@ -162,7 +163,7 @@ public final class PrimaryWriter {
             // pass.
             long known = toStatus ? memory.noOpStatusPatch : memory.noOpResourcePatch;
             if (known != 0 && known == requestDigest(patch)) {
-                writer.skip(toStatus ? "status" : "patch", current);
+                writer.skip(toStatus ? Verb.STATUS : Verb.PATCH, current);
                 return;
             }
             try {

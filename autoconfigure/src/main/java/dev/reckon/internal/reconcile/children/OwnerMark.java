@@ -1,0 +1,31 @@
+package dev.reckon.internal.reconcile.children;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reckon.Ref;
+import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.model.StoredObject;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The value of the annotation {@link Marks#OWNER}, in the stored format. It has no API group. */
+record OwnerMark(String kind, Ref ref) {
+    private static final Pattern STORED = Pattern.compile("(\\S+) (?:([^/ ]+)/)?([^/]+)");
+
+    static OwnerMark of(StoredObject owner) {
+        return new OwnerMark(owner.kind().name(), owner.ref());
+    }
+
+    /** Returns null if the object has none that can be read. */
+    static @Nullable OwnerMark storedOn(StoredObject child) {
+        Matcher parts = STORED.matcher(child.annotations().getOrDefault(Marks.OWNER, ""));
+        return parts.matches()
+                ? new OwnerMark(parts.group(1), new Ref(requireNonNullElse(parts.group(2), ""), parts.group(3)))
+                : null;
+    }
+
+    String stored() {
+        return kind + " " + Marks.name(ref);
+    }
+}
