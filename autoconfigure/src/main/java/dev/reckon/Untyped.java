@@ -1,6 +1,10 @@
 package dev.reckon;
 
+import com.google.gson.JsonObject;
 import dev.reckon.internal.codec.Codec;
+import dev.reckon.internal.codec.Documents;
+import dev.reckon.internal.codec.OtherFields;
+import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.openapi.models.V1ObjectMeta;
@@ -16,7 +20,9 @@ import java.util.Optional;
  */
 public class Untyped implements KubernetesObject {
     private V1ObjectMeta metadata = new V1ObjectMeta();
-    private final Map<String, Object> fields = new LinkedHashMap<>();
+
+    @OtherFields
+    private final transient Map<String, Object> fields = new LinkedHashMap<>();
 
     /** Creates an empty object of the kind that the subclass names. */
     protected Untyped() {}
@@ -33,7 +39,11 @@ public class Untyped implements KubernetesObject {
      * @throws IllegalArgumentException if the text is not one object with an {@code apiVersion} and a {@code kind}
      */
     public static Untyped parse(String yaml) {
-        return Codec.parseUntyped(yaml);
+        JsonObject tree = Documents.parse(yaml);
+        if (Trees.text(tree, "apiVersion").isEmpty() || Trees.text(tree, "kind").isEmpty()) {
+            throw new IllegalArgumentException("The text names no kind. Give it an apiVersion and a kind.");
+        }
+        return Codec.decode(Trees.bytes(tree), Untyped.class, "the text");
     }
 
     @Override

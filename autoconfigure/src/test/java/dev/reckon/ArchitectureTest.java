@@ -16,15 +16,15 @@ class ArchitectureTest {
     // Each may use only those before it, and those on its own line.
     private static final List<String> STAGES = List.of(
             "support",
-            "codec model",
+            "codec",
+            "model",
             "view",
             "spec",
-            "client observe",
-            "coordination",
+            "client",
             "cache",
             "cluster",
-            "reconcile",
-            "controller",
+            "coordination",
+            "reconcile controller observe",
             "runtime");
 
     @Test
@@ -51,6 +51,17 @@ class ArchitectureTest {
                 .flatMap(line -> Stream.of(line.split(" ")))
                 .map(stage -> "dev.reckon.internal." + stage + "..")
                 .toArray(String[]::new);
+    }
+
+    @Test
+    void codecDoesNotKnowUntyped() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.reckon.internal.codec")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Untyped.class)
+                .check(CLASSES);
     }
 
     @Test

@@ -5,6 +5,7 @@ import dev.reckon.ReconcilerRegistry;
 import dev.reckon.internal.client.Locator;
 import dev.reckon.internal.runtime.Engine;
 import dev.reckon.internal.spec.Settings;
+import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.view.LedgerView;
 import io.kubernetes.client.informer.SharedInformerFactory;
 import io.kubernetes.client.openapi.ApiClient;
@@ -60,7 +61,10 @@ public final class ReckonAutoConfiguration {
         boolean virtual = environment.getProperty("spring.threads.virtual.enabled", Boolean.class, false)
                 && Runtime.version().feature() >= 21;
         return new Engine(
-                client, settings, virtual ? new VirtualThreadTaskExecutor().getVirtualThreadFactory() : Thread::new);
+                client,
+                settings,
+                Clocks.system(),
+                virtual ? new VirtualThreadTaskExecutor().getVirtualThreadFactory() : Thread::new);
     }
 
     @Bean

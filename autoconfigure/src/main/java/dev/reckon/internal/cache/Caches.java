@@ -2,6 +2,7 @@ package dev.reckon.internal.cache;
 
 import dev.reckon.ClusterException;
 import dev.reckon.Ref;
+import dev.reckon.internal.client.ApiHealth;
 import dev.reckon.internal.client.ApiTransport;
 import dev.reckon.internal.client.Discovery;
 import dev.reckon.internal.client.Scope;
@@ -9,7 +10,6 @@ import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
-import dev.reckon.internal.observe.History;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.support.Threads;
@@ -32,7 +32,8 @@ public final class Caches {
     final Settings settings;
     final Clocks clocks;
     final Threads threads;
-    final History ledger;
+    final ApiHealth health;
+    final WatchListener watches;
     volatile Runnable onProgress = () -> {};
     private final Map<KindId, Stores> kinds = new ConcurrentHashMap<>();
     private final Map<Key, Feed> feeds = new LinkedHashMap<>();
@@ -44,13 +45,15 @@ public final class Caches {
             Settings settings,
             Clocks clocks,
             Threads threads,
-            History ledger) {
+            ApiHealth health,
+            WatchListener watches) {
         this.transport = transport;
         this.discovery = discovery;
         this.settings = settings;
         this.clocks = clocks;
         this.threads = threads;
-        this.ledger = ledger;
+        this.health = health;
+        this.watches = watches;
     }
 
     /** Sets what to run whenever a list ends, well or badly. */

@@ -11,7 +11,6 @@ import dev.reckon.internal.client.WatchStream;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
-import dev.reckon.internal.observe.Meters;
 import dev.reckon.internal.support.Backoff;
 import dev.reckon.internal.view.InformerView;
 import java.io.IOException;
@@ -167,7 +166,7 @@ final class Informer {
             }
             rest(asked);
         }
-        caches.transport.health().clear(this);
+        caches.health.clear(this);
     }
 
     private void list(Resource resource) {
@@ -198,7 +197,7 @@ final class Informer {
 
     private void watch(Resource resource) {
         long openedAt = caches.clocks.nanos();
-        Meters.WatchEnd end = Meters.WatchEnd.CLOSED;
+        WatchListener.End end = WatchListener.End.CLOSED;
         boolean connected = false;
         try (WatchStream opened = caches.transport.watch(resource, store.scope, version())) {
             stream = opened;
@@ -208,26 +207,26 @@ final class Informer {
             opened.connect();
             connected = true;
             watched = true;
-            caches.ledger.meters().watchStart(name());
+            caches.watches.watchStarted(name());
             lastContact = caches.clocks.now();
             problem = null;
-            caches.transport.health().clear(this);
+            caches.health.clear(this);
             for (WatchStream.Event event = opened.next(); event != null; event = opened.next()) {
                 deliver(event);
             }
         } catch (IOException | JsonParseException e) {
-            end = e instanceof InterruptedIOException ? Meters.WatchEnd.SILENT : Meters.WatchEnd.ERROR;
+            end = e instanceof InterruptedIOException ? WatchListener.End.SILENT : WatchListener.End.ERROR;
         } catch (ApiFailure failure) {
             expired = failure.is(ApiFailure.Meaning.EXPIRED);
-            end = expired ? Meters.WatchEnd.EXPIRED : Meters.WatchEnd.ERROR;
+            end = expired ? WatchListener.End.EXPIRED : WatchListener.End.ERROR;
             if (!expired && !connected && !isInterrupted()) {
-                caches.ledger.meters().watchRestart(name(), end);
+                caches.watches.watchEnded(name(), end);
                 throw failure;
             }
         }
         if (!isInterrupted()) {
-            caches.ledger.meters().watchRestart(name(), end);
-            boolean lasted = end == Meters.WatchEnd.SILENT || caches.clocks.nanos() - openedAt > HEALTHY_WATCH;
+            caches.watches.watchEnded(name(), end);
+            boolean lasted = end == WatchListener.End.SILENT || caches.clocks.nanos() - openedAt > HEALTHY_WATCH;
             failures = lasted ? 0 : failures + 1;
             // Watches that keep ending at once deliver nothing, so lists must do their work.
             expired |= failures >= FAILURES_BEFORE_REPORT;
@@ -253,19 +252,16 @@ final class Informer {
                 failure.code() >= 400 && failure.code() < 500 && failure.code() != 429 && failure.code() != 410;
         rediscover = failure.code() == 404;
         // Where only watches fail, lists keep the store current.
-        expired |=
-                failures >= FAILURES_BEFORE_REPORT && !caches.transport.health().isUnsettled();
-        if (definite
-                || failures >= FAILURES_BEFORE_REPORT
-                || caches.transport.health().isOutage()) {
+        expired |= failures >= FAILURES_BEFORE_REPORT && !caches.health.isUnsettled();
+        if (definite || failures >= FAILURES_BEFORE_REPORT || caches.health.isOutage()) {
             problem = failure;
             // A resource that points outside the scope has a problem of its own, which is not the operator's.
             List<String> namespaces = caches.settings.namespaces();
             boolean inScope = namespaces.isEmpty()
                     || store.scope.namespace().isEmpty()
                     || namespaces.contains(store.scope.namespace());
-            if (inScope && !stopped && !caches.transport.health().isOutage()) {
-                caches.transport.health().report(this, String.valueOf(failure.getMessage()));
+            if (inScope && !stopped && !caches.health.isOutage()) {
+                caches.health.report(this, String.valueOf(failure.getMessage()));
             }
             signal();
             caches.onProgress.run();

@@ -29,7 +29,7 @@ public final class ApiHealth {
     private volatile long recoveredAt = NEVER;
     private volatile @Nullable String outage;
 
-    ApiHealth(Clocks clocks, String server) {
+    public ApiHealth(Clocks clocks, String server) {
         this.clocks = clocks;
         this.server = server;
     }

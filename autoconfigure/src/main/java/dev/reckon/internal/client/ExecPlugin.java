@@ -3,7 +3,7 @@ package dev.reckon.internal.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonObject;
-import dev.reckon.internal.codec.Codec;
+import dev.reckon.internal.codec.Documents;
 import dev.reckon.internal.codec.Trees;
 import java.io.File;
 import java.io.IOException;
@@ -57,7 +57,7 @@ final class ExecPlugin {
             if (process.waitFor() != 0) {
                 throw new IOException(program + " ended with status " + process.exitValue());
             }
-            return Trees.object(Codec.parseDocument(printed), "status");
+            return Trees.object(Documents.parse(printed), "status");
         } catch (IllegalArgumentException e) {
             throw new IOException(program + " did not print an ExecCredential");
         } catch (InterruptedException e) {

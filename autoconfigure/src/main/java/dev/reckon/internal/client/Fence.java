@@ -1,6 +1,8 @@
 package dev.reckon.internal.client;
 
 import dev.reckon.ClusterException;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 
 /** Decides, just before each write is sent, whether its author may still write. */
 @FunctionalInterface
@@ -9,6 +11,16 @@ public interface Fence {
 
     /** Returns normally, or throws {@link Closed}. */
     void check();
+
+    /** Sleeps between attempts. An interrupt means that the caller is being stopped, and closes its fence. */
+    static void sleep(Duration delay) {
+        try {
+            TimeUnit.NANOSECONDS.sleep(delay.toNanos());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Closed("The thread was interrupted while it waited to send a request again.");
+        }
+    }
 
     /** The pass has ended or timed out, or the replica does not lead. */
     final class Closed extends ClusterException {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import dev.reckon.internal.codec.Codec;
+import dev.reckon.internal.codec.Documents;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.spec.InvalidSetupException;
 import java.io.IOException;
@@ -97,7 +97,7 @@ record Kubeconfig(String context, Section cluster, Section user, String namespac
             // The reader drops a byte-order mark, and follows one that says UTF-16.
             StringWriter text = new StringWriter();
             new UnicodeReader(in).transferTo(text);
-            return Codec.parseDocument(text.toString());
+            return Documents.parse(text.toString());
         } catch (IOException e) {
             throw new InvalidSetupException(
                     "The kubeconfig " + file + " cannot be read: " + e + ".",

@@ -1,91 +1,31 @@
 package dev.reckon.internal.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
-import com.google.gson.JsonParseException;
-import dev.reckon.internal.codec.Span;
-import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
 import java.io.IOException;
-import java.util.Map;
-import okhttp3.Response;
-import okio.BufferedSource;
 import org.jspecify.annotations.Nullable;
 
 /** The events of one watch request. */
-public final class WatchStream implements AutoCloseable {
+public interface WatchStream extends AutoCloseable {
     /**
      * One event.
      *
      * @param object null for a bookmark
      */
-    public record Event(@Nullable StoredObject object, boolean deleted, String version) {}
-
-    private final ApiTransport transport;
-    private final KindId kind;
-    private final Call call;
-    private final okhttp3.Call http;
-    private @Nullable Response response;
-
-    WatchStream(ApiTransport transport, KindId kind, Call call, okhttp3.Call http) {
-        this.transport = transport;
-        this.kind = kind;
-        this.call = call;
-        this.http = http;
-    }
+    record Event(@Nullable StoredObject object, boolean deleted, String version) {}
 
     /** Sends the request, and throws {@link ApiFailure} if it fails. */
-    public void connect() {
-        response = transport.open(call, http);
-    }
+    void connect();
 
     /**
      * Blocks for the next event. Returns null at the end of the stream, and throws {@link ApiFailure} for an error
      * event.
      */
-    public @Nullable Event next() throws IOException {
-        BufferedSource source = requireNonNull(response).body().source();
-        long end = source.indexOf((byte) '\n');
-        if (end < 0) {
-            return null;
-        }
-        Map<String, Span> event = Span.of(source.readByteArray(end + 1)).members();
-        Span object = event.get("object");
-        if (object == null) {
-            throw new JsonParseException("the watch sent something that is not an event");
-        }
-        String type = Span.textOf(event.get("type"));
-        if (type.equals("ERROR")) {
-            String code = Span.textOf(object.members().get("code"));
-            throw ApiFailure.refused(
-                    call,
-                    code.matches("\\d{3}") ? Integer.parseInt(code) : 500,
-                    null,
-                    object.text().getBytes(UTF_8));
-        } else if (type.equals("BOOKMARK")) {
-            // An idle operator sends no request that could show an outage to be over.
-            transport.health().answered();
-            return new Event(
-                    null,
-                    false,
-                    Span.textOf(Span.membersOf(object.members().get("metadata")).get("resourceVersion")));
-        }
-        StoredObject stored = StoredObject.of(kind, object);
-        return new Event(stored, type.equals("DELETED"), stored.version());
-    }
+    @Nullable
+    Event next() throws IOException;
 
     /** Ends a blocked {@link #connect} or {@link #next} from another thread. */
-    public void cancel() {
-        call.optional();
-        http.cancel();
-    }
+    void cancel();
 
     @Override
-    public void close() {
-        http.cancel();
-        if (response != null) {
-            response.close();
-        }
-    }
+    void close();
 }

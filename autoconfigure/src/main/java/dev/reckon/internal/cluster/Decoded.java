@@ -1,7 +1,6 @@
 package dev.reckon.internal.cluster;
 
 import dev.reckon.TerminalException;
-import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.codec.UnfitObjectException;
 import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.model.StoredObject;
@@ -32,7 +31,7 @@ public final class Decoded {
 
     public static <T extends KubernetesObject> Optional<T> ifFit(StoredObject object, Class<T> type) {
         try {
-            return Optional.of(Codec.decode(object, type));
+            return Optional.of(object.as(type));
         } catch (UnfitObjectException e) {
             if (LOGGED.size() < 1000 && LOGGED.add(object.uid())) {
                 LOG.warn("Lists leave out {}. {}", object, e.getMessage());

@@ -32,7 +32,7 @@ public final class Draft<T extends KubernetesObject> {
 
     public Draft(StoredObject stored, Class<T> type) {
         this.stored = stored;
-        this.object = Codec.decode(stored, type);
+        this.object = stored.as(type);
         this.before = Codec.encode(object);
         this.statusBefore = statusOf(object);
     }

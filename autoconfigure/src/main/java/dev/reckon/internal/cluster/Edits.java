@@ -4,7 +4,7 @@ import com.google.gson.JsonObject;
 import dev.reckon.Cluster;
 import dev.reckon.Ref;
 import dev.reckon.internal.client.ApiFailure;
-import dev.reckon.internal.client.ApiTransport;
+import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.cluster.WriteResult.Verb;
 import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.codec.Trees;
@@ -96,7 +96,7 @@ public final class Edits {
             if (resource.isEmpty() && patches.status().isEmpty()) {
                 if (live || trustCache) {
                     writer.skip(Verb.PATCH, base);
-                    return Codec.decode(base, classOf(object));
+                    return base.as(classOf(object));
                 }
                 base = null;
                 continue;
@@ -107,7 +107,7 @@ public final class Edits {
                 if (separate && !patches.status().isEmpty()) {
                     base = writer.patch(base, Trees.holding("status", patches.status()), true);
                 }
-                return Codec.decode(base, classOf(object));
+                return base.as(classOf(object));
             } catch (ApiFailure failure) {
                 if (!failure.is(ApiFailure.Meaning.CONFLICT) && !failure.is(ApiFailure.Meaning.GONE)) {
                     throw failure;
@@ -115,7 +115,7 @@ public final class Edits {
                     throw new Superseded("Cannot update " + kind.describe(ref) + ": others changed it " + conflicts
                             + " times meanwhile. Try again.");
                 }
-                ApiTransport.pause(AFTER_CONFLICT.after(conflicts));
+                Fence.sleep(AFTER_CONFLICT.after(conflicts));
                 base = null;
             }
         }

@@ -3,14 +3,57 @@ package dev.reckon.internal.cluster;
 import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.cache.Caches;
+import dev.reckon.internal.cache.WatchListener;
+import dev.reckon.internal.client.ApiHealth;
 import dev.reckon.internal.client.ApiTransport;
 import dev.reckon.internal.client.Discovery;
+import dev.reckon.internal.client.Fence;
+import dev.reckon.internal.client.HttpTransport;
+import dev.reckon.internal.client.RequestListener;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Clocks;
+import dev.reckon.internal.support.Threads;
+import io.kubernetes.client.openapi.ApiClient;
+import java.util.List;
+import java.util.function.Consumer;
 
-/** The stages that reads and writes go through. */
-public record KubeCluster(ApiTransport transport, Discovery discovery, Caches caches, Clocks clocks) {
+/** One cluster: how it is reached, what it serves, what is cached of it, and how well it answers. */
+public record KubeCluster(ApiTransport transport, ApiHealth health, Discovery discovery, Caches caches, Clocks clocks) {
+    /** Sends nothing until the caches are started. */
+    public static KubeCluster connect(
+            ApiClient client,
+            Settings settings,
+            Clocks clocks,
+            Threads threads,
+            RequestListener requests,
+            WatchListener watches) {
+        ApiHealth health = new ApiHealth(clocks, client.getBasePath());
+        ApiTransport transport = new HttpTransport(client, settings, clocks, health, requests);
+        Discovery discovery = new Discovery(transport);
+        settings.reconcilers()
+                .keySet()
+                .forEach(spec -> spec.classes().forEach(type -> discovery.declare(KindId.info(type))));
+        return new KubeCluster(
+                transport,
+                health,
+                discovery,
+                new Caches(transport, discovery, settings, clocks, threads, health, watches),
+                clocks);
+    }
+
+    /**
+     * Returns a writer for one author.
+     *
+     * @param manager the field manager
+     * @param unconfirmed what an earlier writer of the same author left open
+     */
+    public ObjectWriter writer(
+            String manager, Fence fence, Consumer<WriteResult> listener, List<UnconfirmedWrite> unconfirmed) {
+        return new LiveWriter(this, manager, fence, listener, unconfirmed);
+    }
+
     /** Drops the namespace of a cluster-scoped kind, and insists on one for any other. */
     public Ref locate(KindId kind, Ref ref, String defaultNamespace) {
         if (!discovery.isNamespaced(kind)) {

@@ -2,140 +2,29 @@ package dev.reckon.internal.cluster;
 
 import com.google.gson.JsonObject;
 import dev.reckon.Ref;
-import dev.reckon.TerminalException;
 import dev.reckon.internal.client.ApiFailure;
-import dev.reckon.internal.client.ApiTransport;
-import dev.reckon.internal.client.Call;
-import dev.reckon.internal.client.Fence;
-import dev.reckon.internal.client.Resource;
 import dev.reckon.internal.cluster.WriteResult.Verb;
-import dev.reckon.internal.codec.Span;
-import dev.reckon.internal.codec.Trees;
-import dev.reckon.internal.model.FieldPaths;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.support.Backoff;
-import dev.reckon.internal.view.Write;
-import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.function.SingletonSupplier;
 
-/** Sends single writes for one author. It throws {@link ApiFailure}, and leaves conflicts to its callers. */
-public final class ObjectWriter {
-    private static final Backoff RESEND = new Backoff(Duration.ofMillis(20), Duration.ofSeconds(1));
-    private static final int MOST_POSTS = 5;
-    // The server's own alphabet and lengths for generateName.
-    private static final String ALPHABET = "bcdfghjklmnpqrstvwxz2456789";
-    private static final int LONGEST_PREFIX = 58;
-
-    private final KubeCluster cluster;
-    private final String manager;
-    private final Fence fence;
-    private final Consumer<WriteResult> journal;
-    private final List<UnconfirmedWrite> unconfirmed;
-
-    public ObjectWriter(
-            KubeCluster cluster,
-            String manager,
-            Fence fence,
-            Consumer<WriteResult> journal,
-            List<UnconfirmedWrite> unconfirmed) {
-        this.cluster = cluster;
-        this.manager = manager;
-        this.fence = fence;
-        this.journal = journal;
-        this.unconfirmed = unconfirmed;
-    }
-
-    /** Creates an object at most once. A generated name is chosen here, so that the request can be repeated. */
-    public StoredObject create(KindId kind, Ref ref, JsonObject object) {
-        String prefix = Trees.text(object, "metadata", "generateName");
-        if (!ref.name().isEmpty()) {
-            return post(kind, ref, object, false, false);
-        } else if (prefix.isEmpty()) {
-            throw new TerminalException(
-                    "Cannot create a " + kind.name() + " with no name. Set its name or generateName.");
-        }
-        for (int attempt = 1; ; attempt++) {
-            try {
-                return post(kind, new Ref(ref.namespace(), generateName(prefix)), object, true, false);
-            } catch (ApiFailure failure) {
-                if (!failure.is(ApiFailure.Meaning.CONFLICT) || attempt == MOST_POSTS) {
-                    throw failure;
-                }
-            }
-        }
-    }
-
-    /**
-     * Finds out what became of earlier writes, and throws if it cannot.
-     *
-     * @param stillWanted whether to finish creations that did not happen
-     */
-    public void confirmWrites(boolean stillWanted) {
-        while (!unconfirmed.isEmpty()) {
-            UnconfirmedWrite unconfirmedWrite = unconfirmed.get(0);
-            if (cluster.caches().readLive(unconfirmedWrite.kind(), unconfirmedWrite.ref()) == null
-                    && stillWanted
-                    && unconfirmedWrite.creation() != null) {
-                // The first request may still be on its way, and only taking its name keeps it from adding a twin.
-                unconfirmed.remove(0);
-                post(unconfirmedWrite.kind(), unconfirmedWrite.ref(), unconfirmedWrite.creation(), true, true);
-            } else {
-                unconfirmed.remove(0);
-            }
-        }
-    }
+/**
+ * Makes single writes for one author, and reports each as a {@link WriteResult}. Once a write returns, the caches show
+ * it. A refusal is thrown as an {@link ApiFailure}, conflicts included.
+ */
+public interface ObjectWriter {
+    /** Creates an object at most once, also if its name is to be generated. */
+    StoredObject create(KindId kind, Ref ref, JsonObject object);
 
     /** Sends a merge patch, locked on a state. */
-    public StoredObject patch(StoredObject base, JsonObject patch, boolean toStatus) {
-        List<List<String>> paths = FieldPaths.of(patch);
-        Trees.ensure(patch, "metadata").addProperty("resourceVersion", base.version());
-        Call call = Call.patch(resource(base.kind()), base.ref(), patch);
-        Verb verb = toStatus ? Verb.STATUS : Verb.PATCH;
-        StoredObject after = StoredObject.of(
-                base.kind(), send(verb, base.kind(), base.ref(), base, toStatus ? call.toStatus() : call));
-        return stored(verb, base, after, () -> paths);
-    }
+    StoredObject patch(StoredObject base, JsonObject patch, boolean toStatus);
 
-    /** Applies an intent to a state, or with no state, creates the object and fails if it exists. */
-    public StoredObject apply(KindId kind, Ref ref, @Nullable StoredObject base, JsonObject intent) {
-        JsonObject metadata = Trees.ensure(intent, "metadata");
-        // An apply creates what is missing even with a version, but not with a UID. No object has version 1.
-        metadata.addProperty("resourceVersion", base == null ? "1" : base.version());
-        if (base != null) {
-            metadata.addProperty("uid", base.uid());
-        }
-        try {
-            StoredObject after =
-                    StoredObject.of(kind, send(Verb.APPLY, kind, ref, base, Call.apply(resource(kind), ref, intent)));
-            return stored(Verb.APPLY, base, after, () -> base == null ? List.of() : FieldPaths.between(base, after));
-        } finally {
-            metadata.remove("resourceVersion");
-            metadata.remove("uid");
-        }
-    }
+    /** Applies fields to a state, or with no state, creates the object and fails if it exists. */
+    StoredObject apply(KindId kind, Ref ref, @Nullable StoredObject base, JsonObject fields);
 
     /** Returns whether the server would accept an object as a new one, were its name free. */
-    public boolean couldCreate(KindId kind, Ref ref, JsonObject object) {
-        try {
-            cluster.transport()
-                    .send(Call.create(resource(kind), ref, object)
-                            .param("dryRun", "All")
-                            .behind(fence));
-            return true;
-        } catch (ApiFailure failure) {
-            // The server validates before it finds the name taken.
-            if (failure.is(ApiFailure.Meaning.CONFLICT) || failure.is(ApiFailure.Meaning.INVALID)) {
-                return failure.is(ApiFailure.Meaning.CONFLICT);
-            }
-            throw failure;
-        }
-    }
+    boolean couldCreate(KindId kind, Ref ref, JsonObject object);
 
     /**
      * Deletes an object, and never a later one of its name.
@@ -143,168 +32,19 @@ public final class ObjectWriter {
      * @param locked whether to fail with a conflict if it has changed
      * @return its state while it terminates, or null if it is gone
      */
-    public @Nullable StoredObject delete(StoredObject base, boolean locked) {
-        JsonObject options = Trees.of("propagationPolicy", "Background");
-        options.add(
-                "preconditions",
-                locked ? Trees.of("uid", base.uid(), "resourceVersion", base.version()) : Trees.of("uid", base.uid()));
-        Span reply;
-        try {
-            reply = send(
-                    Verb.DELETE,
-                    base.kind(),
-                    base.ref(),
-                    base,
-                    Call.delete(resource(base.kind()), base.ref(), options));
-        } catch (ApiFailure failure) {
-            if (failure.is(ApiFailure.Meaning.GONE)) {
-                return null;
-            } else if (failure.is(ApiFailure.Meaning.CONFLICT) && !locked) {
-                StoredObject live = cluster.caches().readLive(base.kind(), base.ref());
-                if (live == null || !live.uid().equals(base.uid())) {
-                    return null;
-                }
-            }
-            throw failure;
-        }
-        StoredObject last =
-                Span.textOf(reply.members().get("kind")).equals("Status") ? null : StoredObject.of(base.kind(), reply);
-        if (last != null && last.isDeleting() && !isGone(last)) {
-            cluster.caches().learn(last);
+    @Nullable
+    StoredObject delete(StoredObject base, boolean locked);
 
-            note(Verb.DELETE, base.kind(), base.ref(), Write.Outcome.CHANGED, base, last);
-            return last;
-        }
-        cluster.caches().bury(base);
-        note(Verb.DELETE, base.kind(), base.ref(), Write.Outcome.CHANGED, base, null);
-        return null;
-    }
+    /** Reports a write that was not needed. */
+    void skip(Verb verb, StoredObject state);
 
-    /** Records a write that was not needed. */
-    public void skip(Verb verb, StoredObject state) {
-        note(verb, state.kind(), state.ref(), Write.Outcome.SKIPPED, state, state);
-    }
+    /** Returns the writes that got no definite answer. */
+    List<UnconfirmedWrite> unconfirmed();
 
-    private StoredObject post(KindId kind, Ref ref, JsonObject object, boolean generated, boolean sentBefore) {
-        Trees.ensure(object, "metadata").addProperty("name", ref.name());
-        UnconfirmedWrite unconfirmedWrite = new UnconfirmedWrite(kind, ref, generated ? object : null);
-        boolean inDoubt = sentBefore;
-        try {
-            for (int attempt = 1; ; attempt++) {
-                try {
-                    StoredObject created = StoredObject.of(
-                            kind, cluster.transport().send(sign(Call.create(resource(kind), ref, object))));
-                    inDoubt = false;
-                    return stored(Verb.CREATE, null, created, List::of);
-                } catch (ApiFailure failure) {
-                    note(Verb.CREATE, kind, ref, outcome(failure), null, null);
-                    if (failure.is(ApiFailure.Meaning.UNKNOWN)) {
-                        inDoubt = true;
-                        if (attempt == MOST_POSTS || !failure.retryAfter().isZero()) {
-                            throw failure;
-                        }
-                        ApiTransport.pause(RESEND.after(attempt));
-                        continue;
-                    } else if (failure.code() == 0
-                            || failure.code() == 429
-                            || !(inDoubt || failure.is(ApiFailure.Meaning.CONFLICT))) {
-                        throw failure;
-                    }
-                    // Our own earlier request explains a taken name, and also an exhausted quota.
-                    StoredObject live = cluster.caches().readLive(kind, ref);
-                    boolean ours = inDoubt && live != null && (generated || live.isManagedBy(manager));
-                    inDoubt = false;
-                    if (live == null || !ours) {
-                        throw failure;
-                    }
-                    return live;
-                }
-            }
-        } finally {
-            if (inDoubt) {
-                unconfirmed.add(unconfirmedWrite);
-            }
-        }
-    }
-
-    private Span send(Verb verb, KindId kind, Ref ref, @Nullable StoredObject base, Call call) {
-        try {
-            return cluster.transport().send(sign(call));
-        } catch (ApiFailure failure) {
-            boolean gone = failure.is(ApiFailure.Meaning.GONE);
-            if (failure.is(ApiFailure.Meaning.UNKNOWN)) {
-                unconfirmed.add(new UnconfirmedWrite(kind, ref, null));
-            } else if (gone && base != null && verb != Verb.STATUS) {
-                // A status write gets the same 404 if the CRD has lost its subresource.
-                cluster.caches().bury(base);
-            }
-            note(verb, kind, ref, gone && verb == Verb.DELETE ? Write.Outcome.NO_OP : outcome(failure), base, null);
-            throw failure;
-        }
-    }
-
-    private StoredObject stored(
-            Verb verb, @Nullable StoredObject before, StoredObject after, Supplier<List<List<String>>> paths) {
-        boolean gone = isGone(after);
-        if (gone) {
-            cluster.caches().bury(after);
-        } else {
-            cluster.caches().learn(after);
-        }
-        // Removing the last finalizer keeps the version, and is no no-op.
-        boolean changed = gone || before == null || !before.version().equals(after.version());
-        Write.Outcome outcome = changed ? Write.Outcome.CHANGED : Write.Outcome.NO_OP;
-        journal.accept(new WriteResult(
-                verb,
-                after.kind(),
-                after.ref(),
-                outcome,
-                before,
-                gone ? null : after,
-                changed ? SingletonSupplier.of(paths) : List::of));
-        return after;
-    }
-
-    private void note(
-            Verb verb,
-            KindId kind,
-            Ref ref,
-            Write.Outcome outcome,
-            @Nullable StoredObject before,
-            @Nullable StoredObject after) {
-        journal.accept(new WriteResult(verb, kind, ref, outcome, before, after, List::of));
-    }
-
-    private Call sign(Call call) {
-        // The server would parse each body a second time, for warnings that no one reads.
-        return call.param("fieldValidation", "Ignore")
-                .param("fieldManager", manager)
-                .behind(fence);
-    }
-
-    private Resource resource(KindId kind) {
-        return cluster.discovery().resource(kind);
-    }
-
-    private static Write.Outcome outcome(ApiFailure failure) {
-        if (failure.is(ApiFailure.Meaning.UNKNOWN)) {
-            return Write.Outcome.UNKNOWN;
-        }
-        return failure.is(ApiFailure.Meaning.CONFLICT) ? Write.Outcome.CONFLICT : Write.Outcome.FAILED;
-    }
-
-    private static boolean isGone(StoredObject object) {
-        return object.isDeleting()
-                && object.finalizers().isEmpty()
-                && List.of("", "0").contains(object.metadataText("deletionGracePeriodSeconds"))
-                && !object.kind().is("", "Namespace");
-    }
-
-    private static String generateName(String prefix) {
-        StringBuilder name = new StringBuilder(prefix.substring(0, Math.min(prefix.length(), LONGEST_PREFIX)));
-        for (int i = 0; i < 5; i++) {
-            name.append(ALPHABET.charAt(ThreadLocalRandom.current().nextInt(ALPHABET.length())));
-        }
-        return name.toString();
-    }
+    /**
+     * Finds out what became of those writes, and throws if it cannot.
+     *
+     * @param stillWanted whether to finish creations that did not happen
+     */
+    void confirmWrites(boolean stillWanted);
 }

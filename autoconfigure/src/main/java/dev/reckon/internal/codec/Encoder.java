@@ -29,7 +29,7 @@ final class Encoder {
     private static final DateTimeFormatter MICROSECONDS =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSXXX");
 
-    private record Property(String name, Field field) {}
+    record Property(String name, Field field) {}
 
     private static final ClassValue<List<Property>> PROPERTIES = new ClassValue<>() {
         @Override
@@ -76,6 +76,16 @@ final class Encoder {
             return (value, depth) -> map((Map<?, ?>) value, depth);
         } else if (Collection.class.isAssignableFrom(type)) {
             return (value, depth) -> list((Collection<?>) value, depth);
+        }
+        Field others = OtherFieldsAdapter.fieldOf(type);
+        if (others != null) {
+            List<Property> known = properties(others.getDeclaringClass());
+            return (value, depth) -> {
+                JsonObject object = encode(read(others, value), depth).getAsJsonObject();
+                known.forEach(property ->
+                        object.add(property.name(), encode(read(property.field(), value), depth + 1)));
+                return object;
+            };
         }
         boolean hasAdapter = type.isArray()
                 || Enum.class.isAssignableFrom(type)
@@ -139,7 +149,7 @@ final class Encoder {
         }
     }
 
-    private static List<Property> properties(Class<?> type) {
+    static List<Property> properties(Class<?> type) {
         List<Property> properties = new ArrayList<>();
         for (Class<?> level = type; level != Object.class && level != null; level = level.getSuperclass()) {
             for (Field field : level.getDeclaredFields()) {

@@ -45,8 +45,7 @@ public final class Controller {
         this.cluster = cluster;
         this.history = history;
         this.dispatcher = new Dispatcher(spec, settings.shard(), cluster, history, leadership);
-        cluster.transport()
-                .health()
+        cluster.health()
                 .onRecovery(() -> dispatcher.change(
                         () -> dispatcher.queue.expedite(trigger -> trigger.type() == Cause.Type.RETRY, now())));
     }

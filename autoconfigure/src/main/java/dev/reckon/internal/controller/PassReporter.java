@@ -44,8 +44,7 @@ final class PassReporter {
         this.binding = binding;
         this.dispatcher = dispatcher;
         this.clocks = binding.cluster().clocks();
-        this.requeuePolicy =
-                new RequeuePolicy(backoff, binding.cluster().transport().health());
+        this.requeuePolicy = new RequeuePolicy(backoff, binding.cluster().health());
     }
 
     /** The outcome is null if the pass could not even begin. */
@@ -87,7 +86,7 @@ final class PassReporter {
     /** Logs a failure and raises its Event. A repeated one is logged once. */
     void announce(StoredObject primary, Verdict verdict, boolean isNew) {
         boolean outage = (verdict.isRequestFailure() || verdict.retry() == Verdict.Retry.SOON)
-                && binding.cluster().transport().health().isUnsettled();
+                && binding.cluster().health().isUnsettled();
         Throwable failure = verdict.failure();
         if (verdict.state() == State.FAILED && !outage) {
             binding.events().raise(binding.spec().name(), primary, true, verdict.reason(), verdict.message());

@@ -6,9 +6,11 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import dev.reckon.ClusterException;
 import dev.reckon.internal.client.ApiFailure;
+import dev.reckon.internal.client.ApiHealth;
 import dev.reckon.internal.client.ApiTransport;
 import dev.reckon.internal.client.Call;
 import dev.reckon.internal.client.Resource;
+import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
@@ -38,6 +40,7 @@ public final class Elector {
 
     private final Settings.Election election;
     private final ApiTransport transport;
+    private final ApiHealth health;
     private final Clocks clocks;
     private final Leadership leadership;
     private final Runnable onChange;
@@ -48,15 +51,11 @@ public final class Elector {
     private long changedAt;
     private boolean leading;
 
-    public Elector(
-            Settings.Election election,
-            ApiTransport transport,
-            Clocks clocks,
-            Leadership leadership,
-            Runnable onChange) {
+    public Elector(Settings.Election election, KubeCluster cluster, Leadership leadership, Runnable onChange) {
         this.election = election;
-        this.transport = transport;
-        this.clocks = clocks;
+        this.transport = cluster.transport();
+        this.health = cluster.health();
+        this.clocks = cluster.clocks();
         this.leadership = leadership;
         this.onChange = onChange;
     }
@@ -111,7 +110,7 @@ public final class Elector {
             if (isFree()) {
                 write(election.identity());
                 leadership.holdUntil(asked + election.renewDeadline().toNanos());
-                transport.health().clear(this);
+                health.clear(this);
             } else {
                 leadership.end();
             }
@@ -120,9 +119,7 @@ public final class Elector {
             if (failure.is(ApiFailure.Meaning.CONFLICT) || failure.is(ApiFailure.Meaning.GONE)) {
                 lookAgain();
             } else if (failure.code() == 404 || failure.is(ApiFailure.Meaning.INVALID)) {
-                transport
-                        .health()
-                        .report(this, failure.getMessage() + " Check reckon.leader-election.namespace and lease-name.");
+                health.report(this, failure.getMessage() + " Check reckon.leader-election.namespace and lease-name.");
             }
         } catch (JsonParseException e) {
             LOG.debug("The reply is not a Lease: {}", e.getMessage());
@@ -146,7 +143,7 @@ public final class Elector {
         boolean leads = leadership.term() != 0;
         if (leads && !leading) {
             LOG.info("This replica leads now, as {} in the Lease {}.", election.identity(), election.lease());
-        } else if (leading && !leads && transport.health().isOutage()) {
+        } else if (leading && !leads && health.isOutage()) {
             LOG.info("This replica stands by until it can renew the Lease {}.", election.lease());
         } else if (leading && !leads) {
             LOG.warn("This replica could not keep the Lease {}, and stands by.", election.lease());

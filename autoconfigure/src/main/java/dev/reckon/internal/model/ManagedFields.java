@@ -95,7 +95,7 @@ public final class ManagedFields {
         }
     }
 
-    public V1ManagedFieldsEntry toModel() {
+    V1ManagedFieldsEntry toModel() {
         return new V1ManagedFieldsEntry()
                 .manager(manager)
                 .operation(operation)

@@ -38,7 +38,7 @@ public final class Redactor {
         }
     }
 
-    public static void decoded(StoredObject object) {
+    static void decoded(StoredObject object) {
         Redactor watching = object.kind().equals(KindId.SECRET) ? OF_THREAD.get() : null;
         if (watching != null) {
             watching.note(object);

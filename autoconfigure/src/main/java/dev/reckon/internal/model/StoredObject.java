@@ -5,14 +5,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import dev.reckon.Ref;
+import dev.reckon.Untyped;
+import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.codec.Digest;
 import dev.reckon.internal.codec.Span;
 import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.codec.UnfitObjectException;
+import io.kubernetes.client.common.KubernetesObject;
 import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -169,9 +176,26 @@ public final class StoredObject {
         return Span.textOf(metadata().get(field));
     }
 
+    /**
+     * Returns a new object of a user's class.
+     *
+     * @throws UnfitObjectException if a field has the wrong type
+     */
+    public <T extends KubernetesObject> T as(Class<T> type) {
+        Redactor.decoded(this);
+        // A subclass of Untyped takes its kind from the class, and keeps it out of its fields.
+        boolean kindFromClass = type != Untyped.class && Untyped.class.isAssignableFrom(type);
+        T object = Codec.decode(kindFromClass ? json : withKind(), type, this);
+        object.getMetadata()
+                .setManagedFields(managedFields.stream()
+                        .map(ManagedFields::toModel)
+                        .collect(Collectors.toCollection(ArrayList::new)));
+        return object;
+    }
+
     /** Returns a new tree of the whole object, less its type and managed fields. */
     public JsonObject tree() {
-        return Trees.parse(json()).getAsJsonObject();
+        return Span.of(json).tree().getAsJsonObject();
     }
 
     /** Returns a new tree of one top-level member, which works even if another is nested too deep. */
@@ -180,13 +204,17 @@ public final class StoredObject {
         return span == null ? new JsonObject() : Trees.object(span.tree());
     }
 
-    public String json() {
-        return new String(json, UTF_8);
-    }
-
     @Override
     public String toString() {
         return kind.describe(ref);
+    }
+
+    private byte[] withKind() {
+        byte[] start =
+                ("{\"apiVersion\":\"" + kind.apiVersion() + "\",\"kind\":\"" + kind.name() + "\",").getBytes(UTF_8);
+        byte[] whole = Arrays.copyOf(start, start.length + json.length - 1);
+        System.arraycopy(json, 1, whole, start.length, json.length - 1);
+        return whole;
     }
 
     private Map<String, Span> metadata() {

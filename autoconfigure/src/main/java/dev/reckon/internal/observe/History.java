@@ -13,13 +13,14 @@ import java.util.Map;
 /** The books of all reconcilers, and the bound on their history. */
 public final class History {
     final Clocks clocks;
+    final Metrics metrics;
     final Settings.History limits;
     private final Map<String, ReconcilerHistory> reconcilers = new LinkedHashMap<>();
     // One slot for each pass that is kept, oldest first.
     private final Deque<ResourceHistory> history = new ArrayDeque<>();
-    private volatile Meters meters = Meters.NONE;
 
-    public History(Clocks clocks, Settings settings) {
+    public History(Clocks clocks, Settings settings, Metrics metrics) {
+        this.metrics = metrics;
         this.clocks = clocks;
         this.limits = settings.history();
         for (OperatorSpec spec : settings.reconcilers().keySet()) {
@@ -29,16 +30,8 @@ public final class History {
         }
     }
 
-    public ReconcilerHistory history(String reconciler) {
+    public ReconcilerHistory of(String reconciler) {
         return requireNonNull(reconcilers.get(reconciler));
-    }
-
-    public Meters meters() {
-        return meters;
-    }
-
-    public void reportTo(Meters meters) {
-        this.meters = meters;
     }
 
     void passKept(ResourceHistory entry) {

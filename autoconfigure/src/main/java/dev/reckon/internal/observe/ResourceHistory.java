@@ -75,7 +75,7 @@ public final class ResourceHistory {
     }
 
     public void wrote(Write.Outcome outcome) {
-        history.ledger.meters().write(history.reconciler, outcome);
+        history.ledger.metrics.write(history.reconciler, outcome);
         if (outcome == Write.Outcome.CONFLICT) {
             history.activity.add(ActivityLog.Count.CONFLICTS);
             synchronized (this) {
@@ -85,7 +85,7 @@ public final class ResourceHistory {
     }
 
     public void started(long waitedNanos) {
-        history.ledger.meters().queueWait(history.reconciler, waitedNanos);
+        history.ledger.metrics.queueWait(history.reconciler, waitedNanos);
         synchronized (this) {
             running = true;
             nextAt = null;
@@ -106,7 +106,7 @@ public final class ResourceHistory {
      * @param state where it leaves the resource; null if where it was
      */
     public void finished(Report report, @Nullable State state, long atGeneration) {
-        history.ledger.meters().pass(history.reconciler, report.result(), report.nanos());
+        history.ledger.metrics.pass(history.reconciler, report.result(), report.nanos());
         history.activity.add(ActivityLog.Count.RECONCILES);
         boolean grew;
         synchronized (this) {
@@ -145,7 +145,7 @@ public final class ResourceHistory {
     }
 
     public void requeued(RequeueReason reason, Duration delay) {
-        history.ledger.meters().requeue(history.reconciler, reason);
+        history.ledger.metrics.requeue(history.reconciler, reason);
         history.activity.add(ActivityLog.Count.REQUEUES);
         synchronized (this) {
             requeues++;
@@ -170,7 +170,7 @@ public final class ResourceHistory {
 
     public synchronized void loop(@Nullable Loop found) {
         if (found != null && loop == null) {
-            history.ledger.meters().loop(history.reconciler, found.type());
+            history.ledger.metrics.loop(history.reconciler, found.type());
         }
         loop = found;
         recount();

@@ -11,7 +11,6 @@ import dev.reckon.internal.cache.Index;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.cluster.Decoded;
 import dev.reckon.internal.cluster.Edits;
-import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
@@ -275,7 +274,7 @@ final class DefaultPass implements Pass {
     // The redactor watches only the worker's thread, and a reconciler may use its pass from another.
     private <T extends KubernetesObject> T decode(StoredObject stored, Class<T> type) {
         redactor.note(stored);
-        return Codec.decode(stored, type);
+        return stored.as(type);
     }
 
     private <T extends KubernetesObject> List<T> decode(List<StoredObject> objects, Class<T> type) {

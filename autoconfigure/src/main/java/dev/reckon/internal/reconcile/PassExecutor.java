@@ -48,8 +48,8 @@ public final class PassExecutor {
         this.assignment = assignment;
         this.redactor = redactor;
         Memory memory = assignment.memory();
-        this.writer = new ObjectWriter(
-                binding.cluster(), Marks.manager(spec.name()), assignment.fence(), this::record, memory.unconfirmed);
+        this.writer = binding.cluster()
+                .writer(Marks.manager(spec.name()), assignment.fence(), this::record, memory.unconfirmed);
         this.primary = new PrimaryWriter(binding.cluster(), writer, spec, memory, assignment.primary());
         this.reads = new TrackedReads(binding.sources(), assignment.primary().ref());
         Family family = new Family(

@@ -4,9 +4,6 @@ import dev.reckon.Cluster;
 import dev.reckon.ClusterException;
 import dev.reckon.Reconciler;
 import dev.reckon.ReconcilerRegistry;
-import dev.reckon.internal.cache.Caches;
-import dev.reckon.internal.client.ApiTransport;
-import dev.reckon.internal.client.Discovery;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.controller.Controller;
@@ -15,6 +12,7 @@ import dev.reckon.internal.coordination.Leadership;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.observe.EventSink;
 import dev.reckon.internal.observe.History;
+import dev.reckon.internal.observe.Metrics;
 import dev.reckon.internal.spec.InvalidSetupException;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
@@ -49,6 +47,7 @@ public final class Engine {
     final Threads threads;
     final Map<String, Controller> controllers = new LinkedHashMap<>();
     final @Nullable Elector elector;
+    private final Metrics metrics = new Metrics();
     private final History ledger;
     private final EventSink events;
     private final Semaphore attention = new Semaphore(0);
@@ -57,25 +56,21 @@ public final class Engine {
     private volatile boolean running;
     private volatile boolean stopped;
 
-    public Engine(ApiClient client, Settings settings, ThreadFactory threadFactory) {
-        Clocks clocks = Clocks.system();
+    public Engine(ApiClient client, Settings settings, Clocks clocks, ThreadFactory threadFactory) {
         this.settings = settings;
         this.threads = new Threads(threadFactory);
-        this.ledger = new History(clocks, settings);
-        ApiTransport transport = new ApiTransport(client, settings, clocks, ledger);
-        Discovery discovery = new Discovery(transport);
-        this.cluster = new KubeCluster(
-                transport, discovery, new Caches(transport, discovery, settings, clocks, threads, ledger), clocks);
+        this.ledger = new History(clocks, settings, metrics);
+        this.cluster = KubeCluster.connect(client, settings, clocks, threads, metrics, metrics);
         this.leadership = new Leadership(clocks);
         this.elector = settings.election() == null
                 ? null
-                : new Elector(settings.election(), transport, clocks, leadership, attention::release);
-        this.events = new EventSink(transport, clocks, settings.events());
+                : new Elector(settings.election(), cluster, leadership, attention::release);
+        this.events = new EventSink(cluster.transport(), clocks, settings.events());
         cluster.caches().onProgress(attention::release);
         for (OperatorSpec spec : settings.reconcilers().keySet()) {
-            spec.classes().forEach(type -> discovery.declare(KindId.info(type)));
-            controllers.put(
-                    spec.name(), new Controller(spec, settings, cluster, ledger.history(spec.name()), leadership));
+            Controller controller = new Controller(spec, settings, cluster, ledger.of(spec.name()), leadership);
+            controllers.put(spec.name(), controller);
+            metrics.add(controller, ledger.of(spec.name()));
         }
         this.view = new EngineView(this);
         this.feeds = new SharedFeeds(this);
@@ -116,7 +111,11 @@ public final class Engine {
         instances.forEach((controller, reconciler) ->
                 reconciler.setUp(controller.sources().setup()));
         if (meters != null) {
-            ledger.reportTo(new Metrics(meters, this));
+            metrics.reportTo(
+                    meters,
+                    () -> leadership.term() != 0,
+                    () -> view.problems().isEmpty(),
+                    cluster.caches()::lagSeconds);
         }
         cluster.caches().start();
         if (settings.failFast()) {
@@ -195,7 +194,7 @@ public final class Engine {
                                 .collect(Collectors.joining(System.lineSeparator())),
                         "Do as it says, or set reckon.fail-fast=false to stay up and wait.");
             }
-            ApiTransport.pause(Duration.ofMillis(20));
+            Fence.sleep(Duration.ofMillis(20));
         }
     }
 }

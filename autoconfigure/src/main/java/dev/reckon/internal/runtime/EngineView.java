@@ -28,7 +28,7 @@ public final class EngineView implements LedgerView {
 
     /** Returns why the replica is not ready; empty if it is. */
     public List<String> problems() {
-        List<String> problems = engine.cluster.transport().health().problems();
+        List<String> problems = engine.cluster.health().problems();
         if (!engine.isRunning()) {
             return List.of("Reckon is not running.");
         } else if (!problems.isEmpty()) {

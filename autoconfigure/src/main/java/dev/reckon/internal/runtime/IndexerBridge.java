@@ -6,7 +6,6 @@ import dev.reckon.Ref;
 import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.cache.Index;
 import dev.reckon.internal.cluster.Decoded;
-import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.model.StoredObject;
 import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.informer.cache.Indexer;
@@ -71,7 +70,7 @@ final class IndexerBridge<T extends KubernetesObject> implements Indexer<T> {
             }
             indexes.put(name, new Index(stored -> {
                 try {
-                    return List.copyOf(function.apply(Codec.decode(stored, type)));
+                    return List.copyOf(function.apply(stored.as(type)));
                 } catch (RuntimeException e) {
                     LOG.warn(
                             "The index \"{}\" leaves out {}, on which it throws {}.",
@@ -98,7 +97,7 @@ final class IndexerBridge<T extends KubernetesObject> implements Indexer<T> {
     public @Nullable T getByKey(String key) {
         int slash = key.indexOf('/');
         StoredObject stored = feed.get(new Ref(slash < 0 ? "" : key.substring(0, slash), key.substring(slash + 1)));
-        return stored == null ? null : Codec.decode(stored, type);
+        return stored == null ? null : stored.as(type);
     }
 
     @Override

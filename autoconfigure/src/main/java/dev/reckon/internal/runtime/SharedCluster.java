@@ -10,7 +10,6 @@ import dev.reckon.internal.cluster.Decoded;
 import dev.reckon.internal.cluster.Edits;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.ObjectWriter;
-import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.controller.Controller;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
@@ -49,7 +48,7 @@ final class SharedCluster implements Cluster {
             // It may have arrived with the first list, between the two looks.
             found = cluster.caches().newest(kind, ref);
         }
-        return Optional.ofNullable(found).map(stored -> Codec.decode(stored, type));
+        return Optional.ofNullable(found).map(stored -> stored.as(type));
     }
 
     @Override
@@ -85,7 +84,7 @@ final class SharedCluster implements Cluster {
         KindId kind = writable(object);
         Ref ref = cluster.locate(kind, Ref.of(object), "");
         return edit(
-                edits -> Codec.decode(edits.create(kind, ref, Edits.body(kind, ref, object)), Edits.classOf(object)));
+                edits -> edits.create(kind, ref, Edits.body(kind, ref, object)).as(Edits.classOf(object)));
     }
 
     @Override
@@ -106,7 +105,7 @@ final class SharedCluster implements Cluster {
     private <T> T edit(Function<Edits, T> action) {
         Fence fence = Objects.requireNonNullElse(Controller.currentPass(), engine::checkLeading);
         fence.check();
-        ObjectWriter writer = new ObjectWriter(cluster, Marks.MANAGER, fence, write -> {}, new ArrayList<>(0));
+        ObjectWriter writer = cluster.writer(Marks.MANAGER, fence, write -> {}, new ArrayList<>(0));
         try {
             return action.apply(new Edits(cluster, writer, new Redactor()));
         } catch (ClusterException failure) {

@@ -9,6 +9,7 @@ import com.google.gson.JsonParseException;
 import dev.reckon.CustomResource;
 import dev.reckon.Kind;
 import dev.reckon.TerminalException;
+import dev.reckon.Untyped;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.model.Redactor;
@@ -40,11 +41,9 @@ class CodecTest {
     static final class Thing extends CustomResource<Spec, Void> {}
 
     private static Thing thing(String spec) {
-        return Codec.decode(
-                StoredObjects.of(
-                        Thing.class,
-                        "{metadata: {name: a}, spec: " + spec + ", status: {conditions: [{type: Ready}]}}"),
-                Thing.class);
+        return StoredObjects.of(
+                        Thing.class, "{metadata: {name: a}, spec: " + spec + ", status: {conditions: [{type: Ready}]}}")
+                .as(Thing.class);
     }
 
     @Test
@@ -56,8 +55,8 @@ class CodecTest {
                         .podSelector(new V1LabelSelector())
                         .addIngressItem(new V1NetworkPolicyIngressRule()));
 
-        assertThat(Codec.encode(pod)).isEqualTo(Codec.parseDocument("{spec: {volumes: [{name: v, emptyDir: {}}]}}"));
-        assertThat(Codec.encode(policy)).isEqualTo(Codec.parseDocument("{spec: {podSelector: {}, ingress: [{}]}}"));
+        assertThat(Codec.encode(pod)).isEqualTo(Documents.parse("{spec: {volumes: [{name: v, emptyDir: {}}]}}"));
+        assertThat(Codec.encode(policy)).isEqualTo(Documents.parse("{spec: {podSelector: {}, ingress: [{}]}}"));
     }
 
     @Test
@@ -66,20 +65,30 @@ class CodecTest {
                 "{big: 9007199254740993, free: {n: 9007199254740993, none: null}, items: [], at: '2026-01-02T03:04:05+02:00', size: 1Gi}";
 
         assertThat(Codec.encode(thing(spec)).get("spec").toString())
-                .isEqualTo(Codec.parseDocument(spec).toString());
+                .isEqualTo(Documents.parse(spec).toString());
     }
 
     @Test
     void unknownFieldsArePassedOverAndManagedFieldsAreReadButNeverSent() {
-        V1ConfigMap map = Codec.decode(
-                StoredObjects.of(
+        V1ConfigMap map = StoredObjects.of(
                         V1ConfigMap.class,
-                        "{metadata: {name: a, future: 1, managedFields: [{manager: m, fieldsV1: {'f:data': {}}}]}, future: {a: [1]}}"),
-                V1ConfigMap.class);
+                        "{metadata: {name: a, future: 1, managedFields: [{manager: m, fieldsV1: {'f:data': {}}}]}, future: {a: [1]}}")
+                .as(V1ConfigMap.class);
 
         assertThat(map.getKind() + map.getMetadata().getManagedFields().get(0).getFieldsV1())
                 .isEqualTo("ConfigMap{f:data={}}");
         assertThat(Codec.encode(map).toString()).doesNotContain("managedFields");
+    }
+
+    @Test
+    void plainBytesAreDecodedEvenWithNoName() {
+        byte[] json = Trees.bytes(Documents.parse(
+                "{apiVersion: example.com/v1, kind: Thing, metadata: {generateName: a-}, spec: {big: 1}}"));
+
+        assertThat(Codec.decode(json, Thing.class, "it").spec().big()).isEqualTo(1);
+        Untyped untyped = Codec.decode(json, Untyped.class, "it");
+        assertThat(untyped.getMetadata().getGenerateName()).isEqualTo("a-");
+        assertThat(untyped.get("spec", "big")).contains(1L);
     }
 
     @Test
@@ -121,23 +130,23 @@ class CodecTest {
 
     @Test
     void storedDigestIgnoresTheOrderOfKeysAndNeverChanges() {
-        long digest = Digest.of(Codec.parseDocument("{a: [1, x], b: {c: true}}"));
+        long digest = Digest.of(Documents.parse("{a: [1, x], b: {c: true}}"));
 
-        assertThat(Digest.of(Codec.parseDocument("{b: {c: true}, a: [1, x]}")))
+        assertThat(Digest.of(Documents.parse("{b: {c: true}, a: [1, x]}")))
                 .isEqualTo(digest)
-                .isNotEqualTo(Digest.of(Codec.parseDocument("{a: [x, 1], b: {c: true}}")));
+                .isNotEqualTo(Digest.of(Documents.parse("{a: [x, 1], b: {c: true}}")));
         assertThat(Long.toHexString(digest)).isEqualTo("4bbdc954e19cf548");
     }
 
     @Test
     void patchHoldsOnlyTheEditAndKeepsUnknownFieldsInLists() {
-        JsonObject stored = Codec.parseDocument(
-                "{same: 1, gone: 1, list: [{name: a, v: 1, unknown: a}, {name: b, v: 1, unknown: b}]}");
-        JsonObject before = Codec.parseDocument("{same: 1, gone: 1, list: [{name: a, v: 1}, {name: b, v: 1}]}");
-        JsonObject after = Codec.parseDocument("{same: 1, list: [{name: b, v: 2}]}");
+        JsonObject stored =
+                Documents.parse("{same: 1, gone: 1, list: [{name: a, v: 1, unknown: a}, {name: b, v: 1, unknown: b}]}");
+        JsonObject before = Documents.parse("{same: 1, gone: 1, list: [{name: a, v: 1}, {name: b, v: 1}]}");
+        JsonObject after = Documents.parse("{same: 1, list: [{name: b, v: 2}]}");
 
         assertThat(MergePatch.of(() -> stored, before, after))
-                .isEqualTo(Codec.parseDocument("{gone: null, list: [{name: b, v: 2, unknown: b}]}"));
+                .isEqualTo(Documents.parse("{gone: null, list: [{name: b, v: 2, unknown: b}]}"));
     }
 
     @ParameterizedTest
@@ -163,7 +172,7 @@ class CodecTest {
         Redactor redactor = new Redactor();
         redactor.note(
                 KindId.SECRET,
-                Codec.parseDocument("{stringData: {a: \"p@ss \\\"word\\\"\", pin: '12'}, data: {b: aHVudGVyMg==}}"));
+                Documents.parse("{stringData: {a: \"p@ss \\\"word\\\"\", pin: '12'}, data: {b: aHVudGVyMg==}}"));
 
         assertThat(redactor.clean("p@ss \"word\" p@ss \\\"word\\\" hunter2 aHVudGVyMg== pin 12 of 3120"))
                 .isEqualTo("[redacted] [redacted] [redacted] [redacted] pin [redacted] of 3120");
@@ -171,7 +180,7 @@ class CodecTest {
 
     @Test
     void writtenTextReadsBackAsTheSameTree() {
-        JsonObject tree = Codec.parseDocument("{n: null, list: [1, 2.5, true, [], {}]}");
+        JsonObject tree = Documents.parse("{n: null, list: [1, 2.5, true, [], {}]}");
         tree.addProperty("\"key\"", "\\ \" \n \0 \u001f \u007f \u0085 \u2028 \uffff é \uD83D\uDE00");
         String text = new String(Trees.bytes(tree), UTF_8);
 

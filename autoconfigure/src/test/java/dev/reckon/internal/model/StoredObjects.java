@@ -1,6 +1,6 @@
 package dev.reckon.internal.model;
 
-import dev.reckon.internal.codec.Codec;
+import dev.reckon.internal.codec.Documents;
 import dev.reckon.internal.codec.Span;
 import dev.reckon.internal.codec.Trees;
 
@@ -9,7 +9,7 @@ public final class StoredObjects {
     private StoredObjects() {}
 
     public static StoredObject of(KindId kind, String yaml) {
-        return StoredObject.of(kind, Span.of(Trees.bytes(Codec.parseDocument(yaml))));
+        return StoredObject.of(kind, Span.of(Trees.bytes(Documents.parse(yaml))));
     }
 
     public static StoredObject of(Class<?> type, String yaml) {

@@ -7,9 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import dev.reckon.CustomResource;
 import dev.reckon.Kind;
 import dev.reckon.internal.codec.Codec;
-import dev.reckon.internal.codec.Span;
-import dev.reckon.internal.model.KindId;
-import dev.reckon.internal.model.StoredObject;
 import dev.reckon.manifests.example.Backup;
 import dev.reckon.schema.Crd;
 import dev.reckon.testkit.ControlPlane;
@@ -87,10 +84,7 @@ class SchemaIT {
         String name = sent.map("").keySet().iterator().next();
 
         Json stored = create(field);
-        Everything decoded = Codec.decode(
-                StoredObject.of(
-                        KindId.of(Everything.class), Span.of(stored.toJson().getBytes(UTF_8))),
-                Everything.class);
+        Everything decoded = Codec.decode(stored.toJson().getBytes(UTF_8), Everything.class, "it");
         Json encoded = Json.parse(Codec.encode(decoded).toString());
 
         assertThat(stored.at("spec." + name)).isEqualTo(sent.at(name));

@@ -3,7 +3,6 @@ package dev.reckon.internal.reconcile.children;
 import dev.reckon.Child;
 import dev.reckon.CustomResource;
 import dev.reckon.Ref;
-import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
@@ -48,7 +47,7 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
 
     @Override
     public Optional<T> get() {
-        return Optional.ofNullable(state).map(stored -> Codec.decode(stored, declaration.type()));
+        return Optional.ofNullable(state).map(stored -> stored.as(declaration.type()));
     }
 
     @Override

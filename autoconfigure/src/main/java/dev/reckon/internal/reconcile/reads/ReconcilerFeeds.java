@@ -7,7 +7,6 @@ import dev.reckon.internal.cache.Caches;
 import dev.reckon.internal.cache.Change;
 import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.cache.Index;
-import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.codec.Digest;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
@@ -221,7 +220,7 @@ public final class ReconcilerFeeds {
         AtomicBoolean logged = new AtomicBoolean();
         return stored -> {
             try {
-                return List.copyOf(function.apply(Codec.decode(stored, type)));
+                return List.copyOf(function.apply(stored.as(type)));
             } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
                 if (!logged.getAndSet(true)) {
                     Redactor redactor = new Redactor();

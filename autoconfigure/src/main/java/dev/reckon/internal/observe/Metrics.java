@@ -1,9 +1,10 @@
-package dev.reckon.internal.runtime;
+package dev.reckon.internal.observe;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reckon.internal.cache.WatchListener;
+import dev.reckon.internal.client.RequestListener;
 import dev.reckon.internal.controller.Controller;
-import dev.reckon.internal.observe.Meters;
 import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.Loop;
 import dev.reckon.internal.view.PassView;
@@ -15,16 +16,19 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.LongStream;
 
 /** The engine's meters. No tag takes its value from a resource, and known series exist from the start, at zero. */
-final class Metrics implements Meters {
+public final class Metrics implements RequestListener, WatchListener {
     private static final Duration[] BUCKETS = LongStream.of(
                     1, 5, 10, 25, 50, 100, 250, 500, 1000, 2500, 10_000, 60_000, 300_000)
             .mapToObj(Duration::ofMillis)
@@ -34,55 +38,56 @@ final class Metrics implements Meters {
 
     private record Answer(String verb, int code) {}
 
-    private final MeterRegistry registry;
-    private final Engine engine;
+    // The application's registry joins at the start: it may depend on beans that inject the engine.
+    private final CompositeMeterRegistry registry = new CompositeMeterRegistry();
+    private volatile ToDoubleFunction<String> watchLag = resource -> 0;
     private final Map<String, Series> reconcilers = new HashMap<>();
     private final Map<Answer, Counter> requests = new ConcurrentHashMap<>();
     private final Map<String, Map<Enum<?>, Counter>> watches = new ConcurrentHashMap<>();
 
-    Metrics(MeterRegistry registry, Engine engine) {
-        this.registry = registry;
-        this.engine = engine;
-        engine.controllers.forEach(
-                (name, controller) -> reconcilers.put(name, series(Tags.of("reconciler", name), controller)));
-        gauge(
-                "reckon.leader",
-                "1 while this replica may write",
-                Tags.empty(),
-                () -> engine.leadership.term() == 0 ? 0 : 1);
+    /** Adds the meters of a reconciler. Call it before the engine starts. */
+    public void add(Controller controller, ReconcilerHistory history) {
+        String name = controller.spec().name();
+        reconcilers.put(name, series(Tags.of("reconciler", name), controller, history));
+    }
+
+    /** Adds the gauges of the replica as a whole, and reports all meters to a registry from now on. */
+    public void reportTo(
+            MeterRegistry target,
+            BooleanSupplier leader,
+            BooleanSupplier ready,
+            ToDoubleFunction<String> watchLagSeconds) {
+        watchLag = watchLagSeconds;
+        gauge("reckon.leader", "1 while this replica may write", Tags.empty(), () -> leader.getAsBoolean() ? 1 : 0);
         gauge(
                 "reckon.ready",
                 "1 while the caches are in sync and nothing is missing",
                 Tags.empty(),
-                () -> engine.view().problems().isEmpty() ? 1 : 0);
+                () -> ready.getAsBoolean() ? 1 : 0);
+        registry.add(target);
     }
 
-    @Override
-    public void pass(String reconciler, PassView.Result result, long nanos) {
+    void pass(String reconciler, PassView.Result result, long nanos) {
         count(reconciler, result);
         of(reconciler).duration().record(nanos, TimeUnit.NANOSECONDS);
     }
 
-    @Override
-    public void queueWait(String reconciler, long nanos) {
+    void queueWait(String reconciler, long nanos) {
         of(reconciler).queueWait().record(nanos, TimeUnit.NANOSECONDS);
     }
 
-    @Override
-    public void requeue(String reconciler, RequeueReason reason) {
+    void requeue(String reconciler, RequeueReason reason) {
         count(reconciler, reason);
     }
 
-    @Override
-    public void write(String reconciler, Write.Outcome outcome) {
+    void write(String reconciler, Write.Outcome outcome) {
         count(reconciler, outcome);
         if (outcome == Write.Outcome.CONFLICT) {
             of(reconciler).conflicts().increment();
         }
     }
 
-    @Override
-    public void loop(String reconciler, Loop.Type type) {
+    void loop(String reconciler, Loop.Type type) {
         count(reconciler, type);
     }
 
@@ -98,12 +103,12 @@ final class Metrics implements Meters {
     }
 
     @Override
-    public void watchStart(String resource) {
+    public void watchStarted(String resource) {
         watch(resource);
     }
 
     @Override
-    public void watchRestart(String resource, WatchEnd reason) {
+    public void watchEnded(String resource, End reason) {
         requireNonNull(watch(resource).get(reason)).increment();
     }
 
@@ -114,13 +119,13 @@ final class Metrics implements Meters {
                     "reckon.watch.lag.seconds",
                     "For how long the watch has owed a write that is already known",
                     tags,
-                    () -> engine.cluster.caches().lagSeconds(resource));
+                    () -> watchLag.applyAsDouble(resource));
             return counters(
-                    "reckon.watch.restarts", "Watches that had to be opened again", tags, "reason", WatchEnd.values());
+                    "reckon.watch.restarts", "Watches that had to be opened again", tags, "reason", End.values());
         });
     }
 
-    private Series series(Tags tags, Controller controller) {
+    private Series series(Tags tags, Controller controller, ReconcilerHistory history) {
         Map<Enum<?>, Counter> counters = new HashMap<>();
         counters.putAll(counters("reckon.reconciles", "Finished passes", tags, "result", PassView.Result.values()));
         counters.putAll(
@@ -135,7 +140,7 @@ final class Metrics implements Meters {
                     "reckon.resources",
                     "Resources by state",
                     tags.and("state", Texts.lower(state)),
-                    () -> controller.history().count(state));
+                    () -> history.count(state));
         }
         return new Series(
                 counters,

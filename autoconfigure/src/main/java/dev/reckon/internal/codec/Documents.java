@@ -1,0 +1,55 @@
+package dev.reckon.internal.codec;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
+import com.google.gson.Strictness;
+import com.google.gson.stream.JsonReader;
+import com.google.gson.stream.JsonToken;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.constructor.SafeConstructor;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.Tag;
+
+/** Reads text that people wrote, as YAML or JSON. */
+public final class Documents {
+    private Documents() {}
+
+    /** Reads one document. Anything but a mapping reads as an empty one. */
+    public static JsonObject parse(String text) {
+        JsonObject json = asJson(text);
+        try {
+            return json != null ? json : Trees.object(Encoder.encode(new Yaml(new TimesAsText()).load(text)));
+        } catch (YAMLException e) {
+            // The parser's own message quotes the text, which may be a Secret's.
+            String where = e instanceof MarkedYAMLException marked && marked.getProblemMark() != null
+                    ? " near line " + (marked.getProblemMark().getLine() + 1)
+                    : "";
+            throw new IllegalArgumentException("The text is not one YAML or JSON document. Check it" + where + ".");
+        }
+    }
+
+    // Not all JSON is YAML to this parser: tabs and escaped slashes are not.
+    private static @Nullable JsonObject asJson(String text) {
+        JsonReader reader = Trees.reader(text);
+        reader.setStrictness(Strictness.STRICT);
+        try {
+            JsonElement tree = JsonParser.parseReader(reader);
+            return reader.peek() == JsonToken.END_DOCUMENT ? Trees.object(tree) : null;
+        } catch (JsonParseException | IOException notJson) {
+            return null;
+        }
+    }
+
+    private static final class TimesAsText extends SafeConstructor {
+        TimesAsText() {
+            super(new LoaderOptions());
+            yamlConstructors.put(Tag.TIMESTAMP, new ConstructYamlStr());
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package dev.reckon.internal.codec;
+
+import com.google.gson.Gson;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.TypeAdapter;
+import com.google.gson.TypeAdapterFactory;
+import com.google.gson.reflect.TypeToken;
+import com.google.gson.stream.JsonReader;
+import com.google.gson.stream.JsonWriter;
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads classes that have {@link OtherFields}. */
+final class OtherFieldsAdapter implements TypeAdapterFactory {
+    static @Nullable Field fieldOf(Class<?> type) {
+        for (Class<?> level = type; level != null; level = level.getSuperclass()) {
+            for (Field field : level.getDeclaredFields()) {
+                if (field.isAnnotationPresent(OtherFields.class)) {
+                    field.setAccessible(true);
+                    return field;
+                }
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public <T> @Nullable TypeAdapter<T> create(Gson gson, TypeToken<T> token) {
+        Field others = fieldOf(token.getRawType());
+        if (others == null) {
+            return null;
+        }
+        // A subclass only names a kind, so its own fields are no part of the object.
+        List<Encoder.Property> known = Encoder.properties(others.getDeclaringClass());
+        return new TypeAdapter<T>() {
+            @Override
+            public void write(JsonWriter out, T value) {
+                gson.toJson(Encoder.encode(value), out);
+            }
+
+            @Override
+            @SuppressWarnings("unchecked")
+            public T read(JsonReader in) throws IOException {
+                JsonObject tree =
+                        Trees.object(gson.getAdapter(JsonElement.class).read(in));
+                try {
+                    var constructor = token.getRawType().getDeclaredConstructor();
+                    constructor.setAccessible(true);
+                    T object = (T) constructor.newInstance();
+                    for (Encoder.Property property : known) {
+                        property.field()
+                                .set(
+                                        object,
+                                        gson.fromJson(
+                                                Trees.object(tree.remove(property.name())),
+                                                property.field().getType()));
+                    }
+                    ((Map<String, Object>) others.get(object)).putAll(Codec.toMap(tree));
+                    return object;
+                } catch (ReflectiveOperationException e) {
+                    throw new UnfitObjectException(
+                            token.getRawType().getName() + " needs a constructor with no parameters. Add one.");
+                }
+            }
+        }.nullSafe();
+    }
+}
