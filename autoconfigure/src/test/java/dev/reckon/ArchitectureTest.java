@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
     private static final JavaClasses CLASSES = new ClassFileImporter().importPath("target/classes");
-    // Each may use only those before it, and those on its own line.
+    // Each may use only those before it.
     private static final List<String> STAGES = List.of(
             "support",
             "codec",
@@ -24,33 +24,29 @@ class ArchitectureTest {
             "cache",
             "cluster",
             "coordination",
-            "reconcile controller observe",
+            "reconcile",
+            "controller",
+            "observe",
             "runtime");
 
     @Test
     void stagesDependInOneDirection() {
         assertThat(CLASSES.getPackage("dev.reckon.internal").getSubpackages())
                 .map(each -> each.getRelativeName())
-                .containsExactlyInAnyOrder(String.join(" ", STAGES).split(" "));
+                .containsExactlyInAnyOrderElementsOf(STAGES);
         for (int i = 0; i < STAGES.size(); i++) {
+            String[] later = Stream.concat(
+                            STAGES.stream().skip(i + 1L).map(stage -> "dev.reckon.internal." + stage + ".."),
+                            Stream.of("dev.reckon.autoconfigure"))
+                    .toArray(String[]::new);
             noClasses()
                     .that()
-                    .resideInAnyPackage(packages(STAGES.subList(i, i + 1)))
+                    .resideInAPackage("dev.reckon.internal." + STAGES.get(i) + "..")
                     .should()
                     .dependOnClassesThat()
-                    .resideInAnyPackage(Stream.concat(
-                                    Stream.of(packages(STAGES.subList(i + 1, STAGES.size()))),
-                                    Stream.of("dev.reckon.autoconfigure"))
-                            .toArray(String[]::new))
+                    .resideInAnyPackage(later)
                     .check(CLASSES);
         }
-    }
-
-    private static String[] packages(List<String> stages) {
-        return stages.stream()
-                .flatMap(line -> Stream.of(line.split(" ")))
-                .map(stage -> "dev.reckon.internal." + stage + "..")
-                .toArray(String[]::new);
     }
 
     @Test

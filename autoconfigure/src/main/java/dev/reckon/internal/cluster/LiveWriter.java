@@ -16,6 +16,7 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.support.Backoff;
 import dev.reckon.internal.view.Write;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
@@ -47,7 +48,7 @@ final class LiveWriter implements ObjectWriter {
         this.manager = manager;
         this.fence = fence;
         this.listener = listener;
-        this.unconfirmed = unconfirmed;
+        this.unconfirmed = new ArrayList<>(unconfirmed);
     }
 
     @Override

@@ -5,79 +5,151 @@ import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.cluster.Superseded;
 import dev.reckon.internal.coordination.Leadership;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.reconcile.Assignment;
-import dev.reckon.internal.reconcile.children.Checks;
+import dev.reckon.internal.reconcile.PassInput;
+import dev.reckon.internal.reconcile.Verdict;
+import dev.reckon.internal.reconcile.children.PassGuard;
 import dev.reckon.internal.view.Cause;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A pass in progress, and the fence around its writes. */
-final class ActivePass implements Fence {
-    final ResourceState resource;
-    final StoredObject primary;
-    final WorkQueue.Work<Ref, Trigger> work;
-    final Thread thread = Thread.currentThread();
-    final long startedAt;
-    final boolean edited;
-    final boolean conflictedBefore;
-    final Assignment assignment;
-    // Open until the timeout has been reported in the status, which the retry must not overtake.
-    final CountDownLatch reported = new CountDownLatch(1);
-    volatile boolean timedOut;
-    // Children that have left their watch since the pass began.
-    final Queue<StoredObject> vanished = new ConcurrentLinkedQueue<>();
-    // Guarded by the dispatcher's lock.
-    boolean returned;
+final class ActivePass implements PassGuard {
+    private final PassInput input;
+    private final WorkQueue.Work<Ref, Trigger> work;
+    private final ResourceListener listener;
     private final Leadership leadership;
     private final long term;
+    private final long startedAt;
+    private final boolean followsEdit;
+    private final String previousMessage;
+    private final Thread thread = Thread.currentThread();
+    private final Queue<StoredObject> vanished = new ConcurrentLinkedQueue<>();
+    // Open until a timeout has been reported in the status, which the retry must not overtake.
+    private final CountDownLatch timeoutReported = new CountDownLatch(1);
     private volatile @Nullable String closedBecause;
     private volatile @Nullable String supersededBecause;
-    private boolean closedEarly;
+    private volatile boolean timedOut;
+    private boolean returned;
+    private boolean cutOff;
 
     ActivePass(
-            ResourceState resource,
-            StoredObject primary,
+            PassInput input,
             WorkQueue.Work<Ref, Trigger> work,
+            ResourceListener listener,
             Leadership leadership,
-            long now) {
-        this.resource = resource;
-        this.primary = primary;
+            long term,
+            long startedAt,
+            boolean followsEdit,
+            String previousMessage) {
+        this.input = input;
         this.work = work;
+        this.listener = listener;
         this.leadership = leadership;
-        this.term = resource.term;
-        this.startedAt = now;
-        this.edited = resource.edited;
-        this.conflictedBefore = resource.conflicts > 0 || resource.failures > 0;
-        boolean resync = work.causes().contains(Trigger.of(Cause.Type.RESYNC));
-        boolean startup = work.causes().contains(Trigger.of(Cause.Type.STARTUP));
-        this.assignment = new Assignment(
-                primary,
-                resource.entry,
-                resource.memory,
-                this,
-                new Checks(this::checkCurrent, vanished),
-                startup,
-                resync,
-                resource.vanished,
-                resource.orphaning);
+        this.term = term;
+        this.startedAt = startedAt;
+        this.followsEdit = followsEdit;
+        this.previousMessage = previousMessage;
     }
 
-    void close(String because) {
+    PassInput input() {
+        return input;
+    }
+
+    StoredObject primary() {
+        return input.primary();
+    }
+
+    ResourceListener listener() {
+        return listener;
+    }
+
+    List<Trigger> triggers() {
+        return work.causes();
+    }
+
+    /** Returns the triggers for people. It compares objects, so it is called on the worker and not under a lock. */
+    List<Cause> causes() {
+        Stream<Cause> more =
+                work.more() == 0 ? Stream.empty() : Stream.of(Cause.of(Cause.Type.MORE, work.more() + " more"));
+        return Stream.concat(work.causes().stream().map(Trigger::describe), more)
+                .toList();
+    }
+
+    long waitedNanos() {
+        return work.waited();
+    }
+
+    long term() {
+        return term;
+    }
+
+    long startedAt() {
+        return startedAt;
+    }
+
+    /** Returns whether someone has edited the spec since the pass before it began. */
+    boolean followsEdit() {
+        return followsEdit;
+    }
+
+    /** Returns whether a verdict says something else than the pass before it did. */
+    boolean isNew(Verdict verdict) {
+        return !verdict.message().equals(previousMessage);
+    }
+
+    void childVanished(StoredObject child) {
+        vanished.add(child);
+    }
+
+    /** Closes the fence. */
+    synchronized void close(String because) {
         closedBecause = closedBecause == null ? because : closedBecause;
     }
 
-    /** Notes that the pass has returned. The caller holds the dispatcher's lock. */
-    void end() {
-        closedEarly = closedBecause != null || leadership.term() != term;
+    /** Closes the fence and interrupts the reconciler, unless it has returned. */
+    synchronized void abort(String because) {
+        if (!returned) {
+            close(because);
+            thread.interrupt();
+        }
+    }
+
+    /** Aborts the pass for taking too long. Returns false if it has returned or timed out already. */
+    synchronized boolean timeOut() {
+        if (returned || timedOut) {
+            return false;
+        }
+        timedOut = true;
+        abort("it has timed out");
+        return true;
+    }
+
+    boolean hasTimedOut() {
+        return timedOut;
+    }
+
+    void timeoutIsReported() {
+        timeoutReported.countDown();
+    }
+
+    void awaitTimeoutReport() throws InterruptedException {
+        timeoutReported.await();
+    }
+
+    /** Notes that the reconciler has returned. Its thread is not interrupted after this. */
+    synchronized void end() {
+        cutOff = closedBecause != null || leadership.term() != term;
         returned = true;
         close("it has ended. Keep no reference to a Pass; inject Cluster for work outside one");
     }
 
-    /** Returns whether it was cut off, so that what it failed with says nothing of the reconciler. */
-    boolean isClosedEarly() {
-        return closedEarly;
+    /** Returns whether its fence closed while it ran, so that its failure says nothing of the reconciler. */
+    synchronized boolean wasCutOff() {
+        return cutOff;
     }
 
     /** Ends the reconciler's work, and still lets what it has made of its primary be written. */
@@ -85,28 +157,31 @@ final class ActivePass implements Fence {
         supersededBecause = because;
     }
 
-    private void checkCurrent() {
-        check();
-        if (supersededBecause != null) {
-            throw new Superseded(primary + " " + supersededBecause + ".");
+    /** Throws unless this replica still leads in the term in which the pass began. */
+    void checkTerm() {
+        if (leadership.term() != term) {
+            throw new Fence.Closed("This replica no longer leads, so the pass for " + primary() + " may not go on.");
         }
-    }
-
-    /** Returns the fence of this pass's term alone. */
-    Fence term() {
-        return () -> {
-            if (leadership.term() != term) {
-                throw new Fence.Closed("This replica no longer leads, so the pass for " + primary + " may not go on.");
-            }
-        };
     }
 
     @Override
     public void check() {
         if (closedBecause != null) {
-            throw new Fence.Closed("The pass for " + primary + " may not go on: " + closedBecause + ".");
-        } else if (leadership.term() != term) {
-            term().check();
+            throw new Fence.Closed("The pass for " + primary() + " may not go on: " + closedBecause + ".");
         }
+        checkTerm();
+    }
+
+    @Override
+    public void checkCurrent() {
+        check();
+        if (supersededBecause != null) {
+            throw new Superseded(primary() + " " + supersededBecause + ".");
+        }
+    }
+
+    @Override
+    public @Nullable StoredObject pollVanished() {
+        return vanished.poll();
     }
 }

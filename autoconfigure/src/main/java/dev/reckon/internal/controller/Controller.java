@@ -4,78 +4,86 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reckon.Reconciler;
 import dev.reckon.Ref;
+import dev.reckon.internal.cache.Change;
 import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.client.Fence;
+import dev.reckon.internal.cluster.EventRecorder;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.coordination.Leadership;
-import dev.reckon.internal.observe.EventSink;
-import dev.reckon.internal.observe.ReconcilerHistory;
-import dev.reckon.internal.reconcile.Binding;
+import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.PassExecutor;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
-import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.support.Threads;
-import dev.reckon.internal.view.Cause;
-import dev.reckon.internal.view.ReconcilerView;
 import io.micrometer.observation.ObservationRegistry;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** One reconciler at work. */
+/** One reconciler at work: its feeds, its dispatcher and its workers. */
 public final class Controller {
+    private static final Logger LOG = LoggerFactory.getLogger(Controller.class);
+
     private final OperatorSpec spec;
     private final Settings.Tuning tuning;
     private final KubeCluster cluster;
-    private final ReconcilerHistory history;
+    private final ReconcilerFeeds feeds;
     private final Dispatcher dispatcher;
-    private @Nullable PassReporter reporter;
     private @Nullable Workers workers;
     private long nextResync;
 
+    /** The function gives each new primary a listener. */
     public Controller(
             OperatorSpec spec,
             Settings settings,
             KubeCluster cluster,
-            ReconcilerHistory history,
-            Leadership leadership) {
+            Leadership leadership,
+            Function<StoredObject, ResourceListener> listeners) {
         this.spec = spec;
         this.tuning = requireNonNull(settings.reconcilers().get(spec));
         this.cluster = cluster;
-        this.history = history;
-        this.dispatcher = new Dispatcher(spec, settings.shard(), cluster, history, leadership);
-        cluster.health()
-                .onRecovery(() -> dispatcher.change(
-                        () -> dispatcher.queue.expedite(trigger -> trigger.type() == Cause.Type.RETRY, now())));
+        this.feeds = new ReconcilerFeeds(spec, settings.shard(), cluster.caches(), this::onOther);
+        this.dispatcher = new Dispatcher(
+                feeds, cluster, new RequeuePolicy(tuning.backoff(), cluster.health()), leadership, listeners);
+        feeds.primary().listen(this::onPrimary);
+        cluster.health().onRecovery(dispatcher::retryNow);
     }
 
     /** Returns the fence of the pass that runs on this thread, if one does. */
     public static @Nullable Fence currentPass() {
-        return Workers.CURRENT.get();
+        return Workers.currentPass();
     }
 
     public OperatorSpec spec() {
         return spec;
     }
 
-    public ReconcilerFeeds sources() {
-        return dispatcher.sources();
+    public ReconcilerFeeds feeds() {
+        return feeds;
     }
 
-    public ReconcilerHistory history() {
-        return history;
-    }
-
-    public void start(Reconciler<?> reconciler, EventSink events, Threads threads, ObservationRegistry observations) {
-        Binding binding = new Binding(spec, reconciler, cluster, sources(), events);
-        reporter = new PassReporter(binding, dispatcher, tuning.backoff());
-        workers = new Workers(binding, dispatcher, reporter, tuning, threads, observations);
+    public void start(
+            Reconciler<?> reconciler, EventRecorder events, Threads threads, ObservationRegistry observations) {
+        PassExecutor.Factory executors =
+                (input, guard, onWrite) -> new PassExecutor(reconciler, cluster, feeds, events, input, guard, onWrite);
+        workers = new Workers(
+                feeds,
+                dispatcher,
+                executors,
+                new PassReporter(events, cluster.health()),
+                tuning,
+                cluster.clocks(),
+                threads,
+                observations);
         workers.start();
     }
 
     public boolean isSynced() {
-        return sources().required().stream().allMatch(Feed::isSynced);
+        return feeds.required().stream().allMatch(Feed::isSynced);
     }
 
     /**
@@ -88,96 +96,89 @@ public final class Controller {
             dispatcher.enter(0);
         }
         if (dispatcher.term() != term
-                && sources().required().stream()
+                && feeds.required().stream()
                         .filter(feed -> !feed.catchUp(since))
                         .toList()
                         .isEmpty()) {
-            sources().requireListsSince(since);
+            feeds.requireListsSince(since);
             planResync();
             dispatcher.enter(term);
         }
-        if (dispatcher.term() != 0 && now() >= nextResync) {
+        if (dispatcher.term() != 0 && cluster.clocks().nanos() >= nextResync) {
             planResync();
-            dispatcher.change(() -> dispatcher
-                    .resources
-                    .all()
-                    .forEach(each -> dispatcher.add(each, Trigger.of(Cause.Type.RESYNC), WorkQueue.Priority.BACKLOG)));
+            dispatcher.resync();
         }
-        dispatcher.lock.lock();
-        try {
-            for (ActivePass run : dispatcher.running.values()) {
-                if (!run.timedOut
-                        && !run.returned
-                        && now() - run.startedAt > tuning.passTimeout().toNanos()) {
-                    requireNonNull(workers).timeOut(run);
-                }
-            }
-            requireNonNull(reporter).expireLoops();
-        } finally {
-            dispatcher.lock.unlock();
-        }
-        history.expire();
+        requireNonNull(workers).timeOutOverduePasses();
+        dispatcher.forgetSettledWrites();
     }
 
     public boolean enqueue(Ref ref, String reason) {
-        return dispatcher.term() != 0
-                && withResource(ref, resource -> dispatcher.add(resource, manual(reason), WorkQueue.Priority.NEW));
+        return dispatcher.term() != 0 && dispatcher.enqueue(ref, Trigger.manual(reason));
     }
 
     public boolean pause(Ref ref, boolean paused) {
-        return withResource(ref, resource -> {
-            resource.entry.paused(paused);
-            dispatcher.queue.pause(ref, paused, now());
-            if (!paused) {
-                dispatcher.add(resource, manual("resumed"), WorkQueue.Priority.NEW);
-            }
-        });
+        return dispatcher.pause(ref, paused) && (paused || dispatcher.enqueue(ref, Trigger.manual("resumed")));
     }
 
     public void stopTaking() {
         dispatcher.stopTaking();
     }
 
-    /** Waits for the running passes, and fences those that outlast a time. */
+    /** Waits for the running passes, and aborts those that outlast a time. */
     public void drain(long deadline) throws InterruptedException {
         dispatcher.drain(deadline);
     }
 
+    public int workers() {
+        return tuning.workers();
+    }
+
     public int queueDepth() {
-        return dispatcher.locked(() -> dispatcher.queue.depth(now()));
+        return dispatcher.queueDepth();
     }
 
     public int busyWorkers() {
-        return dispatcher.locked(() -> (int) dispatcher.running.values().stream()
-                .filter(run -> !run.timedOut)
-                .count());
+        return (int) dispatcher.activePasses().stream()
+                .filter(pass -> !pass.hasTimedOut())
+                .count();
     }
 
-    public ReconcilerView view() {
-        return history.view(queueDepth(), busyWorkers(), tuning.workers());
+    /** Returns how many passes have timed out and not returned. */
+    public int stuckPasses() {
+        return (int) dispatcher.activePasses().stream()
+                .filter(ActivePass::hasTimedOut)
+                .count();
     }
 
-    private boolean withResource(Ref ref, Consumer<ResourceState> action) {
-        return dispatcher.locked(() -> {
-            ResourceState resource = dispatcher.resources.named(ref);
-            if (resource != null) {
-                dispatcher.change(() -> action.accept(resource));
-            }
-            return resource != null;
-        });
+    private void onOther(Change change, Feed.Origin origin) {
+        dispatcher.onOther(change, origin);
+    }
+
+    private void onPrimary(Change change, Feed.Origin origin) {
+        if (change.after() == null) {
+            warnIfFinalizerIsStranded(change.latest());
+        }
+        dispatcher.onPrimary(change, origin);
+    }
+
+    private void warnIfFinalizerIsStranded(StoredObject departed) {
+        String finalizer = Marks.finalizer(spec.name());
+        if (dispatcher.term() != 0
+                && feeds.isSelective()
+                && feeds.shard().isEmpty()
+                && !departed.isDeleting()
+                && departed.finalizers().contains(finalizer)) {
+            LOG.warn(
+                    "{} no longer matches the selector of reconciler {}. If it still exists, restore its labels or remove the finalizer {}, or its deletion will hang.",
+                    departed,
+                    spec.name(),
+                    finalizer);
+        }
     }
 
     private void planResync() {
-        nextResync = now()
+        nextResync = cluster.clocks().nanos()
                 + (long)
                         (tuning.resync().toNanos() * ThreadLocalRandom.current().nextDouble(0.9, 1));
-    }
-
-    private static Trigger manual(String reason) {
-        return new Trigger(Cause.Type.MANUAL, null, Texts.shorten(reason));
-    }
-
-    private long now() {
-        return cluster.clocks().nanos();
     }
 }

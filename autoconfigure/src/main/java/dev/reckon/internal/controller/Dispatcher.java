@@ -5,19 +5,19 @@ import static java.util.Objects.requireNonNull;
 import dev.reckon.Ref;
 import dev.reckon.internal.cache.Change;
 import dev.reckon.internal.cache.Feed;
+import dev.reckon.internal.client.Discovery;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.coordination.Leadership;
-import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.observe.ReconcilerHistory;
 import dev.reckon.internal.reconcile.PassOutcome;
 import dev.reckon.internal.reconcile.Verdict;
-import dev.reckon.internal.reconcile.reads.Dependency;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
 import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.view.Cause;
-import dev.reckon.internal.view.State;
+import dev.reckon.internal.view.Loop;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -25,70 +25,53 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** One reconciler's queue, and the single lock under which events, passes and actions meet. It runs no user code. */
+/**
+ * Turns one reconciler's events into passes. Events, workers and actions meet under its one lock, which guards the
+ * queue and every {@link ResourceState}. No request is made and no user code runs under it.
+ */
 final class Dispatcher {
-    private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
+    private record Running(ResourceState resource, ActivePass pass) {}
 
-    final ReentrantLock lock = new ReentrantLock();
-    final WorkQueue<Ref, Trigger> queue = new WorkQueue<>();
-    final ResourceStates resources;
-    final Map<Ref, ActivePass> running = new HashMap<>();
+    private final ReentrantLock lock = new ReentrantLock();
     private final Condition workOrStop = lock.newCondition();
-    private final Condition idle = lock.newCondition();
+    private final Condition passEnded = lock.newCondition();
+    private final WorkQueue<Ref, Trigger> queue = new WorkQueue<>();
+    private final Map<Ref, Running> running = new HashMap<>();
+    // The resources whose writes are being watched for a loop.
+    private final Set<ResourceState> writing = new HashSet<>();
+    private final ResourceStates resources;
+    private final ReconcilerFeeds feeds;
     private final OperatorSpec spec;
-    private final ReconcilerFeeds sources;
-    private final KubeCluster cluster;
+    private final Discovery discovery;
+    private final Clocks clocks;
+    private final RequeuePolicy policy;
     private final Leadership leadership;
     // The leader's term for which the caches have caught up; 0 while no pass may start.
     private volatile long term;
     private boolean stopping;
 
     Dispatcher(
-            OperatorSpec spec,
-            LabelSelector shard,
+            ReconcilerFeeds feeds,
             KubeCluster cluster,
-            ReconcilerHistory history,
-            Leadership leadership) {
-        this.spec = spec;
-        this.cluster = cluster;
+            RequeuePolicy policy,
+            Leadership leadership,
+            Function<StoredObject, ResourceListener> listeners) {
+        this.feeds = feeds;
+        this.spec = feeds.spec();
+        this.discovery = cluster.discovery();
+        this.clocks = cluster.clocks();
+        this.policy = policy;
         this.leadership = leadership;
-        this.resources = new ResourceStates(history);
-        this.sources = new ReconcilerFeeds(spec, shard, cluster.caches(), this::onOther);
-        sources.primary().listen(this::onPrimary);
-    }
-
-    ReconcilerFeeds sources() {
-        return sources;
+        this.resources = new ResourceStates(Marks.manager(spec.name()), listeners);
     }
 
     long term() {
         return term;
-    }
-
-    <T> T locked(Supplier<T> action) {
-        lock.lock();
-        try {
-            return action.get();
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    /** Runs an action that may make work available. */
-    void change(Runnable action) {
-        lock.lock();
-        try {
-            action.run();
-            workOrStop.signal();
-        } finally {
-            lock.unlock();
-        }
     }
 
     /** Starts a term with a pass for every primary, or with 0, ends it. */
@@ -96,22 +79,52 @@ final class Dispatcher {
         change(() -> {
             term = newTerm;
             for (ResourceState resource : resources.all()) {
-                queue.clear(resource.ref, now());
-                StoredObject primary = sources.primary().peek(resource.ref);
+                queue.clear(resource.ref(), now());
                 if (newTerm == 0) {
-                    resource.entry.standBy();
+                    resource.standBy();
                 } else {
-                    // An edit made while no replica led is new work, although a list brings it.
-                    boolean unhandled = primary != null
-                            && (primary.isDeleting()
-                                    || (spec.keepsObservedGeneration()
-                                            && primary.observedGeneration() != primary.generation()));
                     add(
                             resource,
                             Trigger.of(Cause.Type.STARTUP),
-                            unhandled ? WorkQueue.Priority.NEW : WorkQueue.Priority.BACKLOG);
+                            hasUnhandledEdit(resource) ? WorkQueue.Priority.NEW : WorkQueue.Priority.BACKLOG);
                 }
             }
+        });
+    }
+
+    void onPrimary(Change change, Feed.Origin origin) {
+        StoredObject seen = change.latest();
+        change(() -> {
+            Trigger arrival =
+                    change.after() == null ? Trigger.of(Cause.Type.CREATED) : Trigger.of(new Change(null, seen));
+            ResourceState resource = align(seen.ref(), feeds.primary().peek(seen.ref()), arrival);
+            if (resource == null || change.after() == null || !resource.uid().equals(seen.uid())) {
+                return;
+            }
+            resource.observed(seen);
+            if (origin == Feed.Origin.RESET) {
+                resource.forgetVersions();
+                add(resource, Trigger.of(change), WorkQueue.Priority.NEW);
+            } else {
+                offer(resource, new ResourceState.Event(change, true));
+            }
+        });
+    }
+
+    /** Takes a change of a child, or of something that a pass may have read. */
+    void onOther(Change change, Feed.Origin origin) {
+        if (origin == Feed.Origin.FIRST_LIST || term == 0) {
+            return;
+        }
+        Set<Ref> readers = feeds.concernedBy(change);
+        change(() -> {
+            Set<ResourceState> concerned = new HashSet<>(2);
+            readers.forEach(ref -> concerned.add(resources.named(ref)));
+            if (feeds.owned().containsKey(change.latest().kind())) {
+                change.states().forEach(state -> concerned.add(resources.withUid(state.ownerUid())));
+            }
+            concerned.remove(null);
+            concerned.forEach(resource -> offer(resource, new ResourceState.Event(change, false)));
         });
     }
 
@@ -121,24 +134,21 @@ final class Dispatcher {
         lock.lock();
         try {
             while (!stopping) {
-                WorkQueue.Work<Ref, Trigger> work = term != 0 && term == leadership.term() ? queue.take(now()) : null;
+                boolean leading = term != 0 && term == leadership.term();
+                WorkQueue.Work<Ref, Trigger> work = leading ? queue.take(now()) : null;
                 if (work == null) {
                     long alarm = queue.nextAlarm();
-                    workOrStop.awaitNanos(
-                            alarm == Long.MAX_VALUE || term != leadership.term() ? Long.MAX_VALUE : alarm - now());
+                    workOrStop.awaitNanos(alarm == Long.MAX_VALUE || !leading ? Long.MAX_VALUE : alarm - now());
                     continue;
                 }
-                // Passes on the duty of watching the clock.
+                // Wake another worker, because this one may have been the one waiting for the next timer.
                 workOrStop.signal();
-                StoredObject primary = sources.primary().peek(work.key());
+                StoredObject primary = feeds.primary().peek(work.key());
                 ResourceState resource = align(work.key(), primary, null);
                 if (primary != null && resource != null) {
-                    resource.begin(term);
-                    ActivePass run = new ActivePass(resource, primary, work, leadership, now());
-                    resource.edited = false;
-                    resource.vanished = List.of();
-                    running.put(work.key(), run);
-                    return run;
+                    ActivePass pass = resource.begin(primary, work, leadership, term, now());
+                    running.put(work.key(), new Running(resource, pass));
+                    return pass;
                 }
                 queue.done(work.key(), now());
             }
@@ -148,39 +158,64 @@ final class Dispatcher {
         }
     }
 
-    /** Ends a pass, and judges the events that came during it. The caller holds the lock. */
-    void release(ActivePass run, @Nullable PassOutcome outcome) {
-        ResourceState resource = run.resource;
-        running.remove(resource.ref);
-        List<ResourceState.Sighting> meanwhile = resource.end(outcome, now());
-        if (outcome != null) {
-            Set<Dependency> dropped = new HashSet<>(resource.reads);
-            dropped.removeAll(outcome.reads());
-            // A pass that was cut short will read the rest next time, so its watches stay open.
-            if (outcome.verdict().retry() != Verdict.Retry.NONE
-                    && outcome.verdict().state() != State.WAITING
-                    && dropped.size() < 256) {
-                outcome.reads().addAll(dropped);
-            } else {
-                sources.forget(resource.ref, dropped);
+    /**
+     * Ends a pass, plans the next, and judges the events that came meanwhile. Returns a loop if it has found a new one.
+     */
+    @Nullable
+    Loop finish(ActivePass pass, Verdict verdict, @Nullable PassOutcome outcome) {
+        Ref ref = pass.primary().ref();
+        return locked(() -> {
+            ResourceState resource = requireNonNull(running.remove(ref)).resource();
+            Loop known = resource.loop();
+            if (!resource.isRemoved() && pass.term() == term) {
+                follow(resource, resource.plan(pass, verdict, outcome, policy, clocks));
             }
-            resource.reads = List.copyOf(outcome.reads());
-        }
-        if (resource.retired) {
-            sources.forget(resource.ref, resource.reads);
-        } else {
-            meanwhile.forEach(sighting -> judge(resource, sighting));
-            align(resource.ref, sources.primary().peek(resource.ref), Trigger.of(Cause.Type.CREATED));
-        }
-        queue.done(resource.ref, now());
-        idle.signalAll();
+            List<ResourceState.Event> meanwhile =
+                    resource.end(pass, verdict, outcome, now(), unread -> feeds.forget(ref, unread));
+            if (resource.isRemoved()) {
+                feeds.forget(ref, resource.dependencies());
+            } else {
+                meanwhile.forEach(event -> judge(resource, event));
+                align(ref, feeds.primary().peek(ref), Trigger.of(Cause.Type.CREATED));
+            }
+            queue.done(ref, now());
+            workOrStop.signal();
+            passEnded.signalAll();
+            return known == null ? resource.loop() : null;
+        });
     }
 
-    /** The caller holds the lock. */
-    void add(ResourceState resource, Trigger trigger, WorkQueue.Priority priority) {
-        if (term != 0) {
-            queue.add(resource.ref, trigger, priority, now());
-        }
+    /** Asks for a pass. Returns false if the resource is unknown. */
+    boolean enqueue(Ref ref, Trigger trigger) {
+        return withResource(ref, resource -> add(resource, trigger, WorkQueue.Priority.NEW));
+    }
+
+    boolean pause(Ref ref, boolean paused) {
+        return withResource(ref, resource -> {
+            resource.listener().paused(paused);
+            queue.pause(ref, paused, now());
+        });
+    }
+
+    void resync() {
+        change(() ->
+                resources.all().forEach(each -> add(each, Trigger.of(Cause.Type.RESYNC), WorkQueue.Priority.BACKLOG)));
+    }
+
+    void retryNow() {
+        change(() -> queue.expedite(trigger -> trigger.type() == Cause.Type.RETRY, now()));
+    }
+
+    void forgetSettledWrites() {
+        locked(() -> writing.removeIf(resource -> !resource.watchesWrites(now())));
+    }
+
+    List<ActivePass> activePasses() {
+        return locked(() -> running.values().stream().map(Running::pass).toList());
+    }
+
+    int queueDepth() {
+        return locked(() -> queue.depth(now()));
     }
 
     void stopTaking() {
@@ -190,125 +225,68 @@ final class Dispatcher {
         });
     }
 
-    /** Waits for the running passes, and fences those that outlast a time. */
+    /** Waits for the running passes, and aborts those that outlast a time. */
     void drain(long deadline) throws InterruptedException {
         lock.lock();
         try {
-            while (now() < deadline && running.values().stream().anyMatch(run -> !run.timedOut)) {
-                idle.awaitNanos(deadline - now());
+            while (now() < deadline && !activePasses().stream().allMatch(ActivePass::hasTimedOut)) {
+                passEnded.awaitNanos(deadline - now());
             }
         } finally {
-            for (ActivePass run : running.values()) {
-                run.close("the application is shutting down");
-                run.thread.interrupt();
-            }
+            activePasses().forEach(pass -> pass.abort("the application is shutting down"));
             lock.unlock();
         }
     }
 
-    private void warnIfFinalizerIsStranded(StoredObject departed) {
-        String finalizer = Marks.finalizer(spec.name());
-        if (term != 0
-                && sources.isSelective()
-                && sources.shard().isEmpty()
-                && !departed.isDeleting()
-                && departed.finalizers().contains(finalizer)) {
-            LOG.warn(
-                    "{} no longer matches the selector of reconciler {}. If it still exists, restore its labels or remove the finalizer {}, or its deletion will hang.",
-                    departed,
-                    spec.name(),
-                    finalizer);
-        }
-    }
-
-    private void onPrimary(Change change, Feed.Origin origin) {
-        StoredObject seen = change.latest();
-        if (change.after() == null) {
-            warnIfFinalizerIsStranded(seen);
-        }
-        change(() -> {
-            Trigger arrival =
-                    change.after() == null ? Trigger.of(Cause.Type.CREATED) : Trigger.of(new Change(null, seen));
-            ResourceState resource = align(seen.ref(), sources.primary().peek(seen.ref()), arrival);
-            if (resource == null || change.after() == null || !resource.uid.equals(seen.uid())) {
-                return;
-            }
-            resource.entry.observed(seen);
-            resource.orphaning |= seen.isDeleting() && seen.finalizers().contains("orphan");
-            if (origin == Feed.Origin.RESET) {
-                resource.forgetVersions();
-                add(resource, Trigger.of(change), WorkQueue.Priority.NEW);
-            } else {
-                offer(resource, new ResourceState.Sighting(change, true));
-            }
-        });
-    }
-
-    private void onOther(Change change, Feed.Origin origin) {
-        if (origin == Feed.Origin.FIRST_LIST || term == 0) {
-            return;
-        }
-        Set<Ref> readers = sources.concernedBy(change);
-        change(() -> {
-            Set<ResourceState> concerned = new HashSet<>(2);
-            readers.forEach(ref -> concerned.add(resources.named(ref)));
-            if (sources.owned().containsKey(change.latest().kind())) {
-                change.states().forEach(state -> concerned.add(resources.withUid(state.ownerUid())));
-            }
-            concerned.remove(null);
-            concerned.forEach(resource -> offer(resource, new ResourceState.Sighting(change, false)));
-        });
-    }
-
-    private void offer(ResourceState resource, ResourceState.Sighting sighting) {
+    private void offer(ResourceState resource, ResourceState.Event event) {
         if (!resource.isRunning()) {
-            judge(resource, sighting);
+            judge(resource, event);
             return;
-        } else if (!resource.hold(sighting)) {
-            add(resource, Trigger.of(sighting.change()), WorkQueue.Priority.NEW);
+        } else if (!resource.hold(event)) {
+            add(resource, Trigger.of(event.change()), WorkQueue.Priority.NEW);
         }
-        if (resource.isVanishedChild(sighting)) {
-            requireNonNull(running.get(resource.ref))
-                    .vanished
-                    .add(sighting.change().latest());
+        if (resource.isVanishedChild(event)) {
+            requireNonNull(running.get(resource.ref()))
+                    .pass()
+                    .childVanished(event.change().latest());
         }
     }
 
-    private void judge(ResourceState resource, ResourceState.Sighting sighting) {
-        if (term == 0
-                || !resource.isNews(
-                        sighting, spec.wakeOnStatus(), () -> cluster.discovery().hasStatus(spec.primaryKind()))) {
-            return;
+    private void judge(ResourceState resource, ResourceState.Event event) {
+        ResourceState.News news = term == 0
+                ? ResourceState.News.NONE
+                : resource.judge(event, spec.wakeOnStatus(), discovery.hasStatus(spec.primaryKind()));
+        if (news == ResourceState.News.EDIT && resource.endSlowDown()) {
+            queue.hold(resource.ref(), 0, now());
         }
-        Change change = sighting.change();
-        if (sighting.ofPrimary() && resource.isEdit(change)) {
-            resource.edited = true;
-            if (resource.throttled) {
-                resource.throttled = false;
-                queue.hold(resource.ref, 0, now());
-            }
-        } else if (resource.isVanishedChild(sighting)) {
-            resource.vanished = Stream.concat(resource.vanished.stream(), Stream.of(change.latest()))
-                    .toList();
+        if (news != ResourceState.News.NONE) {
+            add(resource, Trigger.of(event.change()), WorkQueue.Priority.NEW);
         }
-        add(resource, Trigger.of(change), WorkQueue.Priority.NEW);
     }
 
-    /** Makes the census agree with the store about one name, and returns who has it. */
+    private void follow(ResourceState resource, RequeuePolicy.Plan plan) {
+        long now = now();
+        if (!plan.hold().isZero()) {
+            queue.hold(resource.ref(), now + plan.hold().toNanos(), now);
+        }
+        if (plan.reason() != null) {
+            queue.addAt(
+                    resource.ref(),
+                    Trigger.of(plan.reason()),
+                    now + plan.delay().toNanos(),
+                    now);
+            resource.listener().requeued(plan.reason(), Collections.max(List.of(plan.delay(), plan.hold())));
+        }
+        if (resource.watchesWrites(now)) {
+            writing.add(resource);
+        }
+    }
+
+    /** Makes the states agree with the store about one name, and returns the state of the object that has it. */
     private @Nullable ResourceState align(Ref ref, @Nullable StoredObject primary, @Nullable Trigger arrival) {
         ResourceState resource = resources.named(ref);
-        if (resource != null && (primary == null || !primary.uid().equals(resource.uid))) {
-            resources.remove(resource);
-            queue.clear(ref, now());
-            queue.pause(ref, false, now());
-            if (!resource.isRunning()) {
-                sources.forget(ref, resource.reads);
-            } else if (!sources.isSelective()) {
-                requireNonNull(running.get(ref)).close("the resource is gone");
-            } else if (!sources.shard().isEmpty()) {
-                // Under a selector, it may be this very pass that moved the resource out, and its status is still due.
-                requireNonNull(running.get(ref)).supersede("has left this shard");
-            }
+        if (resource != null && (primary == null || !primary.uid().equals(resource.uid()))) {
+            remove(resource);
             resource = null;
         }
         if (resource == null && primary != null) {
@@ -320,7 +298,64 @@ final class Dispatcher {
         return resource;
     }
 
+    private void remove(ResourceState resource) {
+        Ref ref = resource.ref();
+        resources.remove(resource);
+        queue.clear(ref, now());
+        queue.pause(ref, false, now());
+        if (!resource.isRunning()) {
+            feeds.forget(ref, resource.dependencies());
+        } else if (!feeds.isSelective()) {
+            requireNonNull(running.get(ref)).pass().close("the resource is gone");
+        } else if (!feeds.shard().isEmpty()) {
+            // Under a selector, it may be this very pass that moved the resource out, and its status is still due.
+            requireNonNull(running.get(ref)).pass().supersede("has left this shard");
+        }
+    }
+
+    /** An edit that was made while no replica led is new work, although a list brings it. */
+    private boolean hasUnhandledEdit(ResourceState resource) {
+        StoredObject primary = feeds.primary().peek(resource.ref());
+        return primary != null
+                && (primary.isDeleting()
+                        || (spec.keepsObservedGeneration() && primary.observedGeneration() != primary.generation()));
+    }
+
+    private void add(ResourceState resource, Trigger trigger, WorkQueue.Priority priority) {
+        if (term != 0) {
+            queue.add(resource.ref(), trigger, priority, now());
+        }
+    }
+
+    private boolean withResource(Ref ref, Consumer<ResourceState> action) {
+        return locked(() -> {
+            ResourceState resource = resources.named(ref);
+            if (resource != null) {
+                change(() -> action.accept(resource));
+            }
+            return resource != null;
+        });
+    }
+
+    /** Runs an action that may make work available. */
+    private void change(Runnable action) {
+        locked(() -> {
+            action.run();
+            workOrStop.signal();
+            return true;
+        });
+    }
+
+    private <T extends @Nullable Object> T locked(Supplier<T> action) {
+        lock.lock();
+        try {
+            return action.get();
+        } finally {
+            lock.unlock();
+        }
+    }
+
     private long now() {
-        return cluster.clocks().nanos();
+        return clocks.nanos();
     }
 }

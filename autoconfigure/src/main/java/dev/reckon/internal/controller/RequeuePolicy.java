@@ -35,6 +35,24 @@ final class RequeuePolicy {
         }
     }
 
+    /** How many passes in a row have ended in each way. An edit starts the count again. */
+    record Attempts(int failures, int conflicts, int polls) {
+        static final Attempts NONE = new Attempts(0, 0, 0);
+
+        Attempts after(Verdict.Retry retry, boolean edited) {
+            return switch (retry) {
+                case NONE -> NONE;
+                case POLL -> new Attempts(0, 0, edited ? 1 : polls + 1);
+                case AT_ONCE -> new Attempts(failures, edited ? 1 : conflicts + 1, 0);
+                case BACKOFF, SOON, AS_TOLD -> new Attempts(edited ? 1 : failures + 1, 0, 0);
+            };
+        }
+
+        boolean hasFailed() {
+            return failures > 0 || conflicts > 0;
+        }
+    }
+
     private final Backoff backoff;
     private final ApiHealth health;
 
@@ -43,26 +61,20 @@ final class RequeuePolicy {
         this.health = health;
     }
 
-    Plan after(ResourceState resource, Verdict verdict, @Nullable Duration asked, boolean edited) {
+    Plan after(Attempts attempts, Verdict verdict, @Nullable Duration asked) {
         Verdict.Retry retry = verdict.retry();
-        resource.conflicts = retry != Verdict.Retry.AT_ONCE ? 0 : edited ? 1 : resource.conflicts + 1;
-        resource.polls = retry != Verdict.Retry.POLL ? 0 : edited ? 1 : resource.polls + 1;
-        if (retry != Verdict.Retry.AT_ONCE) {
-            resource.failures =
-                    retry == Verdict.Retry.NONE || retry == Verdict.Retry.POLL ? 0 : edited ? 1 : resource.failures + 1;
-        }
         Plan plan = switch (retry) {
             case NONE -> new Plan(null, Duration.ZERO, Duration.ZERO);
-            case POLL -> new Plan(RequeueReason.WAITING, POLL.after(resource.polls), Duration.ZERO);
+            case POLL -> new Plan(RequeueReason.WAITING, POLL.after(attempts.polls()), Duration.ZERO);
             case AT_ONCE -> {
-                int excess = resource.conflicts - FREE_CONFLICTS;
+                int excess = attempts.conflicts() - FREE_CONFLICTS;
                 yield new Plan(
                         RequeueReason.CONFLICT, Duration.ZERO, excess > 0 ? CONFLICTS.after(excess) : Duration.ZERO);
             }
             case BACKOFF, SOON, AS_TOLD ->
                 new Plan(
                         RequeueReason.RETRY,
-                        retryDelay(resource, verdict),
+                        retryDelay(attempts, verdict),
                         retry == Verdict.Retry.AS_TOLD ? verdict.atLeast() : Duration.ZERO);
         };
         // A timer that was asked for before a failure would defeat the backoff.
@@ -71,8 +83,8 @@ final class RequeuePolicy {
                 : plan;
     }
 
-    private Duration retryDelay(ResourceState resource, Verdict verdict) {
-        Duration delay = backoff.after(resource.failures);
+    private Duration retryDelay(Attempts attempts, Verdict verdict) {
+        Duration delay = backoff.after(attempts.failures());
         if (verdict.isRequestFailure() && health.isUnsettled() && !health.isOutage()) {
             delay = Collections.min(List.of(delay, WHILE_SERVER_STARTS));
         } else if (verdict.retry() == Verdict.Retry.SOON) {

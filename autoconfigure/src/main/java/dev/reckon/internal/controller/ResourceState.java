@@ -5,144 +5,244 @@ import static java.util.Objects.requireNonNull;
 import dev.reckon.Ref;
 import dev.reckon.internal.cache.Change;
 import dev.reckon.internal.cluster.WriteResult;
+import dev.reckon.internal.coordination.Leadership;
+import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.model.Versions;
-import dev.reckon.internal.observe.ResourceHistory;
+import dev.reckon.internal.reconcile.Carryover;
+import dev.reckon.internal.reconcile.PassInput;
 import dev.reckon.internal.reconcile.PassOutcome;
+import dev.reckon.internal.reconcile.Verdict;
 import dev.reckon.internal.reconcile.reads.Dependency;
-import dev.reckon.internal.reconcile.status.Memory;
-import dev.reckon.internal.reconcile.status.PrimaryWriter;
+import dev.reckon.internal.support.Clocks;
+import dev.reckon.internal.view.Cause;
+import dev.reckon.internal.view.Loop;
+import dev.reckon.internal.view.RequeueReason;
+import dev.reckon.internal.view.State;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.function.BooleanSupplier;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One primary, from its first sighting to its end, and which events are news to it. Guarded by the dispatcher's lock.
+ * All that the engine remembers of one primary, from its first event to its end. Only the {@link Dispatcher} calls it,
+ * under its lock.
  */
 final class ResourceState {
-    // Beyond this many events during one pass, another pass follows without a look at them.
-    private static final int MOST_HELD = 4096;
+    /** Beyond this many events during one pass, another pass follows without a look at them. */
+    static final int MOST_HELD = 4096;
 
     /** An event, and whether it came from the primary's own watch. */
-    record Sighting(Change change, boolean ofPrimary) {}
+    record Event(Change change, boolean ofPrimary) {}
 
-    final Ref ref;
-    final String uid;
-    final ResourceHistory entry;
-    Memory memory = new Memory();
-    long term;
-    List<Dependency> reads = List.of();
-    List<StoredObject> vanished = List.of();
+    /** What an event means for the resource. */
+    enum News {
+        NONE,
+        CHANGE,
+        /** Someone has edited the spec, or deleted the resource. */
+        EDIT
+    }
 
-    @Nullable
-    LoopGuard guard;
+    private final Ref ref;
+    private final String uid;
+    private final String manager;
+    private final ResourceListener listener;
+    private final EventFilter filter = new EventFilter();
+    private Carryover carryover = Carryover.NONE;
+    private RequeuePolicy.Attempts attempts = RequeuePolicy.Attempts.NONE;
+    private List<Dependency> dependencies = List.of();
+    private List<StoredObject> vanished = List.of();
+    private @Nullable LoopGuard guard;
+    // Events can overtake the replies to a pass's writes, so they are judged when it ends. Null between passes.
+    private @Nullable List<Event> held;
+    // What the last pass reported, so that a failure that repeats is logged once.
+    private String message = "";
+    private long term;
+    private boolean edited = true;
+    private boolean orphaning;
+    private boolean slowedDown;
+    private boolean removed;
 
-    boolean retired;
-    boolean orphaning;
-    // Whether someone has edited the spec since the last pass began.
-    boolean edited = true;
-    boolean throttled;
-    int failures;
-    int conflicts;
-    int polls;
-    private @Nullable StoredObject accounted;
-    private boolean watchStatus;
-    private @Nullable Echoes echoes;
-    // While a pass runs, its events can overtake its replies, so they are judged when it ends.
-    private @Nullable List<Sighting> held;
-
-    ResourceState(StoredObject primary, ResourceHistory entry) {
+    ResourceState(StoredObject primary, String manager, ResourceListener listener) {
+        this.manager = manager;
         this.ref = primary.ref();
         this.uid = primary.uid();
-        this.entry = entry;
+        this.listener = listener;
+    }
+
+    Ref ref() {
+        return ref;
+    }
+
+    String uid() {
+        return uid;
+    }
+
+    ResourceListener listener() {
+        return listener;
+    }
+
+    /** Returns what its last pass read. */
+    List<Dependency> dependencies() {
+        return dependencies;
     }
 
     boolean isRunning() {
         return held != null;
     }
 
-    void begin(long currentTerm) {
-        if (term != currentTerm) {
-            // Another replica may have acted since, so open doubts are no longer ours to settle.
-            term = currentTerm;
-            memory = term == 1 ? memory : new Memory();
-            echoes = null;
+    boolean isRemoved() {
+        return removed;
+    }
+
+    void remove() {
+        removed = true;
+        listener.removed();
+    }
+
+    void standBy() {
+        message = "";
+        listener.stoodBy();
+    }
+
+    void observed(StoredObject primary) {
+        orphaning |= primary.isDeleting() && primary.finalizers().contains("orphan");
+        listener.observed(primary);
+    }
+
+    void forgetVersions() {
+        filter.forgetVersions();
+    }
+
+    /** Keeps an event until the running pass ends. Returns false if there is no room for it. */
+    boolean hold(Event event) {
+        return held != null && held.size() < MOST_HELD && held.add(event);
+    }
+
+    /** Takes in an event that came between passes, or was held. */
+    News judge(Event event, boolean wakeOnStatus, boolean hasStatus) {
+        Change change = event.change();
+        if (event.ofPrimary()
+                ? !filter.isNewsOfPrimary(change, wakeOnStatus, hasStatus)
+                : !filter.isNewsOfOther(change, dependencies.isEmpty())) {
+            return News.NONE;
+        } else if (event.ofPrimary() && isEdit(change)) {
+            edited = true;
+            return News.EDIT;
+        } else if (isVanishedChild(event)) {
+            vanished =
+                    Stream.concat(vanished.stream(), Stream.of(change.latest())).toList();
         }
+        return News.CHANGE;
+    }
+
+    /** Ends a slow-down that an edit may end, and returns whether there was one. */
+    boolean endSlowDown() {
+        boolean was = slowedDown;
+        slowedDown = false;
+        return was;
+    }
+
+    /** Returns whether a child has left its watch with no sign of having been deleted. */
+    boolean isVanishedChild(Event event) {
+        StoredObject last = event.change().latest();
+        return !event.ofPrimary()
+                && event.change().after() == null
+                && !last.isDeleting()
+                && uid.equals(last.ownerUid());
+    }
+
+    ActivePass begin(
+            StoredObject primary,
+            WorkQueue.Work<Ref, Trigger> work,
+            Leadership leadership,
+            long currentTerm,
+            long now) {
+        if (term != currentTerm) {
+            term = currentTerm;
+            carryover = carryover.forNewTerm();
+            filter.forgetEchoes();
+        }
+        PassInput input = new PassInput(
+                primary,
+                carryover,
+                work.causes().contains(Trigger.of(Cause.Type.STARTUP)),
+                work.causes().contains(Trigger.of(Cause.Type.RESYNC)),
+                attempts.hasFailed(),
+                orphaning,
+                vanished);
+        ActivePass pass = new ActivePass(input, work, listener, leadership, term, now, edited, message);
         held = new ArrayList<>(0);
+        vanished = List.of();
+        edited = false;
+        return pass;
     }
 
-    /** Returns false if there is no room for it. */
-    boolean hold(Sighting sighting) {
-        return held != null && held.size() < MOST_HELD && held.add(sighting);
+    /** Decides what follows a pass. */
+    RequeuePolicy.Plan plan(
+            ActivePass pass, Verdict verdict, @Nullable PassOutcome outcome, RequeuePolicy policy, Clocks clocks) {
+        attempts = attempts.after(verdict.retry(), pass.followsEdit());
+        RequeuePolicy.Plan plan = policy.after(attempts, verdict, outcome == null ? null : outcome.requeueAfter());
+        plan = guardAgainstLoops(pass, outcome == null ? List.of() : outcome.results(), plan, clocks);
+        slowedDown = !plan.hold().isZero() && verdict.retry() != Verdict.Retry.AS_TOLD;
+        return plan;
     }
 
-    /** Takes in what a pass saw and wrote, and returns the events that came meanwhile. */
-    List<Sighting> end(@Nullable PassOutcome outcome, long now) {
-        List<Sighting> meanwhile = requireNonNull(held);
+    /**
+     * Takes in what a pass saw and wrote, and returns the events that came meanwhile.
+     *
+     * @param unread hears of the dependencies that it no longer has
+     */
+    List<Event> end(
+            ActivePass pass,
+            Verdict verdict,
+            @Nullable PassOutcome outcome,
+            long now,
+            Consumer<Set<Dependency>> unread) {
+        List<Event> meanwhile = requireNonNull(held);
         held = null;
+        message = verdict.state() == null ? message : verdict.message();
+        if (verdict.isRequestFailure() || verdict.state() == null) {
+            // The pass may not have got as far as looking for them.
+            vanished = pass.input().vanished();
+        }
         if (outcome != null) {
-            // A write with no answer can land for as long as the version that it was locked on stands.
-            watchStatus = outcome.watchStatus()
-                    || (watchStatus
-                            && accounted != null
-                            && accounted.version().equals(outcome.accounted().version()));
-            accounted = outcome.accounted();
-            Echoes expected = echoes != null && echoes.expire(now) ? echoes : new Echoes();
-            for (WriteResult write : outcome.results()) {
-                // The primary's own echoes are told by their version, unless it also reads its own kind.
-                if (!outcome.reads().isEmpty()
-                        || !write.kind().equals(outcome.accounted().kind())
-                        || !write.ref().equals(ref)) {
-                    expected.expect(write, now);
-                }
+            carryover = outcome.carryover();
+            filter.passEnded(outcome, now);
+            Set<Dependency> dropped = new HashSet<>(dependencies);
+            dropped.removeAll(outcome.reads());
+            dependencies = List.copyOf(outcome.reads());
+            // A pass that was cut short will read the rest next time, so its watches stay open.
+            if (outcome.verdict().retry() != Verdict.Retry.NONE
+                    && outcome.verdict().state() != State.WAITING
+                    && dropped.size() < 256) {
+                dependencies =
+                        Stream.concat(dependencies.stream(), dropped.stream()).toList();
+            } else {
+                unread.accept(dropped);
             }
-            echoes = expected.isEmpty() ? null : expected;
         }
         return meanwhile;
     }
 
-    /** Makes every event news, because versions have started over. */
-    void forgetVersions() {
-        accounted = null;
-        echoes = null;
+    @Nullable
+    Loop loop() {
+        return guard == null ? null : guard.loop();
     }
 
-    boolean isNews(Sighting sighting, boolean wakeOnStatus, BooleanSupplier hasStatus) {
-        Change change = sighting.change();
-        if (!sighting.ofPrimary()) {
-            boolean echo = echoes != null && echoes.isEcho(change, reads.isEmpty());
-            echoes = echoes != null && echoes.isEmpty() ? null : echoes;
-            return !echo;
+    /** Forgets its writes once they have settled. Returns whether any are still being watched. */
+    boolean watchesWrites(long now) {
+        if (removed || (guard != null && !isRunning() && guard.isOver(now))) {
+            dropGuard();
         }
-        StoredObject before = change.before();
-        StoredObject after = change.latest();
-        if (accounted != null
-                && Versions.isNumeric(after.version())
-                && !Versions.isNewer(after.version(), accounted.version())) {
-            return false;
-        }
-        // Each event is compared with the one before it, and the first with what the last pass saw and wrote.
-        StoredObject known =
-                accounted == null || (before != null && Versions.isNewer(before.version(), accounted.version()))
-                        ? before
-                        : accounted;
-        if (known == null) {
-            // The pass for its creation is still to come.
-            return false;
-        }
-        boolean withStatus = wakeOnStatus || watchStatus;
-        boolean news = PrimaryWriter.fingerprint(known, withStatus) != PrimaryWriter.fingerprint(after, withStatus)
-                || (known.generation() != after.generation() && hasStatus.getAsBoolean());
-        if (!news && accounted != null && known.version().equals(accounted.version())) {
-            // Lets go of the older copy.
-            accounted = after;
-        }
-        return news;
+        return guard != null;
     }
 
-    /** Returns whether an event is an edit of the spec, as opposed to a rival's move in a fight, or the deletion. */
-    boolean isEdit(Change change) {
+    /** Returns whether an event is an edit of the spec or the deletion, as opposed to a rival's move in a fight. */
+    private boolean isEdit(Change change) {
         StoredObject before = change.before();
         StoredObject after = change.latest();
         if (before == null || before.isDeleting() != after.isDeleting()) {
@@ -151,12 +251,32 @@ final class ResourceState {
         return before.contentDigest() != after.contentDigest() && (guard == null || guard.isEdit(before, after));
     }
 
-    /** Returns whether a child has left its watch with no sign of having been deleted. */
-    boolean isVanishedChild(Sighting sighting) {
-        StoredObject last = sighting.change().latest();
-        return !sighting.ofPrimary()
-                && sighting.change().after() == null
-                && !last.isDeleting()
-                && uid.equals(last.ownerUid());
+    private RequeuePolicy.Plan guardAgainstLoops(
+            ActivePass pass, List<WriteResult> writes, RequeuePolicy.Plan plan, Clocks clocks) {
+        if (pass.followsEdit()) {
+            dropGuard();
+            // Writes that follow an edit prove no loop, unless they go to the spec: there, a rival's move is an edit
+            // too.
+            ObjectKey key = pass.primary().key();
+            if (writes.stream()
+                    .noneMatch(write ->
+                            write.key().equals(key) && write.paths().stream().anyMatch(LoopGuard::isContent))) {
+                return plan;
+            }
+        }
+        if (guard == null && writes.stream().noneMatch(WriteResult::isChange)) {
+            return plan;
+        }
+        guard = guard != null ? guard : new LoopGuard(manager);
+        Duration hold = guard.after(writes, pass.triggers(), clocks.nanos(), clocks.now());
+        listener.loop(guard.loop());
+        return plan.heldFor(hold).orSooner(RequeueReason.PROBE, guard.wantsProbe() ? Duration.ZERO : null);
+    }
+
+    private void dropGuard() {
+        if (guard != null) {
+            guard = null;
+            listener.loop(null);
+        }
     }
 }

@@ -5,7 +5,9 @@ import dev.reckon.internal.model.FieldPaths;
 import dev.reckon.internal.model.ManagedFields;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.Cause;
+import dev.reckon.internal.view.RequeueReason;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,6 +20,21 @@ record Trigger(
 
     static Trigger of(Cause.Type type) {
         return new Trigger(type, null, null);
+    }
+
+    static Trigger of(RequeueReason reason) {
+        return of(
+                switch (reason) {
+                    case TIMER -> Cause.Type.TIMER;
+                    case RETRY -> Cause.Type.RETRY;
+                    case CONFLICT -> Cause.Type.CONFLICT;
+                    case WAITING -> Cause.Type.WAITING;
+                    case PROBE -> Cause.Type.PROBE;
+                });
+    }
+
+    static Trigger manual(String reason) {
+        return new Trigger(Cause.Type.MANUAL, null, Texts.shorten(reason));
     }
 
     static Trigger of(Change change) {

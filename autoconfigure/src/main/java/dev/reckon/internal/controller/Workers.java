@@ -3,49 +3,65 @@ package dev.reckon.internal.controller;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.reconcile.Assignment;
-import dev.reckon.internal.reconcile.Binding;
 import dev.reckon.internal.reconcile.PassExecutor;
+import dev.reckon.internal.reconcile.PassInput;
 import dev.reckon.internal.reconcile.PassOutcome;
 import dev.reckon.internal.reconcile.Verdict;
-import dev.reckon.internal.reconcile.status.Memory;
+import dev.reckon.internal.reconcile.children.PassGuard;
+import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
 import dev.reckon.internal.spec.Settings;
+import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.support.Threads;
+import dev.reckon.internal.view.Loop;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
 import java.time.Instant;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
 
 /** The threads that run one reconciler's passes. */
 final class Workers {
+    private static final Logger LOG = LoggerFactory.getLogger(Workers.class);
     // Lets the Cluster bean obey the fence of the pass that it is called from.
-    static final ThreadLocal<Fence> CURRENT = new ThreadLocal<>();
+    private static final ThreadLocal<Fence> CURRENT = new ThreadLocal<>();
 
-    private final Binding binding;
+    private final ReconcilerFeeds feeds;
+    private final String name;
     private final Dispatcher dispatcher;
+    private final PassExecutor.Factory executors;
     private final PassReporter reporter;
     private final Settings.Tuning tuning;
+    private final Clocks clocks;
     private final Threads threads;
     private final ObservationRegistry observations;
     private final AtomicInteger started = new AtomicInteger();
 
     Workers(
-            Binding binding,
+            ReconcilerFeeds feeds,
             Dispatcher dispatcher,
+            PassExecutor.Factory executors,
             PassReporter reporter,
             Settings.Tuning tuning,
+            Clocks clocks,
             Threads threads,
             ObservationRegistry observations) {
-        this.binding = binding;
+        this.feeds = feeds;
+        this.name = feeds.spec().name();
         this.dispatcher = dispatcher;
+        this.executors = executors;
         this.reporter = reporter;
         this.tuning = tuning;
+        this.clocks = clocks;
         this.threads = threads;
         this.observations = observations;
+    }
+
+    static @Nullable Fence currentPass() {
+        return CURRENT.get();
     }
 
     void start() {
@@ -54,41 +70,35 @@ final class Workers {
         }
     }
 
-    /** Fences and interrupts a pass, and replaces its worker, which may never return. The caller holds the lock. */
-    void timeOut(ActivePass run) {
-        Verdict verdict = Verdict.timedOut(tuning.passTimeout());
-        boolean isNew = !verdict.message().equals(run.resource.entry.message());
-        run.timedOut = true;
-        run.close("it has timed out");
-        run.thread.interrupt();
-        run.resource.entry.stuck(verdict.message());
-        spawn(() -> {
-            try {
-                reporter.announce(run.primary, verdict, isNew);
-                StoredObject latest = binding.sources().primary().peek(run.primary.ref());
-                if (latest != null
-                        && latest.uid().equals(run.primary.uid())
-                        && latest.contentDigest() == run.primary.contentDigest()) {
-                    Assignment statusOnly = new Assignment(
-                            latest,
-                            run.resource.entry,
-                            new Memory(),
-                            run.term(),
-                            run.assignment.checks(),
-                            false,
-                            false,
-                            List.of(),
-                            false);
-                    new PassExecutor(binding, statusOnly, new Redactor()).report(verdict);
-                }
-            } finally {
-                run.reported.countDown();
+    /** Aborts the passes that have run for too long, and replaces their workers, which may never return. */
+    void timeOutOverduePasses() {
+        for (ActivePass pass : dispatcher.activePasses()) {
+            if (clocks.nanos() - pass.startedAt() > tuning.passTimeout().toNanos() && pass.timeOut()) {
+                Verdict verdict = Verdict.timedOut(tuning.passTimeout());
+                pass.listener().stuck(verdict.message());
+                spawn(() -> reportTimeout(pass, verdict));
             }
-        });
+        }
+    }
+
+    private void reportTimeout(ActivePass pass, Verdict verdict) {
+        try {
+            reporter.verdict(pass, verdict);
+            StoredObject latest = feeds.primary().peek(pass.primary().ref());
+            if (latest != null
+                    && latest.uid().equals(pass.primary().uid())
+                    && latest.contentDigest() == pass.primary().contentDigest()) {
+                executors
+                        .create(PassInput.of(latest), PassGuard.of(pass::checkTerm), pass.listener()::wrote)
+                        .report(verdict);
+            }
+        } finally {
+            pass.timeoutIsReported();
+        }
     }
 
     private void spawn(Runnable first) {
-        threads.start(binding.spec().name() + "-" + started.incrementAndGet(), () -> {
+        threads.start(name + "-" + started.incrementAndGet(), () -> {
             first.run();
             work();
         });
@@ -97,56 +107,55 @@ final class Workers {
     private void work() {
         while (true) {
             try {
-                ActivePass run = dispatcher.take();
-                if (run == null || !execute(run)) {
+                ActivePass pass = dispatcher.take();
+                if (pass == null) {
+                    return;
+                }
+                execute(pass);
+                if (pass.hasTimedOut()) {
+                    // Another worker has taken this one's place.
                     return;
                 }
             } catch (InterruptedException stray) {
-                // A reconciler can hand its thread to anything. Only the dispatcher ends a worker.
-                LoggerFactory.getLogger(Workers.class).debug("An idle worker was interrupted.");
+                // A reconciler may have given its thread to code that interrupts it later. That must not end a worker.
+                LOG.debug("An idle worker was interrupted.");
             }
         }
     }
 
-    /** Returns false if this worker has been replaced. */
-    private boolean execute(ActivePass run) {
-        String name = binding.spec().name();
-        String resource = run.primary.ref().toString();
-        Instant startedAt = binding.cluster().clocks().now();
-        run.resource.entry.started(run.work.waited());
+    private void execute(ActivePass pass) {
+        String resource = pass.primary().ref().toString();
+        Instant startedAt = clocks.now();
+        pass.listener().started(pass.waitedNanos());
         MDC.put("reconciler", name);
         MDC.put("resource", resource);
-        CURRENT.set(run);
+        CURRENT.set(pass);
         Observation observation = Observation.createNotStarted("reckon.pass", observations)
                 .lowCardinalityKeyValue("reconciler", name)
                 .highCardinalityKeyValue("resource", resource)
                 .start();
         try {
-            Redactor redactor = new Redactor();
             PassOutcome outcome = null;
             Verdict verdict;
             try (Observation.Scope ignored = observation.openScope()) {
-                outcome = redactor.watching(
-                        () -> new PassExecutor(binding, run.assignment, redactor).run(run.conflictedBefore));
+                outcome = executors
+                        .create(pass.input(), pass, pass.listener()::wrote)
+                        .run();
                 verdict = outcome.verdict();
             } catch (RuntimeException e) {
-                verdict = Verdict.of(e, redactor, false);
+                verdict = Verdict.of(e, new Redactor(), false);
             }
-            boolean timedOut = dispatcher.locked(() -> {
-                run.end();
-                return run.timedOut;
-            });
+            pass.end();
             Thread.interrupted();
-            if (timedOut) {
-                awaitReport(run);
+            if (pass.hasTimedOut()) {
+                awaitTimeoutReport(pass);
                 verdict = Verdict.timedOut(tuning.passTimeout());
             }
             if (verdict.failure() != null) {
                 observation.error(verdict.failure());
             }
             observation.lowCardinalityKeyValue("result", Texts.lower(verdict.result()));
-            reporter.conclude(run, startedAt, verdict, outcome);
-            return !timedOut;
+            conclude(pass, startedAt, verdict, outcome);
         } finally {
             observation.stop();
             CURRENT.remove();
@@ -154,9 +163,23 @@ final class Workers {
         }
     }
 
-    private static void awaitReport(ActivePass run) {
+    private void conclude(ActivePass pass, Instant startedAt, Verdict verdict, @Nullable PassOutcome outcome) {
+        long nanos = clocks.nanos() - pass.startedAt();
+        if (!pass.wasCutOff()) {
+            reporter.verdict(pass, verdict);
+        }
+        long generation = (outcome == null ? pass.primary() : outcome.accounted()).generation();
+        pass.listener()
+                .finished(new ResourceListener.Finished(startedAt, nanos, verdict, generation, pass.causes(), outcome));
+        Loop loop = dispatcher.finish(pass, verdict, outcome);
+        if (loop != null) {
+            reporter.loop(pass.primary(), loop);
+        }
+    }
+
+    private static void awaitTimeoutReport(ActivePass pass) {
         try {
-            run.reported.await();
+            pass.awaitTimeoutReport();
         } catch (InterruptedException shutdown) {
             Thread.currentThread().interrupt();
         }

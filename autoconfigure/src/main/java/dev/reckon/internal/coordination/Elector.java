@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import dev.reckon.ClusterException;
+import dev.reckon.Ref;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.client.ApiHealth;
 import dev.reckon.internal.client.ApiTransport;
@@ -58,6 +59,10 @@ public final class Elector {
         this.clocks = cluster.clocks();
         this.leadership = leadership;
         this.onChange = onChange;
+    }
+
+    public Ref lease() {
+        return election.lease();
     }
 
     public @Nullable String holder() {

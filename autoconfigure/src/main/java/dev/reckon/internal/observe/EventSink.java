@@ -8,6 +8,7 @@ import dev.reckon.internal.client.ApiTransport;
 import dev.reckon.internal.client.Call;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.client.Resource;
+import dev.reckon.internal.cluster.EventRecorder;
 import dev.reckon.internal.codec.Times;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
@@ -67,7 +68,12 @@ public final class EventSink {
         this.enabled = enabled;
     }
 
-    public void raise(String reconciler, StoredObject subject, boolean warning, String reason, String message) {
+    /** Returns the recorder of one reconciler. */
+    public EventRecorder of(String reconciler) {
+        return (subject, warning, reason, message) -> raise(reconciler, subject, warning, reason, message);
+    }
+
+    private void raise(String reconciler, StoredObject subject, boolean warning, String reason, String message) {
         if (enabled
                 && !pending.offer(new Notice(
                         reconciler, subject.kind(), subject.ref(), subject.uid(), warning, reason, message))) {

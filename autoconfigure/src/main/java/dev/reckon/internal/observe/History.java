@@ -34,6 +34,11 @@ public final class History {
         return requireNonNull(reconcilers.get(reconciler));
     }
 
+    /** Drops the resources that were deleted long enough ago. */
+    public void expire() {
+        reconcilers.values().forEach(ReconcilerHistory::expire);
+    }
+
     void passKept(ResourceHistory entry) {
         ResourceHistory oldest;
         synchronized (history) {

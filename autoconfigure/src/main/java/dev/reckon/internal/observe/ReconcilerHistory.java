@@ -16,13 +16,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** One reconciler's part of the ledger. */
+/** One reconciler's part of the history. */
 public final class ReconcilerHistory {
     private static final int MOST_DELETED = 1000;
 
     private record Deleted(ResourceHistory entry, long at) {}
 
-    final History ledger;
+    final History all;
     final String reconciler;
     final String kind;
     final ActivityLog activity;
@@ -30,11 +30,11 @@ public final class ReconcilerHistory {
     private final Map<Ref, ResourceHistory> entries = new ConcurrentHashMap<>();
     private final Deque<Deleted> deleted = new ArrayDeque<>();
 
-    ReconcilerHistory(History ledger, String reconciler, String kind) {
-        this.ledger = ledger;
+    ReconcilerHistory(History all, String reconciler, String kind) {
+        this.all = all;
         this.reconciler = reconciler;
         this.kind = kind;
-        this.activity = new ActivityLog(ledger.clocks);
+        this.activity = new ActivityLog(all.clocks);
         for (State state : State.values()) {
             states.put(state, new AtomicInteger());
         }
@@ -54,14 +54,14 @@ public final class ReconcilerHistory {
     }
 
     /** Marks an entry's resource as deleted; it will expire. */
-    public synchronized void close(ResourceHistory entry) {
+    synchronized void close(ResourceHistory entry) {
         entry.close();
-        deleted.add(new Deleted(entry, ledger.clocks.nanos()));
+        deleted.add(new Deleted(entry, all.clocks.nanos()));
         expire();
     }
 
-    public synchronized void expire() {
-        long horizon = ledger.clocks.nanos() - ledger.limits.keepDeleted().toNanos();
+    synchronized void expire() {
+        long horizon = all.clocks.nanos() - all.limits.keepDeleted().toNanos();
         while (!deleted.isEmpty()
                 && (deleted.size() > MOST_DELETED || deleted.element().at() < horizon)) {
             ResourceHistory entry = deleted.remove().entry();

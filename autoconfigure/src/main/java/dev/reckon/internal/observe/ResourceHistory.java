@@ -3,12 +3,13 @@ package dev.reckon.internal.observe;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reckon.Ref;
+import dev.reckon.internal.cluster.WriteResult;
+import dev.reckon.internal.controller.ResourceListener;
 import dev.reckon.internal.model.KindId;
-import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
-import dev.reckon.internal.view.Cause;
-import dev.reckon.internal.view.ChildView;
+import dev.reckon.internal.reconcile.PassOutcome;
+import dev.reckon.internal.reconcile.Verdict;
 import dev.reckon.internal.view.Loop;
 import dev.reckon.internal.view.PassView;
 import dev.reckon.internal.view.RequeueReason;
@@ -21,15 +22,14 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What one reconciler did to one resource. */
-public final class ResourceHistory {
+public final class ResourceHistory implements ResourceListener {
+    private static final int MOST_WRITES = 50;
+
     final Ref ref;
     final String uid;
     private final ReconcilerHistory history;
@@ -54,7 +54,7 @@ public final class ResourceHistory {
     private @Nullable Instant nextAt;
     private @Nullable RequeueReason nextReason;
     private final List<PassView> passes = new ArrayList<>(1);
-    private List<ChildRecord> children = List.of();
+    private List<ChildHistory> children = List.of();
 
     ResourceHistory(ReconcilerHistory history, StoredObject primary) {
         this.history = history;
@@ -64,28 +64,32 @@ public final class ResourceHistory {
         history.tally(State.PENDING, 1);
     }
 
+    @Override
     public synchronized void observed(StoredObject primary) {
         observedVersion = primary.version();
         generation = Math.max(generation, primary.generation());
     }
 
-    public synchronized void written(StoredObject primary) {
-        lastWritten = primary.version();
-        generation = Math.max(generation, primary.generation());
-    }
-
-    public void wrote(Write.Outcome outcome) {
-        history.ledger.metrics.write(history.reconciler, outcome);
-        if (outcome == Write.Outcome.CONFLICT) {
+    @Override
+    public void wrote(WriteResult write) {
+        history.all.metrics.write(history.reconciler, write.outcome());
+        StoredObject after = write.after();
+        if (write.outcome() == Write.Outcome.CONFLICT) {
             history.activity.add(ActivityLog.Count.CONFLICTS);
             synchronized (this) {
                 conflicts++;
             }
+        } else if (write.isChange() && after != null && after.uid().equals(uid)) {
+            synchronized (this) {
+                lastWritten = after.version();
+                generation = Math.max(generation, after.generation());
+            }
         }
     }
 
+    @Override
     public void started(long waitedNanos) {
-        history.ledger.metrics.queueWait(history.reconciler, waitedNanos);
+        history.all.metrics.queueWait(history.reconciler, waitedNanos);
         synchronized (this) {
             running = true;
             nextAt = null;
@@ -93,6 +97,7 @@ public final class ResourceHistory {
         }
     }
 
+    @Override
     public synchronized void stuck(String why) {
         stuck = true;
         message = why;
@@ -100,62 +105,63 @@ public final class ResourceHistory {
         recount();
     }
 
-    /**
-     * Records a pass.
-     *
-     * @param state where it leaves the resource; null if where it was
-     */
-    public void finished(Report report, @Nullable State state, long atGeneration) {
-        history.ledger.metrics.pass(history.reconciler, report.result(), report.nanos());
+    @Override
+    public void finished(Finished pass) {
+        Verdict verdict = pass.verdict();
+        PassOutcome outcome = pass.outcome();
+        List<Write> writes = outcome == null ? List.of() : writes(outcome.results());
+        history.all.metrics.pass(history.reconciler, verdict.result(), pass.nanos());
         history.activity.add(ActivityLog.Count.RECONCILES);
         boolean grew;
         synchronized (this) {
             running = false;
             stuck = false;
-            lastPassAt = report.startedAt();
-            if (state != null) {
-                settled = state;
-                message = report.message();
-                observedGeneration = atGeneration;
-                lastError = state == State.FAILED ? message : lastError;
+            lastPassAt = pass.startedAt();
+            if (verdict.state() != null) {
+                settled = verdict.state();
+                message = verdict.message();
+                observedGeneration = pass.generation();
+                lastError = settled == State.FAILED ? message : lastError;
             }
-            passes.add(report.view(++reconciles));
-            grew = passes.size() <= history.ledger.limits.perResource();
+            children = outcome == null ? children : ChildHistory.merge(children, outcome);
+            passes.add(new PassView(
+                    ++reconciles,
+                    pass.startedAt(),
+                    Math.round(pass.nanos() / 1e4) / 100.0,
+                    verdict.result(),
+                    verdict.message(),
+                    pass.causes(),
+                    writes));
+            grew = passes.size() <= history.all.limits.perResource();
             if (!grew) {
                 passes.remove(0);
             }
             recount();
         }
         if (grew) {
-            history.ledger.passKept(this);
+            history.all.passKept(this);
         }
     }
 
-    /** What a pass has to show. */
-    public record Report(
-            Instant startedAt,
-            long nanos,
-            PassView.Result result,
-            String message,
-            List<Cause> causes,
-            List<Write> writes) {
-        PassView view(long number) {
-            return new PassView(number, startedAt, Math.round(nanos / 1e4) / 100.0, result, message, causes, writes);
-        }
+    @Override
+    public void removed() {
+        history.close(this);
     }
 
+    @Override
     public void requeued(RequeueReason reason, Duration delay) {
-        history.ledger.metrics.requeue(history.reconciler, reason);
+        history.all.metrics.requeue(history.reconciler, reason);
         history.activity.add(ActivityLog.Count.REQUEUES);
         synchronized (this) {
             requeues++;
-            nextAt = history.ledger.clocks.now().plus(delay);
+            nextAt = history.all.clocks.now().plus(delay);
             nextReason = reason;
         }
     }
 
-    /** Forgets what another replica may since have changed. */
-    public synchronized void standBy() {
+    @Override
+    public synchronized void stoodBy() {
+        // Another replica may change all of this.
         settled = State.PENDING;
         message = "";
         nextAt = null;
@@ -163,29 +169,19 @@ public final class ResourceHistory {
         recount();
     }
 
+    @Override
     public synchronized void paused(boolean paused) {
         this.paused = paused;
         recount();
     }
 
+    @Override
     public synchronized void loop(@Nullable Loop found) {
         if (found != null && loop == null) {
-            history.ledger.metrics.loop(history.reconciler, found.type());
+            history.all.metrics.loop(history.reconciler, found.type());
         }
         loop = found;
         recount();
-    }
-
-    public synchronized String message() {
-        return message;
-    }
-
-    public synchronized List<ChildRecord> children() {
-        return children;
-    }
-
-    public synchronized void children(List<ChildRecord> children) {
-        this.children = List.copyOf(children);
     }
 
     public synchronized ResourceView view() {
@@ -219,22 +215,14 @@ public final class ResourceHistory {
     public ResourceDetail detail(BiFunction<KindId, Ref, Optional<String>> observed) {
         ResourceView view;
         List<PassView> newestFirst;
+        List<ChildHistory> shown;
         synchronized (this) {
             view = view();
+            shown = children;
             newestFirst = new ArrayList<>(passes);
         }
         Collections.reverse(newestFirst);
-        List<ChildRecord> shown = children();
-        // An id is unique among siblings, so it has the API group where two would read the same.
-        Map<String, Long> namesakes = shown.stream()
-                .collect(Collectors.groupingBy(child -> child.key().toString(), Collectors.counting()));
-        Function<ObjectKey, String> ids =
-                key -> namesakes.getOrDefault(key.toString(), 0L) > 1 ? key.qualified() : key.toString();
-        List<ChildView> views = shown.stream()
-                .map(child ->
-                        child.view(observed.apply(child.kind(), child.ref()).orElse(null), ids))
-                .toList();
-        return new ResourceDetail(view, newestFirst, views);
+        return new ResourceDetail(view, newestFirst, ChildHistory.views(shown, observed));
     }
 
     synchronized boolean isClosed() {
@@ -263,6 +251,17 @@ public final class ResourceHistory {
         if (!passes.isEmpty()) {
             passes.remove(0);
         }
+    }
+
+    private static List<Write> writes(List<WriteResult> results) {
+        // In a long list, the writes that were not needed make room first.
+        List<WriteResult> kept = results.stream()
+                .filter(write -> results.size() <= MOST_WRITES || write.outcome() != Write.Outcome.SKIPPED)
+                .toList();
+        return kept.stream()
+                .skip(Math.max(0, kept.size() - MOST_WRITES))
+                .map(WriteResult::view)
+                .toList();
     }
 
     private State state() {

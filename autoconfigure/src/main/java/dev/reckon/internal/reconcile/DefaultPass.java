@@ -11,12 +11,14 @@ import dev.reckon.internal.cache.Index;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.cluster.Decoded;
 import dev.reckon.internal.cluster.Edits;
+import dev.reckon.internal.cluster.EventRecorder;
+import dev.reckon.internal.cluster.KubeCluster;
+import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.reconcile.children.ChildSet;
-import dev.reckon.internal.reconcile.children.Family;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.reconcile.status.WantedCondition;
 import dev.reckon.internal.spec.OperatorSpec;
@@ -56,7 +58,8 @@ final class DefaultPass implements Pass {
     @Nullable
     String waitingFor;
 
-    private final Binding binding;
+    private final KubeCluster cluster;
+    private final EventRecorder events;
     private final OperatorSpec spec;
     private final StoredObject primary;
     private final Fence fence;
@@ -66,14 +69,23 @@ final class DefaultPass implements Pass {
     private final ChildSet children;
     private final Children declarer;
 
-    DefaultPass(Binding binding, Family family, Fence fence, ChildSet children) {
-        this.binding = binding;
-        this.spec = binding.spec();
-        this.primary = family.primary().current();
+    DefaultPass(
+            KubeCluster cluster,
+            EventRecorder events,
+            StoredObject primary,
+            TrackedReads reads,
+            ObjectWriter writer,
+            Redactor redactor,
+            Fence fence,
+            ChildSet children) {
+        this.cluster = cluster;
+        this.events = events;
+        this.spec = reads.feeds().spec();
+        this.primary = primary;
         this.fence = fence;
-        this.reads = family.reads();
-        this.redactor = family.redactor();
-        this.edits = new Edits(binding.cluster(), family.writer(), redactor);
+        this.reads = reads;
+        this.redactor = redactor;
+        this.edits = new Edits(cluster, writer, redactor);
         this.children = children;
         this.declarer = children.declarer();
     }
@@ -120,7 +132,7 @@ final class DefaultPass implements Pass {
 
     @Override
     public <T extends KubernetesObject> List<T> byIndex(Class<T> kind, String name, String value) {
-        Index index = binding.sources().index(readable(kind), name);
+        Index index = reads.feeds().index(readable(kind), name);
         if (index == null) {
             throw new TerminalException(
                     kind.getSimpleName() + " has no index \"" + name + "\". Add it in the reconciler's setUp method.");
@@ -254,7 +266,7 @@ final class DefaultPass implements Pass {
 
     private void raise(boolean warning, String reason, String message) {
         fence.check();
-        binding.events().raise(spec.name(), primary, warning, checked(reason), Texts.shorten(redactor.clean(message)));
+        events.raise(primary, warning, checked(reason), Texts.shorten(redactor.clean(message)));
     }
 
     private KindId readable(Class<?> type) {
@@ -268,7 +280,7 @@ final class DefaultPass implements Pass {
     }
 
     private Ref locate(KindId kind, Ref ref) {
-        return binding.cluster().locate(kind, ref, primary.ref().namespace());
+        return cluster.locate(kind, ref, primary.ref().namespace());
     }
 
     // The redactor watches only the worker's thread, and a reconciler may use its pass from another.

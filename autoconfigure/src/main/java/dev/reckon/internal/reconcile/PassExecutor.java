@@ -5,6 +5,8 @@ import dev.reckon.ClusterException;
 import dev.reckon.Reconciler;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.cluster.Draft;
+import dev.reckon.internal.cluster.EventRecorder;
+import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.cluster.Superseded;
 import dev.reckon.internal.cluster.WriteResult;
@@ -13,10 +15,10 @@ import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.children.ChildSet;
-import dev.reckon.internal.reconcile.children.Family;
 import dev.reckon.internal.reconcile.children.NotReadyReason;
+import dev.reckon.internal.reconcile.children.PassGuard;
+import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
-import dev.reckon.internal.reconcile.status.Memory;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.reconcile.status.WantedCondition;
 import dev.reckon.internal.spec.OperatorSpec;
@@ -24,69 +26,88 @@ import dev.reckon.internal.view.State;
 import io.kubernetes.client.common.KubernetesObject;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs one pass: it settles what the last one left open, calls the reconciler, and writes the result. */
+/** Runs one pass: it confirms the writes that the last one left open, calls the reconciler, and writes the result. */
 public final class PassExecutor {
     private static final Logger LOG = LoggerFactory.getLogger(PassExecutor.class);
 
-    private final Binding binding;
+    private final Reconciler<?> reconciler;
     private final OperatorSpec spec;
-    private final Assignment assignment;
-    private final Redactor redactor;
+    private final PassInput input;
+    private final Consumer<WriteResult> onWrite;
+    private final Redactor redactor = new Redactor();
     private final List<WriteResult> results = new ArrayList<>();
     private final ObjectWriter writer;
     private final PrimaryWriter primary;
     private final TrackedReads reads;
     private final ChildSet children;
     private final DefaultPass pass;
+    private boolean cleanedUp;
 
-    public PassExecutor(Binding binding, Assignment assignment, Redactor redactor) {
-        this.binding = binding;
-        this.spec = binding.spec();
-        this.assignment = assignment;
-        this.redactor = redactor;
-        Memory memory = assignment.memory();
-        this.writer = binding.cluster()
-                .writer(Marks.manager(spec.name()), assignment.fence(), this::record, memory.unconfirmed);
-        this.primary = new PrimaryWriter(binding.cluster(), writer, spec, memory, assignment.primary());
-        this.reads = new TrackedReads(binding.sources(), assignment.primary().ref());
-        Family family = new Family(
-                spec,
-                binding.cluster(),
-                binding.sources(),
-                reads,
-                writer,
-                primary,
-                memory,
-                redactor,
-                assignment.resync(),
-                assignment.entry().children());
-        this.children = new ChildSet(family, assignment.checks());
-        this.pass = new DefaultPass(binding, family, assignment.checks().open()::run, children);
-        redactor.note(assignment.primary());
+    /** Makes the executor of each pass of one reconciler. */
+    @FunctionalInterface
+    public interface Factory {
+        PassExecutor create(PassInput input, PassGuard guard, Consumer<WriteResult> onWrite);
+    }
+
+    public PassExecutor(
+            Reconciler<?> reconciler,
+            KubeCluster cluster,
+            ReconcilerFeeds feeds,
+            EventRecorder events,
+            PassInput input,
+            PassGuard guard,
+            Consumer<WriteResult> onWrite) {
+        Carryover previous = input.carryover();
+        this.reconciler = reconciler;
+        this.spec = feeds.spec();
+        this.input = input;
+        this.onWrite = onWrite;
+        this.cleanedUp = previous.cleanedUp();
+        this.writer = cluster.writer(Marks.manager(spec.name()), guard, this::record, previous.unconfirmed());
+        this.primary = new PrimaryWriter(cluster, writer, spec, previous.noOps(), input.primary());
+        this.reads = new TrackedReads(feeds, input.primary().ref());
+        this.children =
+                new ChildSet(cluster, reads, writer, primary, redactor, guard, previous.children(), input.resync());
+        this.pass = new DefaultPass(
+                cluster, events, input.primary(), reads, writer, redactor, guard::checkCurrent, children);
+        redactor.note(input.primary());
     }
 
     /** Never throws, whatever the reconciler does. */
-    public PassOutcome run(boolean conflictedBefore) {
+    public PassOutcome run() {
+        return redactor.watching(this::execute);
+    }
+
+    private PassOutcome execute() {
         Verdict verdict;
         boolean unfit = false;
         try {
             prepare();
-            verdict = assignment.primary().isDeleting() ? tearDown(spec.primary()) : reconcile(spec.primary());
+            verdict = input.primary().isDeleting() ? tearDown(spec.primary()) : reconcile(spec.primary());
         } catch (Throwable thrown) {
             unfit = thrown instanceof UnfitObjectException;
-            verdict = Verdict.of(thrown, redactor, conflictedBefore).cleaned(redactor);
+            verdict = Verdict.of(thrown, redactor, input.failedBefore()).cleaned(redactor);
             boolean serverListens =
                     !(thrown instanceof ClusterException failure && (failure.code() == 0 || failure.code() == 429));
             if (verdict.state() != null && serverListens && !primary.isInDoubt()) {
                 verdict = report(verdict);
             }
         }
-        assignment.entry().children(children.records(results));
+        Carryover carryover = new Carryover(
+                input.primary().contentDigest(), writer.unconfirmed(), primary.noOps(), children.memo(), cleanedUp);
         return new PassOutcome(
-                verdict, pass.requeueAfter, primary.accounted(), unfit || primary.isInDoubt(), results, reads.made());
+                verdict,
+                pass.requeueAfter,
+                primary.accounted(),
+                unfit || primary.isInDoubt(),
+                results,
+                reads.made(),
+                children.report(),
+                carryover);
     }
 
     /** Writes the conditions of a pass that did not get to its end, and nothing else of it. */
@@ -104,11 +125,9 @@ public final class PassExecutor {
     }
 
     private void prepare() {
-        StoredObject seen = assignment.primary();
-        Memory memory = assignment.memory();
-        boolean edited = memory.content != seen.contentDigest();
-        memory.content = seen.contentDigest();
-        if (!memory.unconfirmed.isEmpty()) {
+        StoredObject seen = input.primary();
+        boolean edited = input.carryover().contentDigest() != seen.contentDigest();
+        if (!writer.unconfirmed().isEmpty()) {
             try {
                 writer.confirmWrites(!seen.isDeleting());
             } catch (ApiFailure failure) {
@@ -118,26 +137,24 @@ public final class PassExecutor {
                 }
                 writer.confirmWrites(false);
             }
-            StoredObject settled = binding.sources().primary().peek(seen.ref());
+            StoredObject settled = reads.feeds().primary().peek(seen.ref());
             if (settled == null || !settled.version().equals(seen.version())) {
                 throw new Superseded("A newer state of " + seen + " has come to light.");
             }
         }
-        if (assignment.startup() && (seen.statusDigest() != 0 || !spec.keepsCondition())) {
-            memory.unsearched = binding.sources().owned().keySet();
-        }
-        children.gather(assignment.vanished());
+        // A primary with no status has never had a pass, and so has no children to lose.
+        children.gather(input.vanished(), input.startup() && (seen.statusDigest() != 0 || !spec.keepsCondition()));
     }
 
     private <T extends KubernetesObject> Verdict reconcile(Class<T> type) throws Exception {
         @SuppressWarnings("unchecked") // The spec took the type from this very reconciler.
-        Reconciler<T> reconciler = (Reconciler<T>) binding.reconciler();
-        Draft<T> draft = new Draft<>(assignment.primary(), type);
+        Reconciler<T> typed = (Reconciler<T>) reconciler;
+        Draft<T> draft = new Draft<>(input.primary(), type);
         boolean cleansUp = reconciler instanceof CleanUp;
         if (cleansUp) {
             primary.finalizer(true);
         }
-        reconciler.reconcile(draft.object(), pass);
+        typed.reconcile(draft.object(), pass);
         Draft.Patches patches = draft.patches();
         redactor.note(spec.primaryKind(), patches.resource());
         NotReadyReason notReadyReason = children.notReadyReason();
@@ -160,20 +177,20 @@ public final class PassExecutor {
         if (!primary.hasFinalizer()) {
             return Verdict.DELETING;
         }
-        if (binding.reconciler() instanceof CleanUp && !assignment.memory().cleanedUp) {
+        if (reconciler instanceof CleanUp && !cleanedUp) {
             @SuppressWarnings("unchecked") // OperatorSpec checks that both interfaces name one kind.
-            CleanUp<T> hook = (CleanUp<T>) binding.reconciler();
-            Draft<T> draft = new Draft<>(assignment.primary(), type);
+            CleanUp<T> hook = (CleanUp<T>) reconciler;
+            Draft<T> draft = new Draft<>(input.primary(), type);
             hook.cleanUp(draft.object(), pass);
             if (pass.waitingFor != null) {
                 Verdict verdict = waiting(State.DELETING).cleaned(redactor);
                 primary.finish(draft.patches(), conditions(verdict));
                 return verdict;
             }
-            assignment.memory().cleanedUp = true;
+            cleanedUp = true;
         }
         String lingering = children.tearDown(
-                assignment.orphaning() || assignment.primary().finalizers().contains("orphan"));
+                input.orphaning() || input.primary().finalizers().contains("orphan"));
         if (lingering != null) {
             Verdict verdict = Verdict.waiting(State.DELETING, lingering, false).cleaned(redactor);
             primary.finish(Draft.Patches.none(), conditions(verdict));
@@ -201,12 +218,6 @@ public final class PassExecutor {
     private void record(WriteResult write) {
         results.add(write);
         primary.follow(write);
-        assignment.entry().wrote(write.outcome());
-        StoredObject after = write.after();
-        if (write.isChange()
-                && after != null
-                && after.uid().equals(assignment.primary().uid())) {
-            assignment.entry().written(after);
-        }
+        onWrite.accept(write);
     }
 }

@@ -2,6 +2,7 @@ package dev.reckon.internal.reconcile;
 
 import dev.reckon.internal.cluster.WriteResult;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.children.ChildReport;
 import dev.reckon.internal.reconcile.reads.Dependency;
 import java.time.Duration;
 import java.util.List;
@@ -9,7 +10,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Everything that a pass leaves for the queue and the triggers.
+ * Everything that a pass leaves for the controller.
  *
  * @param accounted the newest state of the primary that needs no further pass
  * @param watchStatus whether a change of the primary's status alone calls for another pass
@@ -20,4 +21,6 @@ public record PassOutcome(
         StoredObject accounted,
         boolean watchStatus,
         List<WriteResult> results,
-        Set<Dependency> reads) {}
+        Set<Dependency> reads,
+        ChildReport.All children,
+        Carryover carryover) {}

@@ -43,6 +43,9 @@ public record Verdict(
         AS_TOLD
     }
 
+    private static final String REQUEST_FAILED = "RequestFailed";
+    private static final String ERROR = "Error";
+
     static final Verdict READY = of(PassView.Result.SUCCESS, State.READY, "Reconciled", "", Retry.NONE);
     static final Verdict DELETING = of(PassView.Result.SUCCESS, State.DELETING, "Deleting", "", Retry.NONE);
 
@@ -118,18 +121,23 @@ public record Verdict(
                     Duration.ofMinutes(1));
         } else if (thrown instanceof ApiFailure api && !api.retryAfter().isZero()) {
             return new Verdict(
-                    PassView.Result.ERROR, State.FAILED, "RequestFailed", said, clean, Retry.AS_TOLD, api.retryAfter());
+                    PassView.Result.ERROR, State.FAILED, REQUEST_FAILED, said, clean, Retry.AS_TOLD, api.retryAfter());
         } else if (thrown instanceof ClusterException cluster) {
             Retry retry = Set.of(401, 403, 404).contains(cluster.code()) ? Retry.SOON : Retry.BACKOFF;
-            return new Verdict(PassView.Result.ERROR, State.FAILED, "RequestFailed", said, clean, retry, Duration.ZERO);
+            return new Verdict(PassView.Result.ERROR, State.FAILED, REQUEST_FAILED, said, clean, retry, Duration.ZERO);
         }
         String message = thrown.getClass().getSimpleName() + (said.isEmpty() ? "" : ": " + said);
-        return new Verdict(PassView.Result.ERROR, State.FAILED, "Error", message, clean, Retry.BACKOFF, Duration.ZERO);
+        return new Verdict(PassView.Result.ERROR, State.FAILED, ERROR, message, clean, Retry.BACKOFF, Duration.ZERO);
     }
 
     /** Returns whether the API server, not the reconciler, is the cause. */
     public boolean isRequestFailure() {
-        return reason.equals("RequestFailed");
+        return reason.equals(REQUEST_FAILED);
+    }
+
+    /** Returns whether the reconciler threw an exception of its own. */
+    public boolean isReconcilerError() {
+        return reason.equals(ERROR);
     }
 
     Verdict cleaned(Redactor redactor) {

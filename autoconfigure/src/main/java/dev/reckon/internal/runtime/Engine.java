@@ -41,14 +41,14 @@ public final class Engine {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
     private static final long TICK_MILLIS = 200;
 
-    final Settings settings;
-    final KubeCluster cluster;
-    final Leadership leadership;
-    final Threads threads;
-    final Map<String, Controller> controllers = new LinkedHashMap<>();
-    final @Nullable Elector elector;
+    private final Settings settings;
+    private final KubeCluster cluster;
+    private final Leadership leadership;
+    private final Threads threads;
+    private final Map<String, Controller> controllers = new LinkedHashMap<>();
+    private final @Nullable Elector elector;
     private final Metrics metrics = new Metrics();
-    private final History ledger;
+    private final History history;
     private final EventSink events;
     private final Semaphore attention = new Semaphore(0);
     private final EngineView view;
@@ -59,7 +59,7 @@ public final class Engine {
     public Engine(ApiClient client, Settings settings, Clocks clocks, ThreadFactory threadFactory) {
         this.settings = settings;
         this.threads = new Threads(threadFactory);
-        this.ledger = new History(clocks, settings, metrics);
+        this.history = new History(clocks, settings, metrics);
         this.cluster = KubeCluster.connect(client, settings, clocks, threads, metrics, metrics);
         this.leadership = new Leadership(clocks);
         this.elector = settings.election() == null
@@ -68,20 +68,20 @@ public final class Engine {
         this.events = new EventSink(cluster.transport(), clocks, settings.events());
         cluster.caches().onProgress(attention::release);
         for (OperatorSpec spec : settings.reconcilers().keySet()) {
-            Controller controller = new Controller(spec, settings, cluster, ledger.of(spec.name()), leadership);
+            Controller controller = new Controller(spec, settings, cluster, leadership, history.of(spec.name())::open);
             controllers.put(spec.name(), controller);
-            metrics.add(controller, ledger.of(spec.name()));
+            metrics.add(controller, history.of(spec.name()));
         }
-        this.view = new EngineView(this);
-        this.feeds = new SharedFeeds(this);
+        this.view = new EngineView(cluster, controllers, history, leadership, elector, threads, this::isRunning);
+        this.feeds = new SharedFeeds(settings, cluster.caches());
     }
 
     public Cluster clusterBean() {
-        return new SharedCluster(this, feeds);
+        return new SharedCluster(cluster, feeds, controllers.values(), this::checkLeading);
     }
 
     public ReconcilerRegistry registry() {
-        return new Registry(this);
+        return new Registry(controllers, leadership);
     }
 
     public EngineView view() {
@@ -108,8 +108,8 @@ public final class Engine {
         }
         Map<Controller, Reconciler<?>> instances = new LinkedHashMap<>();
         controllers.values().forEach(controller -> instances.put(controller, reconcilers.apply(controller.spec())));
-        instances.forEach((controller, reconciler) ->
-                reconciler.setUp(controller.sources().setup()));
+        instances.forEach(
+                (controller, reconciler) -> reconciler.setUp(controller.feeds().setup()));
         if (meters != null) {
             metrics.reportTo(
                     meters,
@@ -123,7 +123,8 @@ public final class Engine {
         }
         running = true;
         events.start(threads, this::checkLeading);
-        instances.forEach((controller, reconciler) -> controller.start(reconciler, events, threads, observations));
+        instances.forEach((controller, reconciler) ->
+                controller.start(reconciler, events.of(controller.spec().name()), threads, observations));
         if (elector == null) {
             leadership.leadAlone();
         } else {
@@ -158,7 +159,7 @@ public final class Engine {
         }
     }
 
-    void checkLeading() {
+    private void checkLeading() {
         if (leadership.term() == 0) {
             throw new Fence.Closed(
                     running
@@ -173,6 +174,7 @@ public final class Engine {
                 Leadership.Term term = leadership.current();
                 controllers.values().forEach(controller -> controller.tick(term.number(), term.since()));
                 cluster.transport().cancelFenced();
+                history.expire();
                 if (attention.tryAcquire(TICK_MILLIS, TimeUnit.MILLISECONDS)) {
                     attention.drainPermits();
                 }

@@ -3,38 +3,63 @@ package dev.reckon.internal.runtime;
 import static java.util.Objects.requireNonNull;
 
 import dev.reckon.Ref;
+import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.controller.Controller;
+import dev.reckon.internal.coordination.Elector;
+import dev.reckon.internal.coordination.Leadership;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.spec.Settings;
+import dev.reckon.internal.observe.History;
+import dev.reckon.internal.support.Threads;
 import dev.reckon.internal.view.LedgerView;
 import dev.reckon.internal.view.Overview;
 import dev.reckon.internal.view.ResourceDetail;
 import dev.reckon.internal.view.ResourceView;
-import dev.reckon.internal.view.State;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
-/** The ledger, together with what only the running stages know. */
+/** The history, together with what only the running engine knows. */
 public final class EngineView implements LedgerView {
     // Each pass that ignores its timeout costs a thread, which only a restart gets back.
     private static final int MOST_STUCK = 100;
 
-    private final Engine engine;
+    private final KubeCluster cluster;
+    private final Map<String, Controller> controllers;
+    private final History history;
+    private final Leadership leadership;
+    private final @Nullable Elector elector;
+    private final Threads threads;
+    private final BooleanSupplier running;
 
-    EngineView(Engine engine) {
-        this.engine = engine;
+    EngineView(
+            KubeCluster cluster,
+            Map<String, Controller> controllers,
+            History history,
+            Leadership leadership,
+            @Nullable Elector elector,
+            Threads threads,
+            BooleanSupplier running) {
+        this.cluster = cluster;
+        this.controllers = controllers;
+        this.history = history;
+        this.leadership = leadership;
+        this.elector = elector;
+        this.threads = threads;
+        this.running = running;
     }
 
     /** Returns why the replica is not ready; empty if it is. */
     public List<String> problems() {
-        List<String> problems = engine.cluster.health().problems();
-        if (!engine.isRunning()) {
+        List<String> problems = cluster.health().problems();
+        if (!running.getAsBoolean()) {
             return List.of("Reckon is not running.");
         } else if (!problems.isEmpty()) {
             return problems;
         }
-        return engine.controllers.values().stream()
+        return controllers.values().stream()
                 .filter(controller -> !controller.isSynced())
                 .map(controller ->
                         "The caches of reconciler " + controller.spec().name() + " are not in sync yet.")
@@ -44,9 +69,7 @@ public final class EngineView implements LedgerView {
     /** Returns what only a restart can cure. */
     public List<String> defects() {
         List<String> defects = new ArrayList<>();
-        engine.threads
-                .dead()
-                .forEach(name -> defects.add("Thread " + name + " has died; the log has its stack trace."));
+        threads.dead().forEach(name -> defects.add("Thread " + name + " has died; the log has its stack trace."));
         if (stuck() >= MOST_STUCK) {
             defects.add(stuck() + " passes have timed out and never returned.");
         }
@@ -54,43 +77,41 @@ public final class EngineView implements LedgerView {
     }
 
     public int stuck() {
-        return engine.controllers.values().stream()
-                .mapToInt(controller -> controller.history().count(State.STUCK))
-                .sum();
+        return controllers.values().stream().mapToInt(Controller::stuckPasses).sum();
     }
 
     @Override
     public Overview overview() {
         List<String> problems = problems();
-        Settings.Election election = engine.settings.election();
         return new Overview(
-                engine.leadership.term() != 0,
-                election == null ? null : election.lease().toString(),
-                engine.elector == null ? null : engine.elector.holder(),
+                leadership.term() != 0,
+                elector == null ? null : elector.lease().toString(),
+                elector == null ? null : elector.holder(),
                 problems.isEmpty(),
                 problems,
-                engine.controllers.values().stream().map(Controller::view).toList(),
-                engine.cluster.caches().views());
+                controllers.values().stream()
+                        .map(each -> history.of(each.spec().name())
+                                .view(each.queueDepth(), each.busyWorkers(), each.workers()))
+                        .toList(),
+                cluster.caches().views());
     }
 
     @Override
     public List<ResourceView> resources() {
         List<ResourceView> resources = new ArrayList<>();
-        engine.controllers
-                .values()
-                .forEach(controller -> controller.history().entries().forEach(entry -> resources.add(entry.view())));
+        controllers.keySet().forEach(name -> history.of(name).entries().forEach(entry -> resources.add(entry.view())));
         return resources;
     }
 
     @Override
     public Optional<ResourceDetail> resource(String reconciler, Ref ref) {
-        Controller controller = engine.controllers.get(reconciler);
+        Controller controller = controllers.get(reconciler);
         if (controller == null) {
             return Optional.empty();
         }
-        return Optional.ofNullable(controller.history().find(ref))
+        return Optional.ofNullable(history.of(reconciler).find(ref))
                 .map(entry -> entry.detail((kind, child) -> requireNonNull(
-                                controller.sources().owned().get(kind))
+                                controller.feeds().owned().get(kind))
                         .observed(child)
                         .map(StoredObject::version)));
     }

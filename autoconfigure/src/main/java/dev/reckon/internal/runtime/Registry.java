@@ -3,25 +3,29 @@ package dev.reckon.internal.runtime;
 import dev.reckon.ReconcilerRegistry;
 import dev.reckon.Ref;
 import dev.reckon.internal.controller.Controller;
+import dev.reckon.internal.coordination.Leadership;
 import java.util.Collections;
+import java.util.Map;
 import java.util.Set;
 
 /** The {@link ReconcilerRegistry} bean. */
 final class Registry implements ReconcilerRegistry {
-    private final Engine engine;
+    private final Map<String, Controller> controllers;
+    private final Leadership leadership;
 
-    Registry(Engine engine) {
-        this.engine = engine;
+    Registry(Map<String, Controller> controllers, Leadership leadership) {
+        this.controllers = controllers;
+        this.leadership = leadership;
     }
 
     @Override
     public Set<String> names() {
-        return Collections.unmodifiableSet(engine.controllers.keySet());
+        return Collections.unmodifiableSet(controllers.keySet());
     }
 
     @Override
     public boolean isLeader() {
-        return engine.leadership.term() != 0;
+        return leadership.term() != 0;
     }
 
     @Override
@@ -40,7 +44,7 @@ final class Registry implements ReconcilerRegistry {
     }
 
     private Controller controller(String name) {
-        Controller controller = engine.controllers.get(name);
+        Controller controller = controllers.get(name);
         if (controller == null) {
             throw new IllegalArgumentException(
                     "There is no reconciler named \"" + name + "\". Use one of " + names() + ".");

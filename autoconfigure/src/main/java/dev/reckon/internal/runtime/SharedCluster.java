@@ -17,7 +17,7 @@ import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.OperatorSpec;
 import io.kubernetes.client.common.KubernetesObject;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -27,13 +27,15 @@ import java.util.function.Function;
 
 /** The {@link Cluster} bean. */
 final class SharedCluster implements Cluster {
-    private final Engine engine;
+    private final Collection<Controller> controllers;
+    private final Fence leading;
     private final KubeCluster cluster;
     private final SharedFeeds feeds;
 
-    SharedCluster(Engine engine, SharedFeeds feeds) {
-        this.engine = engine;
-        this.cluster = engine.cluster;
+    SharedCluster(KubeCluster cluster, SharedFeeds feeds, Collection<Controller> controllers, Fence leading) {
+        this.controllers = controllers;
+        this.leading = leading;
+        this.cluster = cluster;
         this.feeds = feeds;
     }
 
@@ -69,10 +71,10 @@ final class SharedCluster implements Cluster {
     @Override
     public <T extends KubernetesObject> List<T> byIndex(Class<T> type, String name, String value) {
         KindId kind = readable(type);
-        for (Controller controller : engine.controllers.values()) {
-            Index index = controller.sources().index(kind, name);
+        for (Controller controller : controllers) {
+            Index index = controller.feeds().index(kind, name);
             if (index != null) {
-                return Decoded.list(controller.sources().wide(kind).byIndex(index, value), type);
+                return Decoded.list(controller.feeds().wide(kind).byIndex(index, value), type);
             }
         }
         throw new TerminalException(
@@ -103,9 +105,9 @@ final class SharedCluster implements Cluster {
     }
 
     private <T> T edit(Function<Edits, T> action) {
-        Fence fence = Objects.requireNonNullElse(Controller.currentPass(), engine::checkLeading);
+        Fence fence = Objects.requireNonNullElse(Controller.currentPass(), leading);
         fence.check();
-        ObjectWriter writer = cluster.writer(Marks.MANAGER, fence, write -> {}, new ArrayList<>(0));
+        ObjectWriter writer = cluster.writer(Marks.MANAGER, fence, write -> {}, List.of());
         try {
             return action.apply(new Edits(cluster, writer, new Redactor()));
         } catch (ClusterException failure) {
@@ -128,7 +130,7 @@ final class SharedCluster implements Cluster {
     }
 
     private KindId allowed(KindId kind, BiPredicate<OperatorSpec, KindId> test, String attribute) {
-        if (engine.settings.reconcilers().keySet().stream().noneMatch(spec -> test.test(spec, kind))) {
+        if (controllers.stream().map(Controller::spec).noneMatch(spec -> test.test(spec, kind))) {
             throw new TerminalException("No reconciler declares this use of " + kind.name() + ". Add its class to "
                     + attribute + " in an @Operator.");
         }

@@ -1,9 +1,11 @@
 package dev.reckon.internal.runtime;
 
+import dev.reckon.internal.cache.Caches;
 import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.internal.spec.Settings;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -11,26 +13,27 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The feeds that serve whole kinds outside a pass. */
 final class SharedFeeds {
-    private final Engine engine;
+    private final Settings settings;
+    private final Caches caches;
     private final Map<KindId, Feed> feeds = new ConcurrentHashMap<>();
 
-    SharedFeeds(Engine engine) {
-        this.engine = engine;
+    SharedFeeds(Settings settings, Caches caches) {
+        this.settings = settings;
+        this.caches = caches;
     }
 
     /** Returns a kind's feed, narrowed only by a selector that every reconciler of that kind shares. */
     Feed of(KindId kind) {
         return feeds.computeIfAbsent(kind, unused -> {
             Set<LabelSelector> selectors = new HashSet<>();
-            for (OperatorSpec spec : engine.settings.reconcilers().keySet()) {
+            for (OperatorSpec spec : settings.reconcilers().keySet()) {
                 if (spec.isDeclared(kind)) {
                     LabelSelector selector = spec.selectors().getOrDefault(kind, LabelSelector.ALL);
-                    selectors.add(kind.equals(spec.primaryKind()) ? selector.and(engine.settings.shard()) : selector);
+                    selectors.add(kind.equals(spec.primaryKind()) ? selector.and(settings.shard()) : selector);
                 }
             }
-            return engine.cluster
-                    .caches()
-                    .open(kind, selectors.size() == 1 ? selectors.iterator().next() : LabelSelector.ALL);
+            return caches.open(
+                    kind, selectors.size() == 1 ? selectors.iterator().next() : LabelSelector.ALL);
         });
     }
 }

@@ -1,36 +1,78 @@
 package dev.reckon.internal.reconcile.children;
 
 import com.google.gson.JsonObject;
-import dev.reckon.Ref;
 import dev.reckon.internal.client.Scope;
+import dev.reckon.internal.cluster.KubeCluster;
+import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.cluster.Superseded;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.model.Marks;
-import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.observe.ChildRecord;
-import dev.reckon.internal.reconcile.status.Memory;
+import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
+import dev.reckon.internal.reconcile.reads.TrackedReads;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Finds a primary's existing children, also those that its watches have lost sight of. */
 final class ChildFinder {
-    private final Family family;
+    private final KubeCluster cluster;
+    private final TrackedReads reads;
+    private final ObjectWriter writer;
     private final Ownership ownership;
-    private final String ownerUid;
-    private @Nullable Map<ObjectKey, ChildRecord> previous;
+    private final ReconcilerFeeds feeds;
+    private final StoredObject owner;
+    private Set<KindId> unsearched;
+    private boolean rehomed;
+    private boolean listedForTeardown;
 
-    ChildFinder(Family family, Ownership ownership) {
-        this.family = family;
+    ChildFinder(
+            KubeCluster cluster,
+            TrackedReads reads,
+            ObjectWriter writer,
+            Ownership ownership,
+            ChildMemo.Searches searches) {
+        this.cluster = cluster;
+        this.reads = reads;
+        this.writer = writer;
         this.ownership = ownership;
-        this.ownerUid = family.primary().current().uid();
+        this.feeds = reads.feeds();
+        this.owner = ownership.owner();
+        this.unsearched = searches.unsearched();
+        this.rehomed = searches.rehomed();
+        this.listedForTeardown = searches.listedForTeardown();
+    }
+
+    ChildMemo.Searches searches() {
+        ChildMemo.Searches searches = new ChildMemo.Searches(unsearched, rehomed, listedForTeardown);
+        // Most resources have none, and can share one object.
+        return searches.equals(ChildMemo.Searches.NONE) ? ChildMemo.Searches.NONE : searches;
+    }
+
+    /** Notes that no watch was running for a while, in which children may have lost their label. */
+    void suspectUnlabelled() {
+        unsearched = feeds.owned().keySet();
+    }
+
+    /** Brings children back into sight before the reconciler counts them. */
+    void gather(List<StoredObject> vanished, boolean resync) {
+        vanished.forEach(this::recover);
+        rehomed &= !resync;
+        if (!feeds.shard().isEmpty() && (resync || all().isEmpty())) {
+            rehome();
+        }
+    }
+
+    /** Lists once from the server, as the watches may not show yet that the collector has stripped the references. */
+    void listForTeardown() {
+        if (!listedForTeardown) {
+            listLive().forEach(this::relabel);
+            listedForTeardown = true;
+        }
     }
 
     List<StoredObject> of(KindId kind) {
@@ -38,7 +80,7 @@ final class ChildFinder {
     }
 
     private List<StoredObject> of(KindId kind, Predicate<StoredObject> wanted) {
-        List<StoredObject> children = family.reads().claiming(kind, ownerUid);
+        List<StoredObject> children = reads.claiming(kind, owner.uid());
         children.removeIf(child -> !wanted.test(child) || !ownership.isOurs(child));
         return children;
     }
@@ -49,15 +91,15 @@ final class ChildFinder {
 
     List<StoredObject> all(Predicate<StoredObject> wanted) {
         List<StoredObject> children = new ArrayList<>();
-        family.sources().owned().keySet().forEach(kind -> children.addAll(of(kind, wanted)));
+        feeds.owned().keySet().forEach(kind -> children.addAll(of(kind, wanted)));
         return children;
     }
 
     /** Lists the children from the server, whichever shard labelled them. */
-    List<StoredObject> listLive() {
+    private List<StoredObject> listLive() {
         List<StoredObject> children = new ArrayList<>();
-        for (KindId kind : family.sources().owned().keySet()) {
-            children.addAll(family.cluster().caches().listLive(kind, ownership.selector()));
+        for (KindId kind : feeds.owned().keySet()) {
+            children.addAll(cluster.caches().listLive(kind, ownership.selector()));
         }
         children.removeIf(child -> !ownership.isOurs(child));
         return children;
@@ -65,32 +107,31 @@ final class ChildFinder {
 
     /** Takes over the children of a primary that moved here from another shard, and starts the pass over if it did. */
     void rehome() {
-        String shard = family.sources().shard();
-        if (shard.isEmpty() || family.memory().rehomed) {
+        String shard = feeds.shard();
+        if (shard.isEmpty() || rehomed) {
             return;
         }
         List<StoredObject> strays = listLive();
         strays.removeIf(child -> shard.equals(child.labels().get(Marks.SHARD)));
         strays.forEach(this::relabel);
-        family.memory().rehomed = true;
+        rehomed = true;
         if (!strays.isEmpty()) {
-            throw new Superseded(
-                    "The children of " + family.primary().current() + " have moved here from another shard.");
+            throw new Superseded("The children of " + owner + " have moved here from another shard.");
         }
     }
 
     /** Looks whether a child that left its watch was deleted, and returns true if it had only lost its label. */
     boolean recover(StoredObject vanished) {
-        StoredObject live = family.cluster().caches().readLive(vanished.kind(), vanished.ref());
+        StoredObject live = cluster.caches().readLive(vanished.kind(), vanished.ref());
         if (live == null || !ownership.isOurs(live)) {
             return false;
         }
-        StoredObject owner = family.primary().current();
-        String shard = family.sources().shard();
+
+        String shard = feeds.shard();
         if (!shard.isEmpty() && !shard.equals(live.labels().get(Marks.SHARD))) {
             // Another shard may have taken it with its owner, of whose move our watch has not told yet.
-            family.cluster().caches().readLive(owner.kind(), owner.ref());
-            if (family.sources().primary().peek(owner.ref()) == null) {
+            cluster.caches().readLive(owner.kind(), owner.ref());
+            if (feeds.primary().peek(owner.ref()) == null) {
                 throw new Superseded(owner + " has moved to another shard.");
             }
         }
@@ -103,50 +144,32 @@ final class ChildFinder {
      * any.
      */
     void searchUnlabelled(KindId kind, String namespace) {
-        Memory memory = family.memory();
-        if (!memory.unsearched.contains(kind)) {
+
+        if (!unsearched.contains(kind)) {
             return;
         }
         Scope unlabelled = new Scope(namespace, LabelSelector.parse("!" + Marks.RECONCILER), "");
-        List<StoredObject> found = family.cluster()
-                .transport()
-                .list(family.cluster().discovery().resource(kind), unlabelled)
+        List<StoredObject> found = cluster.transport()
+                .list(cluster.discovery().resource(kind), unlabelled)
                 .items();
         found.removeIf(object -> !ownership.isOurs(object));
         found.forEach(this::relabel);
-        memory.unsearched =
-                memory.unsearched.stream().filter(each -> !each.equals(kind)).collect(Collectors.toUnmodifiableSet());
+        unsearched = unsearched.stream().filter(each -> !each.equals(kind)).collect(Collectors.toUnmodifiableSet());
         if (!found.isEmpty()) {
-            throw new Superseded("Children of " + family.primary().current() + " had no label.");
+            throw new Superseded("Children of " + owner + " had no label.");
         }
     }
 
     StoredObject mend(StoredObject child, Placement placement) {
         JsonObject patch = ownership.mend(child, placement);
-        return patch.isEmpty() ? child : family.writer().patch(child, patch, false);
+        return patch.isEmpty() ? child : writer.patch(child, patch, false);
     }
 
-    @Nullable
-    ChildRecord previous(KindId kind, Ref ref) {
-        if (previous == null) {
-            previous = new HashMap<>();
-            for (ChildRecord child : family.previous()) {
-                previous.put(child.key(), child);
-            }
-        }
-        return previous.isEmpty() ? null : previous.get(ObjectKey.of(kind, ref));
-    }
-
-    long previousAppliedDigest(KindId kind, Ref ref) {
-        ChildRecord child = previous(kind, ref);
-        return child == null ? 0 : child.appliedDigest();
-    }
-
-    void relabel(StoredObject child) {
+    private void relabel(StoredObject child) {
         // Labels only: restoring a reference takes more care.
         JsonObject labels = Trees.object(ownership.mend(child, Placement.storedOn(child)), "metadata", "labels");
         if (!labels.isEmpty()) {
-            family.writer().patch(child, Trees.holding("metadata", Trees.holding("labels", labels)), false);
+            writer.patch(child, Trees.holding("metadata", Trees.holding("labels", labels)), false);
         }
     }
 }

@@ -1,6 +1,8 @@
 package dev.reckon.internal.reconcile.children;
 
+import dev.reckon.internal.cache.Caches;
 import dev.reckon.internal.client.ApiFailure;
+import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.cluster.Superseded;
 import dev.reckon.internal.model.StoredObject;
 import java.util.ArrayList;
@@ -14,11 +16,13 @@ import org.jspecify.annotations.Nullable;
 final class ChildRemover {
     private static final int MOST_ATTEMPTS = 4;
 
-    private final Family family;
+    private final Caches caches;
+    private final ObjectWriter writer;
     private final Ownership ownership;
 
-    ChildRemover(Family family, Ownership ownership) {
-        this.family = family;
+    ChildRemover(Caches caches, ObjectWriter writer, Ownership ownership) {
+        this.caches = caches;
+        this.writer = writer;
         this.ownership = ownership;
     }
 
@@ -48,12 +52,12 @@ final class ChildRemover {
         StoredObject state = child;
         for (int attempt = 1; !state.isDeleting(); attempt++) {
             try {
-                return family.writer().delete(state, true);
+                return writer.delete(state, true);
             } catch (ApiFailure failure) {
                 if (!failure.is(ApiFailure.Meaning.CONFLICT)) {
                     throw failure;
                 }
-                state = family.cluster().caches().readLive(child.kind(), child.ref());
+                state = caches.readLive(child.kind(), child.ref());
                 if (state == null || !state.uid().equals(child.uid()) || !ownership.isOurs(state)) {
                     return null;
                 } else if (attempt == MOST_ATTEMPTS

@@ -7,18 +7,23 @@ import dev.reckon.Child;
 import dev.reckon.Children;
 import dev.reckon.Ref;
 import dev.reckon.TerminalException;
+import dev.reckon.internal.cluster.KubeCluster;
+import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.cluster.Superseded;
-import dev.reckon.internal.cluster.WriteResult;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
+import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.observe.ChildRecord;
+import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
+import dev.reckon.internal.reconcile.reads.TrackedReads;
+import dev.reckon.internal.reconcile.status.PrimaryWriter;
+import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.ChildView;
 import io.kubernetes.client.common.KubernetesObject;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,66 +32,94 @@ import org.jspecify.annotations.Nullable;
 
 /** The children of one pass: those that it declares, and those that exist. */
 public final class ChildSet {
-    // The ledger lists this many children that are not declared, such as the Pods of a pool.
+    // A report lists this many children that are not declared, such as the Pods of a pool.
     private static final int MOST_UNDECLARED = 100;
 
-    private final Family family;
-    private final Checks checks;
+    private final OperatorSpec spec;
+    private final KubeCluster cluster;
+    private final ReconcilerFeeds feeds;
+    private final PrimaryWriter primary;
+    private final PassGuard guard;
     private final Ownership ownership;
+    private final ChildContext context;
+    private final ApplyMemo memo;
     private final ChildFinder finder;
+    private final ChildApplier applier;
+    private final ChildRemover remover;
     private final Map<ObjectKey, DeclaredChild<?>> declared = new LinkedHashMap<>();
     private boolean finalizerNeeded;
     private boolean complete;
     private @Nullable ObjectKey blocking;
 
-    public ChildSet(Family family, Checks checks) {
-        this.family = family;
-        this.checks = checks;
-        this.ownership = new Ownership(
-                family.spec().name(), family.sources().shard(), family.primary().current());
-        this.finder = new ChildFinder(family, ownership);
+    public ChildSet(
+            KubeCluster cluster,
+            TrackedReads reads,
+            ObjectWriter writer,
+            PrimaryWriter primary,
+            Redactor redactor,
+            PassGuard guard,
+            ChildMemo previous,
+            boolean resync) {
+        this.feeds = reads.feeds();
+        this.spec = feeds.spec();
+        this.cluster = cluster;
+        this.primary = primary;
+        this.guard = guard;
+        this.ownership = new Ownership(spec.name(), feeds.shard(), primary.current());
+        this.context = new ChildContext(cluster.discovery(), reads, ownership, redactor);
+        this.memo = new ApplyMemo(cluster.clocks(), previous, resync);
+        this.finder = new ChildFinder(cluster, reads, writer, ownership, previous.searches());
+        this.applier = new ChildApplier(cluster, reads, writer, primary, ownership, finder, memo);
+        this.remover = new ChildRemover(cluster.caches(), writer, ownership);
     }
 
     public Children declarer() {
         return new ChildDeclarer(this, List.of(), Set.of());
     }
 
-    /** Brings children back into sight before the reconciler counts them. */
-    public void gather(List<StoredObject> vanished) {
-        vanished.forEach(finder::recover);
-        family.memory().rehomed &= !family.resync();
-        if (!family.sources().shard().isEmpty()
-                && (family.resync() || finder.all().isEmpty())) {
-            finder.rehome();
+    /**
+     * Brings children back into sight before the reconciler counts them.
+     *
+     * @param unwatched whether they may have lost their labels while no watch was running
+     */
+    public void gather(List<StoredObject> vanished, boolean unwatched) {
+        if (unwatched) {
+            finder.suspectUnlabelled();
         }
+        finder.gather(vanished, memo.isResync());
+    }
+
+    /** Returns what the next pass should know. */
+    public ChildMemo memo() {
+        if (complete) {
+            memo.keepOnly(declared.keySet());
+        }
+        return memo.toMemo(finder.searches());
     }
 
     public List<StoredObject> owned(Class<?> type) {
-        return finder.of(family.spec().owned(type, KindId.of(type)));
+        return finder.of(spec.owned(type, KindId.of(type)));
     }
 
     /** Marks an object that is about to be created as a child. */
     public void enrol(KindId kind, Ref ref, JsonObject body) {
         // The reconciler creates because it has counted, so the count must have missed no one.
-        for (StoredObject child = checks.vanished().poll();
-                child != null;
-                child = checks.vanished().poll()) {
-            if (!family.cluster().caches().isBuried(child) && finder.recover(child)) {
+        for (StoredObject child = guard.pollVanished(); child != null; child = guard.pollVanished()) {
+            if (!cluster.caches().isBuried(child) && finder.recover(child)) {
                 throw new Superseded(child + " lost its label during the pass.");
             }
         }
         finder.rehome();
         finder.searchUnlabelled(kind, ref.namespace());
         ownership.mark(body, ref, Placement.CREATED);
-        guard(ref, Placement.CREATED);
+        addFinalizerFor(ref, Placement.CREATED);
     }
 
     public Ref locate(Class<?> type, KindId kind, Ref given) {
-        checks.open().run();
-        family.spec().owned(type, kind);
-        Ref ref = family.cluster()
-                .locate(kind, given, family.primary().current().ref().namespace());
-        if (!requireNonNull(family.sources().owned().get(kind)).covers(ref)) {
+        guard.checkCurrent();
+        spec.owned(type, kind);
+        Ref ref = cluster.locate(kind, given, primary.current().ref().namespace());
+        if (!requireNonNull(feeds.owned().get(kind)).covers(ref)) {
             throw new TerminalException("The child " + kind.describe(ref)
                     + " is outside the operator's scope. Add its namespace to reckon.namespaces.");
         }
@@ -99,8 +132,9 @@ public final class ChildSet {
         DeclaredChild<?> worst = null;
         Duration retryAfter = null;
         for (DeclaredChild<?> child : declared.values()) {
-            retryAfter = retryAfter == null || Duration.ZERO.equals(child.retryAfter) ? child.retryAfter : retryAfter;
-            if (!child.isReady() && (worst == null || (isFailed(child) && !isFailed(worst)))) {
+            retryAfter =
+                    retryAfter == null || Duration.ZERO.equals(child.retryAfter()) ? child.retryAfter() : retryAfter;
+            if (!child.isReady() && (worst == null || (child.isFailed() && !worst.isFailed()))) {
                 worst = child;
             }
         }
@@ -108,10 +142,10 @@ public final class ChildSet {
             return null;
         }
         blocking = worst.key;
-        String message = (isFailed(worst) ? "" : "Waiting for ") + worst.key + ": "
+        String message = (worst.isFailed() ? "" : "Waiting for ") + worst.key + ": "
                 + worst.status().why() + ".";
         return new NotReadyReason(
-                isFailed(worst), isFailed(worst) ? worst.reason : "ChildNotReady", message, retryAfter);
+                worst.isFailed(), worst.isFailed() ? worst.reason() : "ChildNotReady", message, retryAfter);
     }
 
     /** Deletes the children that are no longer declared and may be pruned. */
@@ -124,16 +158,16 @@ public final class ChildSet {
         for (DeclaredChild<?> child : declared.values()) {
             // A failed child may have been meant to replace one of them, though hardly one in another namespace.
             String namespace = child.declaration.ref().namespace();
-            if (isFailed(child)) {
+            if (child.isFailed()) {
                 surplus.removeIf(old -> namespace.isEmpty()
                         || old.ref().namespace().isEmpty()
                         || old.ref().namespace().equals(namespace));
             }
         }
         if (surplus.stream().anyMatch(ownership::isStripped)) {
-            family.primary().confirmAlive();
+            primary.confirmAlive();
         }
-        new ChildRemover(family, ownership).remove(surplus);
+        remover.remove(surplus);
     }
 
     /** Returns whether any child, declared or left, would be mishandled without the finalizer. */
@@ -150,11 +184,7 @@ public final class ChildSet {
      * @return what it waits for, or null if nothing is left to do
      */
     public @Nullable String tearDown(boolean orphaning) {
-        if (!family.memory().listedForTeardown) {
-            // The watches may not show yet that the collector has stripped the references.
-            finder.listLive().forEach(finder::relabel);
-            family.memory().listedForTeardown = true;
-        }
+        finder.listForTeardown();
         declared.clear();
         complete = true;
         List<StoredObject> children = finder.all();
@@ -162,7 +192,7 @@ public final class ChildSet {
             return null;
         }
         children.removeIf(child -> Placement.storedOn(child).retain());
-        StoredObject lingering = new ChildRemover(family, ownership).remove(children);
+        StoredObject lingering = remover.remove(children);
         if (lingering == null) {
             return null;
         }
@@ -171,53 +201,24 @@ public final class ChildSet {
                 + ChildStatus.terminating(lingering).why() + ".";
     }
 
-    /** Returns the children for the ledger. A pass that ended early leaves the rest as they were. */
-    public List<ChildRecord> records(List<WriteResult> results) {
-        Map<ObjectKey, String> written = new HashMap<>();
-        for (WriteResult write : results) {
-            if (write.isChange() && write.after() != null) {
-                written.put(write.key(), write.after().version());
-            }
-        }
-        Map<ObjectKey, ChildRecord> records = new LinkedHashMap<>();
-        if (!complete) {
-            family.previous().forEach(child -> records.put(child.key(), child));
-        }
+    public ChildReport.All report() {
+        List<ChildReport> reports = new ArrayList<>();
         for (DeclaredChild<?> child : declared.values()) {
             List<ObjectKey> after =
                     child.declaration.needs().stream().map(need -> need.key).toList();
-            records.put(
-                    child.key,
-                    record(
-                            child.declaration.kind(),
-                            child.declaration.ref(),
-                            child.lastStatus(),
-                            after,
-                            child.placement.order(),
-                            written,
-                            child.appliedDigest));
+            reports.add(report(child.kind, child.ref, child.lastStatus(), after, child.placement));
         }
         if (complete) {
             undeclared().stream()
                     .sorted(Comparator.comparing(StoredObject::ref))
                     .limit(MOST_UNDECLARED)
                     .forEach(child -> {
-                        ChildRecord before = finder.previous(child.kind(), child.ref());
                         Placement placement = Placement.storedOn(child);
-                        List<ObjectKey> after = before == null ? List.of() : before.after();
-                        records.put(
-                                child.key(),
-                                record(
-                                        child.kind(),
-                                        child.ref(),
-                                        undeclaredStatus(child, placement),
-                                        after,
-                                        placement.order(),
-                                        written,
-                                        0));
+                        reports.add(
+                                report(child.kind(), child.ref(), undeclaredStatus(child, placement), null, placement));
                     });
         }
-        return List.copyOf(records.values());
+        return new ChildReport.All(reports, complete);
     }
 
     boolean contains(DeclaredChild<?> child) {
@@ -225,7 +226,7 @@ public final class ChildSet {
     }
 
     <T extends KubernetesObject> Child<T> declare(Declaration<T> declaration) {
-        DeclaredChild<T> child = new DeclaredChild<>(family, declaration);
+        DeclaredChild<T> child = new DeclaredChild<>(context, declaration);
         if (declaration.ref().name().isEmpty()) {
             throw new TerminalException("A declared " + declaration.kind().name()
                     + " has no name. Give it one, or use create for a generated name.");
@@ -233,14 +234,14 @@ public final class ChildSet {
             throw new TerminalException(
                     child.key + " is declared twice in one pass. Declare it once, with all its fields.");
         }
-        guard(declaration.ref(), child.placement);
-        new ChildApplier(family, ownership, finder, child).keep();
+        addFinalizerFor(declaration.ref(), child.placement);
+        applier.reconcile(child);
         return child;
     }
 
-    private void guard(Ref ref, Placement placement) {
+    private void addFinalizerFor(Ref ref, Placement placement) {
         if (!finalizerNeeded && ownership.needsFinalizer(ref, placement)) {
-            family.primary().finalizer(true);
+            primary.finalizer(true);
             finalizerNeeded = true;
         }
     }
@@ -252,7 +253,7 @@ public final class ChildSet {
     private ChildStatus undeclaredStatus(StoredObject child, Placement placement) {
         if (child.isDeleting()) {
             return ChildStatus.terminating(child);
-        } else if (family.primary().current().isDeleting() && !placement.retain()) {
+        } else if (primary.current().isDeleting() && !placement.retain()) {
             return ChildStatus.waiting("it is deleted once the children after it are gone");
         } else if (placement.prune() == null) {
             return new ChildStatus(ChildView.Status.CREATED, "");
@@ -264,31 +265,16 @@ public final class ChildSet {
                         : "it is no longer declared, and is kept because it may hold data");
     }
 
-    private ChildRecord record(
-            KindId kind,
-            Ref ref,
-            ChildStatus status,
-            List<ObjectKey> after,
-            int order,
-            Map<ObjectKey, String> written,
-            long appliedDigest) {
-        ObjectKey id = ObjectKey.of(kind, ref);
-        ChildRecord before = finder.previous(kind, ref);
-        String lastWritten = written.getOrDefault(id, before == null ? null : before.lastWritten());
-        String message = Texts.shorten(family.redactor().clean(status.why()));
-        return new ChildRecord(
+    private ChildReport report(
+            KindId kind, Ref ref, ChildStatus status, @Nullable List<ObjectKey> after, Placement placement) {
+        String message = Texts.shorten(context.redactor().clean(status.why()));
+        return new ChildReport(
                 kind,
                 ref,
                 status.status(),
                 message,
-                after.isEmpty() ? List.of() : after,
-                order,
-                id.equals(blocking),
-                lastWritten,
-                appliedDigest);
-    }
-
-    private static boolean isFailed(DeclaredChild<?> child) {
-        return child.status().status() == ChildView.Status.FAILED;
+                after,
+                placement.order(),
+                ObjectKey.of(kind, ref).equals(blocking));
     }
 }

@@ -1,15 +1,13 @@
 package dev.reckon.internal.reconcile.children;
 
 import dev.reckon.Child;
-import dev.reckon.CustomResource;
+import dev.reckon.ChildOption;
 import dev.reckon.Ref;
-import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.view.ChildView;
 import io.kubernetes.client.common.KubernetesObject;
-import io.kubernetes.client.openapi.models.V1StorageClass;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -17,32 +15,33 @@ import org.jspecify.annotations.Nullable;
 
 /** A declared child, and what the pass has made of it. */
 final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
-    final Declaration<T> declaration;
-    final Placement placement;
-    final ObjectKey key;
-    // See ChildRecord.
-    long appliedDigest;
-    // The condition's reason, should this child fail.
-    String reason = "ChildFailed";
-    // The shortest wait before the server is asked again; null if it refused nothing.
-    @Nullable
-    Duration retryAfter;
 
-    private final Family family;
+    final Declaration<T> declaration;
+    final KindId kind;
+    final Ref ref;
+    final ObjectKey key;
+    final Placement placement;
+
+    private final ChildContext context;
+    private @Nullable DesiredState desired;
     private @Nullable StoredObject state;
     private @Nullable ChildStatus obstacle;
     private @Nullable ChildStatus readiness;
+    private String reason = "ChildFailed";
+    private @Nullable Duration retryAfter;
 
-    DeclaredChild(Family family, Declaration<T> declaration) {
-        this.family = family;
+    DeclaredChild(ChildContext context, Declaration<T> declaration) {
+        this.context = context;
         this.declaration = declaration;
+        this.kind = declaration.kind();
+        this.ref = declaration.ref();
+        this.key = ObjectKey.of(kind, ref);
         this.placement = declaration.placement();
-        this.key = ObjectKey.of(declaration.kind(), declaration.ref());
     }
 
     @Override
     public String name() {
-        return declaration.ref().name();
+        return ref.name();
     }
 
     @Override
@@ -66,6 +65,24 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
         return key.toString();
     }
 
+    boolean has(ChildOption option) {
+        return declaration.options().contains(option);
+    }
+
+    /** Builds the child on the first call. */
+    DesiredState desired() {
+        desired = desired != null ? desired : context.build(this);
+        return desired;
+    }
+
+    @Nullable
+    DeclaredChild<?> firstUnreadyNeed() {
+        return declaration.needs().stream()
+                .filter(need -> !need.isReady())
+                .findFirst()
+                .orElse(null);
+    }
+
     /**
      * Sets the outcome.
      *
@@ -75,8 +92,32 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
         this.state = state;
         this.obstacle = obstacle;
         if (state != null) {
-            family.redactor().note(state);
+            context.redactor().note(state);
         }
+    }
+
+    /**
+     * As {@link #settle}, with the reason for the primary's condition.
+     *
+     * @param retryAfter the shortest wait before the server is asked again; null if only a change can help
+     */
+    void fail(String reason, @Nullable StoredObject state, ChildStatus obstacle, @Nullable Duration retryAfter) {
+        this.reason = reason;
+        this.retryAfter = retryAfter;
+        settle(state, obstacle);
+    }
+
+    String reason() {
+        return reason;
+    }
+
+    @Nullable
+    Duration retryAfter() {
+        return retryAfter;
+    }
+
+    boolean isFailed() {
+        return status().status() == ChildView.Status.FAILED;
     }
 
     ChildStatus status() {
@@ -85,23 +126,15 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
         } else if (state == null) {
             return ChildStatus.failed("its write failed");
         } else if (readiness == null) {
-            boolean promisesReady = CustomResource.class.isAssignableFrom(declaration.type())
-                    && family.cluster().discovery().resource(state.kind()).hasStatus();
-            readiness = Readiness.of(state, promisesReady, this::bindsLate);
+            readiness = context.judge(state, declaration.type());
         }
         return readiness;
     }
 
-    /** As {@link #standing}, but it never asks the server and so never throws. */
+    /** As {@link #status}, but it never asks the server and so never throws. */
     ChildStatus lastStatus() {
         return obstacle != null || state == null || readiness != null
                 ? status()
                 : ChildStatus.waiting("the pass ended before it was looked at");
-    }
-
-    private boolean bindsLate(String storageClass) {
-        family.cluster().discovery().declare(KindId.info(V1StorageClass.class));
-        StoredObject found = family.reads().byName(KindId.of(V1StorageClass.class), new Ref("", storageClass));
-        return found != null && Trees.text(found.tree(), "volumeBindingMode").equals("WaitForFirstConsumer");
     }
 }

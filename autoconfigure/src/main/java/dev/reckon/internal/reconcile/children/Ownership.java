@@ -32,6 +32,10 @@ final class Ownership {
         this.owner = owner;
     }
 
+    StoredObject owner() {
+        return owner;
+    }
+
     String manager() {
         return manager;
     }

@@ -39,7 +39,7 @@ public final class ReconcilerFeeds {
 
     private record Mapping(KindId kind, Function<StoredObject, Collection<Ref>> primaries) {}
 
-    final OperatorSpec spec;
+    private final OperatorSpec spec;
     private final Caches caches;
     private final Feed primary;
     private final boolean selective;
@@ -74,6 +74,10 @@ public final class ReconcilerFeeds {
                 required.add(wide(kind));
             }
         }
+    }
+
+    public OperatorSpec spec() {
+        return spec;
     }
 
     public Feed primary() {

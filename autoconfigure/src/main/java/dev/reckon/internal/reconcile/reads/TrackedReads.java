@@ -17,13 +17,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The reads of one pass. Each is tracked before it is made, so no change can slip between the two. */
 public final class TrackedReads {
-    private final ReconcilerFeeds sources;
+    private final ReconcilerFeeds feeds;
     private final Ref reader;
     private final Set<Dependency> made = new HashSet<>();
 
-    public TrackedReads(ReconcilerFeeds sources, Ref reader) {
-        this.sources = sources;
+    public TrackedReads(ReconcilerFeeds feeds, Ref reader) {
+        this.feeds = feeds;
         this.reader = reader;
+    }
+
+    public ReconcilerFeeds feeds() {
+        return feeds;
     }
 
     public Set<Dependency> made() {
@@ -32,32 +36,32 @@ public final class TrackedReads {
 
     public @Nullable StoredObject get(KindId kind, Ref ref) {
         track(kind, ref);
-        Feed owned = sources.owned().get(kind);
+        Feed owned = feeds.owned().get(kind);
         StoredObject child = owned == null ? null : owned.get(ref);
         if (child != null) {
             return child;
         }
-        Feed authority = sources.authority(kind);
+        Feed authority = feeds.authority(kind);
         return authority != null && authority.covers(ref)
-                ? sources.fresh(authority).get(ref)
+                ? feeds.fresh(authority).get(ref)
                 : byName(kind, ref);
     }
 
     /** Reads one name through a watch of its own, whatever the selectors. */
     public @Nullable StoredObject byName(KindId kind, Ref ref) {
         track(kind, ref);
-        return sources.fresh(sources.named(kind, ref)).get(ref);
+        return feeds.fresh(feeds.named(kind, ref)).get(ref);
     }
 
     /** Returns what has a child's name, as far as is known without a request. */
     public @Nullable StoredObject holderOf(KindId kind, Ref ref) {
-        StoredObject labelled = requireNonNull(sources.owned().get(kind)).get(ref);
-        return labelled == null && sources.isWatchedByName(kind, ref) ? byName(kind, ref) : labelled;
+        StoredObject labelled = requireNonNull(feeds.owned().get(kind)).get(ref);
+        return labelled == null && feeds.isWatchedByName(kind, ref) ? byName(kind, ref) : labelled;
     }
 
     /** Returns the objects that name an owner. Their changes wake it without tracking. */
     public List<StoredObject> claiming(KindId kind, String ownerUid) {
-        return requireNonNull(sources.owned().get(kind)).byIndex(Index.OWNER, ownerUid);
+        return requireNonNull(feeds.owned().get(kind)).byIndex(Index.OWNER, ownerUid);
     }
 
     public List<StoredObject> list(KindId kind) {
@@ -76,18 +80,18 @@ public final class TrackedReads {
 
     private void track(Dependency read) {
         if (made.add(read)) {
-            sources.track(reader, read);
+            feeds.track(reader, read);
         }
     }
 
     private List<StoredObject> collect(KindId kind, Function<Feed, List<StoredObject>> query) {
-        List<StoredObject> found = query.apply(sources.fresh(sources.wide(kind)));
-        Feed owned = sources.owned().get(kind);
-        if (owned != null && sources.spec.selectors().containsKey(kind)) {
+        List<StoredObject> found = query.apply(feeds.fresh(feeds.wide(kind)));
+        Feed owned = feeds.owned().get(kind);
+        if (owned != null && feeds.spec().selectors().containsKey(kind)) {
             Set<Ref> selected = found.stream().map(StoredObject::ref).collect(Collectors.toSet());
             for (StoredObject child : query.apply(owned)) {
                 if (!selected.contains(child.ref())
-                        && sources.spec.name().equals(child.labels().get(Marks.RECONCILER))) {
+                        && feeds.spec().name().equals(child.labels().get(Marks.RECONCILER))) {
                     found.add(child);
                 }
             }

@@ -30,24 +30,29 @@ import java.util.function.Supplier;
 public final class PrimaryWriter {
     private static final int MOST_ATTEMPTS = 6;
 
+    /** Digests of the last patches that changed nothing, each with the state that it did not change; 0 for none. */
+    public record NoOps(long resource, long status) {
+        public static final NoOps NONE = new NoOps(0, 0);
+    }
+
     private final KubeCluster cluster;
     private final ObjectWriter writer;
     private final OperatorSpec spec;
-    private final Memory memory;
+
     private final StoredObject seen;
     private final boolean hasStatus;
     private StoredObject current;
     private StoredObject accounted;
+    private NoOps noOps;
     private boolean raced;
     private boolean overtaken;
     private boolean inDoubt;
 
-    public PrimaryWriter(
-            KubeCluster cluster, ObjectWriter writer, OperatorSpec spec, Memory memory, StoredObject seen) {
+    public PrimaryWriter(KubeCluster cluster, ObjectWriter writer, OperatorSpec spec, NoOps noOps, StoredObject seen) {
         this.cluster = cluster;
         this.writer = writer;
         this.spec = spec;
-        this.memory = memory;
+        this.noOps = noOps;
         this.seen = seen;
         this.hasStatus = cluster.discovery().resource(seen.kind()).hasStatus();
         this.current = seen;
@@ -99,6 +104,10 @@ public final class PrimaryWriter {
             accounted = accounted.version().equals(before.version()) ? after : accounted;
             current = after;
         }
+    }
+
+    public NoOps noOps() {
+        return noOps;
     }
 
     public boolean hasFinalizer() {
@@ -161,7 +170,7 @@ public final class PrimaryWriter {
             }
             // A schema that prunes a field, or a webhook that undoes it, makes the same patch look needed on every
             // pass.
-            long known = toStatus ? memory.noOpStatusPatch : memory.noOpResourcePatch;
+            long known = toStatus ? noOps.status() : noOps.resource();
             if (known != 0 && known == requestDigest(patch)) {
                 writer.skip(toStatus ? Verb.STATUS : Verb.PATCH, current);
                 return;
@@ -169,8 +178,9 @@ public final class PrimaryWriter {
             try {
                 StoredObject before = current;
                 if (writer.patch(before, patch, toStatus).version().equals(before.version())) {
-                    memory.noOpStatusPatch = toStatus ? requestDigest(patch) : memory.noOpStatusPatch;
-                    memory.noOpResourcePatch = toStatus ? memory.noOpResourcePatch : requestDigest(patch);
+                    noOps = toStatus
+                            ? new NoOps(noOps.resource(), requestDigest(patch))
+                            : new NoOps(requestDigest(patch), noOps.status());
                 }
                 return;
             } catch (ApiFailure failure) {

@@ -1,0 +1,27 @@
+package dev.reckon.internal.reconcile;
+
+import dev.reckon.internal.cluster.UnconfirmedWrite;
+import dev.reckon.internal.reconcile.children.ChildMemo;
+import dev.reckon.internal.reconcile.status.PrimaryWriter;
+import java.util.List;
+
+/**
+ * What one pass hands to the next pass of its resource. It is lost at a restart, so it only saves requests.
+ *
+ * @param contentDigest of the primary when the pass began
+ * @param unconfirmed writes to confirm before the reconciler runs again
+ * @param cleanedUp whether the clean-up hook has run to its end
+ */
+public record Carryover(
+        long contentDigest,
+        List<UnconfirmedWrite> unconfirmed,
+        PrimaryWriter.NoOps noOps,
+        ChildMemo children,
+        boolean cleanedUp) {
+    public static final Carryover NONE = new Carryover(0, List.of(), PrimaryWriter.NoOps.NONE, ChildMemo.NONE, false);
+
+    /** Returns the part that still holds when another replica may have acted meanwhile. */
+    public Carryover forNewTerm() {
+        return new Carryover(0, List.of(), PrimaryWriter.NoOps.NONE, children.forNewTerm(), false);
+    }
+}

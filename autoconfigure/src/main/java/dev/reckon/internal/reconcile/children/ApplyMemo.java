@@ -1,0 +1,61 @@
+package dev.reckon.internal.reconcile.children;
+
+import dev.reckon.internal.model.ObjectKey;
+import dev.reckon.internal.support.Clocks;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Remembers what the server answered to applies, so that the same request is not sent again. */
+final class ApplyMemo {
+    /** How long the server's refusal of a request stands. */
+    static final Duration REFUSAL_STANDS = Duration.ofMinutes(1);
+
+    private final Clocks clocks;
+    private final boolean resync;
+    private final Map<ObjectKey, Long> appliedDigests;
+    private final Map<ObjectKey, ChildMemo.Refusal> refusals;
+
+    ApplyMemo(Clocks clocks, ChildMemo previous, boolean resync) {
+        this.resync = resync;
+        this.clocks = clocks;
+        this.appliedDigests = new HashMap<>(previous.appliedDigests());
+        this.refusals = new HashMap<>(previous.refusals());
+        refusals.values().removeIf(refusal -> clocks.nanos() - refusal.at() >= REFUSAL_STANDS.toNanos());
+    }
+
+    /** Returns whether every child is to be applied, whatever is known of it. */
+    boolean isResync() {
+        return resync;
+    }
+
+    boolean isApplied(ObjectKey child, long digest) {
+        return Objects.equals(appliedDigests.get(child), digest);
+    }
+
+    void applied(ObjectKey child, long digest) {
+        appliedDigests.put(child, digest);
+    }
+
+    /** Returns why the server has just refused this very request, if it has. */
+    @Nullable
+    String refusal(ObjectKey child, long requestDigest) {
+        ChildMemo.Refusal refusal = refusals.get(child);
+        return refusal != null && refusal.requestDigest() == requestDigest ? refusal.message() : null;
+    }
+
+    void refused(ObjectKey child, long requestDigest, String message) {
+        refusals.put(child, new ChildMemo.Refusal(requestDigest, clocks.nanos(), message));
+    }
+
+    void keepOnly(Set<ObjectKey> children) {
+        appliedDigests.keySet().retainAll(children);
+    }
+
+    ChildMemo toMemo(ChildMemo.Searches searches) {
+        return new ChildMemo(Map.copyOf(appliedDigests), Map.copyOf(refusals), searches);
+    }
+}

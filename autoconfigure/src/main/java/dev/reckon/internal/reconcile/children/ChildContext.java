@@ -1,0 +1,44 @@
+package dev.reckon.internal.reconcile.children;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.gson.JsonObject;
+import dev.reckon.CustomResource;
+import dev.reckon.Ref;
+import dev.reckon.internal.client.Discovery;
+import dev.reckon.internal.cluster.Edits;
+import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.Redactor;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.reads.TrackedReads;
+import io.kubernetes.client.common.KubernetesObject;
+import io.kubernetes.client.openapi.models.V1StorageClass;
+
+/** Builds and judges the declared children of one pass. */
+record ChildContext(Discovery discovery, TrackedReads reads, Ownership ownership, Redactor redactor) {
+    DesiredState build(DeclaredChild<?> child) {
+        KubernetesObject built =
+                requireNonNull(child.declaration.builder().get(), () -> "The supplier of " + child + " returned null.");
+        JsonObject body = Edits.body(child.kind, child.ref, built);
+        if (discovery.resource(child.kind).hasStatus()) {
+            body.remove("status");
+        }
+        redactor.note(child.kind, body);
+        ownership.mark(body, child.ref, child.placement);
+        return new DesiredState(child.kind, body);
+    }
+
+    /** Applies the built-in test of readiness. */
+    ChildStatus judge(StoredObject state, Class<?> type) {
+        boolean promisesReady = CustomResource.class.isAssignableFrom(type)
+                && discovery.resource(state.kind()).hasStatus();
+        return Readiness.of(state, promisesReady, this::bindsLate);
+    }
+
+    private boolean bindsLate(String storageClass) {
+        discovery.declare(KindId.info(V1StorageClass.class));
+        StoredObject found = reads.byName(KindId.of(V1StorageClass.class), new Ref("", storageClass));
+        return found != null && Trees.text(found.tree(), "volumeBindingMode").equals("WaitForFirstConsumer");
+    }
+}

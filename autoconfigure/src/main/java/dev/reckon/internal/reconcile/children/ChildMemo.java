@@ -1,0 +1,38 @@
+package dev.reckon.internal.reconcile.children;
+
+import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.ObjectKey;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What one pass has learnt about the children, for the next.
+ *
+ * @param appliedDigests for each child, a digest of what was applied and of the state that the server made of it
+ */
+public record ChildMemo(Map<ObjectKey, Long> appliedDigests, Map<ObjectKey, Refusal> refusals, Searches searches) {
+    public static final ChildMemo NONE = new ChildMemo(Map.of(), Map.of(), Searches.NONE);
+
+    /**
+     * The server's refusal of a child.
+     *
+     * @param requestDigest of the desired state, and of the state that it was applied to
+     */
+    record Refusal(long requestDigest, long at, String message) {}
+
+    /**
+     * Which searches for lost children are done, since each costs a list.
+     *
+     * @param unsearched the kinds in which children may have lost their label while no watch was looking
+     * @param rehomed whether children that another shard labelled have been taken over
+     * @param listedForTeardown whether the children have been listed since the deletion began
+     */
+    record Searches(Set<KindId> unsearched, boolean rehomed, boolean listedForTeardown) {
+        static final Searches NONE = new Searches(Set.of(), false, false);
+    }
+
+    /** A digest stays true whoever wrote meanwhile, because it covers the child's state. */
+    public ChildMemo forNewTerm() {
+        return new ChildMemo(appliedDigests, Map.of(), Searches.NONE);
+    }
+}

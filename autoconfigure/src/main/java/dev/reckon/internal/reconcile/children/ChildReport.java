@@ -1,0 +1,34 @@
+package dev.reckon.internal.reconcile.children;
+
+import dev.reckon.Ref;
+import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.ObjectKey;
+import dev.reckon.internal.view.ChildView;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A child as a pass left it.
+ *
+ * @param after the children that it needs; null if the pass did not declare it
+ * @param blocking whether the primary's condition names it
+ */
+public record ChildReport(
+        KindId kind,
+        Ref ref,
+        ChildView.Status status,
+        String message,
+        @Nullable List<ObjectKey> after,
+        int order,
+        boolean blocking) {
+    /**
+     * The children that a pass looked at.
+     *
+     * @param complete false if the pass ended early, so that there may be others
+     */
+    public record All(List<ChildReport> children, boolean complete) {}
+
+    public ObjectKey key() {
+        return ObjectKey.of(kind, ref);
+    }
+}
