@@ -161,7 +161,7 @@ public final class Caches {
     /** Returns what keeps informers from listing or watching. */
     public List<ClusterException> problems() {
         return informers().stream()
-                .map(Informer::problem)
+                .map(informer -> informer.sync.problem())
                 .filter(Objects::nonNull)
                 .toList();
     }

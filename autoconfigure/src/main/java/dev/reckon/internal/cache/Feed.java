@@ -6,6 +6,7 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.support.Clocks;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -17,6 +18,17 @@ import org.slf4j.LoggerFactory;
 /** The cached objects of one kind and selector, in all namespaces of the scope. Reads wait for the first list. */
 public final class Feed {
     private static final Logger LOG = LoggerFactory.getLogger(Feed.class);
+
+    /** Where a feed stands, the best first. One of several namespaces stands as the worst of them does. */
+    public enum Status {
+        READY,
+        /** It waits for a list. */
+        SYNCING,
+        /** The server does not serve the kind. */
+        ABSENT,
+        /** The operator may not list or watch it. */
+        DENIED
+    }
 
     /** Where a change comes from. */
     public enum Origin {
@@ -62,14 +74,22 @@ public final class Feed {
         return informerOf(ref) != null;
     }
 
+    public Status status() {
+        return informers.stream()
+                .map(informer -> informer.sync.status())
+                .max(Comparator.naturalOrder())
+                .orElse(Status.READY);
+    }
+
+    /** Returns whether it has ever been listed. */
     public boolean isSynced() {
-        return informers.stream().allMatch(informer -> informer.hasListedSince(0));
+        return informers.stream().allMatch(informer -> informer.sync.hasListedSince(0));
     }
 
     /** Asks for lists that begin no earlier than a time, and returns whether they are done. */
     public boolean catchUp(long since) {
         informers.forEach(informer -> informer.relistSince(since));
-        return informers.stream().allMatch(informer -> informer.hasListedSince(since));
+        return informers.stream().allMatch(informer -> informer.sync.hasListedSince(since));
     }
 
     /** Waits for lists that began no earlier than a time. */

@@ -1,0 +1,122 @@
+package dev.reckon.internal.cache;
+
+import dev.reckon.ClusterException;
+import dev.reckon.internal.client.ApiFailure;
+import dev.reckon.internal.client.Fence;
+import java.time.Duration;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** How far an informer has got. Its thread reports here, and readers wait here. */
+final class SyncState {
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Condition changed = lock.newCondition();
+    // When the newest finished list was requested, and since when a reader wants one.
+    private volatile long listedAt = -1;
+    private volatile long wantedAt;
+    private volatile @Nullable ClusterException problem;
+    private volatile boolean running;
+
+    Feed.Status status() {
+        ClusterException failure = problem;
+        if (failure instanceof ApiFailure api && api.is(ApiFailure.Meaning.UNSERVED)) {
+            return Feed.Status.ABSENT;
+        } else if (failure != null && (failure.code() == 401 || failure.code() == 403)) {
+            return Feed.Status.DENIED;
+        }
+        return hasListedSince(0) && !isListWanted() ? Feed.Status.READY : Feed.Status.SYNCING;
+    }
+
+    /** Returns what keeps the informer from listing or watching. */
+    @Nullable
+    ClusterException problem() {
+        return problem;
+    }
+
+    boolean isRunning() {
+        return running;
+    }
+
+    boolean hasListedSince(long time) {
+        return listedAt >= time;
+    }
+
+    boolean isListWanted() {
+        return !hasListedSince(wantedAt);
+    }
+
+    /** Asks for a list that begins no earlier than a time. Returns whether that is a new and open wish. */
+    boolean wantListSince(long time) {
+        lock.lock();
+        try {
+            boolean later = time > wantedAt;
+            wantedAt = Math.max(wantedAt, time);
+            return later && !hasListedSince(time);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void setRunning(boolean now) {
+        update(() -> running = now);
+    }
+
+    void listed(long requestedAt) {
+        update(() -> {
+            problem = null;
+            listedAt = requestedAt;
+        });
+    }
+
+    void setProblem(@Nullable ClusterException failure) {
+        update(() -> problem = failure);
+    }
+
+    /** Waits for a list that began no earlier than a time, and throws what is in its way. */
+    void awaitListSince(long time, Duration patience, String resource) {
+        lock.lock();
+        try {
+            long left = patience.toNanos();
+            while (!hasListedSince(time)) {
+                ClusterException failure = problem;
+                if (failure != null) {
+                    throw failure;
+                } else if (left <= 0 || !running) {
+                    String why = left <= 0
+                            ? "its first list is taking too long."
+                            : "Reckon is not running. Read it once the application has started.";
+                    throw new ClusterException(0, "Cannot read " + resource + ": " + why);
+                }
+                left = changed.awaitNanos(left);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Fence.Closed("The thread was interrupted while it waited for " + resource + ".");
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Sleeps, unless the informer is stopped first. */
+    void rest(long nanos) throws InterruptedException {
+        lock.lock();
+        try {
+            for (long left = nanos; left > 0 && running; ) {
+                left = changed.awaitNanos(left);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void update(Runnable change) {
+        lock.lock();
+        try {
+            change.run();
+            changed.signalAll();
+        } finally {
+            lock.unlock();
+        }
+    }
+}
