@@ -5,17 +5,14 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
-import com.google.gson.annotations.JsonAdapter;
-import com.google.gson.annotations.SerializedName;
 import dev.reckon.CustomResource;
+import dev.reckon.internal.codec.JsonTypes.Property;
 import io.kubernetes.client.openapi.models.V1ObjectMeta;
 import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
-import java.util.ArrayList;
+import java.time.temporal.ChronoUnit;
 import java.util.Collection;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -29,20 +26,11 @@ final class Encoder {
     private static final DateTimeFormatter MICROSECONDS =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSXXX");
 
-    record Property(String name, Field field) {}
-
-    private static final ClassValue<List<Property>> PROPERTIES = new ClassValue<>() {
-        @Override
-        protected List<Property> computeValue(Class<?> type) {
-            return properties(type);
-        }
-    };
-
     private interface Strategy {
         JsonElement encode(Object value, int depth);
     }
 
-    // Chosen once for each class. As one method of many branches, this was the JIT compiler's dearest job.
+    // Chosen once for each class.
     private static final ClassValue<Strategy> STRATEGIES = new ClassValue<>() {
         @Override
         protected Strategy computeValue(Class<?> type) {
@@ -66,33 +54,24 @@ final class Encoder {
     }
 
     private static Strategy strategy(Class<?> type) {
-        if (type == String.class) {
-            return (value, depth) -> new JsonPrimitive((String) value);
-        } else if (type == Boolean.class) {
-            return (value, depth) -> new JsonPrimitive((Boolean) value);
-        } else if (Number.class.isAssignableFrom(type)) {
-            return (value, depth) -> number((Number) value);
-        } else if (Map.class.isAssignableFrom(type)) {
-            return (value, depth) -> map((Map<?, ?>) value, depth);
-        } else if (Collection.class.isAssignableFrom(type)) {
-            return (value, depth) -> list((Collection<?>) value, depth);
-        }
         Field others = OtherFieldsAdapter.fieldOf(type);
-        if (others != null) {
-            List<Property> known = properties(others.getDeclaringClass());
-            return (value, depth) -> {
-                JsonObject object = encode(read(others, value), depth).getAsJsonObject();
-                known.forEach(property ->
-                        object.add(property.name(), encode(read(property.field(), value), depth + 1)));
-                return object;
-            };
+        return switch (JsonTypes.shape(type)) {
+            case STRING -> (value, depth) -> new JsonPrimitive((String) value);
+            case BOOLEAN -> (value, depth) -> new JsonPrimitive((Boolean) value);
+            case NUMBER -> (value, depth) -> number((Number) value);
+            case MAP -> (value, depth) -> map((Map<?, ?>) value, depth);
+            case LIST -> (value, depth) -> list((Collection<?>) value, depth);
+            case ARRAY, BUILT_IN, ADAPTED -> (value, depth) -> Codec.GSON.toJsonTree(value);
+            case FIELDS -> others == null ? Encoder::fields : (value, depth) -> withOtherFields(value, others, depth);
+        };
+    }
+
+    private static JsonObject withOtherFields(Object owner, Field others, int depth) {
+        JsonObject object = encode(read(others, owner), depth).getAsJsonObject();
+        for (Property property : JsonTypes.properties(others.getDeclaringClass())) {
+            object.add(property.name(), encode(read(property.field(), owner), depth + 1));
         }
-        boolean hasAdapter = type.isArray()
-                || Enum.class.isAssignableFrom(type)
-                || type.isAnnotationPresent(JsonAdapter.class)
-                || JsonElement.class.isAssignableFrom(type)
-                || type.getName().startsWith("java.");
-        return hasAdapter ? (value, depth) -> Codec.GSON.toJsonTree(value) : Encoder::fields;
+        return object;
     }
 
     private static JsonElement number(Number number) {
@@ -121,13 +100,20 @@ final class Encoder {
     private static JsonObject fields(Object owner, int depth) {
         boolean explicit = owner instanceof Record || owner instanceof CustomResource;
         JsonObject object = new JsonObject();
-        for (Property property : PROPERTIES.get(owner.getClass())) {
+        for (Property property : JsonTypes.properties(owner.getClass())) {
             Object value = read(property.field(), owner);
-            if (value instanceof OffsetDateTime time && !explicit) {
-                // Every object has a creation time, which is in whole seconds.
+            if (owner instanceof V1ObjectMeta && property.name().equals("managedFields")) {
+                continue;
+            } else if (value instanceof OffsetDateTime time && !explicit) {
+                // The times in metadata are in whole seconds.
                 boolean plain = owner instanceof V1ObjectMeta && time.getNano() == 0;
                 object.addProperty(
-                        property.name(), plain ? Times.inSeconds(time.toInstant()) : MICROSECONDS.format(time));
+                        property.name(),
+                        plain
+                                ? time.toInstant()
+                                        .truncatedTo(ChronoUnit.SECONDS)
+                                        .toString()
+                                : MICROSECONDS.format(time));
             } else if (value != null && (explicit || !isEmpty(value))) {
                 object.add(property.name(), encode(value, depth + 1));
             }
@@ -147,23 +133,5 @@ final class Encoder {
         } catch (IllegalAccessException e) {
             throw new LinkageError(field.getName(), e);
         }
-    }
-
-    static List<Property> properties(Class<?> type) {
-        List<Property> properties = new ArrayList<>();
-        for (Class<?> level = type; level != Object.class && level != null; level = level.getSuperclass()) {
-            for (Field field : level.getDeclaredFields()) {
-                boolean serverOwned =
-                        level == V1ObjectMeta.class && field.getName().equals("managedFields");
-                if ((field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0
-                        && !field.isSynthetic()
-                        && !serverOwned) {
-                    SerializedName renamed = field.getAnnotation(SerializedName.class);
-                    field.setAccessible(true);
-                    properties.add(new Property(renamed == null ? field.getName() : renamed.value(), field));
-                }
-            }
-        }
-        return List.copyOf(properties);
     }
 }

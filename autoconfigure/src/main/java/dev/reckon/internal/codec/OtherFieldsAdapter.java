@@ -35,7 +35,7 @@ final class OtherFieldsAdapter implements TypeAdapterFactory {
             return null;
         }
         // A subclass only names a kind, so its own fields are no part of the object.
-        List<Encoder.Property> known = Encoder.properties(others.getDeclaringClass());
+        List<JsonTypes.Property> known = JsonTypes.properties(others.getDeclaringClass());
         return new TypeAdapter<T>() {
             @Override
             public void write(JsonWriter out, T value) {
@@ -51,7 +51,7 @@ final class OtherFieldsAdapter implements TypeAdapterFactory {
                     var constructor = token.getRawType().getDeclaredConstructor();
                     constructor.setAccessible(true);
                     T object = (T) constructor.newInstance();
-                    for (Encoder.Property property : known) {
+                    for (JsonTypes.Property property : known) {
                         property.field()
                                 .set(
                                         object,

@@ -84,15 +84,6 @@ public final class Span {
         return span == null ? "" : span.text();
     }
 
-    /** Returns the texts of several members. One loop costs the optimising compiler far less than a call for each. */
-    public static String[] textsOf(Map<String, Span> members, String[] keys) {
-        String[] texts = new String[keys.length];
-        for (int i = 0; i < keys.length; i++) {
-            texts[i] = textOf(members.get(keys[i]));
-        }
-        return texts;
-    }
-
     public static Map<String, Span> membersOf(@Nullable Span span) {
         return span == null ? Map.of() : span.members();
     }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class ManagedFields {
     // Objects of one kind mostly have the same field sets, but for their owner's UID, so those are held once.
     private static final Map<String, WeakReference<String>> SHARED = new WeakHashMap<>();
-    private static final String[] KEYS = {"manager", "operation", "subresource", "apiVersion", "time", "fieldsV1"};
+
     private static final String OWNER = "\0";
 
     private final String manager;
@@ -36,15 +36,13 @@ public final class ManagedFields {
 
     private ManagedFields(Map<String, Span> entry, @Nullable String ownerUid) {
         this.ownerUid = ownerUid == null || ownerUid.isEmpty() ? null : ownerUid;
-        String[] texts = Span.textsOf(entry, KEYS);
-        texts[5] = this.ownerUid == null ? texts[5] : texts[5].replace(this.ownerUid, OWNER);
-        share(texts);
-        manager = texts[0];
-        operation = texts[1];
-        subresource = texts[2];
-        apiVersion = texts[3];
-        time = texts[4];
-        fields = texts[5];
+        manager = shared(Span.textOf(entry.get("manager")));
+        operation = shared(Span.textOf(entry.get("operation")));
+        subresource = shared(Span.textOf(entry.get("subresource")));
+        apiVersion = shared(Span.textOf(entry.get("apiVersion")));
+        time = shared(Span.textOf(entry.get("time")));
+        String set = Span.textOf(entry.get("fieldsV1"));
+        fields = shared(this.ownerUid == null ? set : set.replace(this.ownerUid, OWNER));
     }
 
     static List<ManagedFields> read(@Nullable Span entries, @Nullable String ownerUid) {
@@ -132,15 +130,13 @@ public final class ManagedFields {
         return set.get("f:" + path.get(depth)) instanceof JsonObject beneath && owns(beneath, path, depth + 1);
     }
 
-    private static synchronized void share(String[] texts) {
-        for (int i = 0; i < texts.length; i++) {
-            WeakReference<String> known = SHARED.get(texts[i]);
-            String same = known == null ? null : known.get();
-            if (same == null) {
-                SHARED.put(texts[i], new WeakReference<>(texts[i]));
-            } else {
-                texts[i] = same;
-            }
+    private static synchronized String shared(String text) {
+        WeakReference<String> known = SHARED.get(text);
+        String same = known == null ? null : known.get();
+        if (same != null) {
+            return same;
         }
+        SHARED.put(text, new WeakReference<>(text));
+        return text;
     }
 }

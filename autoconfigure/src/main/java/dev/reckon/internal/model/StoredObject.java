@@ -27,9 +27,6 @@ import org.jspecify.annotations.Nullable;
  * fields survive, and an object that fits no class harms only its own readers.
  */
 public final class StoredObject {
-    private static final String[] IDENTITY = {
-        "namespace", "name", "uid", "resourceVersion", "generation", "deletionTimestamp"
-    };
 
     private final KindId kind;
     private final Ref ref;
@@ -50,15 +47,14 @@ public final class StoredObject {
         Map<String, Span> metadata = Span.membersOf(members.remove("metadata"));
         members.remove("apiVersion");
         members.remove("kind");
-        String[] identity = Span.textsOf(metadata, IDENTITY);
-        ref = new Ref(identity[0].intern(), identity[1]);
+        ref = new Ref(Span.textOf(metadata.get("namespace")).intern(), Span.textOf(metadata.get("name")));
         if (ref.name().isEmpty()) {
             throw new JsonParseException("the object has no name");
         }
-        uid = identity[2];
-        version = identity[3];
-        generation = identity[4].isEmpty() ? 0 : Long.parseLong(identity[4]);
-        deleting = !identity[5].isEmpty();
+        uid = Span.textOf(metadata.get("uid"));
+        version = Span.textOf(metadata.get("resourceVersion"));
+        generation = metadata.containsKey("generation") ? Long.parseLong(Span.textOf(metadata.get("generation"))) : 0;
+        deleting = metadata.containsKey("deletionTimestamp");
         ownerUid = owner(metadata);
         managedFields = ManagedFields.read(metadata.remove("managedFields"), ownerUid);
         json = join(metadata, members);

@@ -9,7 +9,6 @@ import dev.reckon.internal.client.Call;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.client.Resource;
 import dev.reckon.internal.cluster.EventRecorder;
-import dev.reckon.internal.codec.Times;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
@@ -17,6 +16,7 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.support.Threads;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -114,7 +114,8 @@ public final class EventSink {
             return;
         }
         known.sentAt = clocks.nanos();
-        JsonObject body = Trees.of("lastTimestamp", Times.inSeconds(clocks.now()));
+        JsonObject body = Trees.of(
+                "lastTimestamp", clocks.now().truncatedTo(ChronoUnit.SECONDS).toString());
         body.addProperty("count", known.count);
         try {
             Call call = known.stored

@@ -9,12 +9,13 @@ import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.cache.Index;
 import dev.reckon.internal.client.Fence;
-import dev.reckon.internal.cluster.Decoded;
+import dev.reckon.internal.cluster.AbstractCluster;
 import dev.reckon.internal.cluster.Edits;
 import dev.reckon.internal.cluster.EventRecorder;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
@@ -32,13 +33,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link Pass} that a reconciler is handed. */
-final class DefaultPass implements Pass {
+final class DefaultPass extends AbstractCluster implements Pass {
     private static final Pattern REASON = Pattern.compile("[A-Za-z]([\\w,:]{0,126}\\w)?");
 
     /** Ends a pass at {@link #require}. */
@@ -91,14 +92,6 @@ final class DefaultPass implements Pass {
     }
 
     @Override
-    public <T extends KubernetesObject> Optional<T> get(Class<T> kind, Ref ref) {
-        KindId id = readable(kind);
-        Ref located = locate(id, ref);
-        return Optional.ofNullable(located.name().isEmpty() ? null : reads.get(id, located))
-                .map(stored -> decode(stored, kind));
-    }
-
-    @Override
     public <T extends KubernetesObject> Optional<T> get(Class<T> kind, String name) {
         return get(kind, new Ref("", name));
     }
@@ -113,31 +106,6 @@ final class DefaultPass implements Pass {
     @Override
     public <T extends KubernetesObject> T require(Class<T> kind, String name) {
         return require(kind, new Ref("", name));
-    }
-
-    @Override
-    public <T extends KubernetesObject> List<T> list(Class<T> kind) {
-        return decode(reads.list(readable(kind)), kind);
-    }
-
-    @Override
-    public <T extends KubernetesObject> List<T> listMatching(Class<T> kind, String labels) {
-        return decode(Decoded.matching(reads.list(readable(kind)), labels), kind);
-    }
-
-    @Override
-    public <T extends KubernetesObject> List<T> listIn(Class<T> kind, String namespace) {
-        return decode(reads.byIndex(readable(kind), Index.NAMESPACE, namespace), kind);
-    }
-
-    @Override
-    public <T extends KubernetesObject> List<T> byIndex(Class<T> kind, String name, String value) {
-        Index index = reads.feeds().index(readable(kind), name);
-        if (index == null) {
-            throw new TerminalException(
-                    kind.getSimpleName() + " has no index \"" + name + "\". Add it in the reconciler's setUp method.");
-        }
-        return decode(reads.byIndex(KindId.of(kind), index, value), kind);
     }
 
     @Override
@@ -157,29 +125,13 @@ final class DefaultPass implements Pass {
     @Override
     public <T extends KubernetesObject> T create(T object) {
         KindId kind = writable(object);
-        boolean child = spec.isOwned(kind);
-        Ref ref = child ? children.locate(object.getClass(), kind, Ref.of(object)) : locate(kind, Ref.of(object));
-        JsonObject body = Edits.body(kind, ref, object);
-        if (child) {
-            children.enrol(kind, ref, body);
+        if (!spec.isOwned(kind)) {
+            return super.create(object);
         }
+        Ref ref = children.locate(object.getClass(), kind, Ref.of(object));
+        JsonObject body = Edits.body(kind, ref, object);
+        children.enrol(kind, ref, body);
         return decode(edits.create(kind, ref, body), Edits.classOf(object));
-    }
-
-    @Override
-    public <T extends KubernetesObject> T update(T object, Consumer<T> edit) {
-        KindId kind = writable(object);
-        Ref ref = locate(kind, Ref.of(object));
-        // The edit reads the cached state. That may be stale only if its change will bring another pass.
-        boolean watched = (kind.equals(primary.kind()) && ref.equals(primary.ref()))
-                || (!ref.name().isEmpty() && reads.get(kind, ref) != null);
-        return edits.update(kind, ref, object, edit, watched);
-    }
-
-    @Override
-    public void delete(KubernetesObject object) {
-        KindId kind = writable(object);
-        edits.delete(kind, locate(kind, Ref.of(object)), object);
     }
 
     @Override
@@ -269,29 +221,58 @@ final class DefaultPass implements Pass {
         events.raise(primary, warning, checked(reason), Texts.shorten(redactor.clean(message)));
     }
 
-    private KindId readable(Class<?> type) {
+    @Override
+    protected KindId readable(Class<?> type) {
         fence.check();
         return spec.declared(type);
     }
 
-    private KindId writable(KubernetesObject object) {
+    @Override
+    protected KindId writable(KubernetesObject object) {
         fence.check();
         return spec.writable(object.getClass(), KindId.of(object));
     }
 
-    private Ref locate(KindId kind, Ref ref) {
+    @Override
+    protected Ref locate(KindId kind, Ref ref) {
         return cluster.locate(kind, ref, primary.ref().namespace());
     }
 
-    // The redactor watches only the worker's thread, and a reconciler may use its pass from another.
-    private <T extends KubernetesObject> T decode(StoredObject stored, Class<T> type) {
-        redactor.note(stored);
-        return stored.as(type);
+    @Override
+    protected @Nullable StoredObject find(KindId kind, Ref ref) {
+        return reads.get(kind, ref);
     }
 
-    private <T extends KubernetesObject> List<T> decode(List<StoredObject> objects, Class<T> type) {
-        objects.forEach(redactor::note);
-        return Decoded.list(objects, type);
+    @Override
+    protected List<StoredObject> findAll(KindId kind) {
+        return reads.list(kind);
+    }
+
+    @Override
+    protected List<StoredObject> findIn(KindId kind, String namespace) {
+        return reads.byIndex(kind, Index.NAMESPACE, namespace);
+    }
+
+    @Override
+    protected @Nullable List<StoredObject> findByIndex(KindId kind, String name, String value) {
+        Index index = reads.feeds().index(kind, name);
+        return index == null ? null : reads.byIndex(kind, index, value);
+    }
+
+    @Override
+    protected <R> R write(Function<Edits, R> action) {
+        return action.apply(edits);
+    }
+
+    @Override
+    protected boolean isWatched(KindId kind, Ref ref) {
+        return ObjectKey.of(kind, ref).equals(primary.key()) || (!ref.name().isEmpty() && reads.get(kind, ref) != null);
+    }
+
+    // The redactor watches only the worker's thread, and a reconciler may use its pass from another.
+    @Override
+    protected void handsOut(StoredObject object) {
+        redactor.note(object);
     }
 
     private static String checked(String reason) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.reckon.Ref;
 import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.cache.Index;
+import dev.reckon.internal.cache.UserFunction;
 import dev.reckon.internal.cluster.Decoded;
 import dev.reckon.internal.model.StoredObject;
 import io.kubernetes.client.common.KubernetesObject;
@@ -17,12 +18,10 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A read-only {@link Indexer} over a feed. It hands out copies, and shows Reckon's own writes at once. */
 final class IndexerBridge<T extends KubernetesObject> implements Indexer<T> {
-    private static final Logger LOG = LoggerFactory.getLogger(IndexerBridge.class);
+
     private static final String BY_NAMESPACE = io.kubernetes.client.informer.cache.Caches.NAMESPACE_INDEX;
 
     private final Class<T> type;
@@ -68,18 +67,7 @@ final class IndexerBridge<T extends KubernetesObject> implements Indexer<T> {
             if (functions.putIfAbsent(name, function) != null) {
                 throw new IllegalArgumentException("The index \"" + name + "\" exists already. Use another name.");
             }
-            indexes.put(name, new Index(stored -> {
-                try {
-                    return List.copyOf(function.apply(stored.as(type)));
-                } catch (RuntimeException e) {
-                    LOG.warn(
-                            "The index \"{}\" leaves out {}, on which it throws {}.",
-                            name,
-                            stored,
-                            e.getClass().getName());
-                    return List.of();
-                }
-            }));
+            indexes.put(name, new Index(new UserFunction<>(type, "The index \"" + name + "\"", function)));
         });
     }
 

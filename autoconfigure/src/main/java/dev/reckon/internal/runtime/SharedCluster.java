@@ -6,7 +6,7 @@ import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.cache.Index;
 import dev.reckon.internal.client.Fence;
-import dev.reckon.internal.cluster.Decoded;
+import dev.reckon.internal.cluster.AbstractCluster;
 import dev.reckon.internal.cluster.Edits;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.ObjectWriter;
@@ -20,13 +20,12 @@ import io.kubernetes.client.common.KubernetesObject;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.BiPredicate;
-import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The {@link Cluster} bean. */
-final class SharedCluster implements Cluster {
+final class SharedCluster extends AbstractCluster {
     private final Collection<Controller> controllers;
     private final Fence leading;
     private final KubeCluster cluster;
@@ -40,71 +39,41 @@ final class SharedCluster implements Cluster {
     }
 
     @Override
-    public <T extends KubernetesObject> Optional<T> get(Class<T> type, Ref given) {
-        KindId kind = readable(type);
-        Ref ref = cluster.locate(kind, given, "");
+    protected @Nullable StoredObject find(KindId kind, Ref ref) {
+        // Asked first, because the first list may end between the two calls.
+        boolean complete = cluster.caches().knowsAllOf(kind, ref);
         StoredObject found = cluster.caches().newest(kind, ref);
-        if (found == null && !cluster.caches().knowsAllOf(kind, ref)) {
-            found = cluster.caches().readLive(kind, ref);
-        } else if (found == null) {
-            // It may have arrived with the first list, between the two looks.
-            found = cluster.caches().newest(kind, ref);
-        }
-        return Optional.ofNullable(found).map(stored -> stored.as(type));
+        return found != null || complete ? found : cluster.caches().readLive(kind, ref);
     }
 
     @Override
-    public <T extends KubernetesObject> List<T> list(Class<T> type) {
-        return Decoded.list(feeds.of(readable(type)).list(), type);
+    protected List<StoredObject> findAll(KindId kind) {
+        return feeds.of(kind).list();
     }
 
     @Override
-    public <T extends KubernetesObject> List<T> listMatching(Class<T> type, String labels) {
-        return Decoded.list(Decoded.matching(feeds.of(readable(type)).list(), labels), type);
+    protected List<StoredObject> findIn(KindId kind, String namespace) {
+        return feeds.of(kind).byIndex(Index.NAMESPACE, namespace);
     }
 
     @Override
-    public <T extends KubernetesObject> List<T> listIn(Class<T> type, String namespace) {
-        return Decoded.list(feeds.of(readable(type)).byIndex(Index.NAMESPACE, namespace), type);
-    }
-
-    @Override
-    public <T extends KubernetesObject> List<T> byIndex(Class<T> type, String name, String value) {
-        KindId kind = readable(type);
+    protected @Nullable List<StoredObject> findByIndex(KindId kind, String name, String value) {
         for (Controller controller : controllers) {
             Index index = controller.feeds().index(kind, name);
             if (index != null) {
-                return Decoded.list(controller.feeds().wide(kind).byIndex(index, value), type);
+                return controller.feeds().wide(kind).byIndex(index, value);
             }
         }
-        throw new TerminalException(
-                type.getSimpleName() + " has no index \"" + name + "\". Add it in a reconciler's setUp method.");
+        return null;
     }
 
     @Override
-    public <T extends KubernetesObject> T create(T object) {
-        KindId kind = writable(object);
-        Ref ref = cluster.locate(kind, Ref.of(object), "");
-        return edit(
-                edits -> edits.create(kind, ref, Edits.body(kind, ref, object)).as(Edits.classOf(object)));
+    protected Ref locate(KindId kind, Ref ref) {
+        return cluster.locate(kind, ref, "");
     }
 
     @Override
-    public <T extends KubernetesObject> T update(T object, Consumer<T> edit) {
-        KindId kind = writable(object);
-        return edit(edits -> edits.update(kind, cluster.locate(kind, Ref.of(object), ""), object, edit, false));
-    }
-
-    @Override
-    public void delete(KubernetesObject object) {
-        KindId kind = writable(object);
-        edit(edits -> {
-            edits.delete(kind, cluster.locate(kind, Ref.of(object), ""), object);
-            return object;
-        });
-    }
-
-    private <T> T edit(Function<Edits, T> action) {
+    protected <R> R write(Function<Edits, R> action) {
         Fence fence = Objects.requireNonNullElse(Controller.currentPass(), leading);
         fence.check();
         ObjectWriter writer = cluster.writer(Marks.MANAGER, fence, write -> {}, List.of());
@@ -121,11 +90,13 @@ final class SharedCluster implements Cluster {
         }
     }
 
-    private KindId readable(Class<?> type) {
+    @Override
+    protected KindId readable(Class<?> type) {
         return allowed(KindId.of(type), OperatorSpec::isDeclared, "reads");
     }
 
-    private KindId writable(KubernetesObject object) {
+    @Override
+    protected KindId writable(KubernetesObject object) {
         return allowed(KindId.of(object), OperatorSpec::isWritable, "writes");
     }
 

@@ -7,6 +7,7 @@ import com.github.victools.jsonschema.generator.SchemaGenerator;
 import com.github.victools.jsonschema.generator.SchemaGeneratorConfigBuilder;
 import com.github.victools.jsonschema.generator.SchemaVersion;
 import dev.reckon.CustomResource;
+import dev.reckon.internal.codec.JsonTypes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -76,7 +77,7 @@ final class Schemas {
     private static void requireNoOwnFields(Class<?> resource) {
         for (Class<?> level = resource; level != CustomResource.class; level = level.getSuperclass()) {
             for (var field : level.getDeclaredFields()) {
-                if (TypeCheck.isProperty(field)) {
+                if (JsonTypes.isProperty(field)) {
                     throw new ManifestException("Field " + field.getName() + " of " + resource.getName()
                             + " is outside spec and status. Move it into one of them, or make it transient.");
                 }
@@ -115,8 +116,8 @@ final class Schemas {
                 })
                 .withTypeAttributeOverride((schema, scope, context) -> Hints.onType(schema, scope.getType()));
         config.forFields()
-                .withIgnoreCheck(field -> !TypeCheck.isProperty(field.getRawMember()))
-                .withPropertyNameOverrideResolver(field -> TypeCheck.jsonName(field.getRawMember()))
+                .withIgnoreCheck(field -> !JsonTypes.isProperty(field.getRawMember()))
+                .withPropertyNameOverrideResolver(field -> JsonTypes.name(field.getRawMember()))
                 .withInstanceAttributeOverride((schema, field, context) -> Hints.onField(schema, field));
         return new SchemaGenerator(config.build());
     }

@@ -1,7 +1,7 @@
 package dev.reckon.manifests;
 
 import com.google.gson.annotations.JsonAdapter;
-import com.google.gson.annotations.SerializedName;
+import dev.reckon.internal.codec.JsonTypes;
 import dev.reckon.schema.PrinterColumn;
 import jakarta.validation.Constraint;
 import java.lang.annotation.Annotation;
@@ -31,24 +31,16 @@ final class TypeCheck {
         new TypeCheck(resource).value(path, type);
     }
 
-    static boolean isProperty(Field field) {
-        return (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0 && !field.isSynthetic();
-    }
-
-    static String jsonName(Field field) {
-        SerializedName renamed = field.getAnnotation(SerializedName.class);
-        return renamed == null ? field.getName() : renamed.value();
-    }
-
     private void value(String path, ResolvableType type) {
         Class<?> raw = type.resolve(Object.class);
+        JsonTypes.Shape shape = JsonTypes.shape(raw);
         if (Leaves.has(raw)) {
             return;
-        } else if (raw.isArray()) {
+        } else if (shape == JsonTypes.Shape.ARRAY) {
             value(path + "[]", type.getComponentType());
-        } else if (Collection.class.isAssignableFrom(raw)) {
+        } else if (shape == JsonTypes.Shape.LIST) {
             value(path + "[]", type.asCollection().getGeneric(0));
-        } else if (Map.class.isAssignableFrom(raw)) {
+        } else if (shape == JsonTypes.Shape.MAP) {
             Class<?> key = type.asMap().getGeneric(0).resolve(String.class);
             if (key != String.class && !key.isEnum()) {
                 throw error(path, "has keys of type " + key.getSimpleName() + ". Use String or an enum.");
@@ -56,12 +48,12 @@ final class TypeCheck {
             value(path + "[]", type.asMap().getGeneric(1));
         } else if (raw == Optional.class) {
             throw error(path, "is an Optional. Use the plain type, which is null when the field is left out.");
-        } else if (raw.getName().startsWith("java.") || raw.isPrimitive()) {
+        } else if (shape == JsonTypes.Shape.BUILT_IN || shape == JsonTypes.Shape.NUMBER) {
             throw error(
                     path,
                     "is a " + raw.getName() + ", which has no JSON form. Use a string, a number, Instant,"
                             + " OffsetDateTime, LocalDate or Duration.");
-        } else if (raw.isAnnotationPresent(JsonAdapter.class)) {
+        } else if (shape == JsonTypes.Shape.ADAPTED) {
             throw error(
                     path,
                     "is a " + raw.getSimpleName() + ", whose @JsonAdapter hides its JSON form. Use a String,"
@@ -86,24 +78,20 @@ final class TypeCheck {
 
     private void fields(String parent, ResolvableType type, Class<?> raw) {
         Set<String> names = new HashSet<>();
-        for (Class<?> level = raw; level != null && level != Object.class; level = level.getSuperclass()) {
-            for (Field field : level.getDeclaredFields()) {
-                if (!isProperty(field)) {
-                    continue;
-                }
-                String path = parent + "." + jsonName(field);
-                if (!names.add(path)) {
-                    throw error(path, "is declared twice. Rename one.");
-                } else if (field.isAnnotationPresent(JsonAdapter.class)) {
-                    throw error(path, "has a @JsonAdapter, which hides its JSON form. Use a String, or a JsonElement.");
-                } else if (field.isAnnotationPresent(PrinterColumn.class) && path.contains("[]")) {
-                    throw error(path, "is inside a list or a map, so it cannot be a @PrinterColumn. Remove that.");
-                }
-                ResolvableType fieldType = ResolvableType.forField(field, type);
-                constraints(path, field.getAnnotations(), fieldType, 0);
-                typeArguments(path, field.getAnnotatedType(), fieldType, 1);
-                value(path, fieldType);
+        for (JsonTypes.Property property : JsonTypes.properties(raw)) {
+            Field field = property.field();
+            String path = parent + "." + property.name();
+            if (!names.add(path)) {
+                throw error(path, "is declared twice. Rename one.");
+            } else if (field.isAnnotationPresent(JsonAdapter.class)) {
+                throw error(path, "has a @JsonAdapter, which hides its JSON form. Use a String, or a JsonElement.");
+            } else if (field.isAnnotationPresent(PrinterColumn.class) && path.contains("[]")) {
+                throw error(path, "is inside a list or a map, so it cannot be a @PrinterColumn. Remove that.");
             }
+            ResolvableType fieldType = ResolvableType.forField(field, type);
+            constraints(path, field.getAnnotations(), fieldType, 0);
+            typeArguments(path, field.getAnnotatedType(), fieldType, 1);
+            value(path, fieldType);
         }
     }
 

@@ -7,11 +7,11 @@ import dev.reckon.internal.cache.Caches;
 import dev.reckon.internal.cache.Change;
 import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.cache.Index;
+import dev.reckon.internal.cache.UserFunction;
 import dev.reckon.internal.codec.Digest;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.model.Marks;
-import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.support.SetMap;
@@ -27,15 +27,11 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CopyOnWriteArraySet;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The feeds of one reconciler, and which of its primaries read what from them. */
 public final class ReconcilerFeeds {
-    private static final Logger LOG = LoggerFactory.getLogger(ReconcilerFeeds.class);
 
     private record Mapping(KindId kind, Function<StoredObject, Collection<Ref>> primaries) {}
 
@@ -115,7 +111,8 @@ public final class ReconcilerFeeds {
             public <T extends KubernetesObject> void index(
                     Class<T> kind, String name, Function<T, Collection<String>> values) {
                 required.add(wide(spec.declared(kind)));
-                Index index = new Index(guarded(kind, "The index \"" + name + "\"", values));
+                Index index = new Index(
+                        new UserFunction<>(kind, "The index \"" + name + "\" of reconciler " + spec.name(), values));
                 if (indexes.computeIfAbsent(KindId.of(kind), unused -> new ConcurrentHashMap<>())
                                 .putIfAbsent(name, index)
                         != null) {
@@ -127,8 +124,12 @@ public final class ReconcilerFeeds {
             @Override
             public <T extends KubernetesObject> void watch(Class<T> kind, Function<T, Collection<Ref>> primaries) {
                 required.add(wide(spec.declared(kind)));
-                mappings.add(
-                        new Mapping(KindId.of(kind), guarded(kind, "The watch of " + kind.getSimpleName(), primaries)));
+                mappings.add(new Mapping(
+                        KindId.of(kind),
+                        new UserFunction<>(
+                                kind,
+                                "The watch of " + kind.getSimpleName() + " of reconciler " + spec.name(),
+                                primaries)));
             }
         };
     }
@@ -216,28 +217,5 @@ public final class ReconcilerFeeds {
     private Feed listened(Feed feed) {
         feed.listen(listener);
         return feed;
-    }
-
-    /** Wraps a user's function, which runs on a watch's thread and must not stop it. */
-    private <T extends KubernetesObject, V> Function<StoredObject, Collection<V>> guarded(
-            Class<T> type, String what, Function<T, Collection<V>> function) {
-        AtomicBoolean logged = new AtomicBoolean();
-        return stored -> {
-            try {
-                return List.copyOf(function.apply(stored.as(type)));
-            } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
-                if (!logged.getAndSet(true)) {
-                    Redactor redactor = new Redactor();
-                    redactor.note(stored);
-                    LOG.warn(
-                            "{} of reconciler {} failed on {}, and leaves out every object that it fails on.",
-                            what,
-                            spec.name(),
-                            stored,
-                            redactor.clean(e));
-                }
-                return List.of();
-            }
-        };
     }
 }

@@ -3,9 +3,9 @@ package dev.reckon.internal.reconcile.status;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import dev.reckon.internal.codec.Times;
 import dev.reckon.internal.codec.Trees;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +26,9 @@ public record WantedCondition(String type, boolean status, String reason, String
             String status = each.status ? "True" : "False";
             if (!Trees.text(condition, "status").equals(status)) {
                 condition.addProperty("status", status);
-                condition.addProperty("lastTransitionTime", Times.inSeconds(now));
+                condition.addProperty(
+                        "lastTransitionTime",
+                        now.truncatedTo(ChronoUnit.SECONDS).toString());
             }
             condition.addProperty("reason", each.reason);
             condition.addProperty("message", each.message);
