@@ -18,7 +18,6 @@ import org.springframework.beans.factory.support.BeanDefinitionRegistryPostProce
 import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.env.ConfigurableEnvironment;
-import org.springframework.core.env.MapPropertySource;
 import org.springframework.util.ClassUtils;
 
 /**
@@ -116,7 +115,7 @@ final class HealthBeans implements BeanDefinitionRegistryPostProcessor {
                     probe.toLowerCase(Locale.ROOT) + "State," + name,
                     group + ".show-details",
                     environment.getProperty("management.endpoint.health.show-details", "always"));
-            environment.getPropertySources().addLast(new MapPropertySource(name, defaults));
+            Fallbacks.add(environment, name, defaults);
         }
     }
 

@@ -47,9 +47,14 @@ public final class ReckonAutoConfiguration {
     }
 
     @Bean
-    Engine reckonEngine(
-            ApiClient client, ReckonProperties properties, ListableBeanFactory beans, Environment environment) {
-        // The package stands in for a missing name, as it stays the same from one release to the next.
+@ConditionalOnMissingBean
+Clocks reckonClocks() {
+return Clocks.system();
+}
+
+@Bean Engine reckonEngine(
+            ApiClient client, ReckonProperties properties, ListableBeanFactory beans, Environment environment, Clocks clocks) {
+// The package stands in for a missing name, as it stays the same from one release to the next.
         String basePackage = AutoConfigurationPackages.has(beans)
                 ? AutoConfigurationPackages.get(beans).stream().findFirst().orElse("")
                 : "";
@@ -63,8 +68,7 @@ public final class ReckonAutoConfiguration {
         return new Engine(
                 client,
                 settings,
-                Clocks.system(),
-                virtual ? new VirtualThreadTaskExecutor().getVirtualThreadFactory() : Thread::new);
+                clocks, virtual ? new VirtualThreadTaskExecutor().getVirtualThreadFactory() : Thread::new);
     }
 
     @Bean

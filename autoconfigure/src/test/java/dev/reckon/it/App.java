@@ -9,6 +9,8 @@ import dev.reckon.internal.view.LedgerView;
 import dev.reckon.internal.view.Overview;
 import dev.reckon.internal.view.ResourceDetail;
 import dev.reckon.internal.view.ResourceView;
+import io.kubernetes.client.common.KubernetesObject;
+import io.kubernetes.client.informer.cache.Lister;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.Map;
@@ -20,6 +22,7 @@ import org.springframework.boot.availability.AvailabilityChangeEvent;
 import org.springframework.boot.availability.LivenessState;
 import org.springframework.boot.availability.ReadinessState;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
+import org.springframework.core.ResolvableType;
 import org.springframework.core.env.MapPropertySource;
 
 /** One running application. */
@@ -53,7 +56,11 @@ final class App implements AutoCloseable {
         return context.getBean(type);
     }
 
-    Cluster cluster() {
+    <T extends KubernetesObject> Lister<T> lister(Class<T> type) {
+return context.<Lister<T>>getBeanProvider(ResolvableType.forClassWithGenerics(Lister.class, type)).getObject();
+}
+
+Cluster cluster() {
         return bean(Cluster.class);
     }
 

@@ -26,8 +26,8 @@ class GarbageCollectorIT extends OnACluster {
     @BeforeAll
     static void startPlane() {
         own = ControlPlane.start();
-        assumeTrue(
-                own.canStartControllerManager(),
+        // In CI they may not be skipped, and starting it says what is missing.
+assumeTrue(own.canStartControllerManager() || System.getenv("CI") != null,
                 "Needs kube-controller-manager, which conda-forge has: put micromamba on PATH.");
         own.kube().installCrds(Crds.of("Widget", true));
         own.startControllerManager();

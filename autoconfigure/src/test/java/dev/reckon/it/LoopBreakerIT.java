@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.reckon.Untyped;
+import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.view.Loop;
 import dev.reckon.internal.view.State;
 import dev.reckon.testkit.WorkloadSimulator;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Executors;
@@ -59,19 +61,28 @@ class LoopBreakerIT extends OnACluster {
                 .await("configmaps", "a", map -> map.text("data.key").equals("ours"));
     }
 
-    @Test
-    void fightOverTheOwnSpecIsFoundAndARealEditEndsTheHold() throws Exception {
-        App app = run((widget, pass) ->
-                widget.spec(new Widget.Spec("ours", widget.spec().count(), null, null)));
-        readyWidget("a", "{}");
-        AutoCloseable fight = constantly(() -> kube.as("gitops").patch("widgets", "a", "{spec: {text: theirs}}"));
-        Loop loop = awaitLoop(app);
-        fight.close();
-        assertThat(loop.field() + " " + loop.rival()).isEqualTo("spec.text gitops");
-
-        edit("a", "{count: 1}");
-        app.awaitEntry("a", view -> view.state() == State.READY && view.loop() == null);
+@Test
+void fightOverTheOwnSpecIsFoundAndARealEditEndsTheHold() {
+    script.logic = (widget, pass) -> widget.spec(new Widget.Spec("ours", widget.spec().count(), null, null));
+    // Time stands still, so no hold can run out by itself.
+    App app = start(script, new Clocks(Clock.systemUTC(), () -> 1));
+    readyWidget("a", "{}");
+    while (app.entry("a").resource().loop() == null) {
+        long passes = app.entry("a").resource().reconciles();
+        kube.as("gitops").patch("widgets", "a", "{spec: {text: theirs}}");
+        app.awaitEntry("a", view -> view.reconciles() > passes || view.loop() != null);
+        settle();
     }
+    Loop loop = awaitLoop(app);
+    assertThat(loop.field() + " " + loop.rival()).isEqualTo("spec.text gitops");
+    kube.as("gitops").patch("widgets", "a", "{spec: {text: theirs}}");
+    proxy.assertSilent(QUIET);
+
+    edit("a", "{count: 1}");
+
+    app.awaitEntry("a", view -> view.state() == State.READY && view.loop() == null);
+    assertThat(kube.get("widgets", "a").text("spec.text")).isEqualTo("ours");
+}
 
     @Test
     void unstableOutputIsNamed() {

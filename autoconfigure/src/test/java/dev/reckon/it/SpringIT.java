@@ -1,6 +1,7 @@
 package dev.reckon.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.reckon.Cluster;
 import dev.reckon.CustomResource;
@@ -10,6 +11,7 @@ import dev.reckon.Pass;
 import dev.reckon.Reconciler;
 import dev.reckon.ReconcilerRegistry;
 import dev.reckon.Ref;
+import dev.reckon.internal.runtime.EngineView;
 import dev.reckon.testkit.Kube;
 import io.kubernetes.client.extended.controller.Controller;
 import io.kubernetes.client.extended.controller.reconciler.Result;
@@ -30,6 +32,8 @@ import io.kubernetes.client.spring.extended.controller.annotation.KubernetesReco
 import io.kubernetes.client.spring.extended.controller.factory.KubernetesControllerFactory;
 import io.kubernetes.client.util.Config;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -176,4 +180,56 @@ class SpringIT extends OnACluster {
         assertThat(readyWidget("a", "{}").text("status.echo").startsWith("VirtualThread"))
                 .isEqualTo(Runtime.version().feature() >= 21);
     }
+
+
+@Test
+void stoppedInformerLetsGoOfItsHandlers() {
+    SharedIndexInformer<Widget> widgets = start(Injected.class).bean(Injected.class).widgets();
+    WeakReference<Object> handler = addHandler(widgets);
+
+    widgets.stop();
+
+    await().pollInterval(Duration.ofSeconds(1)).atMost(Duration.ofSeconds(30)).until(() -> {
+        System.gc();
+        return handler.get() == null;
+    });
+}
+
+private static WeakReference<Object> addHandler(SharedIndexInformer<Widget> widgets) {
+    ResourceEventHandler<Widget> handler = new ResourceEventHandler<>() {
+        @Override
+        public void onAdd(Widget widget) {}
+
+        @Override
+        public void onUpdate(Widget before, Widget after) {}
+
+        @Override
+        public void onDelete(Widget widget, boolean stateUnknown) {}
+    };
+    widgets.addEventHandler(handler);
+    return new WeakReference<>(handler);
+}
+
+@Test
+void deadThreadFailsLiveness() {
+    App app = start(Injected.class);
+    assertThat(app.isLive()).isTrue();
+    app.bean(Injected.class).widgets().addEventHandler(new ResourceEventHandler<>() {
+        @Override
+        public void onAdd(Widget widget) {
+            throw new OutOfMemoryError("thrown by the test");
+        }
+
+        @Override
+        public void onUpdate(Widget before, Widget after) {}
+
+        @Override
+        public void onDelete(Widget widget, boolean stateUnknown) {}
+    });
+
+    widget("a", "{}");
+
+    eventually(() -> assertThat(app.isLive()).isFalse());
+    assertThat(app.bean(EngineView.class).defects()).singleElement().asString().contains("reckon-handler-Widget");
+}
 }

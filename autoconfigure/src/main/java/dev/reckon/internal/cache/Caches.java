@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Every feed of the application. There is one for each kind and selector, however many reconcilers use it. */
@@ -37,7 +38,8 @@ public final class Caches {
     volatile Runnable onProgress = () -> {};
     private final Map<KindId, Stores> kinds = new ConcurrentHashMap<>();
     private final Map<Key, Feed> feeds = new LinkedHashMap<>();
-    private boolean running;
+    private volatile LongSupplier leadingSince = () -> 0;
+private boolean running;
 
     public Caches(
             ApiTransport transport,
@@ -61,7 +63,21 @@ public final class Caches {
         onProgress = action;
     }
 
-    public Feed open(KindId kind, LabelSelector labels) {
+    /** Makes reads wait for lists that began no earlier than this replica's term, as another was writing until then. */
+public void requireListsSince(LongSupplier termStart) {
+leadingSince = termStart;
+}
+
+/** Asks for those lists. A feed of one name is listed only when it is read, as there may be thousands. */
+public void catchUp() {
+feeds().stream().filter(feed -> feed.key.only() == null).forEach(Feed::catchUp);
+}
+
+long leadingSince() {
+return leadingSince.getAsLong();
+}
+
+public Feed open(KindId kind, LabelSelector labels) {
         return open(new Key(kind, labels, null));
     }
 
@@ -112,14 +128,14 @@ public final class Caches {
 
     /** Returns the newest state of a name that any feed has. */
     public @Nullable StoredObject newest(KindId kind, Ref ref) {
-        return stores(kind).known(ref).stream()
+        return stores(kind).known(ref, leadingSince()).stream()
                 .max(Comparator.comparing(StoredObject::version, Versions::compare))
                 .orElse(null);
     }
 
     /** Returns whether a feed would have an object of a name, if there were one. */
     public boolean knowsAllOf(KindId kind, Ref ref) {
-        return stores(kind).knowsAllOf(ref);
+        return stores(kind).knowsAllOf(ref, leadingSince());
     }
 
     /** Returns whether every informer has listed, and has had a watch accepted. */
@@ -130,7 +146,7 @@ public final class Caches {
     /** Reads an object from the server, and brings every feed up to that answer. */
     public @Nullable StoredObject readLive(KindId kind, Ref ref) {
         // Taken first, because an object that appears during the request must not be buried.
-        List<StoredObject> before = stores(kind).known(ref);
+        List<StoredObject> before = stores(kind).known(ref, 0);
         StoredObject live = transport.get(discovery.resource(kind), ref);
         if (live != null) {
             learn(live);

@@ -4,7 +4,6 @@ import dev.reckon.Ref;
 import dev.reckon.internal.client.Scope;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
-import dev.reckon.internal.support.Clocks;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The cached objects of one kind and selector, in all namespaces of the scope. Reads wait for the first list. */
+/** The cached objects of one kind and selector, in all namespaces of the scope. Reads wait for the first list of the term. */
 public final class Feed {
     private static final Logger LOG = LoggerFactory.getLogger(Feed.class);
 
@@ -50,13 +49,13 @@ public final class Feed {
     // Guarded by the Caches.
     int users;
     private final Stores stores;
-    private final Clocks clocks;
+    private final Caches caches;
     private final Set<Listener> listeners = new CopyOnWriteArraySet<>();
 
     Feed(Caches caches, Caches.Key key, Stores stores, List<Scope> scopes) {
         this.key = key;
         this.stores = stores;
-        this.clocks = caches.clocks;
+        this.caches = caches;
         for (Scope scope : scopes) {
             informers.add(new Informer(caches, key.kind(), stores, scope, this::publish));
         }
@@ -86,16 +85,14 @@ public final class Feed {
         return informers.stream().allMatch(informer -> informer.sync.hasListedSince(0));
     }
 
-    /** Asks for lists that begin no earlier than a time, and returns whether they are done. */
-    public boolean catchUp(long since) {
-        informers.forEach(informer -> informer.relistSince(since));
-        return informers.stream().allMatch(informer -> informer.sync.hasListedSince(since));
-    }
+/** Asks for the lists that the current term needs, and returns whether they are done. */
+public boolean catchUp() {
+long since = caches.leadingSince();
+informers.forEach(informer -> informer.relistSince(since));
+return informers.stream().allMatch(informer -> informer.sync.hasListedSince(since));
+}
 
-    /** Waits for lists that began no earlier than a time. */
-    public void awaitCatchUp(long since) {
-        informers.forEach(informer -> informer.awaitListSince(since));
-    }
+
 
     public @Nullable StoredObject get(Ref ref) {
         Informer informer = informerOf(ref);
@@ -147,15 +144,15 @@ public final class Feed {
     long lagNanos() {
         return stores.inspect(() -> informers.stream()
                 .flatMapToLong(informer -> informer.store.waitingSince().stream())
-                .map(since -> clocks.nanos() - since)
+                .map(since -> caches.clocks.nanos() - since)
                 .max()
                 .orElse(0));
     }
 
     private Store current(Informer informer) {
-        informer.awaitListSince(0);
+        informer.awaitListSince(caches.leadingSince());
         if (!informer.store.isOrdered()) {
-            informer.awaitListSince(clocks.nanos());
+            informer.awaitListSince(caches.clocks.nanos());
         }
         return informer.store;
     }

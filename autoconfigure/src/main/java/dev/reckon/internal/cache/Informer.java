@@ -41,7 +41,7 @@ final class Informer {
         this.caches = caches;
         this.kind = kind;
         this.stores = stores;
-        this.store = stores.add(scope);
+        this.store = stores.add(scope, sync);
         this.listener = listener;
     }
 
@@ -210,7 +210,7 @@ final class Informer {
 
     private void failed(ClusterException failure) {
         int code = failure.code();
-        steps.failed(code, caches.health.isUnsettled());
+        steps.failed(code, caches.health.isOutage(), caches.health.isUnsettled());
         boolean definite = code >= 400 && code < 500 && code != 429 && code != 410;
         if (definite || steps.keepsFailing() || caches.health.isOutage()) {
             // A resource that points outside the scope has a problem of its own, which is not the operator's.

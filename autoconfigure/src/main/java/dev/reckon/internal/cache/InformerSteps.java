@@ -15,7 +15,8 @@ import java.time.Duration;
  * </pre>
  *
  * <p>WATCH goes back to LIST when its version has expired, when a reader wants a fresh list, and when six watches in a
- * row have failed or ended at once, so that lists keep the store current. Any other failure repeats the step after a
+ * row have failed or ended at once. It also does after an outage: the server may be back on a restored etcd, and would
+ * accept a watch from a version that it has not reached, and stay silent. Any other failure repeats the step after a
  * backoff.
  */
 final class InformerSteps {
@@ -83,13 +84,18 @@ final class InformerSteps {
         }
     }
 
-    /** Notes a failed step. While the server is away or starting, a list would fare no better than a watch. */
-    void failed(int code, boolean serverUnsettled) {
-        failures++;
-        if (code == 404) {
-            next = Step.DISCOVER;
-        } else if (keepsFailing() && !serverUnsettled) {
-            relist();
-        }
-    }
+/**
+ * Notes a failed step.
+ *
+ * @param outage whether the server is away
+ * @param unsettled whether it is away or only just back, so that failures prove little
+ */
+void failed(int code, boolean outage, boolean unsettled) {
+failures++;
+if (code == 404) {
+next = Step.DISCOVER;
+} else if (outage || (keepsFailing() && !unsettled)) {
+relist();
+}
+}
 }

@@ -4,7 +4,6 @@ import dev.reckon.Ref;
 import dev.reckon.internal.client.Scope;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
-import dev.reckon.internal.support.SetMap;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -30,11 +29,13 @@ final class Store {
     private final Map<Ref, Ahead> ahead = new HashMap<>();
     private final PriorityQueue<Ahead> oldestFirst = new PriorityQueue<>(
             (a, b) -> Versions.compare(a.object().version(), b.object().version()));
-    private final Map<Index, SetMap<String, Ref>> indexes = new HashMap<>();
-    private String version = "";
+    private final Map<Index, IndexTable> indexes = new HashMap<>();
+    private final SyncState sync;
+private String version = "";
     private volatile boolean ordered = true;
 
-    Store(Scope scope) {
+    Store(Scope scope, SyncState sync) {
+this.sync = sync;
         this.scope = scope;
     }
 
@@ -48,7 +49,11 @@ final class Store {
         return ordered;
     }
 
-    int size() {
+    boolean hasListedSince(long time) {
+return sync.hasListedSince(time);
+}
+
+int size() {
         return observed.size();
     }
 
@@ -72,20 +77,32 @@ final class Store {
         return resolve(refs);
     }
 
-    /** An index is built when it is first asked for, and kept up from then on. */
-    List<StoredObject> byIndex(Index index, String value) {
-        SetMap<String, Ref> refs = indexes.get(index);
-        if (refs == null) {
-            refs = new SetMap<>();
-            for (StoredObject object : list()) {
-                for (String each : index.valuesOf(object)) {
-                    refs.add(each, object.ref());
-                }
-            }
-            indexes.put(index, refs);
-        }
-        return resolve(refs.get(value));
-    }
+/** Returns the objects that are known to be under a value. */
+List<StoredObject> indexed(Index index, String value) {
+return resolve(table(index).get(value));
+}
+
+/** Returns the objects whose values are not known yet. */
+List<StoredObject> unindexed(Index index) {
+return resolve(table(index).unindexed());
+}
+
+/** Takes the values of a state, unless the object has changed since. */
+void index(Index index, StoredObject object, Collection<String> values) {
+StoredObject now = get(object.ref());
+if (now != null && now.version().equals(object.version()) && now.uid().equals(object.uid())) {
+table(index).put(object.ref(), values);
+}
+}
+
+/** An index is made when it is first asked for, and kept up from then on. */
+private IndexTable table(Index index) {
+return indexes.computeIfAbsent(index, unused -> {
+IndexTable table = new IndexTable();
+list().forEach(object -> table.changed(object.ref(), true));
+return table;
+});
+}
 
     /** Returns when the oldest state that the watch has yet to deliver was learnt. */
     OptionalLong waitingSince() {
@@ -215,13 +232,6 @@ final class Store {
         if (before != null && after != null && before.version().equals(after.version())) {
             return;
         }
-        indexes.forEach((index, refs) -> {
-            if (before != null) {
-                index.valuesOf(before).forEach(value -> refs.remove(value, ref));
-            }
-            if (after != null) {
-                index.valuesOf(after).forEach(value -> refs.add(value, ref));
-            }
-        });
+        indexes.values().forEach(table -> table.changed(ref, after != null));
     }
 }

@@ -10,6 +10,7 @@ import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.support.SetMap;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,8 +37,8 @@ final class Stores {
         this.clocks = clocks;
     }
 
-    synchronized Store add(Scope scope) {
-        Store store = new Store(scope);
+    synchronized Store add(Scope scope, SyncState sync) {
+Store store = new Store(scope, sync);
         if (scope.name().isEmpty()) {
             wide.add(store);
         } else {
@@ -60,32 +61,48 @@ final class Stores {
         return living(store.list());
     }
 
-    synchronized List<StoredObject> byIndex(Store store, Index index, String value) {
-        return living(store.byIndex(index, value));
-    }
+/** Answers as of one moment, although the index function runs outside the lock. */
+List<StoredObject> byIndex(Store store, Index index, String value) {
+List<StoredObject> found;
+List<StoredObject> unindexed;
+synchronized (this) {
+found = living(store.indexed(index, value));
+unindexed = living(store.unindexed(index));
+}
+for (StoredObject object : unindexed) {
+Collection<String> values = index.valuesOf(object);
+if (values.contains(value)) {
+found.add(object);
+}
+synchronized (this) {
+store.index(index, object, values);
+}
+}
+return found;
+}
 
     /** Reads something of a store under the lock. */
     synchronized <T> T inspect(Supplier<T> read) {
         return read.get();
     }
 
-    /** Returns each store's state of a name. */
-    synchronized List<StoredObject> known(Ref ref) {
+    /** Returns the state of a name in each store whose last list began no earlier than a time. */
+    synchronized List<StoredObject> known(Ref ref, long listedSince) {
         List<StoredObject> states = new ArrayList<>(2);
         for (Store store : covering(ref)) {
             StoredObject object = get(store, ref);
-            if (object != null && store.isOrdered() && !store.version().isEmpty()) {
+            if (object != null && store.isOrdered() && store.hasListedSince(listedSince)) {
                 states.add(object);
             }
         }
         return states;
     }
 
-    synchronized boolean knowsAllOf(Ref ref) {
+    synchronized boolean knowsAllOf(Ref ref, long listedSince) {
         return covering(ref).stream()
                 .anyMatch(store -> store.scope.labels().isAll()
                         && store.isOrdered()
-                        && !store.version().isEmpty());
+                        && store.hasListedSince(listedSince));
     }
 
     synchronized void learn(StoredObject object) {

@@ -10,7 +10,7 @@ import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A user's function over the objects of a kind. It may run on a watch's thread, which its failure must not stop. */
+/** A user's function over the objects of a kind. Its failure on one object harms no other. */
 public final class UserFunction<T extends KubernetesObject, V> implements Function<StoredObject, Collection<V>> {
     private static final Logger LOG = LoggerFactory.getLogger(UserFunction.class);
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
 import dev.reckon.ClusterException;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.codec.UnfitObjectException;
@@ -68,7 +69,12 @@ public final class ApiFailure extends ClusterException {
                 "no answer from the API server (" + why + ").");
     }
 
-    static ApiFailure refused(Call call, int code, @Nullable String retryAfter, byte[] body) {
+    /** A success whose reply cannot be read. A write may or may not have reached the server. */
+static ApiFailure garbled(Call call) {
+return new ApiFailure(0, Meaning.UNKNOWN, Duration.ZERO, call.action(), "the reply is not JSON from Kubernetes. Check the server's address, and any proxy before it.");
+}
+
+static ApiFailure refused(Call call, int code, @Nullable String retryAfter, byte[] body) {
         JsonObject status = status(body);
         String said = Trees.text(status, "message");
         Matcher denial = DENIAL.matcher(said);
@@ -149,7 +155,7 @@ public final class ApiFailure extends ClusterException {
     private static JsonObject status(byte[] body) {
         try {
             return Trees.object(Trees.parse(new String(body, UTF_8)));
-        } catch (UnfitObjectException notJson) {
+        } catch (JsonParseException | UnfitObjectException notJson) {
             return new JsonObject();
         }
     }

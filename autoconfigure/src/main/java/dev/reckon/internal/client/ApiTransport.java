@@ -1,10 +1,13 @@
 package dev.reckon.internal.client;
 
+import com.google.gson.JsonParseException;
 import dev.reckon.Ref;
 import dev.reckon.internal.codec.Span;
 import dev.reckon.internal.model.StoredObject;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Carries requests to one API server. */
 public interface ApiTransport {
@@ -27,10 +30,23 @@ public interface ApiTransport {
     /** Cancels the requests in flight whose fence has closed, since a stalled one might land much later. */
     void cancelFenced();
 
-    /** Returns an object as it is now, or null if there is none. */
+    /** Sends a call and reads its reply. One that cannot be read counts as no answer. */
+default <T> T send(Call call, Function<Span, T> read) {
+Span reply = send(call);
+try {
+if (reply.isObject()) {
+return read.apply(reply);
+}
+} catch (JsonParseException e) {
+LoggerFactory.getLogger(ApiTransport.class).debug("Cannot read a reply: {}", e.getMessage());
+}
+throw ApiFailure.garbled(call);
+}
+
+/** Returns an object as it is now, or null if there is none. */
     default @Nullable StoredObject get(Resource resource, Ref ref) {
         try {
-            return StoredObject.of(resource.kind(), send(Call.get(resource, ref)));
+            return send(Call.get(resource, ref), reply -> StoredObject.of(resource.kind(), reply));
         } catch (ApiFailure failure) {
             if (failure.is(ApiFailure.Meaning.GONE)) {
                 return null;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import dev.reckon.internal.codec.Span;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import java.time.Duration;
@@ -55,7 +56,7 @@ public final class Discovery {
         Map<String, JsonObject> served = new HashMap<>();
         try {
             for (JsonElement each :
-                    Trees.array(Trees.parse(transport.send(Call.discover(kind)).text()), "resources")) {
+                    Trees.array(transport.send(Call.discover(kind), Span::tree), "resources")) {
                 served.put(Trees.text(each, "name"), Trees.object(each));
             }
         } catch (ApiFailure failure) {

@@ -131,8 +131,7 @@ public final class HttpTransport implements ApiTransport {
         while (true) {
             Map<String, Span> page = send(Call.list(resource, scope)
                             .param("limit", limit)
-                            .param("continue", token))
-                    .members();
+                            .param("continue", token), Span::members);
             if (!page.containsKey("metadata")) {
                 throw new JsonParseException("the reply is not a list");
             }

@@ -18,8 +18,10 @@ import dev.reckon.internal.view.Write;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.function.SingletonSupplier;
@@ -99,8 +101,7 @@ final class LiveWriter implements ObjectWriter {
         Trees.ensure(patch, "metadata").addProperty("resourceVersion", base.version());
         Call call = Call.patch(resource(base.kind()), base.ref(), patch);
         Verb verb = toStatus ? Verb.STATUS : Verb.PATCH;
-        StoredObject after = StoredObject.of(
-                base.kind(), send(verb, base.kind(), base.ref(), base, toStatus ? call.toStatus() : call));
+        StoredObject after = send(verb, base.kind(), base.ref(), base, toStatus ? call.toStatus() : call, objectOf(base.kind()));
         return stored(verb, base, after, () -> paths);
     }
 
@@ -114,7 +115,7 @@ final class LiveWriter implements ObjectWriter {
         }
         try {
             StoredObject after =
-                    StoredObject.of(kind, send(Verb.APPLY, kind, ref, base, Call.apply(resource(kind), ref, intent)));
+                    send(Verb.APPLY, kind, ref, base, Call.apply(resource(kind), ref, intent), objectOf(kind));
             return stored(Verb.APPLY, base, after, () -> base == null ? List.of() : FieldPaths.between(base, after));
         } finally {
             metadata.remove("resourceVersion");
@@ -145,14 +146,14 @@ final class LiveWriter implements ObjectWriter {
         options.add(
                 "preconditions",
                 locked ? Trees.of("uid", base.uid(), "resourceVersion", base.version()) : Trees.of("uid", base.uid()));
-        Span reply;
-        try {
-            reply = send(
+        StoredObject last;
+try {
+last = send(
                     Verb.DELETE,
                     base.kind(),
                     base.ref(),
                     base,
-                    Call.delete(resource(base.kind()), base.ref(), options));
+                    Call.delete(resource(base.kind()), base.ref(), options), reply -> Span.textOf(reply.members().get("kind")).equals("Status") ? Optional.<StoredObject>empty() : Optional.of(StoredObject.of(base.kind(), reply))).orElse(null);
         } catch (ApiFailure failure) {
             if (failure.is(ApiFailure.Meaning.GONE)) {
                 return null;
@@ -164,8 +165,7 @@ final class LiveWriter implements ObjectWriter {
             }
             throw failure;
         }
-        StoredObject last =
-                Span.textOf(reply.members().get("kind")).equals("Status") ? null : StoredObject.of(base.kind(), reply);
+        
         if (last != null && last.isDeleting() && !isGone(last)) {
             cluster.caches().learn(last);
 
@@ -189,8 +189,7 @@ final class LiveWriter implements ObjectWriter {
         try {
             for (int attempt = 1; ; attempt++) {
                 try {
-                    StoredObject created = StoredObject.of(
-                            kind, cluster.transport().send(sign(Call.create(resource(kind), ref, object))));
+                    StoredObject created = cluster.transport().send(sign(Call.create(resource(kind), ref, object)), objectOf(kind));
                     inDoubt = false;
                     return stored(Verb.CREATE, null, created, List::of);
                 } catch (ApiFailure failure) {
@@ -224,9 +223,9 @@ final class LiveWriter implements ObjectWriter {
         }
     }
 
-    private Span send(Verb verb, KindId kind, Ref ref, @Nullable StoredObject base, Call call) {
+    private <T> T send(Verb verb, KindId kind, Ref ref, @Nullable StoredObject base, Call call, Function<Span, T> read) {
         try {
-            return cluster.transport().send(sign(call));
+            return cluster.transport().send(sign(call), read);
         } catch (ApiFailure failure) {
             boolean gone = failure.is(ApiFailure.Meaning.GONE);
             if (failure.is(ApiFailure.Meaning.UNKNOWN)) {
@@ -272,7 +271,11 @@ final class LiveWriter implements ObjectWriter {
         listener.accept(new WriteResult(verb, kind, ref, outcome, before, after, List::of));
     }
 
-    private Call sign(Call call) {
+    private static Function<Span, StoredObject> objectOf(KindId kind) {
+return reply -> StoredObject.of(kind, reply);
+}
+
+private Call sign(Call call) {
         // The server would parse each body a second time, for warnings that no one reads.
         return call.param("fieldValidation", "Ignore")
                 .param("fieldManager", manager)

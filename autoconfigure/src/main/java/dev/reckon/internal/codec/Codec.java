@@ -55,7 +55,7 @@ public final class Codec {
         try {
             object = adapter.read(reader);
         } catch (IOException e) {
-            throw Trees.tooDeep();
+            throw Trees.unreadable(json);
         } catch (UnfitObjectException e) {
             throw e;
         } catch (RuntimeException e) {

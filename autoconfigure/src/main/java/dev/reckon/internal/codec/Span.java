@@ -104,7 +104,26 @@ public final class Span {
         return Trees.parse(json());
     }
 
-    private boolean startsWith(char first) {
+    public boolean isObject() {
+return startsWith('{');
+}
+
+/** Returns how deep its objects and arrays nest. */
+int depth() {
+int deepest = 0;
+int depth = 0;
+for (int at = start; at < end; at++) {
+switch (bytes[at]) {
+case '"' -> at = closingQuote(at);
+case '{', '[' -> deepest = Math.max(deepest, ++depth);
+case '}', ']' -> depth--;
+default -> {}
+}
+}
+return deepest;
+}
+
+private boolean startsWith(char first) {
         return start < end && bytes[start] == first;
     }
 
@@ -157,7 +176,7 @@ public final class Span {
         return next == ' ' || next == '\n' || next == '\r' || next == '\t';
     }
 
-    private static JsonParseException malformed() {
+    static JsonParseException malformed() {
         return new JsonParseException("the JSON is malformed or cut short");
     }
 }

@@ -24,11 +24,17 @@ public final class Trees {
 
     private Trees() {}
 
-    public static JsonElement parse(String json) {
+    /**
+ * Parses JSON.
+ *
+ * @throws JsonParseException if it is malformed
+ * @throws UnfitObjectException if it is nested too deep
+ */
+public static JsonElement parse(String json) {
         try {
             return JsonParser.parseReader(reader(json));
         } catch (JsonParseException e) {
-            throw tooDeep();
+throw unreadable(json.getBytes(UTF_8));
         }
     }
 
@@ -38,7 +44,12 @@ public final class Trees {
         return reader;
     }
 
-    static UnfitObjectException tooDeep() {
+    /** Says why Gson gave up. It throws the same for both causes, with a message that may quote a Secret. */
+static RuntimeException unreadable(byte[] json) {
+return Span.of(json).depth() > MAX_DEPTH ? tooDeep() : Span.malformed();
+}
+
+static UnfitObjectException tooDeep() {
         return new UnfitObjectException("The object is nested more than " + MAX_DEPTH + " levels deep. Flatten it.");
     }
 

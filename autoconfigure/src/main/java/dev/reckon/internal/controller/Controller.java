@@ -10,6 +10,7 @@ import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.cluster.EventRecorder;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.coordination.Leadership;
+import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.PassExecutor;
@@ -18,6 +19,7 @@ import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Threads;
 import io.micrometer.observation.ObservationRegistry;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +35,9 @@ public final class Controller {
     private final KubeCluster cluster;
     private final ReconcilerFeeds feeds;
     private final Dispatcher dispatcher;
-    private @Nullable Workers workers;
+    private final MappedEvents mapped;
+private final Threads threads;
+private @Nullable Workers workers;
     private long nextResync;
 
     /** The function gives each new primary a listener. */
@@ -41,15 +45,16 @@ public final class Controller {
             OperatorSpec spec,
             Settings settings,
             KubeCluster cluster,
-            Leadership leadership,
-            Function<StoredObject, ResourceListener> listeners) {
+            Leadership leadership, Threads threads, Function<StoredObject, ResourceListener> listeners) {
         this.spec = spec;
         this.tuning = requireNonNull(settings.reconcilers().get(spec));
         this.cluster = cluster;
         this.feeds = new ReconcilerFeeds(spec, settings.shard(), cluster.caches(), this::onOther);
         this.dispatcher = new Dispatcher(
                 feeds, cluster, new RequeuePolicy(tuning.backoff(), cluster.health()), leadership, listeners);
-        feeds.primary().listen(this::onPrimary);
+        this.threads = threads;
+this.mapped = new MappedEvents(feeds, dispatcher, threads);
+feeds.primary().listen(this::onPrimary);
         cluster.health().onRecovery(dispatcher::retryNow);
     }
 
@@ -67,7 +72,7 @@ public final class Controller {
     }
 
     public void start(
-            Reconciler<?> reconciler, EventRecorder events, Threads threads, ObservationRegistry observations) {
+            Reconciler<?> reconciler, EventRecorder events, ObservationRegistry observations) {
         PassExecutor.Factory executors =
                 (input, guard, onWrite) -> new PassExecutor(reconciler, cluster, feeds, events, input, guard, onWrite);
         workers = new Workers(
@@ -88,19 +93,14 @@ public final class Controller {
 
     /**
      * Does what is due: starts or ends a term, times out passes, and resyncs. Called by one thread, often.
-     *
-     * @param since when the term began; passes start only on lists that began no earlier
      */
-    public void tick(long term, long since) {
+    public void tick(long term) {
         if (dispatcher.term() != term && dispatcher.term() != 0) {
             dispatcher.enter(0);
         }
         if (dispatcher.term() != term
-                && feeds.required().stream()
-                        .filter(feed -> !feed.catchUp(since))
-                        .toList()
-                        .isEmpty()) {
-            feeds.requireListsSince(since);
+                && feeds.required().stream().allMatch(Feed::catchUp)) {
+            
             planResync();
             dispatcher.enter(term);
         }
@@ -122,6 +122,7 @@ public final class Controller {
 
     public void stopTaking() {
         dispatcher.stopTaking();
+mapped.stop();
     }
 
     /** Waits for the running passes, and aborts those that outlast a time. */
@@ -151,7 +152,14 @@ public final class Controller {
     }
 
     private void onOther(Change change, Feed.Origin origin) {
-        dispatcher.onOther(change, origin);
+        if (origin == Feed.Origin.FIRST_LIST || dispatcher.term() == 0) {
+return;
+}
+KindId kind = change.latest().kind();
+Set<Ref> told = dispatcher.onOther(change, feeds.readersOf(change), feeds.owned().containsKey(kind));
+if (feeds.isMapped(kind)) {
+mapped.add(change, told);
+}
     }
 
     private void onPrimary(Change change, Feed.Origin origin) {

@@ -28,6 +28,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -111,22 +112,19 @@ final class Dispatcher {
         });
     }
 
-    /** Takes a change of a child, or of something that a pass may have read. */
-    void onOther(Change change, Feed.Origin origin) {
-        if (origin == Feed.Origin.FIRST_LIST || term == 0) {
-            return;
-        }
-        Set<Ref> readers = feeds.concernedBy(change);
-        change(() -> {
-            Set<ResourceState> concerned = new HashSet<>(2);
-            readers.forEach(ref -> concerned.add(resources.named(ref)));
-            if (feeds.owned().containsKey(change.latest().kind())) {
-                change.states().forEach(state -> concerned.add(resources.withUid(state.ownerUid())));
-            }
-            concerned.remove(null);
-            concerned.forEach(resource -> offer(resource, new ResourceState.Event(change, false)));
-        });
-    }
+/** Tells a change of another object to its readers, and if asked, to its owner. Returns who was told. */
+Set<Ref> onOther(Change change, Set<Ref> readers, boolean toOwner) {
+Set<ResourceState> concerned = new HashSet<>(2);
+change(() -> {
+readers.forEach(ref -> concerned.add(resources.named(ref)));
+if (toOwner) {
+change.states().forEach(state -> concerned.add(resources.withUid(state.ownerUid())));
+}
+concerned.remove(null);
+concerned.forEach(resource -> offer(resource, new ResourceState.Event(change, false)));
+});
+return concerned.stream().map(ResourceState::ref).collect(Collectors.toSet());
+}
 
     /** Blocks until there is a pass to run. Returns null at shutdown. */
     @Nullable

@@ -216,7 +216,12 @@ final class DefaultPass extends AbstractCluster implements Pass {
         return declarer.once(kind, ref, child);
     }
 
-    private void raise(boolean warning, String reason, String message) {
+    /** Returns whether it waits for something that no watch reports, and has set no pace of its own. */
+boolean isPolling() {
+return waitingFor != null && requeueAfter == null;
+}
+
+private void raise(boolean warning, String reason, String message) {
         fence.check();
         events.raise(primary, warning, checked(reason), Texts.shorten(redactor.clean(message)));
     }

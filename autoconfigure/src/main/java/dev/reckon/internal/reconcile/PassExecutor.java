@@ -165,8 +165,8 @@ public final class PassExecutor {
         Verdict verdict = notReadyReason != null && (failed || pass.waitingFor == null)
                 ? Verdict.of(notReadyReason)
                 : pass.waitingFor == null ? Verdict.READY : waiting(State.WAITING);
-        verdict = verdict.cleaned(redactor);
-        primary.finish(patches, conditions(verdict));
+        verdict = (pass.isPolling() ? verdict.withPoll() : verdict).cleaned(redactor);
+primary.finish(patches, conditions(verdict));
         if (!cleansUp && verdict.state() == State.READY && !children.needsFinalizer() && primary.hasFinalizer()) {
             primary.finalizer(false);
         }
@@ -201,7 +201,7 @@ public final class PassExecutor {
     }
 
     private Verdict waiting(State state) {
-        return Verdict.waiting(state, "Waiting for " + pass.waitingFor + ".", pass.requeueAfter == null);
+        return Verdict.waiting(state, "Waiting for " + pass.waitingFor + ".", pass.isPolling());
     }
 
     private List<WantedCondition> conditions(Verdict verdict) {

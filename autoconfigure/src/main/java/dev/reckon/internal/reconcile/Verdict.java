@@ -140,7 +140,12 @@ public record Verdict(
         return reason.equals(ERROR);
     }
 
-    Verdict cleaned(Redactor redactor) {
+    /** Returns this verdict for a pass that also called {@code waitFor}, which a failed child must not silence. */
+Verdict withPoll() {
+return retry == Retry.SOON ? this : new Verdict(result, state, reason, message, failure, Retry.POLL, Duration.ZERO);
+}
+
+Verdict cleaned(Redactor redactor) {
         return message.isEmpty()
                 ? this
                 : new Verdict(result, state, reason, Texts.shorten(redactor.clean(message)), failure, retry, atLeast);

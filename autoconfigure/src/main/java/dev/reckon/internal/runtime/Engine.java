@@ -55,6 +55,7 @@ public final class Engine {
     private final SharedFeeds feeds;
     private volatile boolean running;
     private volatile boolean stopped;
+private volatile boolean drained;
 
     public Engine(ApiClient client, Settings settings, Clocks clocks, ThreadFactory threadFactory) {
         this.settings = settings;
@@ -66,9 +67,10 @@ public final class Engine {
                 ? null
                 : new Elector(settings.election(), cluster, leadership, attention::release);
         this.events = new EventSink(cluster.transport(), clocks, settings.events());
-        cluster.caches().onProgress(attention::release);
+        cluster.caches().requireListsSince(() -> leadership.current().since());
+cluster.caches().onProgress(attention::release);
         for (OperatorSpec spec : settings.reconcilers().keySet()) {
-            Controller controller = new Controller(spec, settings, cluster, leadership, history.of(spec.name())::open);
+            Controller controller = new Controller(spec, settings, cluster, leadership, threads, history.of(spec.name())::open);
             controllers.put(spec.name(), controller);
             metrics.add(controller, history.of(spec.name()));
         }
@@ -124,7 +126,7 @@ public final class Engine {
         running = true;
         events.start(threads, this::checkLeading);
         instances.forEach((controller, reconciler) ->
-                controller.start(reconciler, events.of(controller.spec().name()), threads, observations));
+                controller.start(reconciler, events.of(controller.spec().name()), observations));
         if (elector == null) {
             leadership.leadAlone();
         } else {
@@ -138,7 +140,6 @@ public final class Engine {
     public synchronized void stop() {
         running = false;
         stopped = true;
-        attention.release();
         controllers.values().forEach(Controller::stopTaking);
         long deadline = cluster.clocks().nanos() + settings.shutdownTimeout().toNanos();
         try {
@@ -154,7 +155,9 @@ public final class Engine {
             Thread.currentThread().interrupt();
         } finally {
             leadership.end();
-            events.stop();
+drained = true;
+attention.release();
+events.stop();
             cluster.caches().stop();
         }
     }
@@ -170,9 +173,15 @@ public final class Engine {
 
     private void supervise() {
         try {
-            while (running) {
-                Leadership.Term term = leadership.current();
-                controllers.values().forEach(controller -> controller.tick(term.number(), term.since()));
+            long known = 0;
+// It outlasts the drain, during which a Lease can lapse and a pass can time out.
+while (!drained) {
+long term = leadership.term();
+if (term != known) {
+known = term;
+cluster.caches().catchUp();
+}
+controllers.values().forEach(controller -> controller.tick(term));
                 cluster.transport().cancelFenced();
                 history.expire();
                 if (attention.tryAcquire(TICK_MILLIS, TimeUnit.MILLISECONDS)) {

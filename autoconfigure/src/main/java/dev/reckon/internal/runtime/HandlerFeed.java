@@ -10,7 +10,9 @@ import io.kubernetes.client.informer.ResourceEventHandler;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -28,6 +30,9 @@ final class HandlerFeed<T extends KubernetesObject> {
     private final Feed feed;
     private final ResourceEventHandler<T> handler;
     private final BlockingQueue<Ref> changed = new LinkedBlockingQueue<>();
+// A name waits at most once, so a slow handler cannot make the queue outgrow the store.
+private final Set<Ref> waiting = ConcurrentHashMap.newKeySet();
+private final Feed.Listener listener = (change, origin) -> add(change.latest().ref());
     // What the handler was last told. Each notice is the step from there to the store, so none repeats or goes back.
     private final Map<Ref, StoredObject> told = new HashMap<>();
 
@@ -35,8 +40,8 @@ final class HandlerFeed<T extends KubernetesObject> {
         this.type = type;
         this.feed = feed;
         this.handler = handler;
-        feed.listen((change, origin) -> changed.add(change.latest().ref()));
-        feed.peekAll().forEach(object -> changed.add(object.ref()));
+        feed.listen(listener);
+        feed.peekAll().forEach(object -> add(object.ref()));
     }
 
     void run(long resyncMillis, BooleanSupplier stopped) {
@@ -56,11 +61,20 @@ final class HandlerFeed<T extends KubernetesObject> {
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-        }
-    }
+} finally {
+feed.ignore(listener);
+}
+}
+
+private void add(Ref ref) {
+if (waiting.add(ref)) {
+changed.add(ref);
+}
+}
 
     private void catchUp(Ref ref) {
-        StoredObject now = feed.peek(ref);
+        waiting.remove(ref);
+StoredObject now = feed.peek(ref);
         StoredObject before = now == null ? told.remove(ref) : told.put(ref, now);
         if (before != null && now != null && !before.uid().equals(now.uid())) {
             tell(before, null);

@@ -67,7 +67,7 @@ class StoresModelTest {
         stores = new Stores(new Clocks(Clock.systemUTC(), () -> 0));
         for (String selector : List.of("", "value!=0").subList(seed % 3 == 0 ? 1 : 0, seed % 3 == 1 ? 1 : 2)) {
             Watcher watcher = new Watcher();
-            watcher.store = stores.add(new Scope("", LabelSelector.parse(selector), ""));
+            watcher.store = stores.add(new Scope("", LabelSelector.parse(selector), ""), listed());
             watchers.add(watcher);
             list(watcher).run();
         }
@@ -227,7 +227,7 @@ class StoresModelTest {
     @Test
     void tombstoneOutlivesAnyNumberOfLaterOnesWhileTheWatchStillShowsItsObject() {
         stores = new Stores(new Clocks(Clock.systemUTC(), () -> 0));
-        Store store = stores.add(new Scope("", LabelSelector.ALL, ""));
+        Store store = stores.add(new Scope("", LabelSelector.ALL, ""), listed());
         List<StoredObject> all = IntStream.rangeClosed(1, 3000)
                 .mapToObj(i -> state("n" + i, "u" + i, i, "1"))
                 .toList();
@@ -240,13 +240,19 @@ class StoresModelTest {
     @Test
     void versionsThatAreNotNumbersAreNeverCompared() {
         stores = new Stores(new Clocks(Clock.systemUTC(), () -> 0));
-        Store store = stores.add(new Scope("", LabelSelector.ALL, ""));
+        Store store = stores.add(new Scope("", LabelSelector.ALL, ""), listed());
         stores.replace(store, new ApiTransport.Listing(List.of(state("a", "u", "zzz", "1")), "zzz"), 0, false);
         stores.apply(store, state("a", "u", "a", "2"), false);
 
         assertThat(stores.get(store, new Ref("", "a")).version()).isEqualTo("a");
-        assertThat(stores.knowsAllOf(new Ref("", "a")))
+        assertThat(stores.knowsAllOf(new Ref("", "a"), 0))
                 .as("so readers ask the server")
                 .isFalse();
     }
+
+private static SyncState listed() {
+SyncState sync = new SyncState();
+sync.listed(0);
+return sync;
+}
 }

@@ -48,7 +48,7 @@ public final class ReconcilerFeeds {
     private final Map<Dependency, Feed> named = new HashMap<>();
     private final SetMap<Dependency, Ref> readers = new SetMap<>();
     private final Feed.Listener listener;
-    private volatile long freshSince;
+
 
     /** The listener hears of changes to anything that the reconciler owns or may read. */
     public ReconcilerFeeds(OperatorSpec spec, LabelSelector shardSelector, Caches caches, Feed.Listener listener) {
@@ -99,10 +99,7 @@ public final class ReconcilerFeeds {
         return required;
     }
 
-    /** Makes reads wait for lists that began no earlier than a time, as another replica was writing until then. */
-    public void requireListsSince(long time) {
-        freshSince = time;
-    }
+
 
     /** Returns the API through which a reconciler adds indexes and watches. */
     public Setup setup() {
@@ -134,36 +131,44 @@ public final class ReconcilerFeeds {
         };
     }
 
-    /** Returns the primaries that read something that a change touches, or that a mapped watch names. */
-    public Set<Ref> concernedBy(Change change) {
-        KindId kind = change.latest().kind();
-        Set<Ref> primaries = new HashSet<>();
-        for (Mapping mapping : mappings) {
-            if (mapping.kind().equals(kind)) {
-                change.states()
-                        .forEach(state -> primaries.addAll(mapping.primaries().apply(state)));
-            }
-        }
-        synchronized (this) {
-            if (readers.isEmpty()) {
-                return primaries;
-            }
-        }
-        Ref ref = change.latest().ref();
-        List<Dependency> reads = new ArrayList<>(List.of(
-                new Dependency(kind, null, ref),
-                new Dependency(kind, null, Dependency.EVERYTHING),
-                new Dependency(kind, Index.NAMESPACE, ref.namespace())));
-        for (Index index : indexes.getOrDefault(kind, Map.of()).values()) {
-            change.states()
-                    .forEach(state ->
-                            index.valuesOf(state).forEach(value -> reads.add(new Dependency(kind, index, value))));
-        }
-        synchronized (this) {
-            reads.forEach(read -> primaries.addAll(readers.get(read)));
-        }
-        return primaries;
-    }
+/** Returns the primaries that read the changed object, its namespace or its whole kind. */
+public synchronized Set<Ref> readersOf(Change change) {
+Set<Ref> primaries = new HashSet<>();
+if (!readers.isEmpty()) {
+KindId kind = change.latest().kind();
+Ref ref = change.latest().ref();
+primaries.addAll(readers.get(new Dependency(kind, null, ref)));
+primaries.addAll(readers.get(new Dependency(kind, null, Dependency.EVERYTHING)));
+primaries.addAll(readers.get(new Dependency(kind, Index.NAMESPACE, ref.namespace())));
+}
+return primaries;
+}
+
+/** Returns whether the reconciler has an index or a mapped watch for a kind. */
+public boolean isMapped(KindId kind) {
+return indexes.containsKey(kind) || mappings.stream().anyMatch(mapping -> mapping.kind().equals(kind));
+}
+
+/** Returns the primaries that a change concerns through an index or a mapped watch. It runs the user's functions. */
+public Set<Ref> mappedFrom(Change change) {
+KindId kind = change.latest().kind();
+Set<Ref> primaries = new HashSet<>();
+List<Dependency> values = new ArrayList<>();
+for (StoredObject state : change.states()) {
+for (Mapping mapping : mappings) {
+if (mapping.kind().equals(kind)) {
+primaries.addAll(mapping.primaries().apply(state));
+}
+}
+for (Index index : indexes.getOrDefault(kind, Map.of()).values()) {
+index.valuesOf(state).forEach(value -> values.add(new Dependency(kind, index, value)));
+}
+}
+synchronized (this) {
+values.forEach(value -> primaries.addAll(readers.get(value)));
+}
+return primaries;
+}
 
     /** Ends a primary's dependence on some reads, and closes the watches that only they needed. */
     public synchronized void forget(Ref reader, Collection<Dependency> reads) {
@@ -205,10 +210,7 @@ public final class ReconcilerFeeds {
         return !named.isEmpty() && named.containsKey(new Dependency(kind, null, ref));
     }
 
-    Feed fresh(Feed feed) {
-        feed.awaitCatchUp(freshSince);
-        return feed;
-    }
+
 
     private LabelSelector selector(KindId kind) {
         return spec.selectors().getOrDefault(kind, LabelSelector.ALL);

@@ -43,14 +43,14 @@ public final class TrackedReads {
         }
         Feed authority = feeds.authority(kind);
         return authority != null && authority.covers(ref)
-                ? feeds.fresh(authority).get(ref)
+                ? authority.get(ref)
                 : byName(kind, ref);
     }
 
     /** Reads one name through a watch of its own, whatever the selectors. */
     public @Nullable StoredObject byName(KindId kind, Ref ref) {
         track(kind, ref);
-        return feeds.fresh(feeds.named(kind, ref)).get(ref);
+        return feeds.named(kind, ref).get(ref);
     }
 
     /** Returns what has a child's name, as far as is known without a request. */
@@ -85,7 +85,7 @@ public final class TrackedReads {
     }
 
     private List<StoredObject> collect(KindId kind, Function<Feed, List<StoredObject>> query) {
-        List<StoredObject> found = query.apply(feeds.fresh(feeds.wide(kind)));
+        List<StoredObject> found = query.apply(feeds.wide(kind));
         Feed owned = feeds.owned().get(kind);
         if (owned != null && feeds.spec().selectors().containsKey(kind)) {
             Set<Ref> selected = found.stream().map(StoredObject::ref).collect(Collectors.toSet());
