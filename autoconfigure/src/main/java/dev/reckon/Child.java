@@ -7,6 +7,11 @@ import java.util.function.Predicate;
 /**
  * A child declared in the current pass.
  *
+ * <pre>{@code
+ * Child<V1ConfigMap> first = pass.apply("first", data("1"))
+ *         .readyWhen("an address", map -> map.getData().containsKey("address"));
+ * }</pre>
+ *
  * @param <T> its kind
  */
 public interface Child<T extends KubernetesObject> {

@@ -1,6 +1,12 @@
 package dev.reckon;
 
-/** Departures from the cautious defaults for children; see {@link Children#with}. */
+/**
+ * Departures from the cautious defaults for children; see {@link Children#with}.
+ *
+ * <pre>{@code
+ * pass.with(ChildOption.RETAIN, ChildOption.ADOPT).apply(site.name() + "-archive", new V1ConfigMap());
+ * }</pre>
+ */
 public enum ChildOption {
     /** The child outlives its primary, and is not pruned. It gets no owner reference. */
     RETAIN,

@@ -7,6 +7,11 @@ import java.util.function.Supplier;
 /**
  * Declares the children that a primary should have. A declared child is created, mended when it drifts, and pruned when
  * a successful pass no longer declares it. The primary is ready when all its declared children are.
+ *
+ * <pre>{@code
+ * var claim = pass.after(volume).apply(db.name() + "-data", Manifests.claim(db, volume.name()));
+ * pass.after(claim, secret).apply(db.name(), Manifests.statefulSet(db, claim.name(), secret.name()));
+ * }</pre>
  */
 public interface Children {
     /**

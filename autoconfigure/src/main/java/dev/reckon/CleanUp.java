@@ -6,6 +6,12 @@ import io.kubernetes.client.common.KubernetesObject;
  * Implemented by a {@link Reconciler} that has something to undo outside the cluster. Reckon puts a finalizer on each
  * primary before its first pass.
  *
+ * <pre>{@code
+ * public void cleanUp(Site site, Pass pass) {
+ *     cdn.remove(site.name());
+ * }
+ * }</pre>
+ *
  * @param <T> the primary kind
  */
 public interface CleanUp<T extends KubernetesObject> {

@@ -9,6 +9,11 @@ import java.util.function.Consumer;
  * Reads and writes. Once a write returns, every read shows it. Objects are private copies, and lists are sorted by
  * namespace and name. This is a bean for use outside a pass, where it serves the kinds that any {@link Operator}
  * declares; inside a pass, use the {@link Pass}. A failed request throws {@link ClusterException}.
+ *
+ * <pre>{@code
+ * Site site = cluster.get(Site.class, new Ref("shop", "home")).orElseThrow();
+ * cluster.update(site, latest -> latest.label("example.com/reviewed", "true"));
+ * }</pre>
  */
 public interface Cluster {
     /** Returns an object, if it exists. */

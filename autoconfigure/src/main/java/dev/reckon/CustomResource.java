@@ -14,6 +14,15 @@ import org.jspecify.annotations.Nullable;
  * The base of a custom resource's class, which also needs {@link Kind}. Reckon keeps {@code observedGeneration} and
  * {@code conditions} beside the fields of the status, so the status type declares neither.
  *
+ * <pre>{@code
+ * @Kind(group = "test.reckon.dev", version = "v1")
+ * final class Site extends CustomResource<Site.Spec, Site.Status> {
+ *     record Spec(String settings, String theme) {}
+ *
+ *     record Status(int visitors) {}
+ * }
+ * }</pre>
+ *
  * @param <S> the spec, usually a record
  * @param <T> the status, usually a record; {@link Void} if it has no fields of its own
  */

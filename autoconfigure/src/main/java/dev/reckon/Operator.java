@@ -11,6 +11,11 @@ import org.springframework.stereotype.Component;
 /**
  * Marks a {@link Reconciler} as a Spring component, and declares the kinds that it uses besides its primary one.
  * Generated RBAC comes from these declarations, and using an undeclared kind is an error.
+ *
+ * <pre>{@code
+ * @Operator(owns = V1ConfigMap.class, reads = V1Secret.class)
+ * class SiteOperator implements Reconciler<Site>, CleanUp<Site> {
+ * }</pre>
  */
 @Documented
 @Component

@@ -9,6 +9,15 @@ import java.util.Optional;
  * One run of a reconciler for one resource, its primary. Every read is tracked: when what was read changes, appears or
  * goes, the primary gets another pass. A bare name means the primary's namespace, unless the kind is cluster-scoped.
  * Use a pass from one thread at a time.
+ *
+ * <pre>{@code
+ * V1Secret settings = pass.require(V1Secret.class, site.spec().settings());
+ * if (!cdn.publish(site.name(), settings.getData().get("token"))) {
+ *     pass.waitFor("the CDN to publish the site");
+ *     return;
+ * }
+ * pass.requeueAfter(Duration.ofMinutes(5));
+ * }</pre>
  */
 public interface Pass extends Cluster, Children {
     /** Returns an object in the primary's namespace, if it exists. */

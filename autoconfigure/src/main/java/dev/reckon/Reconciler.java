@@ -5,6 +5,16 @@ import io.kubernetes.client.common.KubernetesObject;
 /**
  * Brings the cluster in line with one resource, its primary. It never runs twice at once for one resource.
  *
+ * <pre>{@code
+ * @Operator(owns = V1ConfigMap.class)
+ * class ThemeOperator implements Reconciler<Site> {
+ *     @Override
+ *     public void reconcile(Site site, Pass pass) {
+ *         pass.apply(site.name() + "-theme", new V1ConfigMap().putDataItem("name", site.spec().theme()));
+ *     }
+ * }
+ * }</pre>
+ *
  * @param <T> the primary kind
  */
 public interface Reconciler<T extends KubernetesObject> {

@@ -5,6 +5,10 @@ import java.util.Set;
 /**
  * The application's reconcilers, as a bean. Methods that take a reconciler's name throw
  * {@link IllegalArgumentException} for an unknown one.
+ *
+ * <pre>{@code
+ * registry.enqueue("site", new Ref("shop", "home"), "the CDN has finished");
+ * }</pre>
  */
 public interface ReconcilerRegistry {
     /** Returns the names of the enabled reconcilers. */

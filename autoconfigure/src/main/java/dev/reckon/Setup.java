@@ -4,7 +4,15 @@ import io.kubernetes.client.common.KubernetesObject;
 import java.util.Collection;
 import java.util.function.Function;
 
-/** What a reconciler can arrange before its first pass. The kinds must be declared in {@link Operator}. */
+/**
+ * What a reconciler can arrange before its first pass. The kinds must be declared in {@link Operator}.
+ *
+ * <pre>{@code
+ * public void setUp(Setup setup) {
+ *     setup.index(Site.class, "theme", site -> List.of(site.spec().theme()));
+ * }
+ * }</pre>
+ */
 public interface Setup {
     /**
      * Adds an index for {@link Cluster#byIndex}.

@@ -17,6 +17,11 @@ import java.util.Optional;
  *
  * <p>To declare or read a kind that has no model, name it with an empty subclass that carries {@link Kind}. An instance
  * of {@code Untyped} itself can be written wherever its kind is declared, by any class.
+ *
+ * <pre>{@code
+ * @Kind(group = "cert-manager.io", version = "v1")
+ * static final class Certificate extends Untyped {}
+ * }</pre>
  */
 public class Untyped implements KubernetesObject {
     private V1ObjectMeta metadata = new V1ObjectMeta();

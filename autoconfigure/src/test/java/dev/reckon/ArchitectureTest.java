@@ -94,7 +94,7 @@ class ArchitectureTest {
                         && type.getModifiers().contains(JavaModifier.PUBLIC))
                 .toList();
 
-        assertThat(api).hasSizeLessThanOrEqualTo(25);
+        assertThat(api).hasSizeLessThanOrEqualTo(40);
         assertThat(api.stream()
                         .flatMap(type -> Stream.of(type.reflect().getMethods()))
                         .map(Method::toGenericString))

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -18,6 +20,7 @@ class ManualTest {
     private static final Path ROOT = Path.of("..");
     private static final Pattern JAVA =
             Pattern.compile("(?:<!-- from: (\\S+) -->\\s*)?```java\\n(.*?)```", Pattern.DOTALL);
+    private static final Pattern EXAMPLE = Pattern.compile("<pre>\\{@code(.*?)}</pre>", Pattern.DOTALL);
     private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]*))?\\)");
 
     static List<Path> pages() throws IOException {
@@ -56,5 +59,34 @@ class ManualTest {
                         .contains(link.group(2));
             }
         }
+    }
+
+    @Test
+    void everyJavadocExampleIsAnExcerptOfACompiledFile() throws IOException {
+        StringBuilder compiled = new StringBuilder();
+        for (Path file : sources("autoconfigure/src/test", "sample-app/src")) {
+            compiled.append(Files.readString(file).replaceAll("\\s", ""));
+        }
+        List<String> examples = new ArrayList<>();
+        for (Path file : sources("autoconfigure/src/main")) {
+            EXAMPLE.matcher(Files.readString(file))
+                    .results()
+                    .forEach(found -> examples.add(found.group(1).replaceAll("\\n *\\*|\\s", "")));
+        }
+
+        assertThat(examples)
+                .hasSizeGreaterThan(10)
+                .filteredOn(example -> compiled.indexOf(example) < 0)
+                .isEmpty();
+    }
+
+    private static List<Path> sources(String... folders) throws IOException {
+        List<Path> sources = new ArrayList<>();
+        for (String folder : folders) {
+            try (Stream<Path> files = Files.walk(ROOT.resolve(folder))) {
+                files.filter(file -> file.toString().endsWith(".java")).forEach(sources::add);
+            }
+        }
+        return sources;
     }
 }

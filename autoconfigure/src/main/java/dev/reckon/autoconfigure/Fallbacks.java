@@ -34,15 +34,22 @@ final class Fallbacks extends MapPropertySource {
     @Override
     public @Nullable Object getProperty(String name) {
         Object value = super.getProperty(name);
-        return value == null || isSetElsewhere(name) || "false".equalsIgnoreCase(environment.getProperty("reckon.enabled")) ? null : value;
+        return value == null
+                        || isSetElsewhere(name)
+                        || "false".equalsIgnoreCase(environment.getProperty("reckon.enabled"))
+                ? null
+                : value;
     }
 
     private boolean isSetElsewhere(String property) {
         ConfigurationPropertyName name = ConfigurationPropertyName.of(property);
         for (PropertySource<?> source : environment.getPropertySources()) {
-            boolean ours = source instanceof Fallbacks || ConfigurationPropertySources.isAttachedConfigurationPropertySource(source);
+            boolean ours = source instanceof Fallbacks
+                    || ConfigurationPropertySources.isAttachedConfigurationPropertySource(source);
             ConfigurationPropertySource other = ours ? null : ConfigurationPropertySource.from(source);
-            if (other != null && (other.getConfigurationProperty(name) != null || other.containsDescendantOf(name) == ConfigurationPropertyState.PRESENT)) {
+            if (other != null
+                    && (other.getConfigurationProperty(name) != null
+                            || other.containsDescendantOf(name) == ConfigurationPropertyState.PRESENT)) {
                 return true;
             }
         }

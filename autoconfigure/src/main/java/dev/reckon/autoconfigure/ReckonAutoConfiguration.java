@@ -47,14 +47,19 @@ public final class ReckonAutoConfiguration {
     }
 
     @Bean
-@ConditionalOnMissingBean
-Clocks reckonClocks() {
-return Clocks.system();
-}
+    @ConditionalOnMissingBean
+    Clocks reckonClocks() {
+        return Clocks.system();
+    }
 
-@Bean Engine reckonEngine(
-            ApiClient client, ReckonProperties properties, ListableBeanFactory beans, Environment environment, Clocks clocks) {
-// The package stands in for a missing name, as it stays the same from one release to the next.
+    @Bean
+    Engine reckonEngine(
+            ApiClient client,
+            ReckonProperties properties,
+            ListableBeanFactory beans,
+            Environment environment,
+            Clocks clocks) {
+        // The package stands in for a missing name, as it stays the same from one release to the next.
         String basePackage = AutoConfigurationPackages.has(beans)
                 ? AutoConfigurationPackages.get(beans).stream().findFirst().orElse("")
                 : "";
@@ -68,7 +73,8 @@ return Clocks.system();
         return new Engine(
                 client,
                 settings,
-                clocks, virtual ? new VirtualThreadTaskExecutor().getVirtualThreadFactory() : Thread::new);
+                clocks,
+                virtual ? new VirtualThreadTaskExecutor().getVirtualThreadFactory() : Thread::new);
     }
 
     @Bean

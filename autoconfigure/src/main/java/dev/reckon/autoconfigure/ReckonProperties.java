@@ -56,7 +56,7 @@ record ReckonProperties(
     record Events(@DefaultValue("true") boolean enabled) {}
 
     /**
-     * The ledger's bounds.
+     * The history's bounds.
      *
      * @param perResource Passes kept for each resource.
      * @param total Passes kept for all resources together.

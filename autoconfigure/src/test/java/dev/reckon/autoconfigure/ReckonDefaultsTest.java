@@ -22,8 +22,13 @@ class ReckonDefaultsTest {
     static class WithPropertySource {}
 
     private static List<String> exposed(Class<?> source, String... defaultProperties) {
-        try (ConfigurableApplicationContext context = new SpringApplicationBuilder(source).web(WebApplicationType.NONE).properties(defaultProperties).run()) {
-            return Binder.get(context.getEnvironment()).bind(EXPOSURE, Bindable.listOf(String.class)).orElse(List.of());
+        try (ConfigurableApplicationContext context = new SpringApplicationBuilder(source)
+                .web(WebApplicationType.NONE)
+                .properties(defaultProperties)
+                .run()) {
+            return Binder.get(context.getEnvironment())
+                    .bind(EXPOSURE, Bindable.listOf(String.class))
+                    .orElse(List.of());
         }
     }
 

@@ -57,10 +57,11 @@ final class App implements AutoCloseable {
     }
 
     <T extends KubernetesObject> Lister<T> lister(Class<T> type) {
-return context.<Lister<T>>getBeanProvider(ResolvableType.forClassWithGenerics(Lister.class, type)).getObject();
-}
+        return context.<Lister<T>>getBeanProvider(ResolvableType.forClassWithGenerics(Lister.class, type))
+                .getObject();
+    }
 
-Cluster cluster() {
+    Cluster cluster() {
         return bean(Cluster.class);
     }
 

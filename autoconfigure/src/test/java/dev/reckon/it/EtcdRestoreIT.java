@@ -29,7 +29,8 @@ class EtcdRestoreIT extends OnACluster {
 
         backup.restore();
 
-        kube.withTimeout(Duration.ofMinutes(1)).await("configmaps", "a", map -> map.text("data.key").equals("old"));
+        kube.withTimeout(Duration.ofMinutes(1))
+                .await("configmaps", "a", map -> map.text("data.key").equals("old"));
         app.awaitEntry("lost", view -> view.state() == State.DELETED);
         assertThat(kube.awaitReady("widgets", "a").text("status.echo")).isEqualTo("old");
         assertThat(logs.warnings("went back")).isNotEmpty();

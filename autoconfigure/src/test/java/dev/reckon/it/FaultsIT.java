@@ -216,26 +216,31 @@ class FaultsIT extends OnACluster {
         assertThat(readyWidget("a", "{text: x}").text("status.echo")).isEqualTo("x");
     }
 
+    @Test
+    void replyThatIsNotJsonIsRetriedAndNamed() {
+        App app = run(OnACluster::page);
+        FaultRule portal = proxy.always(
+                        request -> request.isWrite() && request.resource().equals("configmaps"))
+                .answer(200, Map.of(), "<html>Sign in</html>");
 
-@Test
-void replyThatIsNotJsonIsRetriedAndNamed() {
-    App app = run(OnACluster::page);
-    FaultRule portal = proxy.always(request -> request.isWrite() && request.resource().equals("configmaps")).answer(200, Map.of(), "<html>Sign in</html>");
+        widget("a", "{text: x}");
 
-    widget("a", "{text: x}");
+        app.awaitEntry("a", view -> view.message().contains("is not JSON"));
+        portal.close();
+        kube.awaitReady("widgets", "a");
+    }
 
-    app.awaitEntry("a", view -> view.message().contains("is not JSON"));
-    portal.close();
-    kube.awaitReady("widgets", "a");
-}
+    @Test
+    void discoveryThatIsNotJsonIsNamed() {
+        FaultRule portal = proxy.always(request -> request.target().startsWith("/apis/test.reckon.dev/v1")
+                        && request.resource().isEmpty())
+                .answer(200, Map.of(), "{\"resources\": [}");
+        App app = launch(script);
 
-@Test
-void discoveryThatIsNotJsonIsNamed() {
-    FaultRule portal = proxy.always(request -> request.target().startsWith("/apis/test.reckon.dev/v1") && request.resource().isEmpty()).answer(200, Map.of(), "{\"resources\": [}");
-    App app = launch(script);
-
-    eventually(() -> assertThat(app.overview().problems()).anyMatch(problem -> problem.contains("JSON")).noneMatch(problem -> problem.contains("nested")));
-    portal.close();
-    readyWidget("a", "{}");
-}
+        eventually(() -> assertThat(app.overview().problems())
+                .anyMatch(problem -> problem.contains("JSON"))
+                .noneMatch(problem -> problem.contains("nested")));
+        portal.close();
+        readyWidget("a", "{}");
+    }
 }

@@ -27,7 +27,8 @@ class GarbageCollectorIT extends OnACluster {
     static void startPlane() {
         own = ControlPlane.start();
         // In CI they may not be skipped, and starting it says what is missing.
-assumeTrue(own.canStartControllerManager() || System.getenv("CI") != null,
+        assumeTrue(
+                own.canStartControllerManager() || System.getenv("CI") != null,
                 "Needs kube-controller-manager, which conda-forge has: put micromamba on PATH.");
         own.kube().installCrds(Crds.of("Widget", true));
         own.startControllerManager();

@@ -61,28 +61,29 @@ class LoopBreakerIT extends OnACluster {
                 .await("configmaps", "a", map -> map.text("data.key").equals("ours"));
     }
 
-@Test
-void fightOverTheOwnSpecIsFoundAndARealEditEndsTheHold() {
-    script.logic = (widget, pass) -> widget.spec(new Widget.Spec("ours", widget.spec().count(), null, null));
-    // Time stands still, so no hold can run out by itself.
-    App app = start(script, new Clocks(Clock.systemUTC(), () -> 1));
-    readyWidget("a", "{}");
-    while (app.entry("a").resource().loop() == null) {
-        long passes = app.entry("a").resource().reconciles();
+    @Test
+    void fightOverTheOwnSpecIsFoundAndARealEditEndsTheHold() {
+        script.logic = (widget, pass) ->
+                widget.spec(new Widget.Spec("ours", widget.spec().count(), null, null));
+        // Time stands still, so no hold can run out by itself.
+        App app = start(script, new Clocks(Clock.systemUTC(), () -> 1));
+        readyWidget("a", "{}");
+        while (app.entry("a").resource().loop() == null) {
+            long passes = app.entry("a").resource().reconciles();
+            kube.as("gitops").patch("widgets", "a", "{spec: {text: theirs}}");
+            app.awaitEntry("a", view -> view.reconciles() > passes || view.loop() != null);
+            settle();
+        }
+        Loop loop = awaitLoop(app);
+        assertThat(loop.field() + " " + loop.rival()).isEqualTo("spec.text gitops");
         kube.as("gitops").patch("widgets", "a", "{spec: {text: theirs}}");
-        app.awaitEntry("a", view -> view.reconciles() > passes || view.loop() != null);
-        settle();
+        proxy.assertSilent(QUIET);
+
+        edit("a", "{count: 1}");
+
+        app.awaitEntry("a", view -> view.state() == State.READY && view.loop() == null);
+        assertThat(kube.get("widgets", "a").text("spec.text")).isEqualTo("ours");
     }
-    Loop loop = awaitLoop(app);
-    assertThat(loop.field() + " " + loop.rival()).isEqualTo("spec.text gitops");
-    kube.as("gitops").patch("widgets", "a", "{spec: {text: theirs}}");
-    proxy.assertSilent(QUIET);
-
-    edit("a", "{count: 1}");
-
-    app.awaitEntry("a", view -> view.state() == State.READY && view.loop() == null);
-    assertThat(kube.get("widgets", "a").text("spec.text")).isEqualTo("ours");
-}
 
     @Test
     void unstableOutputIsNamed() {

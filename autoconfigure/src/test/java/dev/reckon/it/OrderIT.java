@@ -207,14 +207,17 @@ class OrderIT extends OnACluster {
         assertThat(kube.get("configmaps", "second").text("data.key")).isEqualTo("here");
     }
 
-@Test
-void deploymentPastItsProgressDeadlineFailsThePrimary() {
-    run((widget, pass) -> pass.apply(Manifests.deployment("web", "")));
-    widget("a", "{}");
-    kube.await("deployments", "web");
+    @Test
+    void deploymentPastItsProgressDeadlineFailsThePrimary() {
+        run((widget, pass) -> pass.apply(Manifests.deployment("web", "")));
+        widget("a", "{}");
+        kube.await("deployments", "web");
 
-    kube.patchStatus("deployments", "web", "{status: {observedGeneration: 1, conditions: [{type: Progressing, status: 'False', reason: ProgressDeadlineExceeded}]}}");
+        kube.patchStatus(
+                "deployments",
+                "web",
+                "{status: {observedGeneration: 1, conditions: [{type: Progressing, status: 'False', reason: ProgressDeadlineExceeded}]}}");
 
-    assertThat(awaitNotReady("a", "past its deadline").text("reason")).isEqualTo("ChildFailed");
-}
+        assertThat(awaitNotReady("a", "past its deadline").text("reason")).isEqualTo("ChildFailed");
+    }
 }

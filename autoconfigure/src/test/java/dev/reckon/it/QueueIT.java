@@ -228,75 +228,76 @@ class QueueIT extends OnACluster {
         assertThatThrownBy(() -> kept.get().apply("late", data("1"))).hasMessageContaining("inject Cluster");
     }
 
+    @Test
+    void waitForKeepsItsPollWhileAChildHasFailed() {
+        AtomicBoolean done = new AtomicBoolean();
+        run((widget, pass) -> {
+            pass.apply(Manifests.job("j", "app"));
+            if (!done.get()) {
+                pass.waitFor("something outside");
+            }
+            widget.status(new Widget.Status(done.get() ? "done" : "waiting", 0));
+        });
+        widget("a", "{}");
+        new WorkloadSimulator(kube).failJob("j");
+        awaitNotReady("a", "it has failed");
 
-@Test
-void waitForKeepsItsPollWhileAChildHasFailed() {
-    AtomicBoolean done = new AtomicBoolean();
-    run((widget, pass) -> {
-        pass.apply(Manifests.job("j", "app"));
-        if (!done.get()) {
-            pass.waitFor("something outside");
-        }
-        widget.status(new Widget.Status(done.get() ? "done" : "waiting", 0));
-    });
-    widget("a", "{}");
-    new WorkloadSimulator(kube).failJob("j");
-    awaitNotReady("a", "it has failed");
+        done.set(true);
 
-    done.set(true);
+        kube.await("widgets", "a", widget -> widget.text("status.echo").equals("done"));
+    }
 
-    kube.await("widgets", "a", widget -> widget.text("status.echo").equals("done"));
-}
+    @Test
+    void slowIndexFunctionHoldsUpNeitherOtherResourcesNorTimeouts() {
+        properties.put("reckon.pass-timeout", "2s");
+        Semaphore gate = new Semaphore(0);
+        closing(() -> gate.release(1000));
+        script.arrangements = setup -> setup.index(Widget.class, "text", widget -> {
+            if (widget.name().equals("slow")) {
+                gate.acquireUninterruptibly();
+            }
+            return List.of("any");
+        });
+        App app = run((widget, pass) -> {
+            if (widget.spec().count() > 0) {
+                pass.byIndex(Widget.class, "text", "any");
+            }
+        });
+        readyWidget("reader", "{count: 1}");
 
-@Test
-void slowIndexFunctionHoldsUpNeitherOtherResourcesNorTimeouts() {
-    properties.put("reckon.pass-timeout", "2s");
-    Semaphore gate = new Semaphore(0);
-    closing(() -> gate.release(1000));
-    script.arrangements = setup -> setup.index(Widget.class, "text", widget -> {
-        if (widget.name().equals("slow")) {
-            gate.acquireUninterruptibly();
-        }
-        return List.of("any");
-    });
-    App app = run((widget, pass) -> {
-        if (widget.spec().count() > 0) {
-            pass.byIndex(Widget.class, "text", "any");
-        }
-    });
-    readyWidget("reader", "{count: 1}");
+        readyWidget("slow", "{}");
+        edit("reader", "{count: 2}");
 
-    readyWidget("slow", "{}");
-    edit("reader", "{count: 2}");
+        awaitNotReady("reader", "did not end within");
+        readyWidget("other", "{}");
+        gate.release(1000);
+        app.awaitEntry("reader", view -> view.state() == State.READY);
+    }
 
-    awaitNotReady("reader", "did not end within");
-    readyWidget("other", "{}");
-    gate.release(1000);
-    app.awaitEntry("reader", view -> view.state() == State.READY);
-}
+    @Test
+    void eventsBeyondThoseThatAPassCanHoldStillBringAPass() {
+        CountDownLatch gate = new CountDownLatch(1);
+        configMap("input", "{key: old}");
+        App app = run((widget, pass) -> {
+            String seen = pass.require(V1ConfigMap.class, "input").getData().get("key");
+            gate.await();
+            widget.status(new Widget.Status(seen, 0));
+        });
+        widget("a", "{}");
+        proxy.awaitRequest(request -> request.isWatch() && request.target().contains("input"));
 
+        // None of these is news, and they leave no room for the one that is.
+        IntStream.rangeClosed(1, 4096).forEach(i -> kube.patchStatus("widgets", "a", "{status: {noise: " + i + "}}"));
+        String last = kube.get("widgets", "a").resourceVersion();
+        app.awaitEntry("a", view -> last.equals(view.observedResourceVersion()));
+        configMap("input", "{key: new}");
+        eventually(() -> assertThat(app.cluster()
+                        .get(V1ConfigMap.class, new Ref(namespace, "input"))
+                        .orElseThrow()
+                        .getData())
+                .containsValue("new"));
+        gate.countDown();
 
-
-@Test
-void eventsBeyondThoseThatAPassCanHoldStillBringAPass() {
-    CountDownLatch gate = new CountDownLatch(1);
-    configMap("input", "{key: old}");
-    App app = run((widget, pass) -> {
-        String seen = pass.require(V1ConfigMap.class, "input").getData().get("key");
-        gate.await();
-        widget.status(new Widget.Status(seen, 0));
-    });
-    widget("a", "{}");
-    proxy.awaitRequest(request -> request.isWatch() && request.target().contains("input"));
-
-    // None of these is news, and they leave no room for the one that is.
-    IntStream.rangeClosed(1, 4096).forEach(i -> kube.patchStatus("widgets", "a", "{status: {noise: " + i + "}}"));
-    String last = kube.get("widgets", "a").resourceVersion();
-    app.awaitEntry("a", view -> last.equals(view.observedResourceVersion()));
-    configMap("input", "{key: new}");
-    eventually(() -> assertThat(app.cluster().get(V1ConfigMap.class, new Ref(namespace, "input")).orElseThrow().getData()).containsValue("new"));
-    gate.countDown();
-
-    kube.await("widgets", "a", widget -> widget.text("status.echo").equals("new"));
-}
+        kube.await("widgets", "a", widget -> widget.text("status.echo").equals("new"));
+    }
 }

@@ -183,46 +183,52 @@ class ReplicasIT extends OnACluster {
                 .sum();
     }
 
+    @Test
+    void clusterBeanAndListersOfANewLeaderShowWhatTheOldOneWrote() {
+        App leader = lead();
+        App standby = startRival();
+        Ref ref = new Ref(namespace, "made");
+        Lister<V1Secret> secrets = standby.lister(V1Secret.class);
+        assertThat(secrets.list()).isEmpty();
+        assertThat(standby.cluster().list(V1ServiceAccount.class)).isEmpty();
+        eventually(() -> assertThat(rivalsProxy.openWatches("serviceaccounts")).hasSize(1));
+        rivalsProxy.holdWatches(FaultProxy.ALL);
+        leader.cluster()
+                .create(new V1ServiceAccount()
+                        .metadata(new V1ObjectMeta().namespace(namespace).name("made")));
+        leader.cluster()
+                .create(new V1Secret()
+                        .metadata(new V1ObjectMeta().namespace(namespace).name("made")));
 
-@Test
-void clusterBeanAndListersOfANewLeaderShowWhatTheOldOneWrote() {
-    App leader = lead();
-    App standby = startRival();
-    Ref ref = new Ref(namespace, "made");
-    Lister<V1Secret> secrets = standby.lister(V1Secret.class);
-    assertThat(secrets.list()).isEmpty();
-    assertThat(standby.cluster().list(V1ServiceAccount.class)).isEmpty();
-    eventually(() -> assertThat(rivalsProxy.openWatches("serviceaccounts")).hasSize(1));
-    rivalsProxy.holdWatches(FaultProxy.ALL);
-    leader.cluster().create(new V1ServiceAccount().metadata(new V1ObjectMeta().namespace(namespace).name("made")));
-    leader.cluster().create(new V1Secret().metadata(new V1ObjectMeta().namespace(namespace).name("made")));
+        leader.close();
+        eventually(() -> assertThat(standby.registry().isLeader()).isTrue());
 
-    leader.close();
-    eventually(() -> assertThat(standby.registry().isLeader()).isTrue());
+        assertThat(standby.cluster().get(V1ServiceAccount.class, ref)).isPresent();
+        assertThat(standby.cluster().list(V1ServiceAccount.class)).hasSize(1);
+        assertThat(secrets.list()).hasSize(1);
+    }
 
-    assertThat(standby.cluster().get(V1ServiceAccount.class, ref)).isPresent();
-    assertThat(standby.cluster().list(V1ServiceAccount.class)).hasSize(1);
-    assertThat(secrets.list()).hasSize(1);
-}
+    @Test
+    void leaseThatLapsesDuringTheDrainCancelsWritesInFlight() throws Exception {
+        properties.put("reckon.shutdown-timeout", "3m");
+        properties.put("reckon.request-timeout", "3m");
+        properties.put("reckon.leader-election.lease-duration", "5s");
+        properties.put("reckon.leader-election.renew-deadline", "3s");
+        Semaphore stall = new Semaphore(0);
+        App leader = lead();
+        closing(() -> stall.release(1000));
+        FaultRule stalled =
+                proxy.always(request -> request.is("create", "pods")).before(request -> stall.acquireUninterruptibly());
+        widget("a", "{count: 1}");
+        stalled.awaitHit();
+        Engine engine = leader.bean(Engine.class);
+        CompletableFuture<Void> shutdown = CompletableFuture.runAsync(leader::close, task -> new Thread(task).start());
+        eventually(() -> assertThat(engine.isRunning()).isFalse());
 
-@Test
-void leaseThatLapsesDuringTheDrainCancelsWritesInFlight() throws Exception {
-    properties.put("reckon.shutdown-timeout", "3m");
-    properties.put("reckon.request-timeout", "3m");
-    properties.put("reckon.leader-election.lease-duration", "5s");
-    properties.put("reckon.leader-election.renew-deadline", "3s");
-    Semaphore stall = new Semaphore(0);
-    App leader = lead();
-    closing(() -> stall.release(1000));
-    FaultRule stalled = proxy.always(request -> request.is("create", "pods")).before(request -> stall.acquireUninterruptibly());
-    widget("a", "{count: 1}");
-    stalled.awaitHit();
-    Engine engine = leader.bean(Engine.class);
-    CompletableFuture<Void> shutdown = CompletableFuture.runAsync(leader::close, task -> new Thread(task).start());
-    eventually(() -> assertThat(engine.isRunning()).isFalse());
+        proxy.always(request -> request.resource().equals("leases")).fail(500);
 
-    proxy.always(request -> request.resource().equals("leases")).fail(500);
-
-    eventually(() -> assertThat(shutdown).as("the drain ends with the cancelled write").isDone());
-}
+        eventually(() -> assertThat(shutdown)
+                .as("the drain ends with the cancelled write")
+                .isDone());
+    }
 }

@@ -181,55 +181,60 @@ class SpringIT extends OnACluster {
                 .isEqualTo(Runtime.version().feature() >= 21);
     }
 
+    @Test
+    void stoppedInformerLetsGoOfItsHandlers() {
+        SharedIndexInformer<Widget> widgets =
+                start(Injected.class).bean(Injected.class).widgets();
+        WeakReference<Object> handler = addHandler(widgets);
 
-@Test
-void stoppedInformerLetsGoOfItsHandlers() {
-    SharedIndexInformer<Widget> widgets = start(Injected.class).bean(Injected.class).widgets();
-    WeakReference<Object> handler = addHandler(widgets);
+        widgets.stop();
 
-    widgets.stop();
+        await().pollInterval(Duration.ofSeconds(1))
+                .atMost(Duration.ofSeconds(30))
+                .until(() -> {
+                    System.gc();
+                    return handler.get() == null;
+                });
+    }
 
-    await().pollInterval(Duration.ofSeconds(1)).atMost(Duration.ofSeconds(30)).until(() -> {
-        System.gc();
-        return handler.get() == null;
-    });
-}
+    private static WeakReference<Object> addHandler(SharedIndexInformer<Widget> widgets) {
+        ResourceEventHandler<Widget> handler = new ResourceEventHandler<>() {
+            @Override
+            public void onAdd(Widget widget) {}
 
-private static WeakReference<Object> addHandler(SharedIndexInformer<Widget> widgets) {
-    ResourceEventHandler<Widget> handler = new ResourceEventHandler<>() {
-        @Override
-        public void onAdd(Widget widget) {}
+            @Override
+            public void onUpdate(Widget before, Widget after) {}
 
-        @Override
-        public void onUpdate(Widget before, Widget after) {}
+            @Override
+            public void onDelete(Widget widget, boolean stateUnknown) {}
+        };
+        widgets.addEventHandler(handler);
+        return new WeakReference<>(handler);
+    }
 
-        @Override
-        public void onDelete(Widget widget, boolean stateUnknown) {}
-    };
-    widgets.addEventHandler(handler);
-    return new WeakReference<>(handler);
-}
+    @Test
+    void deadThreadFailsLiveness() {
+        App app = start(Injected.class);
+        assertThat(app.isLive()).isTrue();
+        app.bean(Injected.class).widgets().addEventHandler(new ResourceEventHandler<>() {
+            @Override
+            public void onAdd(Widget widget) {
+                throw new OutOfMemoryError("thrown by the test");
+            }
 
-@Test
-void deadThreadFailsLiveness() {
-    App app = start(Injected.class);
-    assertThat(app.isLive()).isTrue();
-    app.bean(Injected.class).widgets().addEventHandler(new ResourceEventHandler<>() {
-        @Override
-        public void onAdd(Widget widget) {
-            throw new OutOfMemoryError("thrown by the test");
-        }
+            @Override
+            public void onUpdate(Widget before, Widget after) {}
 
-        @Override
-        public void onUpdate(Widget before, Widget after) {}
+            @Override
+            public void onDelete(Widget widget, boolean stateUnknown) {}
+        });
 
-        @Override
-        public void onDelete(Widget widget, boolean stateUnknown) {}
-    });
+        widget("a", "{}");
 
-    widget("a", "{}");
-
-    eventually(() -> assertThat(app.isLive()).isFalse());
-    assertThat(app.bean(EngineView.class).defects()).singleElement().asString().contains("reckon-handler-Widget");
-}
+        eventually(() -> assertThat(app.isLive()).isFalse());
+        assertThat(app.bean(EngineView.class).defects())
+                .singleElement()
+                .asString()
+                .contains("reckon-handler-Widget");
+    }
 }

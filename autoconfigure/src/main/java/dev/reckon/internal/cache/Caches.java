@@ -39,7 +39,7 @@ public final class Caches {
     private final Map<KindId, Stores> kinds = new ConcurrentHashMap<>();
     private final Map<Key, Feed> feeds = new LinkedHashMap<>();
     private volatile LongSupplier leadingSince = () -> 0;
-private boolean running;
+    private boolean running;
 
     public Caches(
             ApiTransport transport,
@@ -64,20 +64,20 @@ private boolean running;
     }
 
     /** Makes reads wait for lists that began no earlier than this replica's term, as another was writing until then. */
-public void requireListsSince(LongSupplier termStart) {
-leadingSince = termStart;
-}
+    public void requireListsSince(LongSupplier termStart) {
+        leadingSince = termStart;
+    }
 
-/** Asks for those lists. A feed of one name is listed only when it is read, as there may be thousands. */
-public void catchUp() {
-feeds().stream().filter(feed -> feed.key.only() == null).forEach(Feed::catchUp);
-}
+    /** Asks for those lists. A feed of one name is listed only when it is read, as there may be thousands. */
+    public void catchUp() {
+        feeds().stream().filter(feed -> feed.key.only() == null).forEach(Feed::catchUp);
+    }
 
-long leadingSince() {
-return leadingSince.getAsLong();
-}
+    long leadingSince() {
+        return leadingSince.getAsLong();
+    }
 
-public Feed open(KindId kind, LabelSelector labels) {
+    public Feed open(KindId kind, LabelSelector labels) {
         return open(new Key(kind, labels, null));
     }
 
@@ -145,7 +145,7 @@ public Feed open(KindId kind, LabelSelector labels) {
 
     /** Reads an object from the server, and brings every feed up to that answer. */
     public @Nullable StoredObject readLive(KindId kind, Ref ref) {
-        // Taken first, because an object that appears during the request must not be buried.
+        // Read before the request, so that an object that appears during it is not taken for deleted.
         List<StoredObject> before = stores(kind).known(ref, 0);
         StoredObject live = transport.get(discovery.resource(kind), ref);
         if (live != null) {
@@ -182,7 +182,7 @@ public Feed open(KindId kind, LabelSelector labels) {
                 .toList();
     }
 
-    /** Returns for how long the watches of a resource have owed us a state that we know of. */
+    /** Returns the age of our oldest write to a resource that its watches have not delivered yet. */
     public double lagSeconds(String resource) {
         return feeds().stream()
                         .filter(feed -> discovery.name(feed.key.kind()).equals(resource))

@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The cached objects of one kind and selector, in all namespaces of the scope. Reads wait for the first list of the term. */
+/**
+ * The cached objects of one kind and selector, in all namespaces of the scope. Reads wait for the first list of the
+ * term.
+ */
 public final class Feed {
     private static final Logger LOG = LoggerFactory.getLogger(Feed.class);
 
@@ -85,14 +88,12 @@ public final class Feed {
         return informers.stream().allMatch(informer -> informer.sync.hasListedSince(0));
     }
 
-/** Asks for the lists that the current term needs, and returns whether they are done. */
-public boolean catchUp() {
-long since = caches.leadingSince();
-informers.forEach(informer -> informer.relistSince(since));
-return informers.stream().allMatch(informer -> informer.sync.hasListedSince(since));
-}
-
-
+    /** Asks for the lists that the current term needs, and returns whether they are done. */
+    public boolean catchUp() {
+        long since = caches.leadingSince();
+        informers.forEach(informer -> informer.relistSince(since));
+        return informers.stream().allMatch(informer -> informer.sync.hasListedSince(since));
+    }
 
     public @Nullable StoredObject get(Ref ref) {
         Informer informer = informerOf(ref);

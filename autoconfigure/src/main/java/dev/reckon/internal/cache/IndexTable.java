@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * One index of one store. An object that changes is only marked here, and the next reader runs the index function on
- * it outside the store's lock, since that function is the user's and may be slow. Not thread-safe.
+ * One index of one store. An object that changes is only marked here, and the next reader runs the index function on it
+ * outside the store's lock, since that function is the user's and may be slow. Not thread-safe.
  */
 final class IndexTable {
     private final SetMap<String, Ref> byValue = new SetMap<>();

@@ -210,10 +210,11 @@ final class Informer {
 
     private void failed(ClusterException failure) {
         int code = failure.code();
-        steps.failed(code, caches.health.isOutage(), caches.health.isUnsettled());
+        steps.failed(code, caches.health.isUnsettled());
         boolean definite = code >= 400 && code < 500 && code != 429 && code != 410;
         if (definite || steps.keepsFailing() || caches.health.isOutage()) {
-            // A resource that points outside the scope has a problem of its own, which is not the operator's.
+            // If one resource reads from a namespace outside the scope, only that resource fails. The operator stays
+            // ready.
             List<String> namespaces = caches.settings.namespaces();
             boolean inScope = namespaces.isEmpty()
                     || store.scope.namespace().isEmpty()

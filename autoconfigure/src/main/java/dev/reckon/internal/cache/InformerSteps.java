@@ -15,9 +15,9 @@ import java.time.Duration;
  * </pre>
  *
  * <p>WATCH goes back to LIST when its version has expired, when a reader wants a fresh list, and when six watches in a
- * row have failed or ended at once. It also does after an outage: the server may be back on a restored etcd, and would
- * accept a watch from a version that it has not reached, and stay silent. Any other failure repeats the step after a
- * backoff.
+ * row have failed or ended at once. It also does if the server could not be reached: it may be back on a restored etcd,
+ * and would accept a watch from a version that it has not reached, and stay silent. Any other failure repeats the step
+ * after a backoff.
  */
 final class InformerSteps {
     private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(4));
@@ -84,18 +84,14 @@ final class InformerSteps {
         }
     }
 
-/**
- * Notes a failed step.
- *
- * @param outage whether the server is away
- * @param unsettled whether it is away or only just back, so that failures prove little
- */
-void failed(int code, boolean outage, boolean unsettled) {
-failures++;
-if (code == 404) {
-next = Step.DISCOVER;
-} else if (outage || (keepsFailing() && !unsettled)) {
-relist();
-}
-}
+    /** Notes a failed step. While the server is unsettled, refusals prove little. */
+    void failed(int code, boolean serverUnsettled) {
+        failures++;
+        boolean unreachable = code == 0 || code == 502 || code == 503;
+        if (code == 404) {
+            next = Step.DISCOVER;
+        } else if (unreachable || (keepsFailing() && !serverUnsettled)) {
+            relist();
+        }
+    }
 }

@@ -31,11 +31,11 @@ final class Store {
             (a, b) -> Versions.compare(a.object().version(), b.object().version()));
     private final Map<Index, IndexTable> indexes = new HashMap<>();
     private final SyncState sync;
-private String version = "";
+    private String version = "";
     private volatile boolean ordered = true;
 
     Store(Scope scope, SyncState sync) {
-this.sync = sync;
+        this.sync = sync;
         this.scope = scope;
     }
 
@@ -50,10 +50,10 @@ this.sync = sync;
     }
 
     boolean hasListedSince(long time) {
-return sync.hasListedSince(time);
-}
+        return sync.hasListedSince(time);
+    }
 
-int size() {
+    int size() {
         return observed.size();
     }
 
@@ -77,32 +77,32 @@ int size() {
         return resolve(refs);
     }
 
-/** Returns the objects that are known to be under a value. */
-List<StoredObject> indexed(Index index, String value) {
-return resolve(table(index).get(value));
-}
+    /** Returns the objects that are known to be under a value. */
+    List<StoredObject> indexed(Index index, String value) {
+        return resolve(table(index).get(value));
+    }
 
-/** Returns the objects whose values are not known yet. */
-List<StoredObject> unindexed(Index index) {
-return resolve(table(index).unindexed());
-}
+    /** Returns the objects whose values are not known yet. */
+    List<StoredObject> unindexed(Index index) {
+        return resolve(table(index).unindexed());
+    }
 
-/** Takes the values of a state, unless the object has changed since. */
-void index(Index index, StoredObject object, Collection<String> values) {
-StoredObject now = get(object.ref());
-if (now != null && now.version().equals(object.version()) && now.uid().equals(object.uid())) {
-table(index).put(object.ref(), values);
-}
-}
+    /** Takes the values of a state, unless the object has changed since. */
+    void index(Index index, StoredObject object, Collection<String> values) {
+        StoredObject now = get(object.ref());
+        if (now != null && now.version().equals(object.version()) && now.uid().equals(object.uid())) {
+            table(index).put(object.ref(), values);
+        }
+    }
 
-/** An index is made when it is first asked for, and kept up from then on. */
-private IndexTable table(Index index) {
-return indexes.computeIfAbsent(index, unused -> {
-IndexTable table = new IndexTable();
-list().forEach(object -> table.changed(object.ref(), true));
-return table;
-});
-}
+    /** An index is made when it is first asked for, and kept up from then on. */
+    private IndexTable table(Index index) {
+        return indexes.computeIfAbsent(index, unused -> {
+            IndexTable table = new IndexTable();
+            list().forEach(object -> table.changed(object.ref(), true));
+            return table;
+        });
+    }
 
     /** Returns when the oldest state that the watch has yet to deliver was learnt. */
     OptionalLong waitingSince() {
@@ -138,7 +138,7 @@ return table;
         }
         Ref ref = event.ref();
         StoredObject shown = get(ref);
-        // Keeping the copy that readers and the ledger already hold saves memory.
+        // Keeping the copy that readers and the history already hold saves memory.
         StoredObject object = !deleted && shown != null && shown.version().equals(event.version()) ? shown : event;
         StoredObject before = deleted ? observed.remove(ref) : observed.put(ref, object);
         reindex(ref, shown);
@@ -192,7 +192,7 @@ return table;
         Predicate<Ahead> passed =
                 each -> reset || !ordered || !Versions.isNewer(each.object().version(), listVersion);
         for (Ahead each : ahead.values()) {
-            // It came and went between two lists, so no event will ever tell its owner.
+            // It was created and deleted between two lists. No event will report that, so one is made up for its owner.
             StoredObject object = each.object();
             if (passed.test(each) && each.selected() && !holds(observed, object) && !holds(old, object)) {
                 changes.add(0, new Change(object, null));

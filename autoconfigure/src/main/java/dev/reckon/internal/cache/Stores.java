@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * another watch serves it. Deletions are kept here by UID, since the reply to a delete may have no version.
  */
 final class Stores {
-    // Kept beyond need, because a lagging watch can show an object leaving its selector and coming back.
+    // This many are always kept, because a lagging watch can show a deleted object leave its selector and come back.
     private static final int SPARE_TOMBSTONES = 1024;
 
     private record Tombstone(Ref ref, String lastVersion, long number) {}
@@ -38,7 +38,7 @@ final class Stores {
     }
 
     synchronized Store add(Scope scope, SyncState sync) {
-Store store = new Store(scope, sync);
+        Store store = new Store(scope, sync);
         if (scope.name().isEmpty()) {
             wide.add(store);
         } else {
@@ -61,25 +61,25 @@ Store store = new Store(scope, sync);
         return living(store.list());
     }
 
-/** Answers as of one moment, although the index function runs outside the lock. */
-List<StoredObject> byIndex(Store store, Index index, String value) {
-List<StoredObject> found;
-List<StoredObject> unindexed;
-synchronized (this) {
-found = living(store.indexed(index, value));
-unindexed = living(store.unindexed(index));
-}
-for (StoredObject object : unindexed) {
-Collection<String> values = index.valuesOf(object);
-if (values.contains(value)) {
-found.add(object);
-}
-synchronized (this) {
-store.index(index, object, values);
-}
-}
-return found;
-}
+    /** Answers as of one moment, although the index function runs outside the lock. */
+    List<StoredObject> byIndex(Store store, Index index, String value) {
+        List<StoredObject> found;
+        List<StoredObject> unindexed;
+        synchronized (this) {
+            found = living(store.indexed(index, value));
+            unindexed = living(store.unindexed(index));
+        }
+        for (StoredObject object : unindexed) {
+            Collection<String> values = index.valuesOf(object);
+            if (values.contains(value)) {
+                found.add(object);
+            }
+            synchronized (this) {
+                store.index(index, object, values);
+            }
+        }
+        return found;
+    }
 
     /** Reads something of a store under the lock. */
     synchronized <T> T inspect(Supplier<T> read) {
@@ -100,9 +100,8 @@ return found;
 
     synchronized boolean knowsAllOf(Ref ref, long listedSince) {
         return covering(ref).stream()
-                .anyMatch(store -> store.scope.labels().isAll()
-                        && store.isOrdered()
-                        && store.hasListedSince(listedSince));
+                .anyMatch(store ->
+                        store.scope.labels().isAll() && store.isOrdered() && store.hasListedSince(listedSince));
     }
 
     synchronized void learn(StoredObject object) {
@@ -145,7 +144,7 @@ return found;
 
     synchronized List<Change> replace(Store store, ApiTransport.Listing listing, long mark, boolean reset) {
         for (StoredObject item : listing.items()) {
-            // A list that began after the burial and still has the object proves the burial wrong.
+            // The list began after we took the object for deleted, and still has it. So it was not deleted.
             Tombstone tombstone = tombstones.get(item.uid());
             if (tombstone != null
                     && tombstone.number() <= mark

@@ -70,11 +70,16 @@ public final class ApiFailure extends ClusterException {
     }
 
     /** A success whose reply cannot be read. A write may or may not have reached the server. */
-static ApiFailure garbled(Call call) {
-return new ApiFailure(0, Meaning.UNKNOWN, Duration.ZERO, call.action(), "the reply is not JSON from Kubernetes. Check the server's address, and any proxy before it.");
-}
+    static ApiFailure garbled(Call call) {
+        return new ApiFailure(
+                0,
+                Meaning.UNKNOWN,
+                Duration.ZERO,
+                call.action(),
+                "the reply is not JSON from Kubernetes. Check the server's address, and any proxy before it.");
+    }
 
-static ApiFailure refused(Call call, int code, @Nullable String retryAfter, byte[] body) {
+    static ApiFailure refused(Call call, int code, @Nullable String retryAfter, byte[] body) {
         JsonObject status = status(body);
         String said = Trees.text(status, "message");
         Matcher denial = DENIAL.matcher(said);

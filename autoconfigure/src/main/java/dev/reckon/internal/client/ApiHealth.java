@@ -15,7 +15,7 @@ public final class ApiHealth {
     private static final Logger LOG = LoggerFactory.getLogger(ApiHealth.class);
     private static final long OUTAGE_AFTER = Duration.ofSeconds(1).toNanos();
     private static final long SETTLING = Duration.ofSeconds(15).toNanos();
-    // Longer than the retry of a denied pass, so a denial lapses only when nothing needs the permission any more.
+    // Longer than the retry of a denied pass, which reports the problem again for as long as it lasts.
     private static final long LAPSES_AFTER = Duration.ofSeconds(90).toNanos();
     private static final long NEVER = Long.MIN_VALUE / 2;
 
@@ -42,7 +42,7 @@ public final class ApiHealth {
         return outage != null;
     }
 
-    /** Returns whether the server is away or just back. One that is starting denies and disowns things for a while. */
+    /** Returns whether the server is away or just back. One that is starting gives false 403s and 404s. */
     public boolean isUnsettled() {
         return failingSince != NEVER || clocks.nanos() - recoveredAt < SETTLING;
     }

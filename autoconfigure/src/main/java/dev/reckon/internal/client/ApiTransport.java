@@ -31,19 +31,19 @@ public interface ApiTransport {
     void cancelFenced();
 
     /** Sends a call and reads its reply. One that cannot be read counts as no answer. */
-default <T> T send(Call call, Function<Span, T> read) {
-Span reply = send(call);
-try {
-if (reply.isObject()) {
-return read.apply(reply);
-}
-} catch (JsonParseException e) {
-LoggerFactory.getLogger(ApiTransport.class).debug("Cannot read a reply: {}", e.getMessage());
-}
-throw ApiFailure.garbled(call);
-}
+    default <T> T send(Call call, Function<Span, T> read) {
+        Span reply = send(call);
+        try {
+            if (reply.isObject()) {
+                return read.apply(reply);
+            }
+        } catch (JsonParseException e) {
+            LoggerFactory.getLogger(ApiTransport.class).debug("Cannot read a reply: {}", e.getMessage());
+        }
+        throw ApiFailure.garbled(call);
+    }
 
-/** Returns an object as it is now, or null if there is none. */
+    /** Returns an object as it is now, or null if there is none. */
     default @Nullable StoredObject get(Resource resource, Ref ref) {
         try {
             return send(Call.get(resource, ref), reply -> StoredObject.of(resource.kind(), reply));

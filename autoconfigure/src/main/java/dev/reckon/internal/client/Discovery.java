@@ -55,8 +55,7 @@ public final class Discovery {
     public Resource refresh(KindId kind) {
         Map<String, JsonObject> served = new HashMap<>();
         try {
-            for (JsonElement each :
-                    Trees.array(transport.send(Call.discover(kind), Span::tree), "resources")) {
+            for (JsonElement each : Trees.array(transport.send(Call.discover(kind), Span::tree), "resources")) {
                 served.put(Trees.text(each, "name"), Trees.object(each));
             }
         } catch (ApiFailure failure) {

@@ -129,9 +129,8 @@ public final class HttpTransport implements ApiTransport {
         List<StoredObject> items = new ArrayList<>();
         String token = "";
         while (true) {
-            Map<String, Span> page = send(Call.list(resource, scope)
-                            .param("limit", limit)
-                            .param("continue", token), Span::members);
+            Map<String, Span> page =
+                    send(Call.list(resource, scope).param("limit", limit).param("continue", token), Span::members);
             if (!page.containsKey("metadata")) {
                 throw new JsonParseException("the reply is not a list");
             }

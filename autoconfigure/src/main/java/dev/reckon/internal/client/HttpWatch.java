@@ -55,7 +55,7 @@ final class HttpWatch implements WatchStream {
                     null,
                     object.text().getBytes(UTF_8));
         } else if (type.equals("BOOKMARK")) {
-            // An idle operator sends no request that could show an outage to be over.
+            // An idle operator sends no requests, so a bookmark is its only sign that an outage is over.
             transport.health().answered();
             return new Event(
                     null,

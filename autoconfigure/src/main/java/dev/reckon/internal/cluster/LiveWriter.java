@@ -86,7 +86,7 @@ final class LiveWriter implements ObjectWriter {
             if (cluster.caches().readLive(unconfirmedWrite.kind(), unconfirmedWrite.ref()) == null
                     && stillWanted
                     && unconfirmedWrite.creation() != null) {
-                // The first request may still be on its way, and only taking its name keeps it from adding a twin.
+                // The first request may still arrive. Creating the object under the same name now makes that one fail.
                 unconfirmed.remove(0);
                 post(unconfirmedWrite.kind(), unconfirmedWrite.ref(), unconfirmedWrite.creation(), true, true);
             } else {
@@ -101,7 +101,8 @@ final class LiveWriter implements ObjectWriter {
         Trees.ensure(patch, "metadata").addProperty("resourceVersion", base.version());
         Call call = Call.patch(resource(base.kind()), base.ref(), patch);
         Verb verb = toStatus ? Verb.STATUS : Verb.PATCH;
-        StoredObject after = send(verb, base.kind(), base.ref(), base, toStatus ? call.toStatus() : call, objectOf(base.kind()));
+        StoredObject after =
+                send(verb, base.kind(), base.ref(), base, toStatus ? call.toStatus() : call, objectOf(base.kind()));
         return stored(verb, base, after, () -> paths);
     }
 
@@ -147,13 +148,17 @@ final class LiveWriter implements ObjectWriter {
                 "preconditions",
                 locked ? Trees.of("uid", base.uid(), "resourceVersion", base.version()) : Trees.of("uid", base.uid()));
         StoredObject last;
-try {
-last = send(
-                    Verb.DELETE,
-                    base.kind(),
-                    base.ref(),
-                    base,
-                    Call.delete(resource(base.kind()), base.ref(), options), reply -> Span.textOf(reply.members().get("kind")).equals("Status") ? Optional.<StoredObject>empty() : Optional.of(StoredObject.of(base.kind(), reply))).orElse(null);
+        try {
+            last = send(
+                            Verb.DELETE,
+                            base.kind(),
+                            base.ref(),
+                            base,
+                            Call.delete(resource(base.kind()), base.ref(), options),
+                            reply -> Span.textOf(reply.members().get("kind")).equals("Status")
+                                    ? Optional.<StoredObject>empty()
+                                    : Optional.of(StoredObject.of(base.kind(), reply)))
+                    .orElse(null);
         } catch (ApiFailure failure) {
             if (failure.is(ApiFailure.Meaning.GONE)) {
                 return null;
@@ -165,7 +170,7 @@ last = send(
             }
             throw failure;
         }
-        
+
         if (last != null && last.isDeleting() && !isGone(last)) {
             cluster.caches().learn(last);
 
@@ -189,7 +194,8 @@ last = send(
         try {
             for (int attempt = 1; ; attempt++) {
                 try {
-                    StoredObject created = cluster.transport().send(sign(Call.create(resource(kind), ref, object)), objectOf(kind));
+                    StoredObject created =
+                            cluster.transport().send(sign(Call.create(resource(kind), ref, object)), objectOf(kind));
                     inDoubt = false;
                     return stored(Verb.CREATE, null, created, List::of);
                 } catch (ApiFailure failure) {
@@ -206,7 +212,8 @@ last = send(
                             || !(inDoubt || failure.is(ApiFailure.Meaning.CONFLICT))) {
                         throw failure;
                     }
-                    // Our own earlier request explains a taken name, and also an exhausted quota.
+                    // A taken name or a full quota may be the work of our own earlier request, so look whether it
+                    // landed.
                     StoredObject live = cluster.caches().readLive(kind, ref);
                     boolean ours = inDoubt && live != null && (generated || live.isManagedBy(manager));
                     inDoubt = false;
@@ -223,7 +230,8 @@ last = send(
         }
     }
 
-    private <T> T send(Verb verb, KindId kind, Ref ref, @Nullable StoredObject base, Call call, Function<Span, T> read) {
+    private <T> T send(
+            Verb verb, KindId kind, Ref ref, @Nullable StoredObject base, Call call, Function<Span, T> read) {
         try {
             return cluster.transport().send(sign(call), read);
         } catch (ApiFailure failure) {
@@ -272,10 +280,10 @@ last = send(
     }
 
     private static Function<Span, StoredObject> objectOf(KindId kind) {
-return reply -> StoredObject.of(kind, reply);
-}
+        return reply -> StoredObject.of(kind, reply);
+    }
 
-private Call sign(Call call) {
+    private Call sign(Call call) {
         // The server would parse each body a second time, for warnings that no one reads.
         return call.param("fieldValidation", "Ignore")
                 .param("fieldManager", manager)

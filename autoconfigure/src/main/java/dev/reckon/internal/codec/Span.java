@@ -105,25 +105,25 @@ public final class Span {
     }
 
     public boolean isObject() {
-return startsWith('{');
-}
+        return startsWith('{');
+    }
 
-/** Returns how deep its objects and arrays nest. */
-int depth() {
-int deepest = 0;
-int depth = 0;
-for (int at = start; at < end; at++) {
-switch (bytes[at]) {
-case '"' -> at = closingQuote(at);
-case '{', '[' -> deepest = Math.max(deepest, ++depth);
-case '}', ']' -> depth--;
-default -> {}
-}
-}
-return deepest;
-}
+    /** Returns how deep its objects and arrays nest. */
+    int depth() {
+        int deepest = 0;
+        int depth = 0;
+        for (int at = start; at < end; at++) {
+            switch (bytes[at]) {
+                case '"' -> at = closingQuote(at);
+                case '{', '[' -> deepest = Math.max(deepest, ++depth);
+                case '}', ']' -> depth--;
+                default -> {}
+            }
+        }
+        return deepest;
+    }
 
-private boolean startsWith(char first) {
+    private boolean startsWith(char first) {
         return start < end && bytes[start] == first;
     }
 

@@ -25,16 +25,16 @@ public final class Trees {
     private Trees() {}
 
     /**
- * Parses JSON.
- *
- * @throws JsonParseException if it is malformed
- * @throws UnfitObjectException if it is nested too deep
- */
-public static JsonElement parse(String json) {
+     * Parses JSON.
+     *
+     * @throws JsonParseException if it is malformed
+     * @throws UnfitObjectException if it is nested too deep
+     */
+    public static JsonElement parse(String json) {
         try {
             return JsonParser.parseReader(reader(json));
         } catch (JsonParseException e) {
-throw unreadable(json.getBytes(UTF_8));
+            throw unreadable(json.getBytes(UTF_8));
         }
     }
 
@@ -45,11 +45,11 @@ throw unreadable(json.getBytes(UTF_8));
     }
 
     /** Says why Gson gave up. It throws the same for both causes, with a message that may quote a Secret. */
-static RuntimeException unreadable(byte[] json) {
-return Span.of(json).depth() > MAX_DEPTH ? tooDeep() : Span.malformed();
-}
+    static RuntimeException unreadable(byte[] json) {
+        return Span.of(json).depth() > MAX_DEPTH ? tooDeep() : Span.malformed();
+    }
 
-static UnfitObjectException tooDeep() {
+    static UnfitObjectException tooDeep() {
         return new UnfitObjectException("The object is nested more than " + MAX_DEPTH + " levels deep. Flatten it.");
     }
 

@@ -36,8 +36,8 @@ public final class Controller {
     private final ReconcilerFeeds feeds;
     private final Dispatcher dispatcher;
     private final MappedEvents mapped;
-private final Threads threads;
-private @Nullable Workers workers;
+    private final Threads threads;
+    private @Nullable Workers workers;
     private long nextResync;
 
     /** The function gives each new primary a listener. */
@@ -45,7 +45,9 @@ private @Nullable Workers workers;
             OperatorSpec spec,
             Settings settings,
             KubeCluster cluster,
-            Leadership leadership, Threads threads, Function<StoredObject, ResourceListener> listeners) {
+            Leadership leadership,
+            Threads threads,
+            Function<StoredObject, ResourceListener> listeners) {
         this.spec = spec;
         this.tuning = requireNonNull(settings.reconcilers().get(spec));
         this.cluster = cluster;
@@ -53,8 +55,8 @@ private @Nullable Workers workers;
         this.dispatcher = new Dispatcher(
                 feeds, cluster, new RequeuePolicy(tuning.backoff(), cluster.health()), leadership, listeners);
         this.threads = threads;
-this.mapped = new MappedEvents(feeds, dispatcher, threads);
-feeds.primary().listen(this::onPrimary);
+        this.mapped = new MappedEvents(feeds, dispatcher, threads);
+        feeds.primary().listen(this::onPrimary);
         cluster.health().onRecovery(dispatcher::retryNow);
     }
 
@@ -71,8 +73,7 @@ feeds.primary().listen(this::onPrimary);
         return feeds;
     }
 
-    public void start(
-            Reconciler<?> reconciler, EventRecorder events, ObservationRegistry observations) {
+    public void start(Reconciler<?> reconciler, EventRecorder events, ObservationRegistry observations) {
         PassExecutor.Factory executors =
                 (input, guard, onWrite) -> new PassExecutor(reconciler, cluster, feeds, events, input, guard, onWrite);
         workers = new Workers(
@@ -91,16 +92,13 @@ feeds.primary().listen(this::onPrimary);
         return feeds.required().stream().allMatch(Feed::isSynced);
     }
 
-    /**
-     * Does what is due: starts or ends a term, times out passes, and resyncs. Called by one thread, often.
-     */
+    /** Does what is due: starts or ends a term, times out passes, and resyncs. Called by one thread, often. */
     public void tick(long term) {
         if (dispatcher.term() != term && dispatcher.term() != 0) {
             dispatcher.enter(0);
         }
-        if (dispatcher.term() != term
-                && feeds.required().stream().allMatch(Feed::catchUp)) {
-            
+        if (dispatcher.term() != term && feeds.required().stream().allMatch(Feed::catchUp)) {
+
             planResync();
             dispatcher.enter(term);
         }
@@ -122,7 +120,7 @@ feeds.primary().listen(this::onPrimary);
 
     public void stopTaking() {
         dispatcher.stopTaking();
-mapped.stop();
+        mapped.stop();
     }
 
     /** Waits for the running passes, and aborts those that outlast a time. */
@@ -153,13 +151,14 @@ mapped.stop();
 
     private void onOther(Change change, Feed.Origin origin) {
         if (origin == Feed.Origin.FIRST_LIST || dispatcher.term() == 0) {
-return;
-}
-KindId kind = change.latest().kind();
-Set<Ref> told = dispatcher.onOther(change, feeds.readersOf(change), feeds.owned().containsKey(kind));
-if (feeds.isMapped(kind)) {
-mapped.add(change, told);
-}
+            return;
+        }
+        KindId kind = change.latest().kind();
+        Set<Ref> told = dispatcher.onOther(
+                change, feeds.readersOf(change), feeds.owned().containsKey(kind));
+        if (feeds.isMapped(kind)) {
+            mapped.add(change, told);
+        }
     }
 
     private void onPrimary(Change change, Feed.Origin origin) {

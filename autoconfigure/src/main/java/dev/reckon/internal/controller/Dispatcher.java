@@ -112,19 +112,19 @@ final class Dispatcher {
         });
     }
 
-/** Tells a change of another object to its readers, and if asked, to its owner. Returns who was told. */
-Set<Ref> onOther(Change change, Set<Ref> readers, boolean toOwner) {
-Set<ResourceState> concerned = new HashSet<>(2);
-change(() -> {
-readers.forEach(ref -> concerned.add(resources.named(ref)));
-if (toOwner) {
-change.states().forEach(state -> concerned.add(resources.withUid(state.ownerUid())));
-}
-concerned.remove(null);
-concerned.forEach(resource -> offer(resource, new ResourceState.Event(change, false)));
-});
-return concerned.stream().map(ResourceState::ref).collect(Collectors.toSet());
-}
+    /** Tells a change of another object to its readers, and if asked, to its owner. Returns who was told. */
+    Set<Ref> onOther(Change change, Set<Ref> readers, boolean toOwner) {
+        Set<ResourceState> concerned = new HashSet<>(2);
+        change(() -> {
+            readers.forEach(ref -> concerned.add(resources.named(ref)));
+            if (toOwner) {
+                change.states().forEach(state -> concerned.add(resources.withUid(state.ownerUid())));
+            }
+            concerned.remove(null);
+            concerned.forEach(resource -> offer(resource, new ResourceState.Event(change, false)));
+        });
+        return concerned.stream().map(ResourceState::ref).collect(Collectors.toSet());
+    }
 
     /** Blocks until there is a pass to run. Returns null at shutdown. */
     @Nullable

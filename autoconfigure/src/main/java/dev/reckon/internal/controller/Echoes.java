@@ -47,7 +47,7 @@ final class Echoes {
         if ((last && change.after() == null ? expected.remove(gone) : expected.get(gone)) != null) {
             return true;
         }
-        // An object that vanishes in the state that we wrote may have been deleted in a gap of the watch.
+        // A deletion is never the echo of an update, even if it carries the version that we wrote.
         return write != null
                 && change.after() != null
                 && (before == null || before.version().equals(write.from()));

@@ -177,7 +177,7 @@ final class LoopGuard {
                 continue;
             }
             for (List<String> path : write.paths()) {
-                // Reckon's own bookkeeping follows from everything else.
+                // These two change whenever anything else does, so they are never the cause of a loop.
                 if (!path.equals(List.of("status", "conditions"))
                         && !path.equals(List.of("status", "observedGeneration"))) {
                     mends.put(new Field(object, path), new Mend(after.digestAt(path), write.before()));

@@ -77,7 +77,7 @@ final class RequeuePolicy {
                         retryDelay(attempts, verdict),
                         retry == Verdict.Retry.AS_TOLD ? verdict.atLeast() : Duration.ZERO);
         };
-        // A timer that was asked for before a failure would defeat the backoff.
+        // After a failure, requeueAfter is ignored, or a short one would defeat the backoff.
         return verdict.failure() == null && verdict.result() != PassView.Result.TIMEOUT
                 ? plan.orSooner(RequeueReason.TIMER, asked)
                 : plan;

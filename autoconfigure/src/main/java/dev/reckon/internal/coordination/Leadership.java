@@ -33,7 +33,7 @@ public final class Leadership {
         return current().number();
     }
 
-    /** Leads with no rival, so there is nothing to catch up on. */
+    /** Starts a term that never lapses, for a replica with no election. */
     public synchronized void leadAlone() {
         term = new Term(++terms, 0, Long.MAX_VALUE);
     }

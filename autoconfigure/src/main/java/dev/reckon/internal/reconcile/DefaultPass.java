@@ -217,11 +217,11 @@ final class DefaultPass extends AbstractCluster implements Pass {
     }
 
     /** Returns whether it waits for something that no watch reports, and has set no pace of its own. */
-boolean isPolling() {
-return waitingFor != null && requeueAfter == null;
-}
+    boolean isPolling() {
+        return waitingFor != null && requeueAfter == null;
+    }
 
-private void raise(boolean warning, String reason, String message) {
+    private void raise(boolean warning, String reason, String message) {
         fence.check();
         events.raise(primary, warning, checked(reason), Texts.shorten(redactor.clean(message)));
     }

@@ -117,7 +117,7 @@ public final class PassExecutor {
             return verdict;
         } catch (RuntimeException e) {
             LOG.debug("Cannot report in the status that the pass ended with: {}", verdict.message(), redactor.clean(e));
-            // Nothing else would bring another pass, and with it another chance to say so.
+            // This verdict has no retry, so the status would stay unwritten. Retry as for the failed write.
             return verdict.retry() == Verdict.Retry.NONE && !(e instanceof UnfitObjectException)
                     ? Verdict.of(e, redactor, false).cleaned(redactor)
                     : verdict;
@@ -131,7 +131,7 @@ public final class PassExecutor {
             try {
                 writer.confirmWrites(!seen.isDeleting());
             } catch (ApiFailure failure) {
-                // A body on which the server always fails must not keep a corrected spec from being tried.
+                // The server may answer 500 to that very object for ever. Once the spec is edited, stop sending it.
                 if (!edited || failure.code() != 500) {
                     throw failure;
                 }
@@ -166,7 +166,7 @@ public final class PassExecutor {
                 ? Verdict.of(notReadyReason)
                 : pass.waitingFor == null ? Verdict.READY : waiting(State.WAITING);
         verdict = (pass.isPolling() ? verdict.withPoll() : verdict).cleaned(redactor);
-primary.finish(patches, conditions(verdict));
+        primary.finish(patches, conditions(verdict));
         if (!cleansUp && verdict.state() == State.READY && !children.needsFinalizer() && primary.hasFinalizer()) {
             primary.finalizer(false);
         }

@@ -103,7 +103,7 @@ public record Verdict(
         } else if (thrown instanceof Fence.Closed
                 || (thrown instanceof Superseded superseded && (superseded.code() != 404 || !conflictedBefore))
                 || (thrown instanceof ApiFailure api && isRace(api) && !conflictedBefore)) {
-            // A name that is taken or missing twice running is no race: the reconciler writes without looking.
+            // One 409 or 404 is a race. Two in a row mean that the reconciler does not read before it writes.
             return of(PassView.Result.CONFLICT, null, "Conflict", said, Retry.AT_ONCE);
         }
         Throwable clean = redactor.clean(thrown);
@@ -141,11 +141,13 @@ public record Verdict(
     }
 
     /** Returns this verdict for a pass that also called {@code waitFor}, which a failed child must not silence. */
-Verdict withPoll() {
-return retry == Retry.SOON ? this : new Verdict(result, state, reason, message, failure, Retry.POLL, Duration.ZERO);
-}
+    Verdict withPoll() {
+        return retry == Retry.SOON
+                ? this
+                : new Verdict(result, state, reason, message, failure, Retry.POLL, Duration.ZERO);
+    }
 
-Verdict cleaned(Redactor redactor) {
+    Verdict cleaned(Redactor redactor) {
         return message.isEmpty()
                 ? this
                 : new Verdict(result, state, reason, Texts.shorten(redactor.clean(message)), failure, retry, atLeast);

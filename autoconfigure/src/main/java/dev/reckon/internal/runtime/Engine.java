@@ -55,7 +55,7 @@ public final class Engine {
     private final SharedFeeds feeds;
     private volatile boolean running;
     private volatile boolean stopped;
-private volatile boolean drained;
+    private volatile boolean drained;
 
     public Engine(ApiClient client, Settings settings, Clocks clocks, ThreadFactory threadFactory) {
         this.settings = settings;
@@ -68,9 +68,10 @@ private volatile boolean drained;
                 : new Elector(settings.election(), cluster, leadership, attention::release);
         this.events = new EventSink(cluster.transport(), clocks, settings.events());
         cluster.caches().requireListsSince(() -> leadership.current().since());
-cluster.caches().onProgress(attention::release);
+        cluster.caches().onProgress(attention::release);
         for (OperatorSpec spec : settings.reconcilers().keySet()) {
-            Controller controller = new Controller(spec, settings, cluster, leadership, threads, history.of(spec.name())::open);
+            Controller controller =
+                    new Controller(spec, settings, cluster, leadership, threads, history.of(spec.name())::open);
             controllers.put(spec.name(), controller);
             metrics.add(controller, history.of(spec.name()));
         }
@@ -155,9 +156,9 @@ cluster.caches().onProgress(attention::release);
             Thread.currentThread().interrupt();
         } finally {
             leadership.end();
-drained = true;
-attention.release();
-events.stop();
+            drained = true;
+            attention.release();
+            events.stop();
             cluster.caches().stop();
         }
     }
@@ -174,14 +175,14 @@ events.stop();
     private void supervise() {
         try {
             long known = 0;
-// It outlasts the drain, during which a Lease can lapse and a pass can time out.
-while (!drained) {
-long term = leadership.term();
-if (term != known) {
-known = term;
-cluster.caches().catchUp();
-}
-controllers.values().forEach(controller -> controller.tick(term));
+            // It outlasts the drain, during which a Lease can lapse and a pass can time out.
+            while (!drained) {
+                long term = leadership.term();
+                if (term != known) {
+                    known = term;
+                    cluster.caches().catchUp();
+                }
+                controllers.values().forEach(controller -> controller.tick(term));
                 cluster.transport().cancelFenced();
                 history.expire();
                 if (attention.tryAcquire(TICK_MILLIS, TimeUnit.MILLISECONDS)) {

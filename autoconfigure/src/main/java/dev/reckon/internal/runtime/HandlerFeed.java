@@ -30,9 +30,10 @@ final class HandlerFeed<T extends KubernetesObject> {
     private final Feed feed;
     private final ResourceEventHandler<T> handler;
     private final BlockingQueue<Ref> changed = new LinkedBlockingQueue<>();
-// A name waits at most once, so a slow handler cannot make the queue outgrow the store.
-private final Set<Ref> waiting = ConcurrentHashMap.newKeySet();
-private final Feed.Listener listener = (change, origin) -> add(change.latest().ref());
+    // A name waits at most once, so a slow handler cannot make the queue outgrow the store.
+    private final Set<Ref> waiting = ConcurrentHashMap.newKeySet();
+    private final Feed.Listener listener =
+            (change, origin) -> add(change.latest().ref());
     // What the handler was last told. Each notice is the step from there to the store, so none repeats or goes back.
     private final Map<Ref, StoredObject> told = new HashMap<>();
 
@@ -61,20 +62,20 @@ private final Feed.Listener listener = (change, origin) -> add(change.latest().r
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-} finally {
-feed.ignore(listener);
-}
-}
+        } finally {
+            feed.ignore(listener);
+        }
+    }
 
-private void add(Ref ref) {
-if (waiting.add(ref)) {
-changed.add(ref);
-}
-}
+    private void add(Ref ref) {
+        if (waiting.add(ref)) {
+            changed.add(ref);
+        }
+    }
 
     private void catchUp(Ref ref) {
         waiting.remove(ref);
-StoredObject now = feed.peek(ref);
+        StoredObject now = feed.peek(ref);
         StoredObject before = now == null ? told.remove(ref) : told.put(ref, now);
         if (before != null && now != null && !before.uid().equals(now.uid())) {
             tell(before, null);

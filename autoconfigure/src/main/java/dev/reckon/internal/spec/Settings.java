@@ -29,7 +29,7 @@ public record Settings(
     /** What can differ between reconcilers. */
     public record Tuning(int workers, Duration passTimeout, Duration resync, Backoff backoff) {}
 
-    /** How many passes the ledger keeps, and for how long it keeps a deleted resource. */
+    /** How many passes the history keeps, and for how long it keeps a deleted resource. */
     public record History(int perResource, int total, Duration keepDeleted) {}
 
     /** The Lease and its timings. */

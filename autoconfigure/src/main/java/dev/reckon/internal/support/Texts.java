@@ -5,7 +5,7 @@ import java.util.Locale;
 
 /** Fits text into the places that people read. */
 public final class Texts {
-    /** The longest message of a condition, an Event or the ledger. */
+    /** The longest message of a condition, an Event or the history. */
     public static final int MESSAGE_LIMIT = 1024;
 
     private Texts() {}

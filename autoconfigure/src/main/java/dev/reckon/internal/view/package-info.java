@@ -1,5 +1,5 @@
 /**
- * The ledger's read model: immutable snapshots for the dashboard, health and metrics. Programs outside Reckon read it
+ * The history's read model: immutable snapshots for the dashboard, health and metrics. Programs outside Reckon read it
  * as JSON.
  */
 @NullMarked

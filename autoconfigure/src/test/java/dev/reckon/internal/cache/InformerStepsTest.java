@@ -43,17 +43,17 @@ class InformerStepsTest {
         assertThat(steps.backoff()).isZero();
     }
 
-@Test
-void outageBringsAListAndA404BringsDiscovery() {
-IntStream.range(0, 20).forEach(i -> steps.failed(403, false, true));
-assertThat(steps.next()).isEqualTo(Step.WATCH);
+    @Test
+    void outageBringsAListAndA404BringsDiscovery() {
+        IntStream.range(0, 20).forEach(i -> steps.failed(403, true));
+        assertThat(steps.next()).isEqualTo(Step.WATCH);
 
-steps.failed(0, true, true);
-assertThat(steps.next()).isEqualTo(Step.LIST);
+        steps.failed(0, true);
+        assertThat(steps.next()).isEqualTo(Step.LIST);
 
-steps.failed(404, false, false);
-assertThat(steps.next()).isEqualTo(Step.DISCOVER);
-}
+        steps.failed(404, false);
+        assertThat(steps.next()).isEqualTo(Step.DISCOVER);
+    }
 
     @Test
     void onlyTheFifthStaleListInARowIsBelieved() {

@@ -250,9 +250,9 @@ class StoresModelTest {
                 .isFalse();
     }
 
-private static SyncState listed() {
-SyncState sync = new SyncState();
-sync.listed(0);
-return sync;
-}
+    private static SyncState listed() {
+        SyncState sync = new SyncState();
+        sync.listed(0);
+        return sync;
+    }
 }

@@ -190,11 +190,15 @@ class CodecTest {
                 .doesNotContain("\u007f", "\u0085", "\u2028", "\uffff");
     }
 
-
-@Test
-void malformedJsonIsNotCalledTooDeep() {
-    assertThatThrownBy(() -> Trees.parse("{\"a\": [}")).isInstanceOf(JsonParseException.class).hasMessageContaining("malformed");
-    assertThatThrownBy(() -> Codec.decode("{\"spec\": {".getBytes(UTF_8), Thing.class, "it")).isInstanceOf(JsonParseException.class);
-    assertThatThrownBy(() -> Trees.parse("[".repeat(300) + "]".repeat(300))).isInstanceOf(TerminalException.class).hasMessageContaining("200 levels");
-}
+    @Test
+    void malformedJsonIsNotCalledTooDeep() {
+        assertThatThrownBy(() -> Trees.parse("{\"a\": [}"))
+                .isInstanceOf(JsonParseException.class)
+                .hasMessageContaining("malformed");
+        assertThatThrownBy(() -> Codec.decode("{\"spec\": {".getBytes(UTF_8), Thing.class, "it"))
+                .isInstanceOf(JsonParseException.class);
+        assertThatThrownBy(() -> Trees.parse("[".repeat(300) + "]".repeat(300)))
+                .isInstanceOf(TerminalException.class)
+                .hasMessageContaining("200 levels");
+    }
 }

@@ -25,7 +25,8 @@ class EchoesTest {
     void changeThatSpansSomeoneElsesWriteIsNews() {
         echoes.expect(write(child(2, "theirs"), child(3, "b")), 0);
 
-        assertThat(echoes.isEcho(new Change(child(1, "a"), child(3, "b")), true)).isFalse();
+        assertThat(echoes.isEcho(new Change(child(1, "a"), child(3, "b")), true))
+                .isFalse();
     }
 
     @Test

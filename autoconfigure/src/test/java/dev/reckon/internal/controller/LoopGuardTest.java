@@ -21,12 +21,14 @@ class LoopGuardTest {
     private long now;
 
     private Duration pass(Object value, Trigger cause) {
-        return guard.after(List.of(write(child(++version, "other"), child(++version, value))), List.of(cause), now, Instant.EPOCH);
+        return guard.after(
+                List.of(write(child(++version, "other"), child(++version, value))), List.of(cause), now, Instant.EPOCH);
     }
 
     @Test
     void fifthWriteOfOneValueIsAFightAndTheHoldDoubles() {
-        assertThat(IntStream.range(0, 11).mapToObj(i -> pass("same", INPUT).toSeconds())).containsExactly(0L, 0L, 0L, 0L, 1L, 2L, 4L, 8L, 16L, 30L, 30L);
+        assertThat(IntStream.range(0, 11).mapToObj(i -> pass("same", INPUT).toSeconds()))
+                .containsExactly(0L, 0L, 0L, 0L, 1L, 2L, 4L, 8L, 16L, 30L, 30L);
         assertThat(guard.loop().type()).isEqualTo(Loop.Type.FIGHT);
         assertThat(guard.loop().field()).isEqualTo("data.key");
     }

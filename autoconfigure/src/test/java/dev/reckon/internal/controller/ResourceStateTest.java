@@ -31,7 +31,8 @@ import org.junit.jupiter.api.Test;
 
 class ResourceStateTest {
     private static final Clocks CLOCKS = new Clocks(Clock.systemUTC(), () -> 0);
-    private static final Verdict READY = new Verdict(PassView.Result.SUCCESS, State.READY, "Reconciled", "", null, Verdict.Retry.NONE, Duration.ZERO);
+    private static final Verdict READY = new Verdict(
+            PassView.Result.SUCCESS, State.READY, "Reconciled", "", null, Verdict.Retry.NONE, Duration.ZERO);
     private static final Verdict FAILED = Verdict.of(new IllegalStateException("broken"), new Redactor(), false);
 
     private final StoredObject first = States.of("a", 1, "data: {key: one}");
@@ -40,11 +41,21 @@ class ResourceStateTest {
     private final Set<Dependency> unread = new HashSet<>();
 
     private ActivePass begin(long term) {
-        return resource.begin(first, new WorkQueue.Work<>(first.ref(), List.of(), 0, 0), new Leadership(CLOCKS), term, 0);
+        return resource.begin(
+                first, new WorkQueue.Work<>(first.ref(), List.of(), 0, 0), new Leadership(CLOCKS), term, 0);
     }
 
-    private List<Event> end(ActivePass pass, Verdict verdict, StoredObject accounted, Carryover carryover, Dependency... reads) {
-        PassOutcome outcome = new PassOutcome(verdict, null, accounted, false, List.of(), Set.of(reads), new ChildReport.All(List.of(), true), carryover);
+    private List<Event> end(
+            ActivePass pass, Verdict verdict, StoredObject accounted, Carryover carryover, Dependency... reads) {
+        PassOutcome outcome = new PassOutcome(
+                verdict,
+                null,
+                accounted,
+                false,
+                List.of(),
+                Set.of(reads),
+                new ChildReport.All(List.of(), true),
+                carryover);
         return resource.end(pass, verdict, outcome, 0, unread::addAll);
     }
 
@@ -78,7 +89,12 @@ class ResourceStateTest {
 
     @Test
     void unconfirmedWritesAreHandedOnWithinATermOnly() {
-        Carryover open = new Carryover(1, List.of(new UnconfirmedWrite(first.kind(), first.ref(), null)), PrimaryWriter.NoOps.NONE, ChildMemo.NONE, true);
+        Carryover open = new Carryover(
+                1,
+                List.of(new UnconfirmedWrite(first.kind(), first.ref(), null)),
+                PrimaryWriter.NoOps.NONE,
+                ChildMemo.NONE,
+                true);
         end(begin(1), READY, first, open);
 
         ActivePass next = begin(1);

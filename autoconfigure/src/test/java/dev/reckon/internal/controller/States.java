@@ -14,7 +14,9 @@ final class States {
     private States() {}
 
     static StoredObject of(String name, int version, String rest) {
-        return StoredObjects.of(V1ConfigMap.class, "{metadata: {name: %s, uid: %1$s, resourceVersion: '%d'}, %s}".formatted(name, version, rest));
+        return StoredObjects.of(
+                V1ConfigMap.class,
+                "{metadata: {name: %s, uid: %1$s, resourceVersion: '%d'}, %s}".formatted(name, version, rest));
     }
 
     static StoredObject child(int version, Object value) {
@@ -23,7 +25,13 @@ final class States {
 
     static WriteResult write(StoredObject before, StoredObject after) {
         StoredObject any = after == null ? before : after;
-        return new WriteResult(after == null ? Verb.DELETE : Verb.APPLY, any.kind(), any.ref(), Write.Outcome.CHANGED, before, after,
+        return new WriteResult(
+                after == null ? Verb.DELETE : Verb.APPLY,
+                any.kind(),
+                any.ref(),
+                Write.Outcome.CHANGED,
+                before,
+                after,
                 () -> before == null || after == null ? List.of() : FieldPaths.between(before, after));
     }
 }

@@ -77,7 +77,9 @@ class ControlPlaneIT {
 
     @Test
     void controllerManagerCarriesOutThePropagationPolicy() {
-        assumeTrue(ControlPlane.shared().canStartControllerManager() || System.getenv("CI") != null, "the envtest archives have none");
+        assumeTrue(
+                ControlPlane.shared().canStartControllerManager() || System.getenv("CI") != null,
+                "the envtest archives have none");
         try (ControlPlane plane = ControlPlane.builder().controllerManager().start()) {
             Kube kube = plane.kube();
             for (Kube.Propagation policy : Kube.Propagation.values()) {

@@ -103,7 +103,7 @@ public final class ChildSet {
 
     /** Marks an object that is about to be created as a child. */
     public void enrol(KindId kind, Ref ref, JsonObject body) {
-        // The reconciler creates because it has counted, so the count must have missed no one.
+        // A reconciler creates after counting its children. If one was out of sight then, this would be one too many.
         for (StoredObject child = guard.pollVanished(); child != null; child = guard.pollVanished()) {
             if (!cluster.caches().isBuried(child) && finder.recover(child)) {
                 throw new Superseded(child + " lost its label during the pass.");
@@ -156,7 +156,7 @@ public final class ChildSet {
         }
         surplus.removeIf(child -> !Boolean.TRUE.equals(Placement.storedOn(child).prune()));
         for (DeclaredChild<?> child : declared.values()) {
-            // A failed child may have been meant to replace one of them, though hardly one in another namespace.
+            // The failed child may be the replacement of an old one, so old ones in its namespace stay.
             String namespace = child.declaration.ref().namespace();
             if (child.isFailed()) {
                 surplus.removeIf(old -> namespace.isEmpty()

@@ -87,7 +87,7 @@ final class Coverage {
     }
 
     /**
-     * An empty entry is an atomic value that we own whole, or else a collection whose members were all taken from us.
+     * Judges an empty entry. It means an atomic value that we own, or a collection whose members others have all taken.
      */
     private static boolean isWhole(JsonElement wanted, @Nullable JsonElement stored, List<JsonObject> others) {
         if (wanted instanceof JsonObject map

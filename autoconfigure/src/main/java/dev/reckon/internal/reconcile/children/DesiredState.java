@@ -44,7 +44,7 @@ final class DesiredState {
                 .allMatch(member -> Trees.text(member.getValue()).equals(Trees.text(stored, member.getKey())));
     }
 
-    // An annotation is easier to come by than a Secret, and a digest would let a weak password be guessed.
+    // Annotations show up in places where Secret values do not, and a digest would let a weak password be guessed.
     private static JsonObject withoutValues(JsonObject secret) {
         JsonObject copy = secret.deepCopy();
         Trees.object(copy, "data").entrySet().forEach(member -> member.setValue(JsonNull.INSTANCE));

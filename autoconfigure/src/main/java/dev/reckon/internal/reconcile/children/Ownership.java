@@ -65,13 +65,13 @@ final class Ownership {
             return false;
         }
         for (ManagedFields entry : object.managedFields()) {
-            // A mere update proves nothing, since one reconciler may edit another's child.
+            // Only an apply shows whose child it is, since one reconciler may update the child of another.
             if (entry.isApplyBy(manager)) {
                 return true;
             }
         }
         String label = object.labels().get(Marks.RECONCILER);
-        // Kubernetes copies labels here and there, as from a Service to its Endpoints, but not with annotations.
+        // Labels alone are not enough: Kubernetes copies a Service's labels to its Endpoints, but not its annotations.
         boolean tied = object.hasController() || annotations.containsKey(Marks.ORDER);
         return tied
                 && (label != null

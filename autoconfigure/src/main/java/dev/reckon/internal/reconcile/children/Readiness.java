@@ -56,7 +56,8 @@ final class Readiness {
         if (phase.equals("Lost")) {
             return ChildStatus.waiting("it is Lost, not Bound");
         }
-        // Such a claim is bound only after its workload exists, so waiting for it would deadlock.
+        // A claim of a WaitForFirstConsumer class is bound only after its workload exists, so waiting for it would
+        // deadlock.
         return phase.equals("Bound") || (!storageClass.isEmpty() && bindsLate.test(storageClass))
                 ? ChildStatus.READY
                 : ChildStatus.waiting("it is not Bound yet");

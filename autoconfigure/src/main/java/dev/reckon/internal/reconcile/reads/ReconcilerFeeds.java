@@ -49,7 +49,6 @@ public final class ReconcilerFeeds {
     private final SetMap<Dependency, Ref> readers = new SetMap<>();
     private final Feed.Listener listener;
 
-
     /** The listener hears of changes to anything that the reconciler owns or may read. */
     public ReconcilerFeeds(OperatorSpec spec, LabelSelector shardSelector, Caches caches, Feed.Listener listener) {
         this.spec = spec;
@@ -99,8 +98,6 @@ public final class ReconcilerFeeds {
         return required;
     }
 
-
-
     /** Returns the API through which a reconciler adds indexes and watches. */
     public Setup setup() {
         return new Setup() {
@@ -131,44 +128,47 @@ public final class ReconcilerFeeds {
         };
     }
 
-/** Returns the primaries that read the changed object, its namespace or its whole kind. */
-public synchronized Set<Ref> readersOf(Change change) {
-Set<Ref> primaries = new HashSet<>();
-if (!readers.isEmpty()) {
-KindId kind = change.latest().kind();
-Ref ref = change.latest().ref();
-primaries.addAll(readers.get(new Dependency(kind, null, ref)));
-primaries.addAll(readers.get(new Dependency(kind, null, Dependency.EVERYTHING)));
-primaries.addAll(readers.get(new Dependency(kind, Index.NAMESPACE, ref.namespace())));
-}
-return primaries;
-}
+    /** Returns the primaries that read the changed object, its namespace or its whole kind. */
+    public synchronized Set<Ref> readersOf(Change change) {
+        Set<Ref> primaries = new HashSet<>();
+        if (!readers.isEmpty()) {
+            KindId kind = change.latest().kind();
+            Ref ref = change.latest().ref();
+            primaries.addAll(readers.get(new Dependency(kind, null, ref)));
+            primaries.addAll(readers.get(new Dependency(kind, null, Dependency.EVERYTHING)));
+            primaries.addAll(readers.get(new Dependency(kind, Index.NAMESPACE, ref.namespace())));
+        }
+        return primaries;
+    }
 
-/** Returns whether the reconciler has an index or a mapped watch for a kind. */
-public boolean isMapped(KindId kind) {
-return indexes.containsKey(kind) || mappings.stream().anyMatch(mapping -> mapping.kind().equals(kind));
-}
+    /** Returns whether the reconciler has an index or a mapped watch for a kind. */
+    public boolean isMapped(KindId kind) {
+        return indexes.containsKey(kind)
+                || mappings.stream().anyMatch(mapping -> mapping.kind().equals(kind));
+    }
 
-/** Returns the primaries that a change concerns through an index or a mapped watch. It runs the user's functions. */
-public Set<Ref> mappedFrom(Change change) {
-KindId kind = change.latest().kind();
-Set<Ref> primaries = new HashSet<>();
-List<Dependency> values = new ArrayList<>();
-for (StoredObject state : change.states()) {
-for (Mapping mapping : mappings) {
-if (mapping.kind().equals(kind)) {
-primaries.addAll(mapping.primaries().apply(state));
-}
-}
-for (Index index : indexes.getOrDefault(kind, Map.of()).values()) {
-index.valuesOf(state).forEach(value -> values.add(new Dependency(kind, index, value)));
-}
-}
-synchronized (this) {
-values.forEach(value -> primaries.addAll(readers.get(value)));
-}
-return primaries;
-}
+    /**
+     * Returns the primaries that a change concerns through an index or a mapped watch. It runs the user's functions.
+     */
+    public Set<Ref> mappedFrom(Change change) {
+        KindId kind = change.latest().kind();
+        Set<Ref> primaries = new HashSet<>();
+        List<Dependency> values = new ArrayList<>();
+        for (StoredObject state : change.states()) {
+            for (Mapping mapping : mappings) {
+                if (mapping.kind().equals(kind)) {
+                    primaries.addAll(mapping.primaries().apply(state));
+                }
+            }
+            for (Index index : indexes.getOrDefault(kind, Map.of()).values()) {
+                index.valuesOf(state).forEach(value -> values.add(new Dependency(kind, index, value)));
+            }
+        }
+        synchronized (this) {
+            values.forEach(value -> primaries.addAll(readers.get(value)));
+        }
+        return primaries;
+    }
 
     /** Ends a primary's dependence on some reads, and closes the watches that only they needed. */
     public synchronized void forget(Ref reader, Collection<Dependency> reads) {
@@ -209,8 +209,6 @@ return primaries;
     synchronized boolean isWatchedByName(KindId kind, Ref ref) {
         return !named.isEmpty() && named.containsKey(new Dependency(kind, null, ref));
     }
-
-
 
     private LabelSelector selector(KindId kind) {
         return spec.selectors().getOrDefault(kind, LabelSelector.ALL);

@@ -42,9 +42,7 @@ public final class TrackedReads {
             return child;
         }
         Feed authority = feeds.authority(kind);
-        return authority != null && authority.covers(ref)
-                ? authority.get(ref)
-                : byName(kind, ref);
+        return authority != null && authority.covers(ref) ? authority.get(ref) : byName(kind, ref);
     }
 
     /** Reads one name through a watch of its own, whatever the selectors. */

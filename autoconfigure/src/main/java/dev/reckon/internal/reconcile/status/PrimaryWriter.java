@@ -154,7 +154,7 @@ public final class PrimaryWriter {
                             .isEmpty()) {
                 return patch;
             }
-            // Here the status is part of the content, so this very patch raises the generation.
+            // With no status subresource, a status write raises the generation, so the status names the next one.
             return withStatus(patch, statusPatch(patches.status(), conditions, current.generation() + 1));
         });
     }
@@ -234,7 +234,7 @@ public final class PrimaryWriter {
     private JsonObject statusPatch(JsonObject edit, Collection<WantedCondition> conditions, long generation) {
         JsonObject stored = current.tree("status");
         JsonObject patch = edit.deepCopy();
-        // A class that has these fields loses them when the reconciler sets a whole new status.
+        // If the status class has these fields, a new status object has them unset. That must not remove them.
         if (!conditions.isEmpty() && patch.get("conditions") instanceof JsonNull) {
             patch.remove("conditions");
         }

@@ -23,7 +23,8 @@ class CoverageTest {
 
     @Test
     void fieldThatWasTakenOrRemovedIsDrift() {
-        assertThat(covers("{a: 1, b: 1}", "{a: 1, b: 2}", "{'f:a': {}}", "{'f:b': {}}")).isFalse();
+        assertThat(covers("{a: 1, b: 1}", "{a: 1, b: 2}", "{'f:a': {}}", "{'f:b': {}}"))
+                .isFalse();
         assertThat(covers("{a: 1, b: 1}", "{a: 1}", "{'f:a': {}}", "{}")).isFalse();
     }
 
@@ -31,18 +32,24 @@ class CoverageTest {
     void listElementIsFoundByAKeyThatHasDefaults() {
         String ours = "{'f:ports': {'k:{\"port\":53,\"protocol\":\"TCP\"}': {'.': {}, 'f:port': {}}}}";
 
-        assertThat(covers("{ports: [{port: 53}]}", "{ports: [{port: 53, protocol: TCP}]}", ours, "{}")).isTrue();
-        assertThat(covers("{ports: [{port: 54}]}", "{ports: [{port: 53, protocol: TCP}]}", ours, "{}")).isFalse();
+        assertThat(covers("{ports: [{port: 53}]}", "{ports: [{port: 53, protocol: TCP}]}", ours, "{}"))
+                .isTrue();
+        assertThat(covers("{ports: [{port: 54}]}", "{ports: [{port: 53, protocol: TCP}]}", ours, "{}"))
+                .isFalse();
     }
 
     @Test
     void atomicMapIsOursAndAnEmptiedOneIsNot() {
-        assertThat(covers("{selector: {a: b}}", "{selector: {a: b}}", "{'f:selector': {}}", "{}")).isTrue();
-        assertThat(covers("{data: {a: b}}", "{data: {a: c}}", "{'f:data': {}}", "{'f:data': {'f:a': {}}}")).isFalse();
+        assertThat(covers("{selector: {a: b}}", "{selector: {a: b}}", "{'f:selector': {}}", "{}"))
+                .isTrue();
+        assertThat(covers("{data: {a: b}}", "{data: {a: c}}", "{'f:data': {}}", "{'f:data': {'f:a': {}}}"))
+                .isFalse();
     }
 
     @Test
     void objectThatWeNeverAppliedIsNotCovered() {
-        assertThat(Coverage.isComplete(Documents.parse("{}"), StoredObjects.of(V1Service.class, "{metadata: {name: a}}"), "us")).isFalse();
+        assertThat(Coverage.isComplete(
+                        Documents.parse("{}"), StoredObjects.of(V1Service.class, "{metadata: {name: a}}"), "us"))
+                .isFalse();
     }
 }

@@ -34,7 +34,9 @@ class ReadinessTest {
         """)
     void objectIsJudgedByItsKind(String kind, String spec, String status, ChildView.Status expected, String why) {
         String[] names = kind.split(" ", -1);
-        StoredObject object = StoredObjects.of(KindId.parse(names[0], names[1]), "{metadata: {name: a, generation: 2}, spec: " + spec + ", status: " + status + "}");
+        StoredObject object = StoredObjects.of(
+                KindId.parse(names[0], names[1]),
+                "{metadata: {name: a, generation: 2}, spec: " + spec + ", status: " + status + "}");
 
         ChildStatus judged = Readiness.of(object, false, "late"::equals);
 
