@@ -14,7 +14,6 @@ import org.springframework.stereotype.Component;
  *
  * <pre>{@code
  * @Operator(owns = V1ConfigMap.class, reads = V1Secret.class)
- * class SiteOperator implements Reconciler<Site>, CleanUp<Site> {
  * }</pre>
  */
 @Documented

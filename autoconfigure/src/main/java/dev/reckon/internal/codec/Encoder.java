@@ -104,7 +104,8 @@ final class Encoder {
             Object value = read(property.field(), owner);
             if (owner instanceof V1ObjectMeta && property.name().equals("managedFields")) {
                 continue;
-            } else if (value instanceof OffsetDateTime time && !explicit) {
+            }
+            if (value instanceof OffsetDateTime time && !explicit) {
                 // The times in metadata are in whole seconds.
                 boolean plain = owner instanceof V1ObjectMeta && time.getNano() == 0;
                 object.addProperty(
