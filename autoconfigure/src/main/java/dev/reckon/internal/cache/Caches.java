@@ -39,6 +39,8 @@ public final class Caches {
     private final Map<KindId, Stores> kinds = new ConcurrentHashMap<>();
     private final Map<Key, Feed> feeds = new LinkedHashMap<>();
     private volatile LongSupplier leadingSince = () -> 0;
+    // When the list began that last showed the server to have gone back in time.
+    private volatile long wentBackAt;
     private boolean running;
 
     public Caches(
@@ -73,8 +75,19 @@ public final class Caches {
         feeds().stream().filter(feed -> feed.key.only() == null).forEach(Feed::catchUp);
     }
 
-    long leadingSince() {
-        return leadingSince.getAsLong();
+    /** Returns the time before which lists are not to be trusted. */
+    long trustedSince() {
+        return Math.max(leadingSince.getAsLong(), wentBackAt);
+    }
+
+    long wentBackAt() {
+        return wentBackAt;
+    }
+
+    /** Notes that etcd was restored. That holds for every kind, so no read may use an earlier list. */
+    void wentBack(long listedAt) {
+        wentBackAt = listedAt;
+        catchUp();
     }
 
     public Feed open(KindId kind, LabelSelector labels) {
@@ -128,14 +141,14 @@ public final class Caches {
 
     /** Returns the newest state of a name that any feed has. */
     public @Nullable StoredObject newest(KindId kind, Ref ref) {
-        return stores(kind).known(ref, leadingSince()).stream()
+        return stores(kind).known(ref, trustedSince()).stream()
                 .max(Comparator.comparing(StoredObject::version, Versions::compare))
                 .orElse(null);
     }
 
     /** Returns whether a feed would have an object of a name, if there were one. */
     public boolean knowsAllOf(KindId kind, Ref ref) {
-        return stores(kind).knowsAllOf(ref, leadingSince());
+        return stores(kind).knowsAllOf(ref, trustedSince());
     }
 
     /** Returns whether every informer has listed, and has had a watch accepted. */

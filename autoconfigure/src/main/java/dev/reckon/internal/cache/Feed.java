@@ -90,7 +90,7 @@ public final class Feed {
 
     /** Asks for the lists that the current term needs, and returns whether they are done. */
     public boolean catchUp() {
-        long since = caches.leadingSince();
+        long since = caches.trustedSince();
         informers.forEach(informer -> informer.relistSince(since));
         return informers.stream().allMatch(informer -> informer.sync.hasListedSince(since));
     }
@@ -98,6 +98,14 @@ public final class Feed {
     public @Nullable StoredObject get(Ref ref) {
         Informer informer = informerOf(ref);
         return informer == null ? null : stores.get(current(informer), ref);
+    }
+
+    /** Waits until a name may be read. */
+    public void awaitSync(Ref ref) {
+        Informer informer = informerOf(ref);
+        if (informer != null) {
+            informer.awaitListSince(caches.trustedSince());
+        }
     }
 
     /** As {@link #get}, but never waits, so that a listener may call it. */
@@ -151,7 +159,7 @@ public final class Feed {
     }
 
     private Store current(Informer informer) {
-        informer.awaitListSince(caches.leadingSince());
+        informer.awaitListSince(caches.trustedSince());
         if (!informer.store.isOrdered()) {
             informer.awaitListSince(caches.clocks.nanos());
         }

@@ -147,10 +147,12 @@ final class Informer {
         boolean older = Versions.isNumeric(listing.version())
                 && Versions.isNumeric(known)
                 && Versions.isNewer(known, listing.version());
-        if (older && !steps.believesStaleList()) {
+        boolean knownToBeRestored = !sync.hasListedSince(caches.wentBackAt());
+        if (older && !knownToBeRestored && !steps.believesStaleList()) {
             throw new ClusterException(0, "its list is older than what was read before");
-        } else if (older) {
-            LOG.warn("The versions of {} went back, as after a restore of etcd. The cache starts afresh.", name());
+        } else if (older && !knownToBeRestored) {
+            LOG.warn("The versions of {} went back, as after a restore of etcd. The caches start afresh.", name());
+            caches.wentBack(startedAt);
         }
         steps.listed();
         lastContact = caches.clocks.now();

@@ -45,7 +45,7 @@ public final class Metrics implements RequestListener, WatchListener {
     private final Map<Answer, Counter> requests = new ConcurrentHashMap<>();
     private final Map<String, Map<Enum<?>, Counter>> watches = new ConcurrentHashMap<>();
 
-    /** Adds the meters of a reconciler. Call it before the engine starts. */
+    /** Adds the meters of a reconciler. Call it after {@link #reportTo}, and before any pass. */
     public void add(Controller controller, ReconcilerHistory history) {
         String name = controller.spec().name();
         reconcilers.put(name, series(Tags.of("reconciler", name), controller, history));
@@ -57,6 +57,8 @@ public final class Metrics implements RequestListener, WatchListener {
             BooleanSupplier leader,
             BooleanSupplier ready,
             ToDoubleFunction<String> watchLagSeconds) {
+        // First, because Micrometer warns of a registry that joins after the meters.
+        registry.add(target);
         watchLag = watchLagSeconds;
         gauge("reckon.leader", "1 while this replica may write", Tags.empty(), () -> leader.getAsBoolean() ? 1 : 0);
         gauge(
@@ -64,7 +66,6 @@ public final class Metrics implements RequestListener, WatchListener {
                 "1 while the caches are in sync and nothing is missing",
                 Tags.empty(),
                 () -> ready.getAsBoolean() ? 1 : 0);
-        registry.add(target);
     }
 
     void pass(String reconciler, PassView.Result result, long nanos) {

@@ -3,6 +3,7 @@ package dev.reckon.internal.reconcile;
 import dev.reckon.CleanUp;
 import dev.reckon.ClusterException;
 import dev.reckon.Reconciler;
+import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.cluster.Draft;
 import dev.reckon.internal.cluster.EventRecorder;
@@ -14,6 +15,7 @@ import dev.reckon.internal.codec.UnfitObjectException;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.reconcile.children.ChildSet;
 import dev.reckon.internal.reconcile.children.NotReadyReason;
 import dev.reckon.internal.reconcile.children.PassGuard;
@@ -126,6 +128,12 @@ public final class PassExecutor {
 
     private void prepare() {
         StoredObject seen = input.primary();
+        Feed primaries = reads.feeds().primary();
+        primaries.awaitSync(seen.ref());
+        StoredObject known = primaries.peek(seen.ref());
+        if (known == null || Versions.isNewer(seen.version(), known.version())) {
+            throw new Superseded(seen + " is gone, or was restored from a backup.");
+        }
         boolean edited = input.carryover().contentDigest() != seen.contentDigest();
         if (!writer.unconfirmed().isEmpty()) {
             try {
@@ -137,7 +145,7 @@ public final class PassExecutor {
                 }
                 writer.confirmWrites(false);
             }
-            StoredObject settled = reads.feeds().primary().peek(seen.ref());
+            StoredObject settled = primaries.peek(seen.ref());
             if (settled == null || !settled.version().equals(seen.version())) {
                 throw new Superseded("A newer state of " + seen + " has come to light.");
             }

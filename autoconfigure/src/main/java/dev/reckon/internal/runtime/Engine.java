@@ -73,7 +73,6 @@ public final class Engine {
             Controller controller =
                     new Controller(spec, settings, cluster, leadership, threads, history.of(spec.name())::open);
             controllers.put(spec.name(), controller);
-            metrics.add(controller, history.of(spec.name()));
         }
         this.view = new EngineView(cluster, controllers, history, leadership, elector, threads, this::isRunning);
         this.feeds = new SharedFeeds(settings, cluster.caches());
@@ -120,6 +119,7 @@ public final class Engine {
                     () -> view.problems().isEmpty(),
                     cluster.caches()::lagSeconds);
         }
+        controllers.forEach((name, controller) -> metrics.add(controller, history.of(name)));
         cluster.caches().start();
         if (settings.failFast()) {
             awaitSync();
