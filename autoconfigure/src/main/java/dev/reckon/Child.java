@@ -18,15 +18,19 @@ public interface Child<T extends KubernetesObject> {
     /** Returns its name, whether or not it exists yet. */
     String name();
 
-    /** Returns it as stored; empty while it is held back, or while a foreign object has its name. */
+    /**
+     * Returns it as stored; empty before its creation, while a foreign object has its name, and once a Job has expired.
+     */
     Optional<T> get();
 
-    /** Returns whether it exists and is ready. */
+    /**
+     * Returns whether it is ready. A pass that looks at a child which is not prunes nothing, as it may return early.
+     */
     boolean isReady();
 
     /**
      * Replaces the built-in test of readiness, and returns this child. Call it before passing the child to
-     * {@link Children#after}.
+     * {@link Children#after}. Once a child has been declared after this one, it is an error.
      *
      * @param what what the child lacks until then, as in {@code "an IP address"}
      */

@@ -14,6 +14,11 @@ public enum ChildOption {
     ADOPT,
     /** The child is deleted and created anew when the server refuses an update but would accept a new object. */
     RECREATE,
-    /** The child is pruned although it may hold data: a claim, volume, Namespace, CRD, retained or once child. */
-    PRUNE
+    /**
+     * The child is pruned by any successful pass that does not declare it. That includes one that may hold data, such
+     * as a claim, and one that may still be in use.
+     */
+    PRUNE,
+    /** The child is not updated while anything that it comes {@linkplain Children#after after} is not ready. */
+    FREEZE
 }

@@ -6,7 +6,8 @@ import java.util.function.Supplier;
 
 /**
  * Declares the children that a primary should have. A declared child is created, mended when it drifts, and pruned when
- * a successful pass no longer declares it. The primary is ready when all its declared children are.
+ * it is no longer declared and nothing suggests that the pass ended early. The primary is ready when all its declared
+ * children are.
  *
  * <pre>{@code
  * var claim = pass.after(volume).apply(db.name() + "-data", Manifests.claim(db, volume.name()));
@@ -16,7 +17,8 @@ import java.util.function.Supplier;
 public interface Children {
     /**
      * Declares children that are created only once the given ones are ready, and deleted before them. A child that
-     * exists is kept, even if what it needs stops being ready.
+     * exists is kept, even if what it needs stops being ready. Its updates wait for a need that is new to it, until
+     * that has been ready once.
      */
     Children after(Child<?>... needs);
 

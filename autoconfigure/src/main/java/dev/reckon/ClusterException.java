@@ -1,6 +1,6 @@
 package dev.reckon;
 
-/** A request that the API server refused or did not answer. Let it leave the pass, and Reckon retries suitably. */
+/** A request that the API server refused or did not answer. Reckon retries the pass that it came from. */
 public class ClusterException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -22,10 +22,13 @@ import org.springframework.stereotype.Component;
 @Retention(RetentionPolicy.RUNTIME)
 public @interface Operator {
     /**
-     * The reconciler's name, a DNS label. It is stored on objects, so it must not change once deployed. Defaults to the
-     * class name in kebab case, less a final {@code Operator}, {@code Reconciler} or {@code Controller}.
+     * The reconciler's name, a DNS label. It is stored on objects, so a change needs {@link #formerNames}. Defaults to
+     * the class name in kebab case, less a final {@code Operator}, {@code Reconciler} or {@code Controller}.
      */
     String name() default "";
+
+    /** Names that it had in earlier versions. It takes over the children, fields and finalizer stored under them. */
+    String[] formerNames() default {};
 
     /** The kinds of its children. */
     Class<? extends KubernetesObject>[] owns() default {};
@@ -47,6 +50,12 @@ public @interface Operator {
 
     /** Whether someone else's change to the primary's status causes a pass. */
     boolean wakeOnStatus() default false;
+
+    /**
+     * Whether a child in another namespace than its primary's is an error. Set it wherever users' templates are passed
+     * on, since a template can name any namespace. It does not restrict the cluster-scoped kinds in {@link #owns}.
+     */
+    boolean confineChildren() default false;
 
     /** A label selector for one kind. All reads of that kind are then served by a single watch. */
     @Target({})

@@ -8,7 +8,8 @@ import java.util.Optional;
 /**
  * One run of a reconciler for one resource, its primary. Every read is tracked: when what was read changes, appears or
  * goes, the primary gets another pass. A bare name means the primary's namespace, unless the kind is cluster-scoped.
- * Use a pass from one thread at a time.
+ * Use a pass from one thread at a time. If a call throws, the pass counts as that failure, even if the reconciler
+ * catches it.
  *
  * <pre>{@code
  * V1Secret settings = pass.require(V1Secret.class, site.spec().settings());

@@ -12,6 +12,7 @@ import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Backoff;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -52,6 +53,7 @@ final class SettingsResolver {
                     properties.reconcilers().getOrDefault(spec.name(), ReckonProperties.Overrides.NONE);
             if (!Boolean.FALSE.equals(overrides.enabled())) {
                 checkCondition(spec, reconcilers.keySet());
+                checkFormerNames(spec, reconcilers.keySet());
                 reconcilers.put(spec, tuning("reconcilers." + spec.name() + ".", overrides));
             }
         }
@@ -166,6 +168,17 @@ final class SettingsResolver {
                         "The reconcilers " + other.name() + " and " + spec.name() + " both keep the condition "
                                 + spec.condition() + " of " + spec.primaryKind().name() + ".",
                         "Give one of them another, with @Operator(condition = \"...\").");
+            }
+        }
+    }
+
+    private static void checkFormerNames(OperatorSpec spec, Set<OperatorSpec> earlier) {
+        for (OperatorSpec other : earlier) {
+            if (spec.primaryKind().equals(other.primaryKind()) && !Collections.disjoint(spec.names(), other.names())) {
+                throw new InvalidSetupException(
+                        "The reconcilers " + other.name() + " and " + spec.name()
+                                + " would take each other's children.",
+                        "Remove the name that they share from formerNames.");
             }
         }
     }

@@ -5,12 +5,14 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.reckon.Child;
 import dev.reckon.Pass;
+import dev.reckon.Ref;
 import dev.reckon.Untyped;
 import dev.reckon.internal.view.State;
 import dev.reckon.testkit.ControlPlane;
 import dev.reckon.testkit.FaultProxy;
 import dev.reckon.testkit.Kube;
 import dev.reckon.testkit.Request;
+import io.kubernetes.client.openapi.models.V1ConfigMap;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -119,5 +121,34 @@ class GarbageCollectorIT extends OnACluster {
 
         kube.withTimeout(Duration.ofSeconds(90)).awaitGone("namespaces", namespace);
         assertThat(kube.find("persistentvolumes", namespace)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void orphaningLeavesChildrenInOtherNamespacesThoughAnInputChangesFirst(boolean inputRenamesTheChild) {
+        Kube elsewhere = kube.newNamespace();
+        properties.put("reckon.namespaces", namespace + "," + elsewhere.namespace());
+        configMap("input", "{key: one}");
+        run((widget, pass) -> {
+            String input = pass.require(V1ConfigMap.class, "input").getData().get("key");
+            pass.apply(
+                    V1ConfigMap.class,
+                    new Ref(elsewhere.namespace(), inputRenamesTheChild ? input : "one"),
+                    () -> data(input));
+            widget.status(new Widget.Status(input, 0));
+        });
+        readyWidget("a", "{}");
+        settle();
+        proxy.holdWatches("widgets");
+        kube.delete("widgets", "a", Kube.Propagation.ORPHAN);
+        kube.await("widgets", "a", widget -> !widget.text("metadata.finalizers").contains("orphan"));
+
+        configMap("input", "{key: two}");
+        proxy.awaitRequest(request -> request.is("get", "widgets"));
+        proxy.awaitSilence(QUIET);
+        proxy.releaseWatches("widgets");
+
+        kube.awaitGone("widgets", "a");
+        assertThat(requests("delete", "configmaps")).isEmpty();
     }
 }

@@ -13,6 +13,7 @@ import org.slf4j.LoggerFactory;
 final class Logs extends AppenderBase<ILoggingEvent> implements AutoCloseable {
     private static final Logger ROOT = (Logger) LoggerFactory.getLogger("ROOT");
     private final List<String> warnings = new CopyOnWriteArrayList<>();
+    private final List<String> infos = new CopyOnWriteArrayList<>();
 
     Logs() {
         start();
@@ -24,9 +25,15 @@ final class Logs extends AppenderBase<ILoggingEvent> implements AutoCloseable {
         return warnings.stream().filter(line -> line.contains(mentioning)).toList();
     }
 
+    List<String> infos(String mentioning) {
+        return infos.stream().filter(line -> line.contains(mentioning)).toList();
+    }
+
     @Override
     protected void append(ILoggingEvent event) {
-        if (event.getLevel().isGreaterOrEqual(Level.WARN)) {
+        if (event.getLevel().equals(Level.INFO)) {
+            infos.add(event.getFormattedMessage());
+        } else if (event.getLevel().isGreaterOrEqual(Level.WARN)) {
             warnings.add(event.getLevel() + " " + event.getMDCPropertyMap() + " " + event.getFormattedMessage() + " "
                     + ThrowableProxyUtil.asString(event.getThrowableProxy()));
         }

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Predicate;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -123,6 +124,29 @@ abstract class OnACluster {
 
     Json configMap(String name, String data) {
         return kube.apply("{apiVersion: v1, kind: ConfigMap, metadata: {name: " + name + "}, data: " + data + "}");
+    }
+
+    /** Waits for an Event, and returns its message. */
+    String awaitEvent(String reason) {
+        Predicate<Json> wanted = event -> event.text("reason").equals(reason);
+        return kube.awaitList("events", all -> all.stream().anyMatch(wanted)).stream()
+                .filter(wanted)
+                .findFirst()
+                .orElseThrow()
+                .text("message");
+    }
+
+    Json annotate(String name, String key, String value) {
+        return kube.patch("widgets", name, "{metadata: {annotations: {" + key + ": " + value + "}}}");
+    }
+
+    List<String> names(String resource) {
+        return kube.list(resource).stream().map(Json::name).toList();
+    }
+
+    static boolean isAnnotated(Widget widget, String key) {
+        Map<String, String> annotations = widget.getMetadata().getAnnotations();
+        return annotations != null && annotations.containsKey(key);
     }
 
     /** Waits until the operator is idle, and forgets its requests. */

@@ -53,8 +53,14 @@ class OwnershipIT extends OnACluster {
         assertThat(first.map("metadata.labels"))
                 .isEqualTo(Map.of("reckon.dev/reconciler", "script", "reckon.dev/owner-uid", uid));
         assertThat(first.map("metadata.annotations"))
-                .containsOnlyKeys("reckon.dev/digest", "reckon.dev/order", "reckon.dev/prune", "reckon.dev/self")
-                .containsValues("0", "true", namespace + "/first");
+                .containsOnlyKeys(
+                        "reckon.dev/digest",
+                        "reckon.dev/order",
+                        "reckon.dev/prune",
+                        "reckon.dev/self",
+                        "reckon.dev/owner",
+                        "reckon.dev/owner-api-version")
+                .containsValues("0", "true", namespace + "/first", "test.reckon.dev/v1");
         assertThat(first.text("metadata.managedFields[0].manager")).isEqualTo("reckon-script");
         assertThat(kube.get("configmaps", "second").map("metadata.annotations"))
                 .containsAllEntriesOf(Map.of(
@@ -64,6 +70,8 @@ class OwnershipIT extends OnACluster {
                         "false",
                         "reckon.dev/retain",
                         "true",
+                        "reckon.dev/after",
+                        "ConfigMap/first",
                         "reckon.dev/owner-uid",
                         uid,
                         "reckon.dev/owner",
@@ -98,6 +106,7 @@ class OwnershipIT extends OnACluster {
         widget("a", "{}");
         awaitNotReady("a", "Bound");
         first.close();
+        edit("a", "{count: 1}");
         App app = run((widget, pass) -> {});
         kube.awaitReady("widgets", "a");
 

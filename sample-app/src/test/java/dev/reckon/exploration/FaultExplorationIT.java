@@ -31,7 +31,7 @@ class FaultExplorationIT {
                 })
                 .run();
 
-        assertThat(result.survived()).hasSize(2 * 3 * 4);
+        assertThat(result.survived()).hasSize(2 * 3 * 5 + 2);
     }
 
     @Test
@@ -54,7 +54,12 @@ class FaultExplorationIT {
                 })
                 .run();
 
-        assertThat(result.survived()).contains("lost-reply:create:pods:2", "restart:delete:pods:1");
+        assertThat(result.survived())
+                .contains(
+                        "lost-reply:create:pods:2",
+                        "restart:delete:pods:1",
+                        "server-error:create:pods:1",
+                        "restore:step:1");
     }
 
     @Test
@@ -84,6 +89,7 @@ class FaultExplorationIT {
         assertThat(result.survived())
                 .contains(
                         "restart:apply:statefulsets:1",
+                        "restore:step:1",
                         "conflict:delete:configmaps:1",
                         "lost-reply:delete:persistentvolumes:1");
     }
@@ -102,6 +108,22 @@ class FaultExplorationIT {
                         "-Dreckon.testkit.replay=restart:apply:secrets:1")
                 .message()
                 .doesNotContain(FaultyOperators.PASSWORD_PREFIX, base64(FaultyOperators.PASSWORD_PREFIX));
+    }
+
+    @Test
+    void catchesARegeneratedUuidAndAValueThatOnlyTheStatusKeeps() {
+        var uuid = FaultExploration.of(FaultyOperators.NewUuidOnEveryPass.class)
+                .properties(QUIET_LOG)
+                .step(FaultExplorationIT::createPage)
+                .replay("restart:apply:configmaps:1");
+        var status = FaultExploration.of(FaultyOperators.TrustsItsStatus.class)
+                .properties(QUIET_LOG)
+                .step(FaultExplorationIT::createPage)
+                .replay("restore:step:1");
+
+        assertThatThrownBy(uuid::run).hasMessageContaining("ConfigMap home: data.id was generated 2 times");
+        assertThatThrownBy(status::run)
+                .hasMessageContainingAll("With a backup and restore after step 1", "data.id was generated again");
     }
 
     @Test

@@ -12,6 +12,7 @@ import io.kubernetes.client.openapi.models.V1ConfigMap;
 import io.kubernetes.client.openapi.models.V1ObjectMeta;
 import io.kubernetes.client.openapi.models.V1Secret;
 import java.time.Duration;
+import java.util.Random;
 import java.util.UUID;
 
 /** Reconcilers that pass an ordinary test and are wrong. They are outside the sample's package, which is scanned. */
@@ -61,6 +62,29 @@ final class FaultyOperators {
         public void reconcile(Page page, Pass pass) throws ApiException {
             api.readNamespace(page.namespace()).execute();
             pass.requeueAfter(Duration.ofMillis(100));
+        }
+    }
+
+    /** It should use {@code pass.once}. */
+    @Operator(name = "new-uuid", owns = V1ConfigMap.class)
+    static class NewUuidOnEveryPass implements Reconciler<Page> {
+        @Override
+        public void reconcile(Page page, Pass pass) {
+            pass.apply(
+                    page.name(),
+                    new V1ConfigMap().putDataItem("id", UUID.randomUUID().toString()));
+        }
+    }
+
+    /** It should not keep what it needs in the status, which a backup drops. */
+    @Operator(name = "trusts-status", owns = V1ConfigMap.class)
+    static class TrustsItsStatus implements Reconciler<Page> {
+        @Override
+        public void reconcile(Page page, Pass pass) {
+            Page.Status status =
+                    page.status() == null ? new Page.Status(new Random().nextInt(1, Integer.MAX_VALUE)) : page.status();
+            pass.apply(page.name(), new V1ConfigMap().putDataItem("id", String.valueOf(status.bytes())));
+            page.status(status);
         }
     }
 }

@@ -142,6 +142,19 @@ public final class Feed {
                 : stores.inspect(() -> Optional.ofNullable(informer.store.observed(ref)));
     }
 
+    /** Keeps the last states of recently deleted objects from now on. */
+    public void keepDepartures() {
+        informers.forEach(informer -> stores.keepDepartures(informer.store));
+    }
+
+    /** Returns the state in which the watch saw an object go, if it did. */
+    public Optional<StoredObject> departed(Ref ref) {
+        Informer informer = informerOf(ref);
+        return informer == null
+                ? Optional.empty()
+                : stores.inspect(() -> Optional.ofNullable(informer.store.departed(ref)));
+    }
+
     /** Returns the newest version that a watch has delivered. */
     public String version() {
         return stores.inspect(() -> informers.stream()

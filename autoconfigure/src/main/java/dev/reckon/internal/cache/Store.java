@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -24,6 +25,8 @@ final class Store {
     // A state outside the selector is kept too, to hide the older one that the watch still shows.
     private record Ahead(StoredObject object, boolean selected, long since) {}
 
+    private static final int MOST_DEPARTED = 1024;
+
     final Scope scope;
     private Map<Ref, StoredObject> observed = new HashMap<>();
     private final Map<Ref, Ahead> ahead = new HashMap<>();
@@ -31,6 +34,8 @@ final class Store {
             (a, b) -> Versions.compare(a.object().version(), b.object().version()));
     private final Map<Index, IndexTable> indexes = new HashMap<>();
     private final SyncState sync;
+    // The last states of deleted objects, the oldest first. Null unless someone wants them.
+    private @Nullable Map<Ref, StoredObject> departed;
     private String version = "";
     private volatile boolean ordered = true;
 
@@ -69,6 +74,15 @@ final class Store {
     @Nullable
     StoredObject observed(Ref ref) {
         return observed.get(ref);
+    }
+
+    void keepDepartures() {
+        departed = departed != null ? departed : new LinkedHashMap<>();
+    }
+
+    @Nullable
+    StoredObject departed(Ref ref) {
+        return departed == null ? null : departed.get(ref);
     }
 
     List<StoredObject> list() {
@@ -142,6 +156,7 @@ final class Store {
         StoredObject object = !deleted && shown != null && shown.version().equals(event.version()) ? shown : event;
         StoredObject before = deleted ? observed.remove(ref) : observed.put(ref, object);
         reindex(ref, shown);
+        noteDeparture(ref, deleted ? event : null);
         advance(event.version());
         // A deletion carries the last state, which may show that the object was terminating.
         return deleted ? List.of(new Change(event, null)) : changes(before, object);
@@ -201,8 +216,21 @@ final class Store {
         ahead.values().removeIf(passed);
         oldestFirst.removeIf(passed);
         indexes.clear();
+        if (departed != null) {
+            // The name may have come and gone again meanwhile.
+            departed.clear();
+        }
         version = listVersion;
         return changes;
+    }
+
+    private void noteDeparture(Ref ref, @Nullable StoredObject last) {
+        if (departed != null) {
+            departed.compute(ref, (same, earlier) -> last);
+            if (departed.size() > MOST_DEPARTED) {
+                departed.remove(departed.keySet().iterator().next());
+            }
+        }
     }
 
     private static boolean holds(Map<Ref, StoredObject> objects, StoredObject object) {

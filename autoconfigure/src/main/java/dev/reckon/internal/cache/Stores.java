@@ -47,6 +47,10 @@ final class Stores {
         return store;
     }
 
+    synchronized void keepDepartures(Store store) {
+        store.keepDepartures();
+    }
+
     synchronized void remove(Store store) {
         wide.remove(store);
         named.remove(new Ref(store.scope.namespace(), store.scope.name()), store);

@@ -1,8 +1,10 @@
 package dev.reckon.internal.client;
 
 import dev.reckon.ClusterException;
+import dev.reckon.internal.model.ObjectKey;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Decides, just before each write is sent, whether its author may still write. */
 @FunctionalInterface
@@ -11,6 +13,13 @@ public interface Fence {
 
     /** Returns normally, or throws {@link Closed}. */
     void check();
+
+    /**
+     * Hears of a write before it is sent, since its event can overtake its reply.
+     *
+     * @param from the version that it replaces; empty for a creation, and null for a deletion
+     */
+    default void writing(ObjectKey object, @Nullable String from) {}
 
     /** Sleeps between attempts. An interrupt means that the caller is being stopped, and closes its fence. */
     static void sleep(Duration delay) {

@@ -1,11 +1,13 @@
 package dev.reckon.internal.cluster;
 
 import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import dev.reckon.CustomResource;
 import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.codec.MergePatch;
 import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.SecretData;
 import dev.reckon.internal.model.StoredObject;
 import io.kubernetes.client.common.KubernetesObject;
@@ -27,14 +29,34 @@ public final class Draft<T extends KubernetesObject> {
 
     private final StoredObject stored;
     private final T object;
+    private final @Nullable LentParts lent;
     private final JsonObject before;
     private final @Nullable Object statusBefore;
 
     public Draft(StoredObject stored, Class<T> type) {
+        this(stored, stored.as(type), null);
+    }
+
+    private Draft(StoredObject stored, T object, @Nullable LentParts lent) {
         this.stored = stored;
-        this.object = stored.as(type);
+        this.object = object;
+        this.lent = lent;
         this.before = Codec.encode(object);
         this.statusBefore = statusOf(object);
+    }
+
+    /**
+     * Returns the copy that a reconciler gets. It lacks Reckon's notes, so it can neither remove them nor pass them on.
+     */
+    public static <T extends KubernetesObject> Draft<T> ofPrimary(StoredObject stored, Class<T> type, LentParts lent) {
+        T object = stored.as(type);
+        Map<String, String> annotations = object.getMetadata().getAnnotations();
+        if (annotations != null) {
+            annotations.keySet().removeIf(Marks::isNote);
+        }
+        Draft<T> draft = new Draft<>(stored, object, lent);
+        lent.read(object, draft.before);
+        return draft;
     }
 
     public T object() {
@@ -51,7 +73,18 @@ public final class Draft<T extends KubernetesObject> {
             keepOnly(oldStatus, stored.tree("status"));
         }
         JsonObject resource = MergePatch.of(stored::tree, before, after);
+        if (lent != null && resource.size() > (resource.has("metadata") ? 1 : 0)) {
+            lent.takeBack(object, after);
+            resource = MergePatch.of(stored::tree, before, after);
+        }
         if (resource.get("metadata") instanceof JsonObject metadata) {
+            if (metadata.get("annotations") instanceof JsonNull) {
+                // One by one, because the object may have some that this copy lacks.
+                metadata.add(
+                        "annotations",
+                        MergePatch.of(
+                                JsonObject::new, Trees.object(before, "metadata", "annotations"), new JsonObject()));
+            }
             NOT_EDITABLE.forEach(metadata::remove);
             if (metadata.isEmpty()) {
                 resource.remove("metadata");

@@ -9,6 +9,7 @@ import dev.reckon.internal.cluster.WriteResult.Verb;
 import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.SecretData;
 import dev.reckon.internal.model.StoredObject;
@@ -55,6 +56,7 @@ public final class Edits {
         body.addProperty("kind", kind.name());
         JsonObject metadata = Trees.ensure(body, "metadata");
         SERVER_OWNED.forEach(metadata::remove);
+        Trees.object(metadata, "annotations").keySet().removeIf(Marks::isNote);
         metadata.addProperty("name", ref.name());
         metadata.remove("namespace");
         if (!ref.namespace().isEmpty()) {

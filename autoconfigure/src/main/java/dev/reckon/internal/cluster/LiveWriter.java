@@ -12,6 +12,8 @@ import dev.reckon.internal.codec.Span;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.FieldPaths;
 import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.support.Backoff;
 import dev.reckon.internal.view.Write;
@@ -189,6 +191,10 @@ final class LiveWriter implements ObjectWriter {
 
     private StoredObject post(KindId kind, Ref ref, JsonObject object, boolean generated, boolean sentBefore) {
         Trees.ensure(object, "metadata").addProperty("name", ref.name());
+        if (Trees.at(object, "metadata", "annotations", Marks.SELF) != null && generated) {
+            Trees.object(object, "metadata", "annotations").addProperty(Marks.SELF, Marks.name(ref));
+        }
+        fence.writing(ObjectKey.of(kind, ref), "");
         UnconfirmedWrite unconfirmedWrite = new UnconfirmedWrite(kind, ref, generated ? object : null);
         boolean inDoubt = sentBefore;
         try {
@@ -232,6 +238,7 @@ final class LiveWriter implements ObjectWriter {
 
     private <T> T send(
             Verb verb, KindId kind, Ref ref, @Nullable StoredObject base, Call call, Function<Span, T> read) {
+        fence.writing(ObjectKey.of(kind, ref), verb == Verb.DELETE ? null : base == null ? "" : base.version());
         try {
             return cluster.transport().send(sign(call), read);
         } catch (ApiFailure failure) {

@@ -4,6 +4,7 @@ import dev.reckon.Ref;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.cluster.Superseded;
 import dev.reckon.internal.coordination.Leadership;
+import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.PassInput;
 import dev.reckon.internal.reconcile.Verdict;
@@ -22,6 +23,8 @@ final class ActivePass implements PassGuard {
     private final WorkQueue.Work<Ref, Trigger> work;
     private final ResourceListener listener;
     private final Leadership leadership;
+    private final OwnWrites ownWrites;
+    private final Lineage lineage;
     private final long term;
     private final long startedAt;
     private final boolean followsEdit;
@@ -41,6 +44,8 @@ final class ActivePass implements PassGuard {
             WorkQueue.Work<Ref, Trigger> work,
             ResourceListener listener,
             Leadership leadership,
+            OwnWrites ownWrites,
+            Lineage lineage,
             long term,
             long startedAt,
             boolean followsEdit,
@@ -49,6 +54,8 @@ final class ActivePass implements PassGuard {
         this.work = work;
         this.listener = listener;
         this.leadership = leadership;
+        this.ownWrites = ownWrites;
+        this.lineage = lineage;
         this.term = term;
         this.startedAt = startedAt;
         this.followsEdit = followsEdit;
@@ -81,6 +88,10 @@ final class ActivePass implements PassGuard {
 
     long waitedNanos() {
         return work.waited();
+    }
+
+    Lineage lineage() {
+        return lineage;
     }
 
     long term() {
@@ -170,6 +181,11 @@ final class ActivePass implements PassGuard {
             throw new Fence.Closed("The pass for " + primary() + " may not go on: " + closedBecause + ".");
         }
         checkTerm();
+    }
+
+    @Override
+    public void writing(ObjectKey object, @Nullable String from) {
+        ownWrites.sending(object, from, lineage, startedAt);
     }
 
     @Override

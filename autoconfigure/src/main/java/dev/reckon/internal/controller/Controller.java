@@ -13,7 +13,8 @@ import dev.reckon.internal.coordination.Leadership;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.reconcile.PassExecutor;
+import dev.reckon.internal.reconcile.Reconciliation;
+import dev.reckon.internal.reconcile.children.Reclaimer;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
@@ -31,6 +32,7 @@ public final class Controller {
     private static final Logger LOG = LoggerFactory.getLogger(Controller.class);
 
     private final OperatorSpec spec;
+    private final Settings settings;
     private final Settings.Tuning tuning;
     private final KubeCluster cluster;
     private final ReconcilerFeeds feeds;
@@ -47,13 +49,19 @@ public final class Controller {
             KubeCluster cluster,
             Leadership leadership,
             Threads threads,
+            OwnWrites ownWrites,
             Function<StoredObject, ResourceListener> listeners) {
+        this.settings = settings;
         this.spec = spec;
         this.tuning = requireNonNull(settings.reconcilers().get(spec));
         this.cluster = cluster;
         this.feeds = new ReconcilerFeeds(spec, settings.shard(), cluster.caches(), this::onOther);
         this.dispatcher = new Dispatcher(
-                feeds, cluster, new RequeuePolicy(tuning.backoff(), cluster.health()), leadership, listeners);
+                feeds,
+                cluster,
+                new RequeuePolicy(tuning.backoff(), cluster.health()),
+                leadership,
+                new ResourceStates(Marks.manager(spec.name()), ownWrites, listeners));
         this.threads = threads;
         this.mapped = new MappedEvents(feeds, dispatcher, threads);
         feeds.primary().listen(this::onPrimary);
@@ -74,12 +82,11 @@ public final class Controller {
     }
 
     public void start(Reconciler<?> reconciler, EventRecorder events, ObservationRegistry observations) {
-        PassExecutor.Factory executors =
-                (input, guard, onWrite) -> new PassExecutor(reconciler, cluster, feeds, events, input, guard, onWrite);
+        Reconciliation reconciliation = new Reconciliation(reconciler, cluster, settings, feeds, events);
         workers = new Workers(
                 feeds,
                 dispatcher,
-                executors,
+                reconciliation,
                 new PassReporter(events, cluster.health()),
                 tuning,
                 cluster.clocks(),
@@ -154,8 +161,12 @@ public final class Controller {
             return;
         }
         KindId kind = change.latest().kind();
-        Set<Ref> told = dispatcher.onOther(
-                change, feeds.readersOf(change), feeds.owned().containsKey(kind));
+        boolean owned = feeds.owned().containsKey(kind);
+        Set<Ref> concerned = feeds.readersOf(change);
+        if (owned && change.before() == null) {
+            Reclaimer.heirOf(change.latest()).ifPresent(concerned::add);
+        }
+        Set<Ref> told = dispatcher.onOther(change, concerned, owned);
         if (feeds.isMapped(kind)) {
             mapped.add(change, told);
         }

@@ -8,7 +8,6 @@ import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.client.Discovery;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.coordination.Leadership;
-import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.PassOutcome;
 import dev.reckon.internal.reconcile.Verdict;
@@ -26,7 +25,6 @@ import java.util.Set;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -43,8 +41,7 @@ final class Dispatcher {
     private final Condition passEnded = lock.newCondition();
     private final WorkQueue<Ref, Trigger> queue = new WorkQueue<>();
     private final Map<Ref, Running> running = new HashMap<>();
-    // The resources whose writes are being watched for a loop.
-    private final Set<ResourceState> writing = new HashSet<>();
+
     private final ResourceStates resources;
     private final ReconcilerFeeds feeds;
     private final OperatorSpec spec;
@@ -61,14 +58,14 @@ final class Dispatcher {
             KubeCluster cluster,
             RequeuePolicy policy,
             Leadership leadership,
-            Function<StoredObject, ResourceListener> listeners) {
+            ResourceStates resources) {
         this.feeds = feeds;
         this.spec = feeds.spec();
         this.discovery = cluster.discovery();
         this.clocks = cluster.clocks();
         this.policy = policy;
         this.leadership = leadership;
-        this.resources = new ResourceStates(Marks.manager(spec.name()), listeners);
+        this.resources = resources;
     }
 
     long term() {
@@ -96,13 +93,13 @@ final class Dispatcher {
     void onPrimary(Change change, Feed.Origin origin) {
         StoredObject seen = change.latest();
         change(() -> {
-            Trigger arrival =
-                    change.after() == null ? Trigger.of(Cause.Type.CREATED) : Trigger.of(new Change(null, seen));
-            ResourceState resource = align(seen.ref(), feeds.primary().peek(seen.ref()), arrival);
+            ResourceState resource = align(seen.ref(), feeds.primary().peek(seen.ref()), true);
             if (resource == null || change.after() == null || !resource.uid().equals(seen.uid())) {
                 return;
             }
-            resource.observed(seen);
+            if (resource.observed(seen)) {
+                add(resource, Trigger.of(change), WorkQueue.Priority.NEW);
+            }
             if (origin == Feed.Origin.RESET) {
                 resource.forgetVersions();
                 add(resource, Trigger.of(change), WorkQueue.Priority.NEW);
@@ -142,7 +139,7 @@ final class Dispatcher {
                 // Wake another worker, because this one may have been the one waiting for the next timer.
                 workOrStop.signal();
                 StoredObject primary = feeds.primary().peek(work.key());
-                ResourceState resource = align(work.key(), primary, null);
+                ResourceState resource = align(work.key(), primary, false);
                 if (primary != null && resource != null) {
                     ActivePass pass = resource.begin(primary, work, leadership, term, now());
                     running.put(work.key(), new Running(resource, pass));
@@ -174,7 +171,7 @@ final class Dispatcher {
                 feeds.forget(ref, resource.dependencies());
             } else {
                 meanwhile.forEach(event -> judge(resource, event));
-                align(ref, feeds.primary().peek(ref), Trigger.of(Cause.Type.CREATED));
+                align(ref, feeds.primary().peek(ref), true);
             }
             queue.done(ref, now());
             workOrStop.signal();
@@ -205,7 +202,12 @@ final class Dispatcher {
     }
 
     void forgetSettledWrites() {
-        locked(() -> writing.removeIf(resource -> !resource.watchesWrites(now())));
+        lock.lock();
+        try {
+            resources.forgetSettledWrites(now());
+        } finally {
+            lock.unlock();
+        }
     }
 
     List<ActivePass> activePasses() {
@@ -243,11 +245,8 @@ final class Dispatcher {
         } else if (!resource.hold(event)) {
             add(resource, Trigger.of(event.change()), WorkQueue.Priority.NEW);
         }
-        if (resource.isVanishedChild(event)) {
-            requireNonNull(running.get(resource.ref()))
-                    .pass()
-                    .childVanished(event.change().latest());
-        }
+        resource.vanishedChild(event)
+                .ifPresent(requireNonNull(running.get(resource.ref())).pass()::childVanished);
     }
 
     private void judge(ResourceState resource, ResourceState.Event event) {
@@ -258,8 +257,14 @@ final class Dispatcher {
             queue.hold(resource.ref(), 0, now());
         }
         if (news != ResourceState.News.NONE) {
-            add(resource, Trigger.of(event.change()), WorkQueue.Priority.NEW);
+            admit(resource, event.change(), news == ResourceState.News.EDIT);
         }
+    }
+
+    private void admit(ResourceState resource, Change change, boolean edit) {
+        long now = now();
+        queue.addAt(resource.ref(), Trigger.of(change), resource.admit(change, edit, now), now);
+        resources.stirred(resource, now);
     }
 
     private void follow(ResourceState resource, RequeuePolicy.Plan plan) {
@@ -275,13 +280,11 @@ final class Dispatcher {
                     now);
             resource.listener().requeued(plan.reason(), Collections.max(List.of(plan.delay(), plan.hold())));
         }
-        if (resource.watchesWrites(now)) {
-            writing.add(resource);
-        }
+        resources.stirred(resource, now);
     }
 
     /** Makes the states agree with the store about one name, and returns the state of the object that has it. */
-    private @Nullable ResourceState align(Ref ref, @Nullable StoredObject primary, @Nullable Trigger arrival) {
+    private @Nullable ResourceState align(Ref ref, @Nullable StoredObject primary, boolean announce) {
         ResourceState resource = resources.named(ref);
         if (resource != null && (primary == null || !primary.uid().equals(resource.uid()))) {
             remove(resource);
@@ -289,8 +292,8 @@ final class Dispatcher {
         }
         if (resource == null && primary != null) {
             resource = resources.add(primary);
-            if (arrival != null) {
-                add(resource, arrival, WorkQueue.Priority.NEW);
+            if (announce && term != 0) {
+                admit(resource, new Change(null, primary), true);
             }
         }
         return resource;

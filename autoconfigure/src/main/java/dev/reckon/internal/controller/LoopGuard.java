@@ -1,5 +1,6 @@
 package dev.reckon.internal.controller;
 
+import dev.reckon.internal.cache.Change;
 import dev.reckon.internal.cluster.WriteResult;
 import dev.reckon.internal.cluster.WriteResult.Verb;
 import dev.reckon.internal.model.FieldPaths;
@@ -8,6 +9,7 @@ import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.view.Cause;
 import dev.reckon.internal.view.Loop;
+import dev.reckon.internal.view.RequeueReason;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -26,11 +28,13 @@ import org.jspecify.annotations.Nullable;
 final class LoopGuard {
     private static final int STREAK = 5;
     private static final int PROBES = 3;
+    // Where a timer rules out probes, passes that only our last writes woke stand in for them. They prove less.
+    private static final int STAND_INS = 12;
     private static final int MOST_FIELDS = 64;
     private static final long LONGEST_GAP = Duration.ofSeconds(10).toNanos();
     private static final Duration FIRST_HOLD = Duration.ofSeconds(1);
     private static final Duration LONGEST_HOLD = Duration.ofSeconds(30);
-    private static final List<String> EXISTENCE = List.of("(the whole object)");
+    static final List<String> EXISTENCE = List.of("(the whole object)");
 
     private record Field(ObjectKey object, List<String> path) {}
 
@@ -43,6 +47,7 @@ final class LoopGuard {
         int changes;
     }
 
+    private final ObjectKey primary;
     private final String manager;
     private final Map<Field, Streak> streaks = new HashMap<>();
     private Set<ObjectKey> lastWritten = Set.of();
@@ -51,18 +56,19 @@ final class LoopGuard {
     private @Nullable Loop loop;
     private Duration hold = Duration.ZERO;
     private long quietFrom;
+    private long wroteAt;
+    private int writes;
+    // Whether the last pass asked for the next with no delay, which sets no pace.
+    private boolean hurried;
 
-    LoopGuard(String manager) {
+    LoopGuard(ObjectKey primary, String manager) {
+        this.primary = primary;
         this.manager = manager;
     }
 
     @Nullable
     Loop loop() {
         return loop;
-    }
-
-    boolean wantsProbe() {
-        return loop == null && suspect != null;
     }
 
     /** Returns whether nothing has been rewritten for long enough to forget it all. */
@@ -82,31 +88,67 @@ final class LoopGuard {
         return !path.get(0).equals("metadata") && !path.get(0).equals("status");
     }
 
-    /** Takes in a pass, and returns how long the next must wait. */
-    Duration after(List<WriteResult> results, List<Trigger> causes, long now, Instant wall) {
-        Map<Field, Mend> mends = mends(results);
+    /** Returns when a change may cause a pass. */
+    long notBefore(Change change, long now) {
+        if (loop == null) {
+            return now;
+        }
+        ObjectKey object = change.latest().key();
+        boolean inLoop = streaks.entrySet().stream().anyMatch(each -> {
+            Field field = each.getKey();
+            return field.object().equals(object)
+                    && Math.max(each.getValue().repeats, each.getValue().changes) >= STREAK
+                    && (change.after() != null || field.path().equals(EXISTENCE))
+                    && !(object.equals(primary) && field.path().get(0).equals("status"));
+        });
+        // Any other change will rewrite the field too, so it waits a second for each write.
+        return wroteAt + (inLoop ? hold.toNanos() : Math.min(hold.toNanos(), FIRST_HOLD.toNanos() * writes));
+    }
+
+    /** Takes in a pass, and returns the plan for the next. */
+    RequeuePolicy.Plan after(
+            List<WriteResult> results, List<Trigger> causes, RequeuePolicy.Plan plan, long now, Instant wall) {
+        boolean unpaced = hurried
+                || causes.stream()
+                        .anyMatch(cause -> cause.key() != null
+                                || cause.type() == Cause.Type.PROBE
+                                || cause.type() == Cause.Type.CONFLICT);
+        boolean paced = (plan.reason() == RequeueReason.TIMER || plan.reason() == RequeueReason.RETRY)
+                && !plan.delay().isZero();
+        if (unpaced) {
+            judge(mends(results), causes, paced ? STAND_INS : PROBES, now, wall);
+        }
+        hurried = plan.reason() == RequeueReason.TIMER && !paced;
+        if (loop != null) {
+            return hurried ? plan.heldFor(hold) : plan;
+        }
+        // A probe would run a step before its time.
+        return plan.orSooner(RequeueReason.PROBE, suspect != null && unpaced && !paced ? Duration.ZERO : null);
+    }
+
+    private void judge(Map<Field, Mend> mends, List<Trigger> causes, int proof, long now, Instant wall) {
         streaks.values().removeIf(streak -> loop == null && now - streak.at > LONGEST_GAP);
         // A probe proves something only if nothing woke it but what we wrote ourselves.
         boolean undisturbed = causes.stream()
-                .allMatch(cause ->
-                        cause.type() == Cause.Type.PROBE || (cause.key() != null && lastWritten.contains(cause.key())));
+                .allMatch(cause -> cause.type() == Cause.Type.PROBE
+                        || (cause.key() == null ? hurried : lastWritten.contains(cause.key())));
         lastWritten = mends.keySet().stream().map(Field::object).collect(Collectors.toSet());
         quietFrom = mends.isEmpty() || loop != null ? quietFrom : now;
         if (loop == null && suspect != null) {
             if (!undisturbed || !mends.containsKey(suspect)) {
                 streaks.values().forEach(streak -> streak.changes = 0);
                 suspect = null;
-            } else if (++probes == PROBES) {
+            } else if (++probes >= proof) {
                 loop = unstable(suspect, wall);
             }
         }
         mends.forEach((field, mend) -> count(field, mend, causes, now, wall));
-        if (loop == null || !mends.containsKey(suspect)) {
-            return Duration.ZERO;
+        if (loop != null && mends.containsKey(suspect)) {
+            hold = hold.isZero() ? FIRST_HOLD : Collections.min(List.of(hold.multipliedBy(2), LONGEST_HOLD));
+            wroteAt = now;
+            writes = lastWritten.size();
+            quietFrom = now + hold.toNanos();
         }
-        hold = hold.isZero() ? FIRST_HOLD : Collections.min(List.of(hold.multipliedBy(2), LONGEST_HOLD));
-        quietFrom = now + hold.toNanos();
-        return hold;
     }
 
     private void count(Field field, Mend mend, List<Trigger> causes, long now, Instant wall) {
@@ -173,7 +215,12 @@ final class LoopGuard {
             ObjectKey object = write.key();
             StoredObject after = write.after();
             if (write.before() == null || after == null || write.verb() == Verb.DELETE) {
-                mends.put(new Field(object, EXISTENCE), new Mend(write.before() == null ? 1 : 0, null));
+                // After a deletion in the same pass, it was we who replaced the object, and its content is what counts.
+                Field field = new Field(object, EXISTENCE);
+                long value = write.before() != null || after == null
+                        ? 0
+                        : mends.containsKey(field) ? after.contentDigest() : 1;
+                mends.put(field, new Mend(value, null));
                 continue;
             }
             for (List<String> path : write.paths()) {

@@ -6,6 +6,7 @@ import dev.reckon.Ref;
 import dev.reckon.internal.cache.Change;
 import dev.reckon.internal.cluster.WriteResult;
 import dev.reckon.internal.coordination.Leadership;
+import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.Carryover;
@@ -16,12 +17,11 @@ import dev.reckon.internal.reconcile.reads.Dependency;
 import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.view.Cause;
 import dev.reckon.internal.view.Loop;
-import dev.reckon.internal.view.RequeueReason;
 import dev.reckon.internal.view.State;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -46,7 +46,9 @@ final class ResourceState {
         EDIT
     }
 
+    private final ObjectKey key;
     private final Ref ref;
+    private final OwnWrites ownWrites;
     private final String uid;
     private final String manager;
     private final ResourceListener listener;
@@ -55,18 +57,22 @@ final class ResourceState {
     private RequeuePolicy.Attempts attempts = RequeuePolicy.Attempts.NONE;
     private List<Dependency> dependencies = List.of();
     private List<StoredObject> vanished = List.of();
-    private @Nullable LoopGuard guard;
+    // Null while the resource is settled.
+    private @Nullable LoopWatch loops;
     // Events can overtake the replies to a pass's writes, so they are judged when it ends. Null between passes.
     private @Nullable List<Event> held;
     // What the last pass reported, so that a failure that repeats is logged once.
     private String message = "";
     private long term;
     private boolean edited = true;
-    private boolean orphaning;
+    private PassInput.Deletion deletion = PassInput.Deletion.UNSEEN;
+    private boolean awaitsDeletion;
     private boolean slowedDown;
     private boolean removed;
 
-    ResourceState(StoredObject primary, String manager, ResourceListener listener) {
+    ResourceState(StoredObject primary, String manager, OwnWrites ownWrites, ResourceListener listener) {
+        this.key = primary.key();
+        this.ownWrites = ownWrites;
         this.manager = manager;
         this.ref = primary.ref();
         this.uid = primary.uid();
@@ -108,9 +114,20 @@ final class ResourceState {
         listener.stoodBy();
     }
 
-    void observed(StoredObject primary) {
-        orphaning |= primary.isDeleting() && primary.finalizers().contains("orphan");
+    /** Takes in a state from the watch. Returns whether a pass has been waiting for it. */
+    boolean observed(StoredObject primary) {
         listener.observed(primary);
+        if (!primary.isDeleting()) {
+            return false;
+        }
+        if (deletion != PassInput.Deletion.ORPHANING) {
+            deletion = primary.finalizers().contains("orphan")
+                    ? PassInput.Deletion.ORPHANING
+                    : PassInput.Deletion.CASCADING;
+        }
+        boolean awaited = awaitsDeletion;
+        awaitsDeletion = false;
+        return awaited;
     }
 
     void forgetVersions() {
@@ -132,10 +149,10 @@ final class ResourceState {
         } else if (event.ofPrimary() && isEdit(change)) {
             edited = true;
             return News.EDIT;
-        } else if (isVanishedChild(event)) {
-            vanished =
-                    Stream.concat(vanished.stream(), Stream.of(change.latest())).toList();
         }
+        vanishedChild(event)
+                .ifPresent(child -> vanished =
+                        Stream.concat(vanished.stream(), Stream.of(child)).toList());
         return News.CHANGE;
     }
 
@@ -146,13 +163,30 @@ final class ResourceState {
         return was;
     }
 
-    /** Returns whether a child has left its watch with no sign of having been deleted. */
-    boolean isVanishedChild(Event event) {
-        StoredObject last = event.change().latest();
-        return !event.ofPrimary()
-                && event.change().after() == null
-                && !last.isDeleting()
-                && uid.equals(last.ownerUid());
+    /**
+     * Returns the last state of a child that has left its watch or lost its marks, with no sign of having been deleted.
+     */
+    Optional<StoredObject> vanishedChild(Event event) {
+        StoredObject before = event.change().before();
+        StoredObject after = event.change().after();
+        if (event.ofPrimary() || before == null || before.isDeleting() || !uid.equals(before.ownerUid())) {
+            return Optional.empty();
+        }
+        boolean unmarked = after == null
+                || (!after.hasController()
+                        && !after.annotations().containsKey(Marks.ORDER)
+                        && before.annotations().containsKey(Marks.ORDER));
+        return unmarked ? Optional.of(before) : Optional.empty();
+    }
+
+    /** Takes in a change that calls for a pass, and returns when that may run. A loop's changes have to wait. */
+    long admit(Change change, boolean edit, long now) {
+        Lineage author = ownWrites.authorOf(change);
+        if (author == null && edit) {
+            stopWatching();
+            return now;
+        }
+        return watch().admit(change, author, now);
     }
 
     ActivePass begin(
@@ -166,15 +200,21 @@ final class ResourceState {
             carryover = carryover.forNewTerm();
             filter.forgetEchoes();
         }
+        if (primary.isDeleting() && primary.finalizers().contains("orphan")) {
+            deletion = PassInput.Deletion.ORPHANING;
+        }
+        awaitsDeletion = primary.isDeleting() && deletion == PassInput.Deletion.UNSEEN;
         PassInput input = new PassInput(
                 primary,
                 carryover,
                 work.causes().contains(Trigger.of(Cause.Type.STARTUP)),
                 work.causes().contains(Trigger.of(Cause.Type.RESYNC)),
                 attempts.hasFailed(),
-                orphaning,
+                deletion,
                 vanished);
-        ActivePass pass = new ActivePass(input, work, listener, leadership, term, now, edited, message);
+        Lineage lineage = loops == null ? Lineage.start(uid, now) : loops.begin(uid, now);
+        ActivePass pass =
+                new ActivePass(input, work, listener, leadership, ownWrites, lineage, term, now, edited, message);
         held = new ArrayList<>(0);
         vanished = List.of();
         edited = false;
@@ -230,15 +270,15 @@ final class ResourceState {
 
     @Nullable
     Loop loop() {
-        return guard == null ? null : guard.loop();
+        return loops == null ? null : loops.loop();
     }
 
     /** Forgets its writes once they have settled. Returns whether any are still being watched. */
     boolean watchesWrites(long now) {
-        if (removed || (guard != null && !isRunning() && guard.isOver(now))) {
-            dropGuard();
+        if (removed || (loops != null && !isRunning() && loops.isOver(now))) {
+            stopWatching();
         }
-        return guard != null;
+        return loops != null;
     }
 
     /** Returns whether an event is an edit of the spec or the deletion, as opposed to a rival's move in a fight. */
@@ -248,34 +288,37 @@ final class ResourceState {
         if (before == null || before.isDeleting() != after.isDeleting()) {
             return true;
         }
-        return before.contentDigest() != after.contentDigest() && (guard == null || guard.isEdit(before, after));
+        return before.contentDigest() != after.contentDigest() && (loops == null || loops.isEdit(before, after));
     }
 
     private RequeuePolicy.Plan guardAgainstLoops(
             ActivePass pass, List<WriteResult> writes, RequeuePolicy.Plan plan, Clocks clocks) {
-        if (pass.followsEdit()) {
-            dropGuard();
+        if (pass.followsEdit() && !pass.lineage().isLoop()) {
+            stopWatching();
             // Writes that follow an edit prove no loop, unless they go to the spec: there, a rival's move is an edit
             // too.
-            ObjectKey key = pass.primary().key();
             if (writes.stream()
                     .noneMatch(write ->
                             write.key().equals(key) && write.paths().stream().anyMatch(LoopGuard::isContent))) {
                 return plan;
             }
         }
-        if (guard == null && writes.stream().noneMatch(WriteResult::isChange)) {
+        if (loops == null && writes.stream().noneMatch(WriteResult::isChange)) {
             return plan;
         }
-        guard = guard != null ? guard : new LoopGuard(manager);
-        Duration hold = guard.after(writes, pass.triggers(), clocks.nanos(), clocks.now());
-        listener.loop(guard.loop());
-        return plan.heldFor(hold).orSooner(RequeueReason.PROBE, guard.wantsProbe() ? Duration.ZERO : null);
+        RequeuePolicy.Plan guarded = watch().after(pass, writes, plan, clocks);
+        listener.loop(loop());
+        return guarded;
     }
 
-    private void dropGuard() {
-        if (guard != null) {
-            guard = null;
+    private LoopWatch watch() {
+        loops = loops != null ? loops : new LoopWatch(key, manager, ownWrites);
+        return loops;
+    }
+
+    private void stopWatching() {
+        if (loops != null) {
+            loops = null;
             listener.loop(null);
         }
     }

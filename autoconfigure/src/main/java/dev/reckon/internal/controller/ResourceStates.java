@@ -3,19 +3,24 @@ package dev.reckon.internal.controller;
 import dev.reckon.Ref;
 import dev.reckon.internal.model.StoredObject;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The primaries that one reconciler knows, by name and by UID. Guarded by the dispatcher's lock. */
 final class ResourceStates {
     private final String manager;
+    private final OwnWrites ownWrites;
     private final Function<StoredObject, ResourceListener> listeners;
     private final Map<Ref, ResourceState> byRef = new HashMap<>();
     private final Map<String, ResourceState> byUid = new HashMap<>();
+    private final Set<ResourceState> writing = new HashSet<>();
 
-    ResourceStates(String manager, Function<StoredObject, ResourceListener> listeners) {
+    ResourceStates(String manager, OwnWrites ownWrites, Function<StoredObject, ResourceListener> listeners) {
+        this.ownWrites = ownWrites;
         this.manager = manager;
         this.listeners = listeners;
     }
@@ -30,12 +35,24 @@ final class ResourceStates {
         return byUid.get(uid);
     }
 
+    /** Notes that a resource may be watched for a loop, so that it is looked at until it has settled. */
+    void stirred(ResourceState resource, long now) {
+        if (resource.watchesWrites(now)) {
+            writing.add(resource);
+        }
+    }
+
+    void forgetSettledWrites(long now) {
+        writing.removeIf(resource -> !resource.watchesWrites(now));
+        ownWrites.expire(now);
+    }
+
     List<ResourceState> all() {
         return List.copyOf(byRef.values());
     }
 
     ResourceState add(StoredObject primary) {
-        ResourceState resource = new ResourceState(primary, manager, listeners.apply(primary));
+        ResourceState resource = new ResourceState(primary, manager, ownWrites, listeners.apply(primary));
         byRef.put(resource.ref(), resource);
         byUid.put(resource.uid(), resource);
         return resource;

@@ -79,7 +79,9 @@ public final class WorkQueue<K, C> {
     /** Adds a cause at a later time, unless the key is taken before then. Of two such times, the earlier counts. */
     public void addAt(K key, C cause, long time, long now) {
         Item item = item(key);
-        if (item.timerCause == null || time < item.timerAt) {
+        if (time <= now) {
+            note(item, cause, Priority.NEW);
+        } else if (item.timerCause == null || time < item.timerAt) {
             item.timerCause = cause;
             item.timerAt = time;
         }

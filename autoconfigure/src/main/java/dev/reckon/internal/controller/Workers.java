@@ -3,9 +3,9 @@ package dev.reckon.internal.controller;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.reconcile.PassExecutor;
 import dev.reckon.internal.reconcile.PassInput;
 import dev.reckon.internal.reconcile.PassOutcome;
+import dev.reckon.internal.reconcile.Reconciliation;
 import dev.reckon.internal.reconcile.Verdict;
 import dev.reckon.internal.reconcile.children.PassGuard;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
@@ -32,7 +32,7 @@ final class Workers {
     private final ReconcilerFeeds feeds;
     private final String name;
     private final Dispatcher dispatcher;
-    private final PassExecutor.Factory executors;
+    private final Reconciliation reconciliation;
     private final PassReporter reporter;
     private final Settings.Tuning tuning;
     private final Clocks clocks;
@@ -43,7 +43,7 @@ final class Workers {
     Workers(
             ReconcilerFeeds feeds,
             Dispatcher dispatcher,
-            PassExecutor.Factory executors,
+            Reconciliation reconciliation,
             PassReporter reporter,
             Settings.Tuning tuning,
             Clocks clocks,
@@ -52,7 +52,7 @@ final class Workers {
         this.feeds = feeds;
         this.name = feeds.spec().name();
         this.dispatcher = dispatcher;
-        this.executors = executors;
+        this.reconciliation = reconciliation;
         this.reporter = reporter;
         this.tuning = tuning;
         this.clocks = clocks;
@@ -88,8 +88,8 @@ final class Workers {
             if (latest != null
                     && latest.uid().equals(pass.primary().uid())
                     && latest.contentDigest() == pass.primary().contentDigest()) {
-                executors
-                        .create(PassInput.of(latest), PassGuard.of(pass::checkTerm), pass.listener()::wrote)
+                reconciliation
+                        .pass(PassInput.of(latest), PassGuard.of(pass::checkTerm), pass.listener()::wrote)
                         .report(verdict);
             }
         } finally {
@@ -138,8 +138,8 @@ final class Workers {
             PassOutcome outcome = null;
             Verdict verdict;
             try (Observation.Scope ignored = observation.openScope()) {
-                outcome = executors
-                        .create(pass.input(), pass, pass.listener()::wrote)
+                outcome = reconciliation
+                        .pass(pass.input(), pass, pass.listener()::wrote)
                         .run();
                 verdict = outcome.verdict();
             } catch (RuntimeException e) {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** A kind at one API version. Several classes may stand for the same one. */
 public record KindId(String group, String version, String name) {
     public static final KindId SECRET = new KindId("", "v1", "Secret");
+    public static final KindId JOB = new KindId("batch", "v1", "Job");
 
     private static final ClassValue<KindInfo> CLASSES = new ClassValue<>() {
         @Override
@@ -76,7 +77,7 @@ public record KindId(String group, String version, String name) {
         return name.hashCode();
     }
 
-    static String plural(String name) {
+    public static String plural(String name) {
         String lower = name.toLowerCase(Locale.ROOT);
         if (lower.matches(".*(s|x|z|ch|sh)")) {
             return lower.equals("endpoints") ? lower : lower + "es";

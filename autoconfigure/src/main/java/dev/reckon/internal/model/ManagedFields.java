@@ -84,6 +84,36 @@ public final class ManagedFields {
         return manager.equals(name) && operation.equals("Apply") && subresource.isEmpty();
     }
 
+    /** Returns whether the entry comes from plain writes to the object itself, which state no lasting intent. */
+    public boolean isUpdate() {
+        return operation.equals("Update") && subresource.isEmpty();
+    }
+
+    /** Returns when the manager last changed a field, in RFC 3339. */
+    public String time() {
+        return time;
+    }
+
+    /** Returns the entry as the server takes it. */
+    JsonObject toJson() {
+        JsonObject entry = Trees.of(
+                "manager",
+                manager,
+                "operation",
+                operation,
+                "apiVersion",
+                apiVersion,
+                "subresource",
+                subresource,
+                "time",
+                time,
+                "fieldsType",
+                "FieldsV1");
+        entry.entrySet().removeIf(member -> member.getValue().getAsString().isEmpty());
+        entry.add("fieldsV1", fields());
+        return entry;
+    }
+
     /** Returns the field set, or an empty one if it is nested too deep to read. */
     public JsonObject fields() {
         try {

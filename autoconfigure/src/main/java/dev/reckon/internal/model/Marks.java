@@ -1,6 +1,8 @@
 package dev.reckon.internal.model;
 
 import dev.reckon.Ref;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The names that Reckon leaves on objects. They are users' data, listed in docs/stored-format.md, and never change. */
 public final class Marks {
@@ -10,7 +12,7 @@ public final class Marks {
     public static final String OWNER_UID = "reckon.dev/owner-uid";
     /** A label on the children of a replica that is scoped by a label selector. */
     public static final String SHARD = "reckon.dev/shard";
-    /** An annotation on children with no owner reference: the owner's kind and name. */
+    /** The owner's kind and name. Format 1 has it only on children with no owner reference. */
     public static final String OWNER = "reckon.dev/owner";
 
     /** The child's own namespace and name, which tells it from a copy that someone made of it. */
@@ -23,10 +25,35 @@ public final class Marks {
 
     public static final String RETAIN = "reckon.dev/retain";
 
+    /** On every child of format 2, and on none of format 1. */
+    public static final String OWNER_API_VERSION = "reckon.dev/owner-api-version";
+    /** The children that this one was last written after. */
+    public static final String AFTER = "reckon.dev/after";
+    /** Those that it came after before, and may still use until it has rolled out. */
+    public static final String WAS_AFTER = "reckon.dev/was-after";
+
+    public static final String ALWAYS_PRUNE = "reckon.dev/always-prune";
+
     /** The field manager of writes made outside a pass. */
     public static final String MANAGER = "reckon";
 
+    private static final Pattern NOTE = Pattern.compile("[a-z0-9-]+\\.(job|remembered)\\.reckon\\.dev/.+");
+
     private Marks() {}
+
+    /** Returns what the keys of a reconciler's notes on its primary start with. */
+    public static String notePrefix(String reconciler, String topic) {
+        return reconciler + "." + topic + ".reckon.dev/";
+    }
+
+    public static boolean isNote(String annotation) {
+        return annotation.contains(".reckon.dev/") && NOTE.matcher(annotation).matches();
+    }
+
+    /** Returns the reconciler that a field manager stands for, or null if it is no reconciler's. */
+    public static @Nullable String reconcilerOf(String manager) {
+        return manager.startsWith(manager("")) ? manager.substring(manager("").length()) : null;
+    }
 
     public static String manager(String reconciler) {
         return MANAGER + "-" + reconciler;

@@ -34,6 +34,7 @@ public final class StoredObject {
     private final String version;
     private final long generation;
     private final boolean deleting;
+    private final boolean controlled;
     private final @Nullable String ownerUid;
     private final long contentDigest;
     private final long metadataDigest;
@@ -55,7 +56,9 @@ public final class StoredObject {
         version = Span.textOf(metadata.get("resourceVersion"));
         generation = metadata.containsKey("generation") ? Long.parseLong(Span.textOf(metadata.get("generation"))) : 0;
         deleting = metadata.containsKey("deletionTimestamp");
-        ownerUid = owner(metadata);
+        Span controller = controller(metadata);
+        controlled = controller != null;
+        ownerUid = controller != null ? controller.text() : markedOwner(metadata);
         managedFields = ManagedFields.read(metadata.remove("managedFields"), ownerUid);
         json = join(metadata, members);
         statusDigest = Digest.of(members.remove("status"));
@@ -142,6 +145,16 @@ public final class StoredObject {
         return false;
     }
 
+    /** Returns the entry of a manager's applies, if it has one. */
+    public @Nullable ManagedFields appliedBy(String manager) {
+        for (ManagedFields entry : managedFields) {
+            if (entry.isApplyBy(manager)) {
+                return entry;
+            }
+        }
+        return null;
+    }
+
     /** Returns the generation that the status claims, or 0. */
     public long observedGeneration() {
         String claimed = Span.textOf(
@@ -164,7 +177,7 @@ public final class StoredObject {
     }
 
     public boolean hasController() {
-        return controller(metadata()) != null;
+        return controlled;
     }
 
     /** Returns the text of a metadata field, or an empty string. */
@@ -223,11 +236,8 @@ public final class StoredObject {
         return strings;
     }
 
-    private static @Nullable String owner(Map<String, Span> metadata) {
-        Span owner = controller(metadata);
-        if (owner == null) {
-            owner = Span.membersOf(metadata.get("labels")).get(Marks.OWNER_UID);
-        }
+    private static @Nullable String markedOwner(Map<String, Span> metadata) {
+        Span owner = Span.membersOf(metadata.get("labels")).get(Marks.OWNER_UID);
         if (owner == null) {
             owner = Span.membersOf(metadata.get("annotations")).get(Marks.OWNER_UID);
         }

@@ -65,8 +65,9 @@ record ChildHistory(
     }
 
     private ChildView view(@Nullable String observed, Function<ObjectKey, String> ids) {
-        boolean expected = report.status() != ChildView.Status.HELD && report.status() != ChildView.Status.FAILED;
-        boolean behind = lastWritten != null && (observed == null ? expected : Versions.isNewer(lastWritten, observed));
+
+        boolean behind =
+                lastWritten != null && (observed == null ? report.exists() : Versions.isNewer(lastWritten, observed));
         return new ChildView(
                 ids.apply(report.key()),
                 report.kind().name(),

@@ -33,7 +33,7 @@ public final class EventSink {
     private static final Resource EVENTS = new Resource(new KindId("", "v1", "Event"), "events", true, false);
     private static final int MOST = 1000;
     private static final long REPEAT_EVERY = Duration.ofSeconds(10).toNanos();
-    // One object may have this many different Events at once, and then one more each period.
+    // One object may have this many different Events of one reason at once, and then one more each period.
     private static final int BURST = 25;
     private static final long REFILL = Duration.ofSeconds(30).toNanos();
 
@@ -56,7 +56,7 @@ public final class EventSink {
     private final boolean enabled;
     private final BlockingQueue<Notice> pending = new ArrayBlockingQueue<>(MOST);
     private final Map<Notice, Series> series = new LinkedHashMap<>(16, 0.75f, true);
-    // By UID: when the object's allowance will be whole again.
+    // By UID and reason: when the allowance will be whole again.
     private final Map<String, Long> refilledAt = new LinkedHashMap<>(16, 0.75f, true);
     private volatile boolean stopped;
     private @Nullable Thread thread;
@@ -103,7 +103,7 @@ public final class EventSink {
     private void send(Notice notice, Fence fence) {
         Series known = series.get(notice);
         if (known == null) {
-            if (!spend(notice.uid())) {
+            if (!spend(notice.uid() + notice.reason())) {
                 return;
             }
             known = new Series(nameFor(notice.ref()));
@@ -134,13 +134,13 @@ public final class EventSink {
         }
     }
 
-    private boolean spend(String uid) {
+    private boolean spend(String allowance) {
         long now = clocks.nanos();
-        long whole = Math.max(now, refilledAt.getOrDefault(uid, now)) + REFILL;
+        long whole = Math.max(now, refilledAt.getOrDefault(allowance, now)) + REFILL;
         if (whole - now > BURST * REFILL) {
             return false;
         }
-        refilledAt.put(uid, whole);
+        refilledAt.put(allowance, whole);
         trim(refilledAt);
         return true;
     }

@@ -4,12 +4,14 @@ import dev.reckon.internal.cluster.UnconfirmedWrite;
 import dev.reckon.internal.reconcile.children.ChildMemo;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one pass hands to the next pass of its resource. It is lost at a restart, so it only saves requests.
  *
  * @param contentDigest of the primary when the pass began
  * @param unconfirmed writes to confirm before the reconciler runs again
+ * @param idleness null before the first pass of a term
  * @param cleanedUp whether the clean-up hook has run to its end
  */
 public record Carryover(
@@ -17,11 +19,13 @@ public record Carryover(
         List<UnconfirmedWrite> unconfirmed,
         PrimaryWriter.NoOps noOps,
         ChildMemo children,
+        IdleRule.@Nullable Memo idleness,
         boolean cleanedUp) {
-    public static final Carryover NONE = new Carryover(0, List.of(), PrimaryWriter.NoOps.NONE, ChildMemo.NONE, false);
+    public static final Carryover NONE =
+            new Carryover(0, List.of(), PrimaryWriter.NoOps.NONE, ChildMemo.NONE, null, false);
 
     /** Returns the part that still holds when another replica may have acted meanwhile. */
     public Carryover forNewTerm() {
-        return new Carryover(0, List.of(), PrimaryWriter.NoOps.NONE, children.forNewTerm(), false);
+        return new Carryover(0, List.of(), PrimaryWriter.NoOps.NONE, children.forNewTerm(), null, false);
     }
 }

@@ -13,13 +13,14 @@ import dev.reckon.internal.cluster.AbstractCluster;
 import dev.reckon.internal.cluster.Edits;
 import dev.reckon.internal.cluster.EventRecorder;
 import dev.reckon.internal.cluster.KubeCluster;
-import dev.reckon.internal.cluster.ObjectWriter;
+import dev.reckon.internal.cluster.LentParts;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.reconcile.children.ChildSet;
+import dev.reckon.internal.reconcile.children.PassScope;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.reconcile.status.WantedCondition;
 import dev.reckon.internal.spec.OperatorSpec;
@@ -33,6 +34,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -67,26 +69,20 @@ final class DefaultPass extends AbstractCluster implements Pass {
     private final TrackedReads reads;
     private final Redactor redactor;
     private final Edits edits;
+    private final LentParts lent;
     private final ChildSet children;
     private final Children declarer;
 
-    DefaultPass(
-            KubeCluster cluster,
-            EventRecorder events,
-            StoredObject primary,
-            TrackedReads reads,
-            ObjectWriter writer,
-            Redactor redactor,
-            Fence fence,
-            ChildSet children) {
-        this.cluster = cluster;
-        this.events = events;
+    DefaultPass(PassScope scope, ChildSet children) {
+        this.cluster = scope.cluster();
+        this.events = scope.events();
+        this.reads = scope.reads();
         this.spec = reads.feeds().spec();
-        this.primary = primary;
-        this.fence = fence;
-        this.reads = reads;
-        this.redactor = redactor;
-        this.edits = new Edits(cluster, writer, redactor);
+        this.primary = scope.primary().current();
+        this.fence = scope.guard()::checkCurrent;
+        this.redactor = scope.redactor();
+        this.lent = scope.lent();
+        this.edits = new Edits(cluster, scope.writer(), redactor);
         this.children = children;
         this.declarer = children.declarer();
     }
@@ -125,13 +121,25 @@ final class DefaultPass extends AbstractCluster implements Pass {
     @Override
     public <T extends KubernetesObject> T create(T object) {
         KindId kind = writable(object);
+        lent.lendTo(object);
         if (!spec.isOwned(kind)) {
             return super.create(object);
         }
         Ref ref = children.locate(object.getClass(), kind, Ref.of(object));
-        JsonObject body = Edits.body(kind, ref, object);
-        children.enrol(kind, ref, body);
+        JsonObject body = children.enrol(kind, ref, Edits.body(kind, ref, object));
         return decode(edits.create(kind, ref, body), Edits.classOf(object));
+    }
+
+    @Override
+    public <T extends KubernetesObject> T update(T object, Consumer<T> edit) {
+        return super.update(object, edit.andThen(lent::lendTo));
+    }
+
+    @Override
+    public void delete(KubernetesObject object) {
+        KindId kind = writable(object);
+        children.deleted(kind, locate(kind, Ref.of(object)));
+        super.delete(object);
     }
 
     @Override
@@ -245,6 +253,7 @@ final class DefaultPass extends AbstractCluster implements Pass {
 
     @Override
     protected @Nullable StoredObject find(KindId kind, Ref ref) {
+        children.lookedAt(kind, ref);
         return reads.get(kind, ref);
     }
 
@@ -278,6 +287,7 @@ final class DefaultPass extends AbstractCluster implements Pass {
     @Override
     protected void handsOut(StoredObject object) {
         redactor.note(object);
+        children.lookedAt(object.kind(), object.ref());
     }
 
     private static String checked(String reason) {

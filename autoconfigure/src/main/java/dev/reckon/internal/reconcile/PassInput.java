@@ -9,7 +9,7 @@ import java.util.List;
  * @param startup whether it is the first of a term, for a primary that was there before
  * @param resync whether to ask the server about every child, whatever is known
  * @param failedBefore whether the previous pass ended in a conflict or a failure
- * @param orphaning whether the primary has been seen with the {@code orphan} finalizer
+ * @param deletion what the watch has delivered of the primary's deletion
  * @param vanished children that left their watch, and may only have lost their label
  */
 public record PassInput(
@@ -18,10 +18,17 @@ public record PassInput(
         boolean startup,
         boolean resync,
         boolean failedBefore,
-        boolean orphaning,
+        Deletion deletion,
         List<StoredObject> vanished) {
+    /** The {@code orphan} finalizer lasts for milliseconds, so only the watch is sure to show it. */
+    public enum Deletion {
+        UNSEEN,
+        CASCADING,
+        ORPHANING
+    }
+
     /** Returns the input of a pass that has no past. */
     public static PassInput of(StoredObject primary) {
-        return new PassInput(primary, Carryover.NONE, false, false, false, false, List.of());
+        return new PassInput(primary, Carryover.NONE, false, false, false, Deletion.UNSEEN, List.of());
     }
 }

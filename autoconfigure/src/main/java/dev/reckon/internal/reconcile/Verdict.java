@@ -108,7 +108,9 @@ public record Verdict(
         }
         Throwable clean = redactor.clean(thrown);
         if (thrown instanceof TerminalException) {
-            String reason = thrown instanceof UnfitObjectException ? "InvalidField" : "TerminalError";
+            String reason = thrown instanceof UnfitObjectException
+                    ? "InvalidField"
+                    : thrown instanceof RenameCheck.Renamed ? "ReconcilerRenamed" : "TerminalError";
             return new Verdict(PassView.Result.TERMINAL, State.FAILED, reason, said, clean, Retry.NONE, Duration.ZERO);
         } else if (thrown instanceof ApiFailure api && api.is(ApiFailure.Meaning.INVALID)) {
             return new Verdict(
@@ -151,6 +153,14 @@ public record Verdict(
         return message.isEmpty()
                 ? this
                 : new Verdict(result, state, reason, Texts.shorten(redactor.clean(message)), failure, retry, atLeast);
+    }
+
+    /** Returns whether a failure may pass by itself. */
+    static boolean isTransient(Throwable failure) {
+        return failure instanceof Superseded superseded
+                ? superseded.code() != 404
+                : failure instanceof ClusterException request
+                        && (request.code() == 0 || request.code() == 429 || request.code() >= 500);
     }
 
     private static boolean isRace(ApiFailure failure) {

@@ -7,6 +7,7 @@ import dev.reckon.ReconcilerRegistry;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.controller.Controller;
+import dev.reckon.internal.controller.OwnWrites;
 import dev.reckon.internal.coordination.Elector;
 import dev.reckon.internal.coordination.Leadership;
 import dev.reckon.internal.model.KindId;
@@ -69,9 +70,10 @@ public final class Engine {
         this.events = new EventSink(cluster.transport(), clocks, settings.events());
         cluster.caches().requireListsSince(() -> leadership.current().since());
         cluster.caches().onProgress(attention::release);
+        OwnWrites ownWrites = new OwnWrites();
         for (OperatorSpec spec : settings.reconcilers().keySet()) {
-            Controller controller =
-                    new Controller(spec, settings, cluster, leadership, threads, history.of(spec.name())::open);
+            Controller controller = new Controller(
+                    spec, settings, cluster, leadership, threads, ownWrites, history.of(spec.name())::open);
             controllers.put(spec.name(), controller);
         }
         this.view = new EngineView(cluster, controllers, history, leadership, elector, threads, this::isRunning);

@@ -15,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.util.ClassUtils;
@@ -27,13 +28,15 @@ import org.springframework.util.ClassUtils;
 public record OperatorSpec(
         Class<?> type,
         String name,
+        List<String> formerNames,
         Class<? extends KubernetesObject> primary,
         List<Class<? extends KubernetesObject>> owns,
         List<Class<? extends KubernetesObject>> reads,
         List<Class<? extends KubernetesObject>> writes,
         Map<KindId, LabelSelector> selectors,
         String condition,
-        boolean wakeOnStatus) {
+        boolean wakeOnStatus,
+        boolean confineChildren) {
     public static final Pattern CONDITION_TYPE = Pattern.compile("([a-z0-9.-]+/)?[A-Za-z0-9]([\\w.-]*[A-Za-z0-9])?");
     public static final Pattern DNS_LABEL = Pattern.compile("[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?");
 
@@ -57,13 +60,15 @@ public record OperatorSpec(
             return new OperatorSpec(
                             type,
                             operator.name().isEmpty() ? defaultName(type) : operator.name(),
+                            List.of(operator.formerNames()),
                             primary.asSubclass(KubernetesObject.class),
                             List.of(operator.owns()),
                             List.of(operator.reads()),
                             List.of(operator.writes()),
                             Map.copyOf(selectors),
                             operator.condition(),
-                            operator.wakeOnStatus())
+                            operator.wakeOnStatus(),
+                            operator.confineChildren())
                     .checked();
         } catch (IllegalArgumentException e) {
             throw new InvalidSetupException(
@@ -73,6 +78,15 @@ public record OperatorSpec(
 
     public KindId primaryKind() {
         return KindId.of(primary);
+    }
+
+    /** Returns its name, and then its former ones. */
+    public List<String> names() {
+        return formerNames.isEmpty()
+                ? List.of(name)
+                : Stream.concat(Stream.of(name), formerNames.stream())
+                        .distinct()
+                        .toList();
     }
 
     /** Returns every declared class, the primary's first. */
@@ -148,6 +162,17 @@ public record OperatorSpec(
                             + "\".");
         } else if (!condition.isEmpty() && !CONDITION_TYPE.matcher(condition).matches()) {
             throw new IllegalArgumentException("Make its condition one word, in place of \"" + condition + "\".");
+        }
+        for (String former : formerNames) {
+            if (!DNS_LABEL.matcher(former).matches() || former.equals(name)) {
+                throw new IllegalArgumentException(
+                        "Its formerNames has \"" + former
+                                + "\". Give the name that it had before, as the label reckon.dev/reconciler on its children shows it.");
+            }
+        }
+        if (confineChildren && !KindId.info(primary).namespaced()) {
+            throw new IllegalArgumentException(
+                    "Remove confineChildren: a " + primaryKind().name() + " has no namespace.");
         }
         Class<?> cleaned = ResolvableType.forClass(type).as(CleanUp.class).resolveGeneric(0);
         if (cleaned != null && !cleaned.isAssignableFrom(primary)) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param after the ids of the children that it needs
  * @param order 0 if it needs none, else one more than the highest order among them
  * @param blocking whether this is the child that the resource's condition names
- * @param message what it lacks; empty when it is ready
+ * @param message what it lacks; may be empty when it is ready
  */
 public record ChildView(
         String id,
@@ -31,12 +31,12 @@ public record ChildView(
         READY,
         /** It exists, and is not ready yet. */
         WAITING,
-        /** It is not created yet, because what it needs is not ready. */
+        /** Its creation or update waits, because what it needs is not ready. */
         HELD,
         /** It failed, the server refused it, or a foreign object has its name. */
         FAILED,
         DELETING,
-        /** It is no longer declared, and is kept because it may hold data. */
+        /** It is no longer declared, and is kept; the message says why. */
         LEFT_OVER,
         /** It was made with {@code create}, so it is not declared. */
         CREATED

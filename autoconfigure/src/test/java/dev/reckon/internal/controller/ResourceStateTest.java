@@ -36,8 +36,11 @@ class ResourceStateTest {
     private static final Verdict FAILED = Verdict.of(new IllegalStateException("broken"), new Redactor(), false);
 
     private final StoredObject first = States.of("a", 1, "data: {key: one}");
-    private final ResourceState resource = new ResourceState(first, "us", (ResourceListener) Proxy.newProxyInstance(
-            getClass().getClassLoader(), new Class<?>[] {ResourceListener.class}, (proxy, method, arguments) -> null));
+    private final ResourceState resource =
+            new ResourceState(first, "us", new OwnWrites(), (ResourceListener) Proxy.newProxyInstance(
+                    getClass().getClassLoader(),
+                    new Class<?>[] {ResourceListener.class},
+                    (proxy, method, arguments) -> null));
     private final Set<Dependency> unread = new HashSet<>();
 
     private ActivePass begin(long term) {
@@ -94,6 +97,7 @@ class ResourceStateTest {
                 List.of(new UnconfirmedWrite(first.kind(), first.ref(), null)),
                 PrimaryWriter.NoOps.NONE,
                 ChildMemo.NONE,
+                null,
                 true);
         end(begin(1), READY, first, open);
 

@@ -68,6 +68,17 @@ final class Expectation {
         return damage;
     }
 
+    /** Which generated values a restore has lost. The server's own, such as a Service's address, do not count. */
+    List<String> lost(State before, State after) {
+        return before.values.keySet().stream()
+                .filter(field -> isGenerated(field)
+                        && !isIgnored(field)
+                        && !field.path().startsWith("spec.clusterIP")
+                        && !values(before, field).equals(values(after, field)))
+                .map(field -> field + " was generated again")
+                .toList();
+    }
+
     private boolean isGenerated(Field field) {
         return !values(first, field).equals(values(second, field));
     }

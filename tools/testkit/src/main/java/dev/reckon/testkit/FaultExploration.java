@@ -11,11 +11,14 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
- * Runs a scenario cleanly, then again for each of the operator's writes with each of four faults: a restart after it, a
- * lost reply, a 409 and a lagging watch. Each run must reach the clean state after every step, generated names and
- * values aside; must create no more objects and generate no value more often; and must end in silence.
+ * Runs a scenario cleanly, then again for each of the operator's writes with each of five faults: a restart after it, a
+ * lost reply, a 409, a 500 and a lagging watch. It also backs up and restores all objects after each step. Each run
+ * must reach the clean state after every step, generated names and values aside; must create no more objects and
+ * generate no value more often; and must end in silence.
  *
  * <p>Each run has a new namespace, a new Spring context and an {@linkplain WorkloadSimulator#automatic() automatic}
  * simulator, on a control plane that only explorations use. It needs Reckon's engine on the class path, but no JUnit.
@@ -169,11 +172,12 @@ public final class FaultExploration {
         List<Injection> all = clean.stream()
                 .flatMap(run -> Injection.allFor(run.writes()).stream())
                 .distinct()
-                .toList();
+                .collect(Collectors.toCollection(ArrayList::new));
         if (all.isEmpty()) {
             throw new AssertionError("The operator wrote nothing, so there is nothing to explore."
                     + " Check that it is among the components, and that a step creates one of its resources.");
         }
+        IntStream.rangeClosed(1, steps.size()).mapToObj(Injection::restoreAfter).forEach(all::add);
         List<Injection> chosen = all.stream()
                 .filter(one -> replay.isEmpty() || replay.equals(one.id()))
                 .toList();

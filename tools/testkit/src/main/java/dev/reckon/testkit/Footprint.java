@@ -2,10 +2,12 @@ package dev.reckon.testkit;
 
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -50,6 +52,23 @@ final class Footprint {
                 .distinct()
                 .flatMap(path -> admin.rest().find(path).stream())
                 .toList();
+    }
+
+    /** Backs up what was created, loses it, and restores it with the children first. */
+    void backUpAndRestore() {
+        Map<String, Json> objects = new LinkedHashMap<>();
+        Stream.concat(created(byOperator).stream(), created(byTest).stream())
+                .forEach(path -> admin.rest().find(path).ifPresent(object -> objects.put(path, object)));
+        Backup backup = new Backup(objects);
+        backup.paths().forEach(this::force);
+        backup.restore(admin);
+    }
+
+    /** The UIDs of all objects that were ever written. */
+    Set<String> uids() {
+        return Stream.concat(byTest.stream(), byOperator.stream())
+                .map(write -> write.reply().uid())
+                .collect(Collectors.toSet());
     }
 
     /** Annotates what the test created, as a bystander might, which gives an operator a reason for another pass. */

@@ -1,6 +1,7 @@
 package dev.reckon.testkit;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -17,11 +18,15 @@ record Injection(Fault fault, String sort, int occurrence) {
         Map<String, Integer> counts = new HashMap<>();
         for (Request write : writes) {
             int occurrence = counts.merge(sortOf(write), 1, Integer::sum);
-            for (Fault fault : Fault.values()) {
+            for (Fault fault : EnumSet.complementOf(EnumSet.of(Fault.RESTORE))) {
                 all.add(new Injection(fault, sortOf(write), occurrence));
             }
         }
         return all;
+    }
+
+    static Injection restoreAfter(int step) {
+        return new Injection(Fault.RESTORE, "step", step);
     }
 
     static String sortOf(Request write) {
@@ -38,7 +43,10 @@ record Injection(Fault fault, String sort, int occurrence) {
         RESTART("a restart after"),
         LOST_REPLY("a lost reply to"),
         CONFLICT("a 409 for"),
-        LAGGING_WATCH("a watch that lags behind");
+        LAGGING_WATCH("a watch that lags behind"),
+        SERVER_ERROR("a 500 for"),
+        /** It comes after a step, not at a write. */
+        RESTORE("a backup and restore after step");
 
         final String phrase;
 

@@ -19,6 +19,8 @@ final class State {
     private static final Pattern UID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
     private static final Pattern TIME =
             Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?(Z|[+-]\\d\\d:\\d\\d)");
+    private static final Pattern NOTE =
+            Pattern.compile(".+\\.(job|remembered)\\.reckon\\.dev/.+|reckon\\.dev/was-after");
     private static final Set<String> BOOKKEEPING =
             Set.of("managedFields", "resourceVersion", "generation", "reckon.dev/digest", NUDGE);
 
@@ -30,8 +32,12 @@ final class State {
     final SortedMap<Field, Integer> versions = new TreeMap<>();
 
     private final Map<String, String> aliases = new HashMap<>();
+    // Any other UUID is a generated value.
+    private final Set<String> uids = new HashSet<>();
 
-    State(String namespace, List<Json> objects, List<Request> operatorWrites) {
+    State(String namespace, List<Json> objects, List<Request> operatorWrites, Set<String> earlierUids) {
+        uids.addAll(earlierUids);
+        objects.forEach(object -> uids.add(object.uid()));
         List<Json> written = new ArrayList<>();
         List<Json> created = new ArrayList<>();
         for (Request write : operatorWrites) {
@@ -72,7 +78,7 @@ final class State {
     private String identity(Json object) {
         String namespace = plain(object.text("metadata.namespace"));
         return object.text("kind") + " " + (namespace.matches("|<namespace>") ? "" : namespace + "/")
-                + plain(object.name());
+                + plainName(object.name());
     }
 
     private Map<Field, String> flatten(Json object) {
@@ -91,9 +97,10 @@ final class State {
             into.put(path, lags ? (value.number("") == generation ? "current" : "behind") : plain(value.text("")));
         }
         for (String key : value.keys()) {
-            if (!BOOKKEEPING.contains(key) || !path.matches("(.*\\.)?(metadata|annotations|\\w+Ref)")) {
+            if (!(BOOKKEEPING.contains(key) || NOTE.matcher(key).matches())
+                    || !path.matches("(.*\\.)?(metadata|annotations|\\w+Ref)")) {
                 String step = key.matches("[\\w-]+") ? (path.isEmpty() ? "" : ".") + key : "['" + plain(key) + "']";
-                flatten(value.key(key), path + plain(step), into, generation);
+                flatten(value.key(key), path + plainName(step), into, generation);
             }
         }
         List<Json> items = value.list("");
@@ -115,7 +122,13 @@ final class State {
                 .toList()) {
             plain = plain.replace(name, aliases.getOrDefault(name, name));
         }
-        return TIME.matcher(UID.matcher(plain).replaceAll("<uid>")).replaceAll("<time>");
+        plain = UID.matcher(plain).replaceAll(found -> uids.contains(found.group()) ? "<uid>" : found.group());
+        return TIME.matcher(plain).replaceAll("<time>");
+    }
+
+    /** Names and keys must match from run to run, so they keep no UUID at all. */
+    private String plainName(String name) {
+        return UID.matcher(plain(name)).replaceAll("<uid>");
     }
 
     record Field(String object, String path) implements Comparable<Field> {

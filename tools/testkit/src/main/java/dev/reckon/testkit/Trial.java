@@ -20,6 +20,7 @@ final class Trial implements AutoCloseable {
     private volatile @Nullable Request struck;
     private volatile CompletableFuture<Void> aftermath = CompletableFuture.completedFuture(null);
     private volatile long lastStirred;
+    private boolean restored;
 
     record Plan(
             ControlPlane plane,
@@ -60,13 +61,16 @@ final class Trial implements AutoCloseable {
             for (int i = 0; i < expectations.size(); i++) {
                 plan.steps().get(i).accept(footprint.kube());
                 awaitState(expectations.get(i), i + 1);
+                if (injection.equals(Injection.restoreAfter(i + 1))) {
+                    restore(expectations.get(i), i + 1);
+                }
             }
             awaitSilence(plan.quiet());
             Expectation last = expectations.get(expectations.size() - 1);
             State end = state();
             check("harm was done on the way", last.damage(end));
             check("the end state differs from a clean run's", last.differences(end));
-            return struck != null;
+            return struck != null || restored;
         });
     }
 
@@ -95,6 +99,17 @@ final class Trial implements AutoCloseable {
                 plan.timeout());
     }
 
+    private void restore(Expectation expectation, int step) {
+        awaitSilence(plan.quiet());
+        State before = state();
+        restored = true;
+        lives.get(0).close();
+        footprint.backUpAndRestore();
+        startOperator();
+        awaitState(expectation, step);
+        check("harm was done on the way", expectation.lost(before, state()));
+    }
+
     private void arm(Injection injection) {
         FaultProxy proxy = proxy();
         AtomicInteger seen = new AtomicInteger();
@@ -112,6 +127,8 @@ final class Trial implements AutoCloseable {
         Predicate<Request> it = write::equals;
         switch (fault) {
             case CONFLICT -> proxy.once(it).fail(409);
+            case SERVER_ERROR -> proxy.once(it).fail(500);
+            case RESTORE -> throw new IllegalStateException("A restore follows a step, not a write.");
             case RESTART ->
                 proxy.once(it).after(committed -> {
                     // Cut off first, as a crash leaves no time for a graceful shutdown's last writes.
@@ -204,6 +221,9 @@ final class Trial implements AutoCloseable {
     }
 
     private String headline(Injection injection) {
+        if (restored) {
+            return "With " + injection.fault().phrase + " " + injection.occurrence();
+        }
         Request write = struck;
         return write == null
                 ? "Before the fault " + injection.id() + " was injected"
@@ -211,7 +231,8 @@ final class Trial implements AutoCloseable {
     }
 
     private State state() {
-        return new State(footprint.kube().namespace(), footprint.objects(), footprint.operatorWrites());
+        return new State(
+                footprint.kube().namespace(), footprint.objects(), footprint.operatorWrites(), footprint.uids());
     }
 
     private FaultProxy proxy() {

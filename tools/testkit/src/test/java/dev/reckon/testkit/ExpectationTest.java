@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -71,7 +72,7 @@ class ExpectationTest {
     }
 
     private static State state(String namespace, String... objects) {
-        return new State(namespace, Stream.of(objects).map(Json::parse).toList(), List.of());
+        return new State(namespace, Stream.of(objects).map(Json::parse).toList(), List.of(), Set.of());
     }
 
     private static State written(String... versions) {
@@ -82,6 +83,6 @@ class ExpectationTest {
                     return write;
                 })
                 .toList();
-        return new State("ns", List.of(Json.parse(versions[versions.length - 1])), writes);
+        return new State("ns", List.of(Json.parse(versions[versions.length - 1])), writes, Set.of());
     }
 }

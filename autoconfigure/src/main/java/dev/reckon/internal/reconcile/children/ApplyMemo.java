@@ -1,9 +1,11 @@
 package dev.reckon.internal.reconcile.children;
 
 import dev.reckon.internal.model.ObjectKey;
+import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.support.Clocks;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -16,11 +18,14 @@ final class ApplyMemo {
 
     private final Clocks clocks;
     private final boolean resync;
+    private final Set<String> foreignBefore;
+    private final Set<String> foreign = new HashSet<>();
     private final Map<ObjectKey, Long> appliedDigests;
     private final Map<ObjectKey, ChildMemo.Refusal> refusals;
 
     ApplyMemo(Clocks clocks, ChildMemo previous, boolean resync) {
         this.resync = resync;
+        this.foreignBefore = previous.foreign();
         this.clocks = clocks;
         this.appliedDigests = new HashMap<>(previous.appliedDigests());
         this.refusals = new HashMap<>(previous.refusals());
@@ -51,11 +56,23 @@ final class ApplyMemo {
         refusals.put(child, new ChildMemo.Refusal(requestDigest, clocks.nanos(), message));
     }
 
+    /** Notes an object that has a child's name, and returns whether it has been seen with another owner. */
+    boolean hasHadAnotherOwner(StoredObject holder) {
+        if (holder.ownerUid() != null || foreignBefore.contains(holder.uid())) {
+            foreign.add(holder.uid());
+        }
+        return foreign.contains(holder.uid());
+    }
+
     void keepOnly(Set<ObjectKey> children) {
         appliedDigests.keySet().retainAll(children);
     }
 
     ChildMemo toMemo(ChildMemo.Searches searches) {
-        return new ChildMemo(Map.copyOf(appliedDigests), Map.copyOf(refusals), searches);
+        return new ChildMemo(
+                Map.copyOf(appliedDigests),
+                Map.copyOf(refusals),
+                foreign.isEmpty() ? foreignBefore : Set.copyOf(foreign),
+                searches);
     }
 }

@@ -7,6 +7,8 @@ import dev.reckon.CustomResource;
 import dev.reckon.Ref;
 import dev.reckon.internal.client.Discovery;
 import dev.reckon.internal.cluster.Edits;
+import dev.reckon.internal.cluster.LentParts;
+import dev.reckon.internal.codec.Digest;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Redactor;
@@ -14,19 +16,28 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
 import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.openapi.models.V1StorageClass;
+import java.util.function.Consumer;
 
 /** Builds and judges the declared children of one pass. */
-record ChildContext(Discovery discovery, TrackedReads reads, Ownership ownership, Redactor redactor) {
+record ChildContext(
+        Discovery discovery,
+        TrackedReads reads,
+        ChildMarks marks,
+        Redactor redactor,
+        LentParts lent,
+        Consumer<RuntimeException> onThrow) {
     DesiredState build(DeclaredChild<?> child) {
         KubernetesObject built =
                 requireNonNull(child.declaration.builder().get(), () -> "The supplier of " + child + " returned null.");
+        lent.lendTo(built);
         JsonObject body = Edits.body(child.kind, child.ref, built);
         if (discovery.resource(child.kind).hasStatus()) {
             body.remove("status");
         }
         redactor.note(child.kind, body);
-        ownership.mark(body, child.ref, child.placement);
-        return new DesiredState(child.kind, body);
+        String declared = child.kind.equals(KindId.JOB) ? Long.toHexString(Digest.of(body)) : "";
+        marks.mark(body, child.ref, child.placement);
+        return new DesiredState(child.kind, body, declared);
     }
 
     /** Applies the built-in test of readiness. */

@@ -62,6 +62,7 @@ final class ChildDeclarer implements Children {
     @Override
     public <T extends KubernetesObject> Child<T> apply(String name, T child) {
         Ref ref = new Ref(Ref.of(child).namespace(), name);
+        set.lendTo(child);
         return declare(Edits.classOf(child), KindId.of(child), ref, () -> child, Declaration.Mode.ALWAYS);
     }
 

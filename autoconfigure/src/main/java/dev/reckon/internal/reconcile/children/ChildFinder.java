@@ -12,18 +12,22 @@ import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
+import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Finds a primary's existing children, also those that its watches have lost sight of. */
 final class ChildFinder {
     private final KubeCluster cluster;
     private final TrackedReads reads;
     private final ObjectWriter writer;
+    private final PrimaryWriter primary;
     private final Ownership ownership;
+    private final ChildMarks marks;
     private final ReconcilerFeeds feeds;
     private final StoredObject owner;
     private Set<KindId> unsearched;
@@ -34,8 +38,12 @@ final class ChildFinder {
             KubeCluster cluster,
             TrackedReads reads,
             ObjectWriter writer,
+            PrimaryWriter primary,
             Ownership ownership,
+            ChildMarks marks,
             ChildMemo.Searches searches) {
+        this.primary = primary;
+        this.marks = marks;
         this.cluster = cluster;
         this.reads = reads;
         this.writer = writer;
@@ -120,10 +128,11 @@ final class ChildFinder {
         }
     }
 
-    /** Looks whether a child that left its watch was deleted, and returns true if it had only lost its label. */
+    /** Looks whether a child that left its watch was deleted, and returns true if it had only lost its marks. */
     boolean recover(StoredObject vanished) {
         StoredObject live = cluster.caches().readLive(vanished.kind(), vanished.ref());
-        if (live == null || !ownership.isOurs(live)) {
+        boolean replaced = live != null && hasLostAllMarks(vanished, live);
+        if (live == null || !(replaced || ownership.isOurs(live))) {
             return false;
         }
 
@@ -135,7 +144,12 @@ final class ChildFinder {
                 throw new Superseded(owner + " has moved to another shard.");
             }
         }
-        relabel(live);
+        if (replaced) {
+            primary.confirmAlive();
+            mend(live, Placement.storedOn(vanished), Needs.storedOn(vanished));
+        } else {
+            relabel(live);
+        }
         return true;
     }
 
@@ -160,14 +174,24 @@ final class ChildFinder {
         }
     }
 
-    StoredObject mend(StoredObject child, Placement placement) {
-        JsonObject patch = ownership.mend(child, placement);
+    StoredObject mend(StoredObject child, Placement placement, @Nullable Needs needs) {
+        JsonObject patch = marks.mend(child, placement, needs);
         return patch.isEmpty() ? child : writer.patch(child, patch, false);
+    }
+
+    /** That is what {@code kubectl replace} does. The UID shows that it is still the same object. */
+    private boolean hasLostAllMarks(StoredObject before, StoredObject now) {
+        return now.uid().equals(before.uid())
+                && !now.annotations().containsKey(Marks.ORDER)
+                && ownership.isOurs(before)
+                && (now.ownerUid() == null || now.ownerUid().equals(owner.uid()))
+                && !now.isDeleting()
+                && !owner.isDeleting();
     }
 
     private void relabel(StoredObject child) {
         // Labels only: restoring a reference takes more care.
-        JsonObject labels = Trees.object(ownership.mend(child, Placement.storedOn(child)), "metadata", "labels");
+        JsonObject labels = Trees.object(marks.mend(child, Placement.storedOn(child), null), "metadata", "labels");
         if (!labels.isEmpty()) {
             writer.patch(child, Trees.holding("metadata", Trees.holding("labels", labels)), false);
         }

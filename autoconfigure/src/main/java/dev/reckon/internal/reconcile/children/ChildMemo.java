@@ -9,9 +9,11 @@ import java.util.Set;
  * What one pass has learnt about the children, for the next.
  *
  * @param appliedDigests for each child, a digest of what was applied and of the state that the server made of it
+ * @param foreign the UIDs of objects that had a child's name and another owner
  */
-public record ChildMemo(Map<ObjectKey, Long> appliedDigests, Map<ObjectKey, Refusal> refusals, Searches searches) {
-    public static final ChildMemo NONE = new ChildMemo(Map.of(), Map.of(), Searches.NONE);
+public record ChildMemo(
+        Map<ObjectKey, Long> appliedDigests, Map<ObjectKey, Refusal> refusals, Set<String> foreign, Searches searches) {
+    public static final ChildMemo NONE = new ChildMemo(Map.of(), Map.of(), Set.of(), Searches.NONE);
 
     /**
      * The server's refusal of a child.
@@ -33,6 +35,6 @@ public record ChildMemo(Map<ObjectKey, Long> appliedDigests, Map<ObjectKey, Refu
 
     /** A digest stays true whoever wrote meanwhile, because it covers the child's state. */
     public ChildMemo forNewTerm() {
-        return new ChildMemo(appliedDigests, Map.of(), Searches.NONE);
+        return new ChildMemo(appliedDigests, Map.of(), foreign, Searches.NONE);
     }
 }

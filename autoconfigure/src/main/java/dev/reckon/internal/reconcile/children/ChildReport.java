@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record ChildReport(
         KindId kind,
         Ref ref,
+        boolean exists,
         ChildView.Status status,
         String message,
         @Nullable List<ObjectKey> after,

@@ -8,22 +8,15 @@ import dev.reckon.Children;
 import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.cluster.KubeCluster;
-import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.cluster.Superseded;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
-import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.spec.OperatorSpec;
-import dev.reckon.internal.support.Texts;
-import dev.reckon.internal.view.ChildView;
 import io.kubernetes.client.common.KubernetesObject;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,12 +25,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The children of one pass: those that it declares, and those that exist. */
 public final class ChildSet {
-    // A report lists this many children that are not declared, such as the Pods of a pool.
-    private static final int MOST_UNDECLARED = 100;
 
     private final OperatorSpec spec;
     private final KubeCluster cluster;
-    private final ReconcilerFeeds feeds;
+    private final TrackedReads reads;
     private final PrimaryWriter primary;
     private final PassGuard guard;
     private final Ownership ownership;
@@ -46,31 +37,48 @@ public final class ChildSet {
     private final ChildFinder finder;
     private final ChildApplier applier;
     private final ChildRemover remover;
+    private final ChildMarks marks;
+    private final Reclaimer reclaimer;
+    private final JobRuns jobs;
+    private final ChildReporter reporter;
+    private final Set<ObjectKey> lookedAt = new HashSet<>();
     private final Map<ObjectKey, DeclaredChild<?>> declared = new LinkedHashMap<>();
     private boolean finalizerNeeded;
     private boolean complete;
-    private @Nullable ObjectKey blocking;
 
-    public ChildSet(
-            KubeCluster cluster,
-            TrackedReads reads,
-            ObjectWriter writer,
-            PrimaryWriter primary,
-            Redactor redactor,
-            PassGuard guard,
-            ChildMemo previous,
-            boolean resync) {
-        this.feeds = reads.feeds();
-        this.spec = feeds.spec();
-        this.cluster = cluster;
-        this.primary = primary;
-        this.guard = guard;
-        this.ownership = new Ownership(spec.name(), feeds.shard(), primary.current());
-        this.context = new ChildContext(cluster.discovery(), reads, ownership, redactor);
+    public ChildSet(PassScope scope, ChildMemo previous, boolean resync) {
+        this.reads = scope.reads();
+        this.spec = reads.feeds().spec();
+        this.cluster = scope.cluster();
+        this.primary = scope.primary();
+        this.guard = scope.guard();
+        this.ownership = new Ownership(spec, primary.current());
+        this.marks = new ChildMarks(ownership, reads.feeds().shard());
+        this.context =
+                new ChildContext(cluster.discovery(), reads, marks, scope.redactor(), scope.lent(), scope.onThrow());
         this.memo = new ApplyMemo(cluster.clocks(), previous, resync);
-        this.finder = new ChildFinder(cluster, reads, writer, ownership, previous.searches());
-        this.applier = new ChildApplier(cluster, reads, writer, primary, ownership, finder, memo);
-        this.remover = new ChildRemover(cluster.caches(), writer, ownership);
+        this.finder = new ChildFinder(cluster, reads, scope.writer(), primary, ownership, marks, previous.searches());
+        this.reclaimer = new Reclaimer(reads.feeds(), scope.writer(), primary, ownership, finder);
+        this.remover = new ChildRemover(
+                cluster.caches(), scope.writer(), primary, ownership, scope.events(), scope.redactor());
+        this.jobs = new JobRuns(primary, reads.feeds(), ownership, cluster.clocks());
+        this.reporter = new ChildReporter(scope.redactor());
+        this.applier = new ChildApplier(
+                cluster.caches(),
+                reads,
+                primary,
+                ownership,
+                finder,
+                new NeedsTracker(ownership, finder, declared.keySet()),
+                new NameClash(
+                        reads,
+                        primary,
+                        ownership,
+                        memo,
+                        reclaimer,
+                        new Adoption(cluster, reads, ownership, scope.reconcilers()),
+                        remover),
+                new ChildWriter(scope.writer(), ownership, marks, memo, remover));
     }
 
     public Children declarer() {
@@ -87,6 +95,8 @@ public final class ChildSet {
             finder.suspectUnlabelled();
         }
         finder.gather(vanished, memo.isResync());
+        reclaimer.takeFromFormerNames();
+        reclaimer.takeRestored().forEach(child -> addFinalizerFor(child.ref(), Placement.storedOn(child)));
     }
 
     /** Returns what the next pass should know. */
@@ -101,8 +111,8 @@ public final class ChildSet {
         return finder.of(spec.owned(type, KindId.of(type)));
     }
 
-    /** Marks an object that is about to be created as a child. */
-    public void enrol(KindId kind, Ref ref, JsonObject body) {
+    /** Returns an object that is about to be created, marked as a child. */
+    public JsonObject enrol(KindId kind, Ref ref, JsonObject body) {
         // A reconciler creates after counting its children. If one was out of sight then, this would be one too many.
         for (StoredObject child = guard.pollVanished(); child != null; child = guard.pollVanished()) {
             if (!cluster.caches().isBuried(child) && finder.recover(child)) {
@@ -111,15 +121,22 @@ public final class ChildSet {
         }
         finder.rehome();
         finder.searchUnlabelled(kind, ref.namespace());
-        ownership.mark(body, ref, Placement.CREATED);
+        marks.mark(body, ref, Placement.CREATED);
         addFinalizerFor(ref, Placement.CREATED);
+        return marks.completed(body, ref, Placement.CREATED, Needs.NONE, null);
     }
 
     public Ref locate(Class<?> type, KindId kind, Ref given) {
         guard.checkCurrent();
         spec.owned(type, kind);
-        Ref ref = cluster.locate(kind, given, primary.current().ref().namespace());
-        if (!requireNonNull(feeds.owned().get(kind)).covers(ref)) {
+        String home = primary.current().ref().namespace();
+        Ref ref = cluster.locate(kind, given, home);
+        if (spec.confineChildren()
+                && !ref.namespace().isEmpty()
+                && !ref.namespace().equals(home)) {
+            throw new TerminalException("The child " + kind.describe(ref) + " must be in the namespace " + home
+                    + ". Remove the namespace from its template.");
+        } else if (!requireNonNull(reads.feeds().owned().get(kind)).covers(ref)) {
             throw new TerminalException("The child " + kind.describe(ref)
                     + " is outside the operator's scope. Add its namespace to reckon.namespaces.");
         }
@@ -129,45 +146,64 @@ public final class ChildSet {
     /** Returns what keeps the primary from being ready, or null. Call it once the reconciler has returned. */
     public @Nullable NotReadyReason notReadyReason() {
         complete = true;
-        DeclaredChild<?> worst = null;
-        Duration retryAfter = null;
-        for (DeclaredChild<?> child : declared.values()) {
-            retryAfter =
-                    retryAfter == null || Duration.ZERO.equals(child.retryAfter()) ? child.retryAfter() : retryAfter;
-            if (!child.isReady() && (worst == null || (child.isFailed() && !worst.isFailed()))) {
-                worst = child;
-            }
-        }
-        if (worst == null) {
-            return null;
-        }
-        blocking = worst.key;
-        String message = (worst.isFailed() ? "" : "Waiting for ") + worst.key + ": "
-                + worst.status().why() + ".";
-        return new NotReadyReason(
-                worst.isFailed(), worst.isFailed() ? worst.reason() : "ChildNotReady", message, retryAfter);
+        return reporter.notReadyReason(declared.values());
     }
 
-    /** Deletes the children that are no longer declared and may be pruned. */
-    public void prune() {
-        List<StoredObject> surplus = undeclared();
+    /** Notes that the reconciler has read an object, which may be a child. */
+    public void lookedAt(KindId kind, Ref ref) {
+        if (reads.feeds().owned().containsKey(kind)) {
+            lookedAt.add(ObjectKey.of(kind, ref));
+        }
+    }
+
+    /** Notes that the reconciler has deleted an object itself. */
+    public void deleted(KindId kind, Ref ref) {
+        if (kind.equals(KindId.JOB)) {
+            jobs.forget(ref);
+        }
+    }
+
+    /** Returns whether there are undeclared children that only a doubt would keep. */
+    public boolean hasChildrenAtStake() {
+        return prunable().stream()
+                .anyMatch(child ->
+                        !child.isDeleting() && !Placement.storedOn(child).alwaysPrune());
+    }
+
+    /** Prunes nothing, and notes why. */
+    public void keepAll(String why) {
+        complete = true;
+        prunable().forEach(child -> reporter.kept(Map.of(child.key(), why)));
+    }
+
+    /**
+     * Deletes the undeclared children that nothing speaks for.
+     *
+     * @param doubt why the pass may have left out any child; null if the caller knows no reason
+     * @return what it waits for, or null if nothing
+     */
+    public @Nullable String prune(@Nullable String doubt) {
+        String why = doubt != null
+                ? doubt
+                : declared.values().stream()
+                        .filter(child -> (child.wasLookedAt() || lookedAt.contains(child.key)) && !child.isSettled())
+                        .map(child ->
+                                "the pass looked at " + child + ", which is not ready, and may have returned early")
+                        .findFirst()
+                        .orElse(null);
+        if (why == null) {
+            jobs.keepOnly(declared.keySet());
+        }
+        List<StoredObject> surplus = prunable();
         if (surplus.isEmpty()) {
-            return;
+            return null;
         }
-        surplus.removeIf(child -> !Boolean.TRUE.equals(Placement.storedOn(child).prune()));
-        for (DeclaredChild<?> child : declared.values()) {
-            // The failed child may be the replacement of an old one, so old ones in its namespace stay.
-            String namespace = child.declaration.ref().namespace();
-            if (child.isFailed()) {
-                surplus.removeIf(old -> namespace.isEmpty()
-                        || old.ref().namespace().isEmpty()
-                        || old.ref().namespace().equals(namespace));
-            }
-        }
-        if (surplus.stream().anyMatch(ownership::isStripped)) {
-            primary.confirmAlive();
-        }
-        remover.remove(surplus);
+        Map<ObjectKey, String> kept =
+                new PruneRules(declared.values(), ownership.owner().ref()).kept(surplus, why);
+        reporter.kept(kept);
+        surplus.removeIf(child -> kept.containsKey(child.key()));
+        StoredObject lingering = remover.prune(surplus);
+        return declared.isEmpty() ? reporter.awaiting(lingering) : null;
     }
 
     /** Returns whether any child, declared or left, would be mishandled without the finalizer. */
@@ -178,47 +214,33 @@ public final class ChildSet {
     }
 
     /**
-     * Deletes the children of a primary that is being deleted.
+     * Starts the teardown, and returns whether it has no child to delete.
      *
      * @param orphaning whether the primary has been seen with the {@code orphan} finalizer
-     * @return what it waits for, or null if nothing is left to do
      */
-    public @Nullable String tearDown(boolean orphaning) {
+    public boolean hasNothingToTearDown(boolean orphaning) {
         finder.listForTeardown();
         declared.clear();
         complete = true;
-        List<StoredObject> children = finder.all();
-        if (orphaning || children.stream().anyMatch(ownership::isStripped)) {
-            return null;
-        }
-        children.removeIf(child -> Placement.storedOn(child).retain());
-        StoredObject lingering = remover.remove(children);
-        if (lingering == null) {
-            return null;
-        }
-        blocking = lingering.key();
-        return "Waiting for " + lingering + ": "
-                + ChildStatus.terminating(lingering).why() + ".";
+        return orphaning || finder.all().stream().anyMatch(ownership::isStripped) || doomed().isEmpty();
+    }
+
+    /** Deletes the children of a primary that is being deleted. Returns what it waits for, or null if they are gone. */
+    public @Nullable String tearDown() {
+        return reporter.awaiting(remover.tearDown(doomed()));
     }
 
     public ChildReport.All report() {
-        List<ChildReport> reports = new ArrayList<>();
-        for (DeclaredChild<?> child : declared.values()) {
-            List<ObjectKey> after =
-                    child.declaration.needs().stream().map(need -> need.key).toList();
-            reports.add(report(child.kind, child.ref, child.lastStatus(), after, child.placement));
-        }
-        if (complete) {
-            undeclared().stream()
-                    .sorted(Comparator.comparing(StoredObject::ref))
-                    .limit(MOST_UNDECLARED)
-                    .forEach(child -> {
-                        Placement placement = Placement.storedOn(child);
-                        reports.add(
-                                report(child.kind(), child.ref(), undeclaredStatus(child, placement), null, placement));
-                    });
-        }
-        return new ChildReport.All(reports, complete);
+        return new ChildReport.All(
+                reporter.report(
+                        declared.values(),
+                        complete ? undeclared() : List.of(),
+                        primary.current().isDeleting()),
+                complete);
+    }
+
+    void lendTo(KubernetesObject child) {
+        context.lent().lendTo(child);
     }
 
     boolean contains(DeclaredChild<?> child) {
@@ -235,7 +257,11 @@ public final class ChildSet {
                     child.key + " is declared twice in one pass. Declare it once, with all its fields.");
         }
         addFinalizerFor(declaration.ref(), child.placement);
-        applier.reconcile(child);
+        StoredObject holder = reads.holderOf(child.kind, child.ref);
+        if (!jobs.settleIfOver(child, holder)) {
+            applier.reconcile(child, holder);
+            jobs.note(child);
+        }
         return child;
     }
 
@@ -250,31 +276,12 @@ public final class ChildSet {
         return finder.all(child -> !declared.containsKey(child.key()));
     }
 
-    private ChildStatus undeclaredStatus(StoredObject child, Placement placement) {
-        if (child.isDeleting()) {
-            return ChildStatus.terminating(child);
-        } else if (primary.current().isDeleting() && !placement.retain()) {
-            return ChildStatus.waiting("it is deleted once the children after it are gone");
-        } else if (placement.prune() == null) {
-            return new ChildStatus(ChildView.Status.CREATED, "");
-        }
-        return new ChildStatus(
-                ChildView.Status.LEFT_OVER,
-                placement.prune()
-                        ? "it is no longer declared"
-                        : "it is no longer declared, and is kept because it may hold data");
+    private List<StoredObject> prunable() {
+        return finder.all(child ->
+                !declared.containsKey(child.key()) && Placement.storedOn(child).mayPrune());
     }
 
-    private ChildReport report(
-            KindId kind, Ref ref, ChildStatus status, @Nullable List<ObjectKey> after, Placement placement) {
-        String message = Texts.shorten(context.redactor().clean(status.why()));
-        return new ChildReport(
-                kind,
-                ref,
-                status.status(),
-                message,
-                after,
-                placement.order(),
-                ObjectKey.of(kind, ref).equals(blocking));
+    private List<StoredObject> doomed() {
+        return finder.all(child -> !Placement.storedOn(child).retain());
     }
 }

@@ -7,13 +7,17 @@ import java.util.List;
 /**
  * Where a child stands.
  *
- * @param why a clause about the child, with no full stop; empty when it is ready
+ * @param why a clause about the child, with no full stop; may be empty when it is ready
  */
 record ChildStatus(ChildView.Status status, String why) {
     static final ChildStatus READY = new ChildStatus(ChildView.Status.READY, "");
 
     static ChildStatus waiting(String why) {
         return new ChildStatus(ChildView.Status.WAITING, why);
+    }
+
+    static ChildStatus held(String what, DeclaredChild<?> need) {
+        return new ChildStatus(ChildView.Status.HELD, what + " is held back until " + need + " is ready");
     }
 
     static ChildStatus failed(String why) {

@@ -17,11 +17,6 @@ record Declaration<T extends KubernetesObject>(
         Mode mode,
         List<DeclaredChild<?>> needs,
         Set<ChildOption> options) {
-    private static final Set<String> HOLDS_DATA = Set.of(
-            "/PersistentVolumeClaim",
-            "/PersistentVolume",
-            "/Namespace",
-            "apiextensions.k8s.io/CustomResourceDefinition");
 
     /** When the child is built and applied. */
     enum Mode {
@@ -36,7 +31,8 @@ record Declaration<T extends KubernetesObject>(
             order = Math.max(order, need.placement.order() + 1);
         }
         boolean retain = options.contains(ChildOption.RETAIN);
-        boolean precious = retain || mode == Mode.ONCE || HOLDS_DATA.contains(kind.group() + "/" + kind.name());
-        return new Placement(order, !precious || options.contains(ChildOption.PRUNE), retain);
+        boolean precious = retain || mode == Mode.ONCE || Placement.holdsData(kind);
+        boolean always = options.contains(ChildOption.PRUNE);
+        return new Placement(order, !precious || always, always, retain);
     }
 }

@@ -3,6 +3,7 @@ package dev.reckon.internal.reconcile.children;
 import dev.reckon.Child;
 import dev.reckon.ChildOption;
 import dev.reckon.Ref;
+import dev.reckon.TerminalException;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
@@ -11,10 +12,13 @@ import io.kubernetes.client.common.KubernetesObject;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A declared child, and what the pass has made of it. */
 final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
+
+    static final String FAILED = "ChildFailed";
 
     final Declaration<T> declaration;
     final KindId kind;
@@ -27,8 +31,11 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
     private @Nullable StoredObject state;
     private @Nullable ChildStatus obstacle;
     private @Nullable ChildStatus readiness;
-    private String reason = "ChildFailed";
+    private String reason = FAILED;
     private @Nullable Duration retryAfter;
+    private @Nullable ObjectKey follower;
+    private boolean looked;
+    private boolean held;
 
     DeclaredChild(ChildContext context, Declaration<T> declaration) {
         this.context = context;
@@ -37,6 +44,7 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
         this.ref = declaration.ref();
         this.key = ObjectKey.of(kind, ref);
         this.placement = declaration.placement();
+        declaration.needs().forEach(need -> need.follower = key);
     }
 
     @Override
@@ -46,23 +54,74 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
 
     @Override
     public Optional<T> get() {
-        return Optional.ofNullable(state).map(stored -> stored.as(declaration.type()));
+        looked = true;
+        return reporting(this::decoded);
     }
 
     @Override
     public boolean isReady() {
-        return status().status() == ChildView.Status.READY;
+        looked = true;
+        return reporting(this::isSettled);
     }
 
     @Override
     public Child<T> readyWhen(String what, Predicate<T> ready) {
-        readiness = get().filter(ready).isPresent() ? ChildStatus.READY : ChildStatus.waiting("it lacks " + what);
-        return this;
+        return reporting(() -> {
+            if (follower != null) {
+                throw new TerminalException("readyWhen came too late for " + key + ": " + follower
+                        + " was declared after it already. Call readyWhen before that.");
+            }
+            readiness =
+                    decoded().filter(ready).isPresent() ? ChildStatus.READY : ChildStatus.waiting("it lacks " + what);
+            return this;
+        });
     }
 
     @Override
     public String toString() {
         return key.toString();
+    }
+
+    /** As {@link #isReady}, for the engine, whose look does not count as the reconciler's. */
+    boolean isSettled() {
+        return status().status() == ChildView.Status.READY;
+    }
+
+    boolean wasLookedAt() {
+        return looked;
+    }
+
+    @Nullable
+    StoredObject state() {
+        return state;
+    }
+
+    /** Returns whether the declaration may be built now, to be compared with what exists. */
+    boolean isBuildable() {
+        return switch (declaration.mode()) {
+            case ALWAYS -> true;
+            case WHILE_NEEDS_ARE_READY -> firstUnreadyNeed() == null;
+            case ONCE -> false;
+        };
+    }
+
+    /** Notes that it exists, and may differ from its declaration until a need is ready. */
+    void hold() {
+        held = true;
+    }
+
+    boolean isHeld() {
+        return held;
+    }
+
+    /** Returns whether the server did not take it, or another object has its name. */
+    boolean isRefused() {
+        return !reason.equals(FAILED);
+    }
+
+    /** Returns whether this pass has built it, and what exists is what was built. */
+    boolean isUpToDate() {
+        return desired != null && !held && !isRefused();
     }
 
     boolean has(ChildOption option) {
@@ -78,7 +137,7 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
     @Nullable
     DeclaredChild<?> firstUnreadyNeed() {
         return declaration.needs().stream()
-                .filter(need -> !need.isReady())
+                .filter(need -> !need.isSettled())
                 .findFirst()
                 .orElse(null);
     }
@@ -136,5 +195,18 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
         return obstacle != null || state == null || readiness != null
                 ? status()
                 : ChildStatus.waiting("the pass ended before it was looked at");
+    }
+
+    private Optional<T> decoded() {
+        return Optional.ofNullable(state).map(stored -> stored.as(declaration.type()));
+    }
+
+    private <R> R reporting(Supplier<R> call) {
+        try {
+            return call.get();
+        } catch (RuntimeException e) {
+            context.onThrow().accept(e);
+            throw e;
+        }
     }
 }

@@ -15,13 +15,20 @@ final class DesiredState {
     private final boolean secret;
     private final String stamp;
     private final long digest;
+    private final String declared;
 
-    DesiredState(KindId kind, JsonObject body) {
+    DesiredState(KindId kind, JsonObject body, String declared) {
+        this.declared = declared;
         this.body = body;
         this.secret = kind.equals(KindId.SECRET);
         this.digest = Digest.of(body);
         this.stamp = Long.toHexString(secret ? Digest.of(withoutValues(body)) : digest);
         Trees.ensure(body, "metadata", "annotations").addProperty(Marks.DIGEST, stamp);
+    }
+
+    /** For a Job, returns a digest of its fields without the marks, which a restore changes. */
+    String declared() {
+        return declared;
     }
 
     /** Returns a digest of this intent together with a state, its status aside. It never leaves memory. */

@@ -25,6 +25,12 @@ record OwnerMark(String kind, Ref ref) {
                 : null;
     }
 
+    /** Returns whether an object has another name or namespace than the child that its marks were made for. */
+    static boolean isCopy(StoredObject object) {
+        String self = object.annotations().get(Marks.SELF);
+        return self != null && !self.equals(Marks.name(object.ref()));
+    }
+
     String stored() {
         return kind + " " + Marks.name(ref);
     }

@@ -100,7 +100,7 @@ final class Readiness {
                 count(status, "numberAvailable", desired, "available"));
     }
 
-    private static ChildStatus job(JsonObject status) {
+    static ChildStatus job(JsonObject status) {
         if (is(status, "Failed", "True")) {
             return ChildStatus.failed("it has failed" + detail(status, "Failed", "True"));
         }

@@ -23,6 +23,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -64,6 +65,8 @@ public final class ReconcilerFeeds {
         for (Class<?> type : spec.owns()) {
             required.add(owned.computeIfAbsent(KindId.of(type), kind -> listened(caches.open(kind, ours))));
         }
+        // A Job can finish and expire between two passes.
+        Optional.ofNullable(owned.get(KindId.JOB)).ifPresent(Feed::keepDepartures);
         for (KindId kind : spec.selectors().keySet()) {
             if (!kind.equals(spec.primaryKind())) {
                 required.add(wide(kind));

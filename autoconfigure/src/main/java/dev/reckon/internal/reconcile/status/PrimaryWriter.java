@@ -20,6 +20,7 @@ import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.view.Write;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -47,6 +48,7 @@ public final class PrimaryWriter {
     private boolean raced;
     private boolean overtaken;
     private boolean inDoubt;
+    private boolean keepsGeneration;
 
     public PrimaryWriter(KubeCluster cluster, ObjectWriter writer, OperatorSpec spec, NoOps noOps, StoredObject seen) {
         this.cluster = cluster;
@@ -110,8 +112,40 @@ public final class PrimaryWriter {
         return noOps;
     }
 
+    /** Returns whether it has this reconciler's finalizer, under any of its names. */
     public boolean hasFinalizer() {
-        return current.finalizers().contains(Marks.finalizer(spec.name()));
+        return !Collections.disjoint(current.finalizers(), finalizers());
+    }
+
+    /** Returns the generation that the stored condition was computed from, or 0. */
+    public long reportedGeneration() {
+        JsonObject status = spec.keepsCondition() ? seen.tree("status") : new JsonObject();
+        long overall = spec.keepsObservedGeneration() ? Trees.number(status, 0, "observedGeneration") : 0;
+        return Trees.number(
+                WantedCondition.find(Trees.array(status, "conditions"), spec.condition()),
+                overall,
+                "observedGeneration");
+    }
+
+    /**
+     * Sets whether the status goes on naming the generation that it names now, as this pass did not act on a later one.
+     */
+    public void keepGeneration(boolean keep) {
+        keepsGeneration = keep;
+    }
+
+    /** Returns a number that changes when the spec does. */
+    public long edition(StoredObject primary) {
+        return hasStatus ? primary.generation() : primary.contentDigest();
+    }
+
+    /** Sets annotations at once, and removes those whose value is JSON's null. */
+    void annotate(JsonObject annotations) {
+        send(
+                false,
+                () -> annotations.isEmpty()
+                        ? new JsonObject()
+                        : Trees.holding("metadata", Trees.holding("annotations", annotations.deepCopy())));
     }
 
     /** Adds or removes this reconciler's finalizer, and leaves the others as they are at that moment. */
@@ -119,10 +153,13 @@ public final class PrimaryWriter {
         send(false, () -> {
             List<String> finalizers = new ArrayList<>(current.finalizers());
             String ours = Marks.finalizer(spec.name());
-            boolean changed = wanted ? !finalizers.contains(ours) && finalizers.add(ours) : finalizers.remove(ours);
-            return changed
-                    ? Trees.holding("metadata", Trees.holding("finalizers", Trees.strings(finalizers)))
-                    : new JsonObject();
+            finalizers.removeIf(each -> finalizers().contains(each) && !(wanted && each.equals(ours)));
+            if (wanted && !finalizers.contains(ours)) {
+                finalizers.add(ours);
+            }
+            return finalizers.equals(current.finalizers())
+                    ? new JsonObject()
+                    : Trees.holding("metadata", Trees.holding("finalizers", Trees.strings(finalizers)));
         });
     }
 
@@ -157,6 +194,10 @@ public final class PrimaryWriter {
             // With no status subresource, a status write raises the generation, so the status names the next one.
             return withStatus(patch, statusPatch(patches.status(), conditions, current.generation() + 1));
         });
+    }
+
+    private List<String> finalizers() {
+        return spec.names().stream().map(Marks::finalizer).toList();
     }
 
     private void send(boolean toStatus, Supplier<JsonObject> build) {
@@ -231,7 +272,8 @@ public final class PrimaryWriter {
         return patch;
     }
 
-    private JsonObject statusPatch(JsonObject edit, Collection<WantedCondition> conditions, long generation) {
+    private JsonObject statusPatch(JsonObject edit, Collection<WantedCondition> conditions, long newest) {
+        long generation = keepsGeneration ? reportedGeneration() : newest;
         JsonObject stored = current.tree("status");
         JsonObject patch = edit.deepCopy();
         // If the status class has these fields, a new status object has them unset. That must not remove them.
@@ -257,7 +299,7 @@ public final class PrimaryWriter {
                     "conditions",
                     WantedCondition.merge(
                             base, conditions, stamp, cluster.clocks().now()));
-            if (Trees.same(patch.get("conditions"), stored.get("conditions"))) {
+            if (Trees.same(patch.get("conditions"), Trees.array(stored, "conditions"))) {
                 patch.remove("conditions");
             }
         }

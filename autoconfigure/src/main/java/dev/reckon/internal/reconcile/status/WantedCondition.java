@@ -9,8 +9,20 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
-/** A condition as a pass wants it. */
-public record WantedCondition(String type, boolean status, String reason, String message) {
+/**
+ * A condition as a pass wants it.
+ *
+ * @param status as Kubernetes writes it; empty to remove the condition
+ */
+public record WantedCondition(String type, String status, String reason, String message) {
+    public WantedCondition(String type, boolean status, String reason, String message) {
+        this(type, status ? "True" : "False", reason, message);
+    }
+
+    public static WantedCondition absent(String type) {
+        return new WantedCondition(type, "", "", "");
+    }
+
     /**
      * Returns the list with the wanted conditions in it. Others' conditions stay, and so do the times of those that
      * hold.
@@ -19,13 +31,17 @@ public record WantedCondition(String type, boolean status, String reason, String
         JsonArray merged = stored.deepCopy();
         for (WantedCondition each : wanted) {
             JsonObject condition = find(merged, each.type);
+            if (each.status.isEmpty()) {
+                merged.asList().removeIf(one -> Trees.text(one, "type").equals(each.type));
+                continue;
+            }
             if (condition == null) {
                 condition = Trees.of("type", each.type);
                 merged.add(condition);
             }
-            String status = each.status ? "True" : "False";
-            if (!Trees.text(condition, "status").equals(status)) {
-                condition.addProperty("status", status);
+
+            if (!Trees.text(condition, "status").equals(each.status)) {
+                condition.addProperty("status", each.status);
                 condition.addProperty(
                         "lastTransitionTime",
                         now.truncatedTo(ChronoUnit.SECONDS).toString());

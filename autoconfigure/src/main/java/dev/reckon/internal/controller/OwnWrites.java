@@ -1,0 +1,56 @@
+package dev.reckon.internal.controller;
+
+import dev.reckon.internal.cache.Change;
+import dev.reckon.internal.client.Fence;
+import dev.reckon.internal.model.ObjectKey;
+import dev.reckon.internal.model.StoredObject;
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The recent writes of all reconcilers of an application, and the one write a second that their loops share. */
+public final class OwnWrites {
+    private static final long LIFETIME = Duration.ofSeconds(30).toNanos();
+    private static final int MOST = 4096;
+    private static final long PER_WRITE = Duration.ofMillis(1100).toNanos();
+
+    private record Step(ObjectKey object, @Nullable String from) {}
+
+    private record Sent(Lineage lineage, long at) {}
+
+    private final Map<Step, Sent> sent = new LinkedHashMap<>();
+    private long lastSlot;
+
+    /** Notes a write, in the terms of {@link Fence#writing}. */
+    synchronized void sending(ObjectKey object, @Nullable String from, Lineage lineage, long now) {
+        Step step = new Step(object, from);
+        sent.remove(step);
+        sent.put(step, new Sent(lineage, now));
+        expire(now);
+    }
+
+    synchronized void expire(long now) {
+        Iterator<Sent> oldestFirst = sent.values().iterator();
+        while (oldestFirst.hasNext() && (now - oldestFirst.next().at() > LIFETIME || sent.size() > MOST)) {
+            oldestFirst.remove();
+        }
+    }
+
+    /** Returns the pass that made a change, or null if someone else did. */
+    synchronized @Nullable Lineage authorOf(Change change) {
+        StoredObject before = change.before();
+        boolean deletion = change.after() == null
+                || (before != null && before.isDeleting() != change.latest().isDeleting());
+        Sent write =
+                sent.get(new Step(change.latest().key(), deletion ? null : before == null ? "" : before.version()));
+        return write == null ? null : write.lineage();
+    }
+
+    /** Returns when a pass of a loop may make so many writes. */
+    synchronized long nextSlot(int writes, long now) {
+        lastSlot = Math.max(lastSlot, now) + writes * PER_WRITE;
+        return lastSlot;
+    }
+}

@@ -1,0 +1,90 @@
+package dev.reckon.internal.model;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import dev.reckon.internal.codec.Trees;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Patches of {@code managedFields}. An apply removes a field that it drops only if no other manager has it too. */
+public final class FieldSets {
+    private FieldSets() {}
+
+    /** Returns the patch that makes a manager the only owner of what it applies; empty if it is already. */
+    public static JsonObject soleOwnership(StoredObject object, String manager) {
+        ManagedFields ours = object.appliedBy(manager);
+        JsonArray entries = new JsonArray();
+        boolean changed = false;
+        for (ManagedFields entry : object.managedFields()) {
+            JsonObject json = entry.toJson();
+            if (ours != null && entry.isUpdate()) {
+                changed |= subtract(Trees.object(json, "fieldsV1"), ours.fields());
+            }
+            if (!Trees.object(json, "fieldsV1").isEmpty()) {
+                entries.add(json);
+            }
+        }
+        return changed ? patch(entries) : new JsonObject();
+    }
+
+    /** Returns the patch that hands the fields of some managers to another. */
+    public static JsonObject renamed(StoredObject object, Set<String> from, String to) {
+        Map<List<String>, JsonObject> entries = new LinkedHashMap<>();
+        for (ManagedFields entry : object.managedFields()) {
+            JsonObject json = entry.toJson();
+            json.addProperty("manager", from.contains(entry.manager()) ? to : entry.manager());
+            List<String> identity = Stream.of("manager", "operation", "subresource", "apiVersion")
+                    .map(field -> Trees.text(json, field))
+                    .toList();
+            JsonObject same = entries.putIfAbsent(identity, json);
+            if (same != null) {
+                unite(Trees.object(same, "fieldsV1"), entry.fields());
+            }
+        }
+        JsonArray list = new JsonArray();
+        entries.values().forEach(list::add);
+        return patch(list);
+    }
+
+    private static JsonObject patch(JsonArray entries) {
+        return Trees.holding("metadata", Trees.holding("managedFields", entries));
+    }
+
+    // In a set, an empty object is a member, and so is an object with the key ".".
+    private static boolean subtract(JsonObject set, JsonObject other) {
+        boolean changed = false;
+        for (String key : List.copyOf(set.keySet())) {
+            if (other.get(key) instanceof JsonObject theirs) {
+                JsonObject ours = explicit(Trees.object(set, key), key);
+                boolean less = key.equals(".") || subtract(ours, explicit(theirs, key));
+                if (less && ours.isEmpty()) {
+                    set.remove(key);
+                } else if (less) {
+                    set.add(key, ours);
+                }
+                changed |= less;
+            }
+        }
+        return changed;
+    }
+
+    private static void unite(JsonObject set, JsonObject other) {
+        for (String key : other.keySet()) {
+            JsonObject theirs = Trees.object(other, key);
+            if (!(set.get(key) instanceof JsonObject ours)) {
+                set.add(key, theirs);
+            } else if (!ours.equals(theirs)) {
+                JsonObject both = explicit(ours, key);
+                unite(both, explicit(theirs, key));
+                set.add(key, both);
+            }
+        }
+    }
+
+    private static JsonObject explicit(JsonObject node, String key) {
+        return node.isEmpty() && !key.equals(".") ? Trees.holding(".", new JsonObject()) : node;
+    }
+}

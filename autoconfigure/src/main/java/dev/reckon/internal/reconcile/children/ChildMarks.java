@@ -1,0 +1,178 @@
+package dev.reckon.internal.reconcile.children;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import dev.reckon.Ref;
+import dev.reckon.TerminalException;
+import dev.reckon.internal.codec.MergePatch;
+import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.model.StoredObject;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the labels, annotations and reference that tie a child to its primary. What format 2 added is no part of the
+ * digest, and goes on a child only with a write that is made anyway, so that an upgrade writes nothing.
+ */
+final class ChildMarks {
+    private static final String PREFIX = "reckon.dev/";
+    private static final Set<String> KEPT_BY_A_MEND = Set.of(
+            Marks.DIGEST,
+            Marks.SELF,
+            Marks.OWNER,
+            Marks.OWNER_API_VERSION,
+            Marks.AFTER,
+            Marks.WAS_AFTER,
+            Marks.ALWAYS_PRUNE);
+
+    private final Ownership ownership;
+    private final StoredObject owner;
+    private final String shard;
+
+    ChildMarks(Ownership ownership, String shard) {
+        this.ownership = ownership;
+        this.owner = ownership.owner();
+        this.shard = shard;
+    }
+
+    static boolean isFormatTwo(StoredObject child) {
+        return child.annotations().containsKey(Marks.OWNER_API_VERSION);
+    }
+
+    /** Puts the marks of format 1 on a new object, in place of any that it was copied with. */
+    void mark(JsonObject object, Ref ref, Placement placement) {
+        JsonObject metadata = Trees.ensure(object, "metadata");
+        for (JsonElement reference : Trees.array(metadata, "ownerReferences")) {
+            if (isController(reference) && !isToOwner(reference)) {
+                throw new TerminalException(
+                        "The child " + ref + " names another object as its controller. Remove that owner reference.");
+            }
+        }
+        putFormatOne(metadata, ref, placement, Set.of());
+    }
+
+    /** Returns a marked object with what format 2 adds. The two share all but their metadata. */
+    JsonObject completed(JsonObject object, Ref ref, Placement placement, Needs needs, @Nullable StoredObject state) {
+        JsonObject copy = new JsonObject();
+        object.asMap().forEach(copy::add);
+        copy.add("metadata", Trees.object(object, "metadata").deepCopy());
+        putFormatTwo(
+                Trees.ensure(copy, "metadata", "annotations"),
+                ref,
+                placement,
+                needs,
+                state == null ? Map.of() : state.annotations());
+        return copy;
+    }
+
+    /** Returns whether a child has format 2, and something of that is out of date. */
+    boolean areOutdated(StoredObject child, Placement placement, Needs needs) {
+        Map<String, String> stored = child.annotations();
+        if (!stored.containsKey(Marks.OWNER_API_VERSION)) {
+            return false;
+        }
+        JsonObject wanted = new JsonObject();
+        putFormatTwo(wanted, child.ref(), placement, needs, stored);
+        // Neither a pruned former need nor a new version of the primary's kind is worth a write.
+        wanted.keySet().removeAll(Set.of(Marks.WAS_AFTER, Marks.OWNER_API_VERSION));
+        return wanted.keySet().stream().anyMatch(key -> !Trees.text(wanted, key).equals(stored.get(key)));
+    }
+
+    /**
+     * Returns the patch that restores a child's marks; empty if they are in order.
+     *
+     * @param needs null to leave them as they are
+     */
+    JsonObject mend(StoredObject child, Placement placement, @Nullable Needs needs) {
+        JsonObject before = child.tree("metadata");
+        JsonObject after = before.deepCopy();
+        putFormatOne(after, child.ref(), placement, KEPT_BY_A_MEND);
+        if (!after.equals(before) || isFormatTwo(child) || (needs != null && !needs.equals(Needs.storedOn(child)))) {
+            putFormatTwo(Trees.ensure(after, "annotations"), child.ref(), placement, needs, child.annotations());
+        }
+        JsonObject patch = MergePatch.of(() -> before, before, after);
+        return patch.isEmpty() ? patch : Trees.holding("metadata", patch);
+    }
+
+    private void putFormatOne(JsonObject metadata, Ref ref, Placement placement, Set<String> kept) {
+        JsonObject labels = Trees.ensure(metadata, "labels");
+        JsonObject annotations = Trees.ensure(metadata, "annotations");
+        labels.keySet().removeIf(key -> key.startsWith(PREFIX));
+        annotations.keySet().removeIf(key -> key.startsWith(PREFIX) && !kept.contains(key));
+        labels.addProperty(Marks.RECONCILER, ownership.reconciler());
+        labels.addProperty(Marks.OWNER_UID, owner.uid());
+        if (!shard.isEmpty()) {
+            labels.addProperty(Marks.SHARD, shard);
+        }
+        if (!ref.name().isEmpty() && !metadata.has("generateName")) {
+            annotations.addProperty(Marks.SELF, Marks.name(ref));
+        }
+        annotations.addProperty(Marks.ORDER, String.valueOf(placement.order()));
+        if (placement.prune() != null) {
+            annotations.addProperty(Marks.PRUNE, String.valueOf(placement.prune()));
+        }
+        if (placement.retain()) {
+            annotations.addProperty(Marks.RETAIN, "true");
+        }
+        JsonArray references = Trees.array(metadata.remove("ownerReferences"));
+        List<JsonElement> list = references.asList();
+        if (!ownership.wantsReference(ref, placement)) {
+            list.removeIf(this::isToOwner);
+            annotations.addProperty(Marks.OWNER, OwnerMark.of(owner).stored());
+            annotations.addProperty(Marks.OWNER_UID, owner.uid());
+        } else if (list.stream().noneMatch(each -> isToOwner(each) && isController(each))) {
+            list.removeIf(this::isToOwner);
+            list.add(reference());
+        }
+        if (!references.isEmpty()) {
+            metadata.add("ownerReferences", references);
+        }
+    }
+
+    private void putFormatTwo(
+            JsonObject annotations, Ref ref, Placement placement, @Nullable Needs needs, Map<String, String> stored) {
+        // The writer completes this once it has generated a name.
+        annotations.addProperty(Marks.SELF, Marks.name(ref));
+        annotations.addProperty(Marks.OWNER, OwnerMark.of(owner).stored());
+        annotations.addProperty(Marks.OWNER_API_VERSION, owner.kind().apiVersion());
+        // Once there, these are emptied and not removed: an apply cannot remove what a patch has set.
+        BiConsumer<String, String> put = (key, value) -> {
+            if (!value.isEmpty() || stored.containsKey(key)) {
+                annotations.addProperty(key, value);
+            }
+        };
+        put.accept(Marks.ALWAYS_PRUNE, placement.alwaysPrune() ? "true" : "");
+        if (needs != null) {
+            put.accept(Marks.AFTER, Needs.join(needs.current()));
+            put.accept(Marks.WAS_AFTER, Needs.join(needs.former()));
+        }
+    }
+
+    private boolean isToOwner(JsonElement reference) {
+        return Trees.text(reference, "uid").equals(owner.uid());
+    }
+
+    private static boolean isController(JsonElement reference) {
+        return Trees.text(reference, "controller").equals("true");
+    }
+
+    private JsonObject reference() {
+        JsonObject reference = Trees.of(
+                "apiVersion",
+                owner.kind().apiVersion(),
+                "kind",
+                owner.kind().name(),
+                "name",
+                owner.ref().name(),
+                "uid",
+                owner.uid());
+        reference.addProperty("controller", true);
+        reference.addProperty("blockOwnerDeletion", true);
+        return reference;
+    }
+}

@@ -1,0 +1,30 @@
+package dev.reckon.internal.reconcile.children;
+
+import dev.reckon.internal.cluster.EventRecorder;
+import dev.reckon.internal.cluster.KubeCluster;
+import dev.reckon.internal.cluster.LentParts;
+import dev.reckon.internal.cluster.ObjectWriter;
+import dev.reckon.internal.model.Redactor;
+import dev.reckon.internal.reconcile.reads.TrackedReads;
+import dev.reckon.internal.reconcile.status.PrimaryWriter;
+import dev.reckon.internal.spec.OperatorSpec;
+import java.util.Collection;
+import java.util.function.Consumer;
+
+/**
+ * What the parts of one pass share.
+ *
+ * @param reconcilers all of the application's
+ * @param onThrow hears what the methods of a child throw at the reconciler
+ */
+public record PassScope(
+        KubeCluster cluster,
+        Collection<OperatorSpec> reconcilers,
+        EventRecorder events,
+        PassGuard guard,
+        TrackedReads reads,
+        ObjectWriter writer,
+        PrimaryWriter primary,
+        Redactor redactor,
+        LentParts lent,
+        Consumer<RuntimeException> onThrow) {}

@@ -1,0 +1,95 @@
+package dev.reckon.internal.reconcile.status;
+
+import com.google.gson.JsonNull;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import dev.reckon.TerminalException;
+import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.codec.UnfitObjectException;
+import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.spec.OperatorSpec;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a reconciler has to know for good, as annotations on its primary: backups drop the status. Each names the
+ * primary, because people copy manifests, and counts on no other.
+ */
+public final class PrimaryNotes {
+    private static final String FOR = "for";
+
+    private final PrimaryWriter primary;
+    private final List<String> prefixes;
+
+    public PrimaryNotes(PrimaryWriter primary, OperatorSpec spec, String topic) {
+        this.primary = primary;
+        this.prefixes =
+                spec.names().stream().map(name -> Marks.notePrefix(name, topic)).toList();
+    }
+
+    public static boolean isValidName(String name) {
+        return name.matches("[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?");
+    }
+
+    /** Returns the key of a note's annotation. */
+    public String key(String name) {
+        return prefixes.get(0) + name;
+    }
+
+    /** Returns the notes by their names. */
+    public Map<String, JsonObject> all() {
+        Map<String, JsonObject> notes = new TreeMap<>();
+        Map<String, String> annotations = primary.current().annotations();
+        for (String prefix : prefixes) {
+            annotations.forEach((key, value) -> {
+                JsonObject note = key.startsWith(prefix) ? read(value) : null;
+                if (note != null) {
+                    notes.putIfAbsent(key.substring(prefix.length()), note);
+                }
+            });
+        }
+        return notes;
+    }
+
+    public @Nullable JsonObject get(String name) {
+        return all().get(name);
+    }
+
+    /** Stores a note before it returns, unless it is stored already. */
+    public void put(String name, JsonObject note) {
+        if (!note.equals(get(name))) {
+            JsonObject bound = note.deepCopy();
+            bound.addProperty(FOR, Marks.name(primary.current().ref()));
+            JsonObject patch = removal(List.of(name));
+            patch.addProperty(key(name), bound.toString());
+            primary.annotate(patch);
+        }
+    }
+
+    public void remove(Collection<String> names) {
+        primary.annotate(removal(names));
+    }
+
+    private JsonObject removal(Collection<String> names) {
+        JsonObject patch = new JsonObject();
+        names.forEach(name -> prefixes.forEach(prefix -> patch.add(prefix + name, JsonNull.INSTANCE)));
+        patch.keySet().retainAll(primary.current().annotations().keySet());
+        return patch;
+    }
+
+    private @Nullable JsonObject read(String value) {
+        try {
+            JsonObject note = Trees.object(Trees.parse(value));
+            return Trees.text(note.remove(FOR))
+                            .equals(Marks.name(primary.current().ref()))
+                    ? note
+                    : null;
+        } catch (JsonParseException | UnfitObjectException e) {
+            throw new TerminalException(
+                    "An annotation under " + prefixes.get(0) + " is not JSON. Restore or remove it.", e);
+        }
+    }
+}
