@@ -2,6 +2,8 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
+- buckets.samples.reckon.dev.yaml
 - databases.samples.reckon.dev.yaml
 - pages.samples.reckon.dev.yaml
+- webapps.samples.reckon.dev.yaml
 - workerpools.samples.reckon.dev.yaml

@@ -51,3 +51,28 @@ spec:
   cpu: 500m
   memory: 2Gi
   config: {max_connections: "200"}
+---
+# Its bucket is in a stand-in for a storage service.
+apiVersion: samples.reckon.dev/v1
+kind: Bucket
+metadata: {name: uploads}
+spec: {quota: 100}
+---
+apiVersion: v1
+kind: Secret
+metadata: {name: storefront}
+stringData: {host: users, password: only-for-the-demo}
+---
+# It asks for a ServiceMonitor, which this cluster does not serve.
+apiVersion: samples.reckon.dev/v1
+kind: WebApp
+metadata: {name: storefront}
+spec:
+  image: storefront
+  version: "1.0"
+  replicas: 2
+  secret: storefront
+  monitoring: true
+  template:
+    metadata:
+      labels: {team: shop}

@@ -1,7 +1,9 @@
 package dev.reckon;
 
 import io.kubernetes.client.common.KubernetesObject;
+import io.kubernetes.client.openapi.models.V1Job;
 import java.util.Collection;
+import java.util.List;
 import java.util.function.Supplier;
 
 /**
@@ -45,4 +47,34 @@ public interface Children {
 
     /** As {@link #once(Class, String, Supplier)}, in any namespace. */
     <T extends KubernetesObject> Child<T> once(Class<T> kind, Ref ref, Supplier<T> child);
+
+    /**
+     * Declares a Job that runs once for its name. Once it has finished it is not created again, whoever deletes it, and
+     * stays ready or failed. It is never updated.
+     */
+    default Child<V1Job> runOnce(String name, Supplier<V1Job> job) {
+        throw new UnsupportedOperationException("runOnce");
+    }
+
+    /**
+     * Declares workloads whose Pods restart when the data of one of these Secrets or ConfigMaps changes.
+     *
+     * @param inputs as the pass has read them
+     */
+    default Children restartingOn(KubernetesObject... inputs) {
+        throw new UnsupportedOperationException("restartingOn");
+    }
+
+    /** As {@link #restartingOn(KubernetesObject...)}, for children. The workloads also come after them. */
+    default Children restartingOn(Child<?>... inputs) {
+        throw new UnsupportedOperationException("restartingOn");
+    }
+
+    /**
+     * Declares many children, such as those of {@link Untyped#parseAll}, and returns them in the same order. Each comes
+     * after its Namespace and its CustomResourceDefinition, if they are among them.
+     */
+    default <T extends KubernetesObject> List<Child<T>> applyAll(Collection<T> children) {
+        throw new UnsupportedOperationException("applyAll");
+    }
 }

@@ -1,5 +1,9 @@
 package dev.reckon;
 
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonAnySetter;
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.openapi.models.V1Condition;
 import io.kubernetes.client.openapi.models.V1ObjectMeta;
@@ -26,6 +30,11 @@ import org.jspecify.annotations.Nullable;
  * @param <S> the spec, usually a record
  * @param <T> the status, usually a record; {@link Void} if it has no fields of its own
  */
+@JsonAutoDetect(
+        getterVisibility = Visibility.NONE,
+        isGetterVisibility = Visibility.NONE,
+        fieldVisibility = Visibility.NONE,
+        setterVisibility = Visibility.NONE)
 public abstract class CustomResource<S, T> implements KubernetesObject {
     private V1ObjectMeta metadata = new V1ObjectMeta();
     private @Nullable S spec;
@@ -108,6 +117,31 @@ public abstract class CustomResource<S, T> implements KubernetesObject {
     @Override
     public String toString() {
         return getKind() + " " + new Ref(namespace(), name());
+    }
+
+    // Jackson, as behind a @RequestBody, goes through these two, and so agrees with the API server.
+    @JsonAnyGetter
+    @SuppressWarnings("UnusedMethod")
+    private Map<String, Object> writeMembers() {
+        return Resources.toMap(this);
+    }
+
+    @JsonAnySetter
+    @SuppressWarnings({"unchecked", "UnusedMethod"})
+    private void readMember(String name, @Nullable Object value) {
+        if (value == null) {
+            return;
+        }
+        CustomResource<S, T> part = Resources.withOnly(name, value, getClass());
+        switch (name) {
+            case "metadata" -> metadata = part.metadata;
+            case "spec" -> spec = part.spec;
+            case "status" -> {
+                status = part.status;
+                conditions = part.conditions;
+            }
+            default -> {}
+        }
     }
 
     private static Map<String, String> with(@Nullable Map<String, String> map, String key, @Nullable String value) {

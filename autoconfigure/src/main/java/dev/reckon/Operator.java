@@ -39,6 +39,12 @@ public @interface Operator {
     /** The kinds that it creates, updates or deletes without owning them. */
     Class<? extends KubernetesObject>[] writes() default {};
 
+    /**
+     * Declared kinds that the cluster may lack. The operator is ready without them, and reads of them find nothing. Ask
+     * {@link Pass#serves} before writing one.
+     */
+    Class<? extends KubernetesObject>[] optional() default {};
+
     /** Narrows what the reconciler sees of a kind, its primary one included. Its own children are always seen. */
     Selector[] selectors() default {};
 

@@ -4,6 +4,7 @@ import io.kubernetes.client.common.KubernetesObject;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * One run of a reconciler for one resource, its primary. Every read is tracked: when what was read changes, appears or
@@ -63,4 +64,71 @@ public interface Pass extends Cluster, Children {
 
     /** As {@link #event}, with the type {@code Warning}. */
     void warning(String reason, String message);
+
+    /** As {@link #requeueAfter}, up to a fifth sooner at random, so that many resources do not poll at once. */
+    default void pollEvery(Duration period) {
+        requeueAfter(period.minus(
+                period.dividedBy(5000).multipliedBy(ThreadLocalRandom.current().nextInt(1000))));
+    }
+
+    /** As {@link #condition}, with the status {@code Unknown}. */
+    default void conditionUnknown(String type, String reason, String message) {
+        throw new UnsupportedOperationException("conditionUnknown");
+    }
+
+    /** Removes a condition of your own from the primary. */
+    default void removeCondition(String type) {
+        throw new UnsupportedOperationException("removeCondition");
+    }
+
+    /** Returns whether the cluster serves a declared kind. The primary gets a pass when that changes. */
+    default boolean serves(Class<? extends KubernetesObject> kind) {
+        throw new UnsupportedOperationException("serves");
+    }
+
+    /**
+     * Returns whether the primary's namespace is being deleted, so that nothing can be created in it. It costs a
+     * request, and is not tracked.
+     */
+    default boolean isNamespaceTerminating() {
+        throw new UnsupportedOperationException("isNamespaceTerminating");
+    }
+
+    /**
+     * Makes something outside the cluster once, and returns its ID. The key is stored on the primary before the call,
+     * and is the same on every retry. The result is stored at once, and returned from then on with no call. It must be
+     * no secret.
+     *
+     * @param name tells it from other things of this primary: up to 63 letters, digits, dots and dashes
+     * @param call must give the same thing for the same key. A {@link TerminalException} from its first attempt means
+     *     that nothing was made.
+     */
+    default <E extends Exception> String remember(String name, IdempotentCall<E> call) throws E {
+        throw new UnsupportedOperationException("remember");
+    }
+
+    /**
+     * Returns what {@link #remember} has stored. In {@link CleanUp#cleanUp}, it first repeats a call that has no
+     * result, since the thing may exist. To find that call it runs {@link Reconciler#reconcile} up to it, with no
+     * writes.
+     */
+    default Optional<String> remembered(String name) {
+        throw new UnsupportedOperationException("remembered");
+    }
+
+    /** Drops a result of {@link #remember}, whose next call then has a new key. A call with no result keeps its key. */
+    default void forget(String name) {
+        throw new UnsupportedOperationException("forget");
+    }
+
+    /**
+     * A call to the outside that makes one thing for each key.
+     *
+     * @param <E> what it throws
+     */
+    @FunctionalInterface
+    interface IdempotentCall<E extends Exception> {
+        /** Makes the thing, or finds the one that was made with this key, and returns its ID. */
+        String call(String key) throws E;
+    }
 }

@@ -27,6 +27,24 @@ public interface Reconciler<T extends KubernetesObject> {
      */
     void reconcile(T resource, Pass pass) throws Exception;
 
+    /**
+     * Sets the part of the status that must stay true however {@link #reconcile} ends, such as replica counts. It runs
+     * after that method.
+     *
+     * @param resource as {@code reconcile} left it, or if that threw, as it was read
+     * @param pass for reads and conditions only
+     * @throws Exception to fail the pass
+     */
+    default void observe(T resource, Pass pass) throws Exception {}
+
+    /**
+     * Returns whether a resource is paused, as by a field of its spec. Then nothing is done for it, not even its
+     * clean-up. The annotation {@code reckon.dev/paused: "true"} pauses it too.
+     */
+    default boolean isPaused(T resource) {
+        return false;
+    }
+
     /** Adds indexes and mapped watches. Called once, before the first pass. */
     default void setUp(Setup setup) {}
 }

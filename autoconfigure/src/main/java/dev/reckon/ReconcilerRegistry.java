@@ -26,14 +26,16 @@ public interface ReconcilerRegistry {
     boolean enqueue(String reconciler, Ref resource, String reason);
 
     /**
-     * Runs no further pass for a resource until {@link #resume}. The pause lives in this process's memory only.
+     * Runs no further pass for a resource until {@link #resume}. The pause is an annotation on it, so it outlasts a
+     * restart and a failover.
      *
      * @return false if the resource is unknown
+     * @throws ClusterException if the annotation cannot be written
      */
     boolean pause(String reconciler, Ref resource);
 
     /**
-     * Ends a pause, and asks for a pass.
+     * Ends a pause by the annotation, and asks for a pass.
      *
      * @return false if the resource is unknown
      */

@@ -1,5 +1,9 @@
 package dev.reckon;
 
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonAnySetter;
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.google.gson.JsonObject;
 import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.codec.Documents;
@@ -9,8 +13,11 @@ import dev.reckon.internal.model.KindId;
 import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.openapi.models.V1ObjectMeta;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An object of any kind, held as plain maps and lists and sent exactly as it is written.
@@ -23,6 +30,11 @@ import java.util.Optional;
  * static final class Certificate extends Untyped {}
  * }</pre>
  */
+@JsonAutoDetect(
+        getterVisibility = Visibility.NONE,
+        isGetterVisibility = Visibility.NONE,
+        fieldVisibility = Visibility.NONE,
+        setterVisibility = Visibility.NONE)
 public class Untyped implements KubernetesObject {
     private V1ObjectMeta metadata = new V1ObjectMeta();
 
@@ -44,7 +56,40 @@ public class Untyped implements KubernetesObject {
      * @throws IllegalArgumentException if the text is not one object with an {@code apiVersion} and a {@code kind}
      */
     public static Untyped parse(String yaml) {
-        JsonObject tree = Documents.parse(yaml);
+        return of(Documents.parse(yaml));
+    }
+
+    /**
+     * Reads any number of YAML documents, as Helm prints them. Empty ones are passed over, and a {@code List} gives its
+     * items.
+     *
+     * @throws IllegalArgumentException if one is not an object with an {@code apiVersion} and a {@code kind}
+     */
+    public static List<Untyped> parseAll(String yaml) {
+        return Documents.parseAll(yaml).stream()
+                .flatMap(Untyped::items)
+                .map(Untyped::of)
+                .toList();
+    }
+
+    private static Stream<JsonObject> items(JsonObject document) {
+        String kind = Trees.text(document, "kind");
+        if (!kind.endsWith("List") || !(document.has("items") || kind.equals("List"))) {
+            return Stream.of(document);
+        }
+        return Trees.array(document, "items").asList().stream()
+                .map(Trees::object)
+                .flatMap(item -> {
+                    if (!item.has("kind")) {
+                        // The items of a list of one kind may leave it out.
+                        item.addProperty("kind", kind.substring(0, kind.length() - "List".length()));
+                        item.addProperty("apiVersion", Trees.text(document, "apiVersion"));
+                    }
+                    return items(item);
+                });
+    }
+
+    private static Untyped of(JsonObject tree) {
         if (Trees.text(tree, "apiVersion").isEmpty() || Trees.text(tree, "kind").isEmpty()) {
             throw new IllegalArgumentException("The text names no kind. Give it an apiVersion and a kind.");
         }
@@ -87,5 +132,20 @@ public class Untyped implements KubernetesObject {
     @Override
     public String toString() {
         return getKind() + " " + Ref.of(this);
+    }
+
+    // Jackson, as behind a @RequestBody, goes through these two, and so agrees with the API server.
+    @JsonAnyGetter
+    @SuppressWarnings("UnusedMethod")
+    private Map<String, Object> writeMembers() {
+        return Resources.toMap(this);
+    }
+
+    @JsonAnySetter
+    @SuppressWarnings("UnusedMethod")
+    private void readMember(String name, @Nullable Object value) {
+        Untyped part = Resources.withOnly(name, value, Untyped.class);
+        metadata = name.equals("metadata") ? part.metadata : metadata;
+        fields.putAll(part.fields);
     }
 }

@@ -9,6 +9,7 @@ import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.view.LedgerView;
 import io.kubernetes.client.informer.SharedInformerFactory;
 import io.kubernetes.client.openapi.ApiClient;
+import java.time.Clock;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -48,8 +49,10 @@ public final class ReckonAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean
-    Clocks reckonClocks() {
-        return Clocks.system();
+    Clocks reckonClocks(ListableBeanFactory beans) {
+        return beans.containsBean("reckonClock")
+                ? Clocks.following(beans.getBean("reckonClock", Clock.class))
+                : Clocks.system();
     }
 
     @Bean

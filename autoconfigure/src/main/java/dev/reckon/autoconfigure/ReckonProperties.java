@@ -1,5 +1,6 @@
 package dev.reckon.autoconfigure;
 
+import dev.reckon.internal.spec.Settings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -15,12 +16,18 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *     account, then ~/.kube/config.
  * @param context Kubeconfig context to use instead of the current one.
  * @param namespaces Namespaces to watch. By default all.
+ * @param namespaceSelector Label selector that chooses the namespaces to watch, while the operator runs.
  * @param labelSelector Label selector that narrows the primaries of every reconciler, making this replica a shard.
  * @param workers Passes that each reconciler may run at once.
  * @param passTimeout Time after which a pass is interrupted and may write no more.
  * @param resync Time between passes for a resource that nothing else wakes.
  * @param backoffInitial Delay before the first retry of a failed pass.
  * @param backoffMax Longest delay between retries.
+ * @param retriesPerSecond Retries a second after a reconciler's own exceptions, for all its resources. 0 is no limit.
+ * @param retryBurst Retries that may run at once before that limit applies.
+ * @param passesPerSecond Passes that each reconciler may start in a second. 0 is no limit.
+ * @param debounce Time for which changes are gathered before their pass.
+ * @param harmlessSecretKeys Keys of Secrets whose values are not removed from messages.
  * @param requestTimeout Time limit of one request to the API server.
  * @param watchTimeout Silence after which a watch is opened again.
  * @param shutdownTimeout Time that running passes get to end at shutdown.
@@ -34,12 +41,18 @@ record ReckonProperties(
         @DefaultValue("") String kubeconfig,
         @DefaultValue("") String context,
         @DefaultValue List<String> namespaces,
+        @DefaultValue("") String namespaceSelector,
         @DefaultValue("") String labelSelector,
         @DefaultValue("8") int workers,
         @DefaultValue("5m") Duration passTimeout,
         @DefaultValue("10h") Duration resync,
         @DefaultValue("5ms") Duration backoffInitial,
         @DefaultValue("5m") Duration backoffMax,
+        @DefaultValue("10") double retriesPerSecond,
+        @DefaultValue("100") int retryBurst,
+        @DefaultValue("0") double passesPerSecond,
+        @DefaultValue("0") Duration debounce,
+        @DefaultValue(Settings.HARMLESS_KEYS) List<String> harmlessSecretKeys,
         @DefaultValue("30s") Duration requestTimeout,
         @DefaultValue("70s") Duration watchTimeout,
         @DefaultValue("20s") Duration shutdownTimeout,
@@ -93,7 +106,11 @@ record ReckonProperties(
             @Nullable Duration passTimeout,
             @Nullable Duration resync,
             @Nullable Duration backoffInitial,
-            @Nullable Duration backoffMax) {
-        static final Overrides NONE = new Overrides(null, null, null, null, null, null);
+            @Nullable Duration backoffMax,
+            @Nullable Double retriesPerSecond,
+            @Nullable Integer retryBurst,
+            @Nullable Double passesPerSecond,
+            @Nullable Duration debounce) {
+        static final Overrides NONE = new Overrides(null, null, null, null, null, null, null, null, null, null);
     }
 }

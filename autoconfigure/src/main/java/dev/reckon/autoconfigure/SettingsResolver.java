@@ -6,6 +6,7 @@ import dev.reckon.Ref;
 import dev.reckon.internal.codec.Digest;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
+import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.spec.InvalidSetupException;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
@@ -21,6 +22,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the properties, and turns them into the engine's settings. */
@@ -46,7 +48,13 @@ final class SettingsResolver {
         List<String> namespaces =
                 properties.namespaces().stream().distinct().sorted().toList();
         namespaces.forEach(namespace -> checkNamespace("namespaces", namespace));
-        LabelSelector shard = shard();
+        LabelSelector shard = selector("label-selector", properties.labelSelector());
+        LabelSelector chosen = selector("namespace-selector", properties.namespaceSelector());
+        check(
+                chosen.isAll() || namespaces.isEmpty(),
+                "namespace-selector",
+                "is set together with reckon.namespaces",
+                "Set only one of them.");
         Map<OperatorSpec, Settings.Tuning> reconcilers = new LinkedHashMap<>();
         for (OperatorSpec spec : specs) {
             ReckonProperties.Overrides overrides =
@@ -60,7 +68,11 @@ final class SettingsResolver {
         ReckonProperties.History history = properties.history();
         return new Settings(
                 namespaces,
+                chosen.isAll() ? null : chosen,
                 shard,
+                properties.harmlessSecretKeys().stream()
+                        .map(Redactor::plainKey)
+                        .collect(Collectors.toUnmodifiableSet()),
                 time("request-timeout", properties.requestTimeout(), LONGEST_TIMEOUT),
                 time("watch-timeout", properties.watchTimeout(), LONGEST_TIMEOUT),
                 time("shutdown-timeout", properties.shutdownTimeout(), YEAR),
@@ -72,7 +84,12 @@ final class SettingsResolver {
                         time("history.keep-deleted", history.keepDeleted(), YEAR)),
                 properties.leaderElection().enabled()
                         ? election(
-                                leaseName(applicationName, reconcilers.keySet(), namespaces, shard), defaultNamespace)
+                                leaseName(
+                                        applicationName,
+                                        reconcilers.keySet(),
+                                        chosen.isAll() ? namespaces : List.of("labels:" + chosen),
+                                        shard),
+                                defaultNamespace)
                         : null,
                 reconcilers);
     }
@@ -91,7 +108,17 @@ final class SettingsResolver {
                         : count(prefix + "workers", own.workers(), 10_000),
                 time(prefix, "pass-timeout", own.passTimeout(), properties.passTimeout()),
                 time(prefix, "resync", own.resync(), properties.resync()),
-                new Backoff(initial, max));
+                new Backoff(initial, max),
+                new Settings.Rate(
+                        rate(prefix, "retries-per-second", own.retriesPerSecond(), properties.retriesPerSecond()),
+                        own.retryBurst() == null
+                                ? count("retry-burst", properties.retryBurst(), 1_000_000)
+                                : count(prefix + "retry-burst", own.retryBurst(), 1_000_000)),
+                new Settings.Rate(
+                        rate(prefix, "passes-per-second", own.passesPerSecond(), properties.passesPerSecond()), 1),
+                requireNonNullElse(own.debounce(), properties.debounce()).isZero()
+                        ? Duration.ZERO
+                        : time(prefix, "debounce", own.debounce(), properties.debounce()));
     }
 
     private Settings.Election election(String leaseName, Supplier<String> defaultNamespace) {
@@ -148,12 +175,12 @@ final class SettingsResolver {
                 : name + "-" + Long.toHexString(Digest.of(String.join(",", namespaces) + ";" + shard));
     }
 
-    private LabelSelector shard() {
+    private static LabelSelector selector(String property, String text) {
         try {
-            return LabelSelector.parse(properties.labelSelector());
+            return LabelSelector.parse(text);
         } catch (IllegalArgumentException e) {
             throw new InvalidSetupException(
-                    "The property reckon.label-selector is wrong.", String.valueOf(e.getMessage()));
+                    "The property reckon." + property + " is wrong.", String.valueOf(e.getMessage()));
         }
     }
 
@@ -201,6 +228,16 @@ final class SettingsResolver {
                 property,
                 "is " + value,
                 "Set it between 1ms and " + most.toDays() + "d.");
+        return value;
+    }
+
+    private static double rate(String prefix, String property, @Nullable Double own, double shared) {
+        double value = requireNonNullElse(own, shared);
+        check(
+                value == 0 || (value >= 0.001 && value <= 1_000_000),
+                (own == null ? "" : prefix) + property,
+                "is " + value,
+                "Set it between 0.001 and 1000000, or to 0 for no limit.");
         return value;
     }
 

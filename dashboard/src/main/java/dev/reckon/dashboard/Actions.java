@@ -1,5 +1,6 @@
 package dev.reckon.dashboard;
 
+import dev.reckon.ClusterException;
 import dev.reckon.ReconcilerRegistry;
 import dev.reckon.internal.view.LedgerView;
 import dev.reckon.internal.view.ResourceView;
@@ -37,11 +38,17 @@ final class Actions {
         String action = request.pathVariable("action");
         requireEffect(action, resource);
         String who = who(request);
-        boolean known = switch (action) {
-            case "pause" -> registry.pause(target.reconciler(), target.ref());
-            case "resume" -> registry.resume(target.reconciler(), target.ref());
-            default -> registry.enqueue(target.reconciler(), target.ref(), "on the dashboard, by " + who);
-        };
+        boolean known;
+        try {
+            known = switch (action) {
+                case "pause" -> registry.pause(target.reconciler(), target.ref());
+                case "resume" -> registry.resume(target.reconciler(), target.ref());
+                default -> registry.enqueue(target.reconciler(), target.ref(), "on the dashboard, by " + who);
+            };
+        } catch (ClusterException failure) {
+            log.debug("Cannot {} {}", action, target.ref(), failure);
+            throw new Problem(HttpStatus.BAD_GATEWAY, "The pause is stored on the resource. " + failure.getMessage());
+        }
         if (!known) {
             throw target.unknown();
         }

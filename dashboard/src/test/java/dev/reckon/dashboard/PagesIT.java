@@ -251,7 +251,8 @@ class PagesIT {
         Cause cause = new Cause(Cause.Type.CHANGED, markup, List.of(markup), markup, markup);
         host.ledger.put(
                 Row.page("odd: <b> & #1?").failed(markup, Row.AT),
-                List.of(new PassView(1, Row.AT, 1, PassView.Result.ERROR, markup, List.of(cause), List.of())),
+                List.of(new PassView(
+                        1, Row.AT, 1, PassView.Result.ERROR, markup, List.of(cause), List.of(), List.of(markup))),
                 List.of(Scenes.child(markup, markup, ChildView.Status.READY, 0)));
         visit("/resources");
         assertThat(row("odd")).containsText(markup);

@@ -69,7 +69,8 @@ final class Scenes {
                 "",
                 List.of(new Cause(
                         Cause.Type.CHANGED, "ConfigMap pricing-html", List.of("data.index.html"), "argocd", null)),
-                List.of(write("apply", Outcome.CHANGED, "1190", "1191", "data.index.html"), skipped()));
+                List.of(write("apply", Outcome.CHANGED, "1190", "1191", "data.index.html"), skipped()),
+                List.of());
     }
 
     private static List<PassView> passes(Instant now) {
@@ -90,7 +91,8 @@ final class Scenes {
                         result,
                         result == Result.SUCCESS ? "" : "Why it ended as " + Replies.wireName(result),
                         result == Result.TIMEOUT ? causes : pass(1, now).causes(),
-                        result == Result.WAITING ? writes : List.of()))
+                        result == Result.WAITING ? writes : List.of(),
+                        result == Result.ERROR ? List.of("status.id") : List.of()))
                 .toList();
     }
 

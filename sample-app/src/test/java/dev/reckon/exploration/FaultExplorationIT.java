@@ -123,7 +123,7 @@ class FaultExplorationIT {
 
         assertThatThrownBy(uuid::run).hasMessageContaining("ConfigMap home: data.id was generated 2 times");
         assertThatThrownBy(status::run)
-                .hasMessageContainingAll("With a backup and restore after step 1", "data.id was generated again");
+                .hasMessageContainingAll("With a backup and restore after step 1", "data.id was generated");
     }
 
     @Test

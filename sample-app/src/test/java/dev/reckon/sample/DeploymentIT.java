@@ -1,8 +1,10 @@
 package dev.reckon.sample;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.reckon.sample.demo.BucketStandIn;
 import dev.reckon.testkit.ControlPlane;
 import dev.reckon.testkit.FaultProxy;
 import dev.reckon.testkit.Json;
@@ -17,11 +19,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.io.ClassPathResource;
 
 /** Applies what is under deploy, and then plays the kubelet: it runs the app with the Pod's account and arguments. */
 class DeploymentIT {
@@ -33,6 +37,7 @@ class DeploymentIT {
         try (ControlPlane plane = ControlPlane.builder()
                         .apiServerFlags("--enable-admission-plugins=OwnerReferencesPermissionEnforcement")
                         .start();
+                BucketStandIn service = new BucketStandIn();
                 FaultProxy proxy = FaultProxy.start(plane)) {
             Kubectl kubectl = new Kubectl(plane, cache);
             assertThat(kubectl.run("apply", "--kustomize", "../deploy/" + variant))
@@ -42,7 +47,7 @@ class DeploymentIT {
             Json pod = admittedPod(home);
             proxy.forwardAs(NAME, pod.text("spec.serviceAccountName"));
 
-            try (ConfigurableApplicationContext app = start(pod, proxy.kubeconfig(NAME))) {
+            try (ConfigurableApplicationContext app = start(pod, proxy.kubeconfig(NAME), service)) {
                 awaitProbes(pod, app);
                 useEverySample(plane.kube());
                 proxy.awaitRequest(request -> request.is("update", "leases"));
@@ -64,8 +69,12 @@ class DeploymentIT {
                         + template.at("spec").toJson() + "}");
     }
 
-    private static ConfigurableApplicationContext start(Json pod, Path kubeconfig) {
-        List<String> arguments = new ArrayList<>(List.of("--reckon.kubeconfig=" + kubeconfig, "--server.port=0"));
+    private static ConfigurableApplicationContext start(Json pod, Path kubeconfig, BucketStandIn service) {
+        List<String> arguments = new ArrayList<>(List.of(
+                "--reckon.kubeconfig=" + kubeconfig,
+                "--server.port=0",
+                "--spring.profiles.active=showcase",
+                "--samples.buckets.url=" + service.url()));
         for (Json argument : pod.list("spec.containers[0].args")) {
             arguments.add(argument.text("").replace("0.0.0.0", "127.0.0.1"));
         }
@@ -89,7 +98,7 @@ class DeploymentIT {
                 .statusCode();
     }
 
-    private static void useEverySample(Kube kube) {
+    private static void useEverySample(Kube kube) throws IOException {
         try (WorkloadSimulator nodes = new WorkloadSimulator(kube)) {
             nodes.automatic();
             kube.apply(sample("Page", "{html: hello}"));
@@ -102,6 +111,19 @@ class DeploymentIT {
             kube.patch("Database", "demo", "{spec: {cpu: '2', config: null}}");
             List.of("Page", "WorkerPool", "Database").forEach(kind -> kube.awaitReady(kind, "demo"));
             kube.awaitGone("configmaps", "demo-config");
+
+            kube.apply("{apiVersion: v1, kind: Secret, metadata: {name: settings}}");
+            kube.apply(sample("Bucket", "{quota: 1}"));
+            kube.apply(sample("WebApp", "{image: app, version: '1', secret: settings, monitoring: true}")
+                    .replace("demo", "web"));
+            kube.awaitReady("Bucket", "demo");
+            kube.awaitReady("WebApp", "web");
+            kube.installCrds(new ClassPathResource("foreign/servicemonitors.yaml").getContentAsString(UTF_8));
+            kube.await("servicemonitors", "web");
+            Map.of("Bucket", "demo", "WebApp", "web").forEach((kind, name) -> {
+                kube.delete(kind, name);
+                kube.awaitGone(kind, name);
+            });
 
             // A pass that fails raises an Event.
             kube.patch("Database", "demo", "{spec: {memory: plenty}}");

@@ -2,6 +2,7 @@ package dev.reckon.internal.cache;
 
 import dev.reckon.ClusterException;
 import dev.reckon.Ref;
+import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.client.ApiHealth;
 import dev.reckon.internal.client.ApiTransport;
 import dev.reckon.internal.client.Discovery;
@@ -16,12 +17,14 @@ import dev.reckon.internal.support.Threads;
 import dev.reckon.internal.view.InformerView;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Every feed of the application. There is one for each kind and selector, however many reconcilers use it. */
@@ -35,6 +38,7 @@ public final class Caches {
     final Threads threads;
     final ApiHealth health;
     final WatchListener watches;
+    final Namespaces namespaces;
     volatile Runnable onProgress = () -> {};
     private final Map<KindId, Stores> kinds = new ConcurrentHashMap<>();
     private final Map<Key, Feed> feeds = new LinkedHashMap<>();
@@ -58,6 +62,8 @@ public final class Caches {
         this.threads = threads;
         this.health = health;
         this.watches = watches;
+        this.namespaces = new Namespaces(this);
+        namespaces.follow();
     }
 
     /** Sets what to run whenever a list ends, well or badly. */
@@ -120,9 +126,9 @@ public final class Caches {
 
     /** Returns the scopes that together make up the application's part of a kind. */
     public List<Scope> scopes(KindId kind, LabelSelector labels) {
-        boolean everywhere = settings.namespaces().isEmpty() || !discovery.isNamespaced(kind);
-        return (everywhere ? List.of("") : settings.namespaces())
-                .stream().map(namespace -> new Scope(namespace, labels, "")).toList();
+        return namespaces.of(kind).stream()
+                .map(namespace -> new Scope(namespace, labels, ""))
+                .toList();
     }
 
     /** Makes a state from a reply visible to every read. */
@@ -153,14 +159,39 @@ public final class Caches {
 
     /** Returns whether every informer has listed, and has had a watch accepted. */
     public boolean isWatching() {
-        return informers().stream().allMatch(Informer::hasWatched);
+        return namespaces.areKnown() && informers().stream().allMatch(Informer::hasWatched);
+    }
+
+    public boolean knowsItsNamespaces() {
+        return namespaces.areKnown();
+    }
+
+    /** Returns whether a request failed because its kind is gone, so that there are no such objects. */
+    public boolean isAbsent(KindId kind, ApiFailure failure) {
+        if (!failure.is(ApiFailure.Meaning.UNSERVED) || health.isUnsettled()) {
+            return false;
+        }
+        try {
+            discovery.refresh(kind);
+            return false;
+        } catch (ApiFailure again) {
+            return again.is(ApiFailure.Meaning.UNSERVED);
+        }
     }
 
     /** Reads an object from the server, and brings every feed up to that answer. */
     public @Nullable StoredObject readLive(KindId kind, Ref ref) {
         // Read before the request, so that an object that appears during it is not taken for deleted.
         List<StoredObject> before = stores(kind).known(ref, 0);
-        StoredObject live = transport.get(discovery.resource(kind), ref);
+        StoredObject live;
+        try {
+            live = transport.get(discovery.resource(kind), ref);
+        } catch (ApiFailure failure) {
+            if (isAbsent(kind, failure)) {
+                return null;
+            }
+            throw failure;
+        }
         if (live != null) {
             learn(live);
         } else {
@@ -172,8 +203,14 @@ public final class Caches {
     /** Lists from the server, and makes the answer visible to every read. */
     public List<StoredObject> listLive(KindId kind, LabelSelector labels) {
         List<StoredObject> objects = new ArrayList<>();
-        for (Scope scope : scopes(kind, labels)) {
-            objects.addAll(transport.list(discovery.resource(kind), scope).items());
+        try {
+            for (Scope scope : scopes(kind, labels)) {
+                objects.addAll(transport.list(discovery.resource(kind), scope).items());
+            }
+        } catch (ApiFailure failure) {
+            if (!isAbsent(kind, failure)) {
+                throw failure;
+            }
         }
         objects.forEach(this::learn);
         return objects;
@@ -190,7 +227,7 @@ public final class Caches {
     /** Returns what keeps informers from listing or watching. */
     public List<ClusterException> problems() {
         return informers().stream()
-                .map(informer -> informer.sync.problem())
+                .map(Informer::problem)
                 .filter(Objects::nonNull)
                 .toList();
     }
@@ -203,6 +240,41 @@ public final class Caches {
                         .max()
                         .orElse(0)
                 / 1e9;
+    }
+
+    /** Watches one more namespace. No watch starts until every feed has one, or a pass would miss its children. */
+    synchronized void widen(String namespace, boolean late, Runnable note) {
+        note.run();
+        List<Informer> added = divided().stream()
+                .map(feed -> feed.add(new Scope(namespace, feed.key.labels(), ""), late))
+                .toList();
+        if (running) {
+            added.forEach(Informer::start);
+        }
+    }
+
+    /** Stops watching a namespace. Its primaries go first, which ends their passes. */
+    void narrow(String namespace) {
+        Map<Informer, Feed> leaving = new HashMap<>();
+        divided()
+                .forEach(feed -> feed.informers.stream()
+                        .filter(informer -> informer.store.scope.namespace().equals(namespace))
+                        .forEach(informer -> leaving.put(informer, feed)));
+        Predicate<Feed> ofPrimaries = feed -> settings.reconcilers().keySet().stream()
+                .anyMatch(spec -> spec.primaryKind().equals(feed.key.kind()));
+        leaving.entrySet().stream()
+                .sorted(Comparator.comparing(each -> !ofPrimaries.test(each.getValue())))
+                .forEach(each -> {
+                    each.getValue().informers.remove(each.getKey());
+                    each.getKey().stop();
+                    each.getKey().withdraw();
+                });
+    }
+
+    private List<Feed> divided() {
+        return feeds().stream()
+                .filter(feed -> feed.key.only() == null && namespaces.divides(feed.key.kind()))
+                .toList();
     }
 
     private synchronized Feed open(Key key) {

@@ -1,7 +1,9 @@
 package dev.reckon.internal.cache;
 
 import dev.reckon.Ref;
+import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.client.Scope;
+import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
 import java.util.ArrayList;
@@ -9,6 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CopyOnWriteArraySet;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -45,12 +48,16 @@ public final class Feed {
     @FunctionalInterface
     public interface Listener {
         void changed(Change change, Origin origin);
+
+        /** The server has begun to serve the kind, or has stopped. */
+        default void served(KindId kind, boolean now) {}
     }
 
     final Caches.Key key;
-    final List<Informer> informers = new ArrayList<>();
+    final List<Informer> informers = new CopyOnWriteArrayList<>();
     // Guarded by the Caches.
     int users;
+    private volatile boolean keepsDepartures;
     private final Stores stores;
     private final Caches caches;
     private final Set<Listener> listeners = new CopyOnWriteArraySet<>();
@@ -59,9 +66,51 @@ public final class Feed {
         this.key = key;
         this.stores = stores;
         this.caches = caches;
-        for (Scope scope : scopes) {
-            informers.add(new Informer(caches, key.kind(), stores, scope, this::publish));
+        scopes.forEach(scope -> add(scope, false));
+    }
+
+    Informer add(Scope scope, boolean late) {
+        Informer informer = new Informer(
+                caches,
+                key.kind(),
+                stores,
+                scope,
+                new Listener() {
+                    @Override
+                    public void changed(Change change, Origin origin) {
+                        publish(change, origin);
+                    }
+
+                    @Override
+                    public void served(KindId kind, boolean now) {
+                        listeners.forEach(listener -> listener.served(kind, now));
+                    }
+                },
+                late);
+        if (keepsDepartures) {
+            stores.keepDepartures(informer.store);
         }
+        informers.add(informer);
+        return informer;
+    }
+
+    /** Returns the server's word that it does not serve the kind, if it has given it. */
+    public @Nullable ApiFailure absence() {
+        for (Informer informer : informers) {
+            ApiFailure absence = informer.sync.absence();
+            if (absence != null) {
+                return absence;
+            }
+        }
+        return null;
+    }
+
+    /** Asks whether an absent kind is served by now. It throws if not, and otherwise waits for its list. */
+    public void awaitServed() {
+        long since = caches.clocks.nanos();
+        caches.discovery.refresh(key.kind());
+        informers.forEach(informer -> informer.sync.expectList());
+        informers.forEach(informer -> informer.awaitListSince(since));
     }
 
     public void listen(Listener listener) {
@@ -96,6 +145,7 @@ public final class Feed {
     }
 
     public @Nullable StoredObject get(Ref ref) {
+        caches.namespaces.awaitFor(key.kind());
         Informer informer = informerOf(ref);
         return informer == null ? null : stores.get(current(informer), ref);
     }
@@ -106,6 +156,7 @@ public final class Feed {
         if (informer != null) {
             informer.awaitListSince(caches.trustedSince());
         }
+        caches.namespaces.awaitFor(key.kind());
     }
 
     /** As {@link #get}, but never waits, so that a listener may call it. */
@@ -122,11 +173,13 @@ public final class Feed {
     }
 
     public List<StoredObject> list() {
+        caches.namespaces.awaitFor(key.kind());
         informers.forEach(this::current);
         return peekAll();
     }
 
     public List<StoredObject> byIndex(Index index, String value) {
+        caches.namespaces.awaitFor(key.kind());
         List<StoredObject> objects = new ArrayList<>();
         for (Informer informer : informers) {
             objects.addAll(stores.byIndex(current(informer), index, value));
@@ -144,6 +197,7 @@ public final class Feed {
 
     /** Keeps the last states of recently deleted objects from now on. */
     public void keepDepartures() {
+        keepsDepartures = true;
         informers.forEach(informer -> stores.keepDepartures(informer.store));
     }
 

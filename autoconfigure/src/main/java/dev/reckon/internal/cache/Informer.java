@@ -36,8 +36,11 @@ final class Informer {
     private volatile @Nullable WatchStream stream;
     private volatile @Nullable Instant lastContact;
     private volatile boolean watched;
+    // Whether it began after readers had been served without it.
+    private final boolean late;
 
-    Informer(Caches caches, KindId kind, Stores stores, Scope scope, Feed.Listener listener) {
+    Informer(Caches caches, KindId kind, Stores stores, Scope scope, Feed.Listener listener, boolean late) {
+        this.late = late;
         this.caches = caches;
         this.kind = kind;
         this.stores = stores;
@@ -56,9 +59,26 @@ final class Informer {
         cancelWatch();
     }
 
-    /** Returns whether the server has ever accepted its watch. */
+    /** Returns whether the server has ever accepted its watch, or its kind is optional and absent. */
     boolean hasWatched() {
-        return watched;
+        return watched || isDispensable(sync.absence());
+    }
+
+    /** Returns what keeps it from listing or watching, unless that does not matter. */
+    @Nullable
+    ClusterException problem() {
+        return isDispensable(sync.problem()) ? null : sync.problem();
+    }
+
+    /** Tells the listener that all its objects have left the scope. */
+    void withdraw() {
+        stores.list(store).forEach(object -> listener.changed(new Change(object, null), Feed.Origin.EVENT));
+    }
+
+    private boolean isDispensable(@Nullable ClusterException failure) {
+        return failure instanceof ApiFailure api
+                && api.is(ApiFailure.Meaning.UNSERVED)
+                && caches.settings.isOptional(kind);
     }
 
     /** Asks for a list that begins no earlier than a time. */
@@ -87,7 +107,11 @@ final class Informer {
                 store.size(),
                 store.version().isEmpty() ? null : store.version(),
                 lastContact,
-                failure == null ? null : failure.getMessage()));
+                failure == null
+                        ? null
+                        : isDispensable(failure)
+                                ? "It is optional, and the cluster does not serve it."
+                                : failure.getMessage()));
     }
 
     private void run() {
@@ -131,10 +155,19 @@ final class Informer {
 
     private void discover() {
         // After a 404, what is known of the kind may date from a CRD that has been replaced.
-        if (steps.hasFailed()) {
-            caches.discovery.refresh(kind);
-        } else {
-            caches.discovery.resource(kind);
+        try {
+            if (steps.hasFailed()) {
+                caches.discovery.refresh(kind);
+            } else {
+                caches.discovery.resource(kind);
+            }
+        } catch (ApiFailure failure) {
+            // A server that is starting denies kinds that it has.
+            if (failure.is(ApiFailure.Meaning.UNSERVED) && sync.absence() == null && !caches.health.isUnsettled()) {
+                sync.setAbsent(failure);
+                listener.served(kind, false);
+            }
+            throw failure;
         }
         steps.discovered();
     }
@@ -157,9 +190,13 @@ final class Informer {
         steps.listed();
         lastContact = caches.clocks.now();
         Feed.Origin origin =
-                older ? Feed.Origin.RESET : sync.hasListedSince(0) ? Feed.Origin.EVENT : Feed.Origin.FIRST_LIST;
+                older ? Feed.Origin.RESET : late || sync.hasListedSince(0) ? Feed.Origin.EVENT : Feed.Origin.FIRST_LIST;
         stores.replace(store, listing, mark, older).forEach(change -> listener.changed(change, origin));
+        boolean wasAbsent = sync.absence() != null;
         sync.listed(startedAt);
+        if (wasAbsent) {
+            listener.served(kind, true);
+        }
         caches.onProgress.run();
     }
 
@@ -217,11 +254,9 @@ final class Informer {
         if (definite || steps.keepsFailing() || caches.health.isOutage()) {
             // If one resource reads from a namespace outside the scope, only that resource fails. The operator stays
             // ready.
-            List<String> namespaces = caches.settings.namespaces();
-            boolean inScope = namespaces.isEmpty()
-                    || store.scope.namespace().isEmpty()
-                    || namespaces.contains(store.scope.namespace());
-            if (inScope && sync.isRunning() && !caches.health.isOutage()) {
+            boolean matters =
+                    caches.namespaces.includes(store.scope.namespace()) && !(code == 404 && isDispensable(failure));
+            if (matters && sync.isRunning() && !caches.health.isOutage()) {
                 caches.health.report(this, String.valueOf(failure.getMessage()));
             }
             sync.setProblem(failure);

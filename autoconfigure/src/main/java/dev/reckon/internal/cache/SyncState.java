@@ -17,10 +17,13 @@ final class SyncState {
     private volatile long wantedAt;
     private volatile @Nullable ClusterException problem;
     private volatile boolean running;
+    // From when the server says that it does not serve the kind until a list succeeds, through any outage.
+    private volatile @Nullable ApiFailure absence;
+    private boolean hurry;
 
     Feed.Status status() {
         ClusterException failure = problem;
-        if (failure instanceof ApiFailure api && api.is(ApiFailure.Meaning.UNSERVED)) {
+        if (absence != null) {
             return Feed.Status.ABSENT;
         } else if (failure != null && (failure.code() == 401 || failure.code() == 403)) {
             return Feed.Status.DENIED;
@@ -32,6 +35,27 @@ final class SyncState {
     @Nullable
     ClusterException problem() {
         return problem;
+    }
+
+    /** Returns the server's word that it does not serve the kind, if it has given it. */
+    @Nullable
+    ApiFailure absence() {
+        return absence;
+    }
+
+    void setAbsent(ApiFailure failure) {
+        update(() -> {
+            absence = failure;
+            problem = failure;
+        });
+    }
+
+    /** Ends the informer's rest, because the kind is known to be served again. Readers wait for its list. */
+    void expectList() {
+        update(() -> {
+            problem = null;
+            hurry = true;
+        });
     }
 
     boolean isRunning() {
@@ -66,6 +90,7 @@ final class SyncState {
         update(() -> {
             problem = null;
             listedAt = requestedAt;
+            absence = null;
         });
     }
 
@@ -86,7 +111,7 @@ final class SyncState {
                     String why = left <= 0
                             ? "its first list is taking too long."
                             : "Reckon is not running. Read it once the application has started.";
-                    throw new ClusterException(0, "Cannot read " + resource + ": " + why);
+                    throw ApiFailure.unread(resource, why);
                 }
                 left = changed.awaitNanos(left);
             }
@@ -102,9 +127,10 @@ final class SyncState {
     void rest(long nanos) throws InterruptedException {
         lock.lock();
         try {
-            for (long left = nanos; left > 0 && running; ) {
+            for (long left = nanos; left > 0 && running && !hurry; ) {
                 left = changed.awaitNanos(left);
             }
+            hurry = false;
         } finally {
             lock.unlock();
         }

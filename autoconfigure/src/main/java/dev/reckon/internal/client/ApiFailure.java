@@ -8,12 +8,15 @@ import com.google.gson.JsonParseException;
 import dev.reckon.ClusterException;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.codec.UnfitObjectException;
+import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.Redactor;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.time.Duration;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
@@ -44,16 +47,45 @@ public final class ApiFailure extends ClusterException {
         OTHER
     }
 
+    /** One of the reasons that the server gives for a refusal. */
+    record Cause(String reason, String field, String message) {}
+
     private final Meaning meaning;
     private final Duration retryAfter;
     private final String explanation;
+    private final String action;
+    private final transient List<Cause> causes;
 
     /** The action completes "Cannot". */
-    ApiFailure(int code, Meaning meaning, Duration retryAfter, String action, String explanation) {
-        super(code, "Cannot " + action + ": " + explanation);
+    ApiFailure(int code, Meaning meaning, String action, String explanation) {
+        this(code, meaning, Duration.ZERO, action, explanation, List.of(), false);
+    }
+
+    private ApiFailure(int code, Meaning meaning, Call call, String explanation) {
+        this(
+                code,
+                meaning,
+                Duration.ZERO,
+                call.action(),
+                explanation,
+                List.of(),
+                meaning == Meaning.UNKNOWN && call.isWrite());
+    }
+
+    private ApiFailure(
+            int code,
+            Meaning meaning,
+            Duration retryAfter,
+            String action,
+            String explanation,
+            List<Cause> causes,
+            boolean mayHaveLanded) {
+        super(code, "Cannot " + action + ": " + explanation, mayHaveLanded);
         this.explanation = explanation;
         this.meaning = meaning;
         this.retryAfter = retryAfter;
+        this.action = action;
+        this.causes = causes;
     }
 
     static ApiFailure unanswered(Call call, Exception cause) {
@@ -62,11 +94,7 @@ public final class ApiFailure extends ClusterException {
                 || cause instanceof SSLHandshakeException;
         String why = cause.getMessage() == null ? cause.getClass().getSimpleName() : cause.getMessage();
         return new ApiFailure(
-                0,
-                neverSent ? Meaning.OTHER : Meaning.UNKNOWN,
-                Duration.ZERO,
-                call.action(),
-                "no answer from the API server (" + why + ").");
+                0, neverSent ? Meaning.OTHER : Meaning.UNKNOWN, call, "no answer from the API server (" + why + ").");
     }
 
     /** A success whose reply cannot be read. A write may or may not have reached the server. */
@@ -74,8 +102,7 @@ public final class ApiFailure extends ClusterException {
         return new ApiFailure(
                 0,
                 Meaning.UNKNOWN,
-                Duration.ZERO,
-                call.action(),
+                call,
                 "the reply is not JSON from Kubernetes. Check the server's address, and any proxy before it.");
     }
 
@@ -84,6 +111,10 @@ public final class ApiFailure extends ClusterException {
         String said = Trees.text(status, "message");
         Matcher denial = DENIAL.matcher(said);
         Meaning meaning = code == 403 && denial.find() ? Meaning.DENIED : meaning(call, code, status);
+        List<Cause> causes = Trees.array(status, "details", "causes").asList().stream()
+                .map(each ->
+                        new Cause(Trees.text(each, "reason"), Trees.text(each, "field"), Trees.text(each, "message")))
+                .toList();
         String why;
         if (meaning == Meaning.DENIED) {
             String verbs =
@@ -101,7 +132,28 @@ public final class ApiFailure extends ClusterException {
         long seconds = retryAfter != null && retryAfter.matches("\\d{1,6}")
                 ? Long.parseLong(retryAfter)
                 : Trees.number(status, code == 429 ? 1 : 0, "details", "retryAfterSeconds");
-        return new ApiFailure(code, meaning, Duration.ofSeconds(seconds), call.action(), why);
+        return new ApiFailure(
+                code,
+                meaning,
+                Duration.ofSeconds(seconds),
+                call.action(),
+                why,
+                causes,
+                meaning == Meaning.UNKNOWN && call.isWrite());
+    }
+
+    /** A cache that cannot answer. */
+    public static ApiFailure unread(String resource, String why) {
+        return new ApiFailure(0, Meaning.OTHER, "read " + resource, why);
+    }
+
+    /** Returns this failure for a write of which an earlier attempt got no answer. */
+    public ApiFailure afterDoubt() {
+        return new ApiFailure(code(), meaning, retryAfter, action, explanation, causes, true);
+    }
+
+    public boolean isNamespaceTerminating() {
+        return causes.stream().anyMatch(cause -> cause.reason().equals("NamespaceTerminating"));
     }
 
     public boolean is(Meaning other) {
@@ -153,6 +205,8 @@ public final class ApiFailure extends ClusterException {
         Redactor redactor = new Redactor();
         if (call.resource != null && call.body != null) {
             redactor.note(call.resource.kind(), call.body);
+            redactor.spare(
+                    () -> Stream.of(ObjectKey.of(requireNonNull(call.resource).kind(), call.ref)));
         }
         return redactor.clean(message);
     }

@@ -110,6 +110,10 @@ public final class Call {
         return this;
     }
 
+    boolean isWrite() {
+        return !method.equals("GET");
+    }
+
     String path() {
         return path.concat(subresource);
     }

@@ -7,7 +7,6 @@ import com.google.gson.JsonObject;
 import dev.reckon.internal.codec.Span;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -68,8 +67,10 @@ public final class Discovery {
             if (!plural.contains("/") && Trees.text(each.getValue(), "kind").equals(kind.name())) {
                 boolean namespaced = Trees.text(each.getValue(), "namespaced").equals("true");
                 if (namespaced != isNamespaced(kind)) {
-                    throw unserved(
-                            kind,
+                    throw new ApiFailure(
+                            404,
+                            ApiFailure.Meaning.OTHER,
+                            "list " + name(kind),
                             "its class has the wrong scope. Set clusterScoped = " + !namespaced + " in its @Kind.");
                 }
                 Resource resource = new Resource(kind, plural, namespaced, served.containsKey(plural + "/status"));
@@ -77,8 +78,11 @@ public final class Discovery {
                 return resource;
             }
         }
-        throw unserved(
-                kind,
+        known.remove(kind);
+        throw new ApiFailure(
+                404,
+                ApiFailure.Meaning.UNSERVED,
+                "list " + name(kind),
                 "the API server does not serve " + kind.name() + " in " + kind.apiVersion() + ". "
                         + (kind.isBuiltIn()
                                 ? "Use a version that it serves."
@@ -87,9 +91,5 @@ public final class Discovery {
 
     private KindId.KindInfo info(KindId kind) {
         return requireNonNull(declared.get(kind), kind.name());
-    }
-
-    private ApiFailure unserved(KindId kind, String why) {
-        return new ApiFailure(404, ApiFailure.Meaning.UNSERVED, Duration.ZERO, "list " + name(kind), why);
     }
 }

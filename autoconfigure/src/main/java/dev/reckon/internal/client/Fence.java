@@ -36,7 +36,11 @@ public interface Fence {
         private static final long serialVersionUID = 1L;
 
         public Closed(String message) {
-            super(0, message);
+            this(message, false);
+        }
+
+        public Closed(String message, boolean mayHaveLanded) {
+            super(0, message, mayHaveLanded);
         }
     }
 }

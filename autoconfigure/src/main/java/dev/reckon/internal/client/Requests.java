@@ -68,8 +68,7 @@ final class Requests {
             template = renewed;
             return renewed;
         } catch (ApiException e) {
-            throw new ApiFailure(
-                    0, ApiFailure.Meaning.OTHER, Duration.ZERO, call.action(), String.valueOf(e.getMessage()));
+            throw new ApiFailure(0, ApiFailure.Meaning.OTHER, call.action(), String.valueOf(e.getMessage()));
         }
     }
 }

@@ -9,6 +9,8 @@ import java.net.URLEncoder;
 
 /** A kind as the server serves it. */
 public record Resource(KindId kind, String plural, boolean namespaced, boolean hasStatus) {
+    public static final Resource EVENTS = new Resource(new KindId("", "v1", "Event"), "events", true, false);
+
     /** The name that RBAC and kubectl use, such as {@code pages.samples.reckon.dev}. */
     public String fullName() {
         return kind.group().isEmpty() ? plural : plural + "." + kind.group();

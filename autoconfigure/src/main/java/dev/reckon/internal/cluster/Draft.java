@@ -7,6 +7,7 @@ import dev.reckon.CustomResource;
 import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.codec.MergePatch;
 import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.model.FieldPaths;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.SecretData;
 import dev.reckon.internal.model.StoredObject;
@@ -22,6 +23,15 @@ public final class Draft<T extends KubernetesObject> {
 
     /** An edit, split as the server wants it. The status patch is that of the member, not of the object. */
     public record Patches(JsonObject resource, JsonObject status) {
+        /** Returns the paths that they set or remove. */
+        public List<String> fields() {
+            JsonObject both = resource.deepCopy();
+            if (!status.isEmpty()) {
+                both.add("status", status);
+            }
+            return FieldPaths.render(FieldPaths.of(both));
+        }
+
         public static Patches none() {
             return new Patches(new JsonObject(), new JsonObject());
         }
@@ -30,7 +40,7 @@ public final class Draft<T extends KubernetesObject> {
     private final StoredObject stored;
     private final T object;
     private final @Nullable LentParts lent;
-    private final JsonObject before;
+    private final JsonObject read;
     private final @Nullable Object statusBefore;
 
     public Draft(StoredObject stored, Class<T> type) {
@@ -41,7 +51,7 @@ public final class Draft<T extends KubernetesObject> {
         this.stored = stored;
         this.object = object;
         this.lent = lent;
-        this.before = Codec.encode(object);
+        this.read = Codec.encode(object);
         this.statusBefore = statusOf(object);
     }
 
@@ -55,7 +65,7 @@ public final class Draft<T extends KubernetesObject> {
             annotations.keySet().removeIf(Marks::isNote);
         }
         Draft<T> draft = new Draft<>(stored, object, lent);
-        lent.read(object, draft.before);
+        lent.read(object, draft.read);
         return draft;
     }
 
@@ -66,7 +76,9 @@ public final class Draft<T extends KubernetesObject> {
     @SuppressWarnings("ReferenceEquality") // It asks whether a status was set, equal or not.
     public Patches patches() {
         JsonObject after = SecretData.fold(stored.kind(), Codec.encode(object));
-        JsonObject oldStatus = Trees.object(before.remove("status"));
+        JsonObject before = new JsonObject();
+        read.asMap().forEach(before::add);
+        JsonObject oldStatus = Trees.object(before.remove("status")).deepCopy();
         JsonObject newStatus = Trees.object(after.remove("status"));
         if (statusOf(object) != statusBefore && !oldStatus.isEmpty()) {
             // A primitive that is absent reads as zero, so setting it to zero would otherwise look like no change.

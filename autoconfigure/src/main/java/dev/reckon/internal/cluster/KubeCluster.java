@@ -4,12 +4,16 @@ import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.cache.Caches;
 import dev.reckon.internal.cache.WatchListener;
+import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.client.ApiHealth;
 import dev.reckon.internal.client.ApiTransport;
+import dev.reckon.internal.client.Call;
 import dev.reckon.internal.client.Discovery;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.client.HttpTransport;
 import dev.reckon.internal.client.RequestListener;
+import dev.reckon.internal.client.Resource;
+import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
@@ -20,7 +24,13 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** One cluster: how it is reached, what it serves, what is cached of it, and how well it answers. */
-public record KubeCluster(ApiTransport transport, ApiHealth health, Discovery discovery, Caches caches, Clocks clocks) {
+public record KubeCluster(
+        ApiTransport transport,
+        ApiHealth health,
+        Discovery discovery,
+        Caches caches,
+        Clocks clocks,
+        ObjectWriter.Factory writers) {
     /** Sends nothing until the caches are started. */
     public static KubeCluster connect(
             ApiClient client,
@@ -31,6 +41,18 @@ public record KubeCluster(ApiTransport transport, ApiHealth health, Discovery di
             WatchListener watches) {
         ApiHealth health = new ApiHealth(clocks, client.getBasePath());
         ApiTransport transport = new HttpTransport(client, settings, clocks, health, requests);
+        return over(transport, health, settings, clocks, threads, watches, LiveWriter::new);
+    }
+
+    /** As {@link #connect}, with any transport and writer. */
+    public static KubeCluster over(
+            ApiTransport transport,
+            ApiHealth health,
+            Settings settings,
+            Clocks clocks,
+            Threads threads,
+            WatchListener watches,
+            ObjectWriter.Factory writers) {
         Discovery discovery = new Discovery(transport);
         settings.reconcilers()
                 .keySet()
@@ -40,7 +62,8 @@ public record KubeCluster(ApiTransport transport, ApiHealth health, Discovery di
                 health,
                 discovery,
                 new Caches(transport, discovery, settings, clocks, threads, health, watches),
-                clocks);
+                clocks,
+                writers);
     }
 
     /**
@@ -51,7 +74,28 @@ public record KubeCluster(ApiTransport transport, ApiHealth health, Discovery di
      */
     public ObjectWriter writer(
             String manager, Fence fence, Consumer<WriteResult> listener, List<UnconfirmedWrite> unconfirmed) {
-        return new LiveWriter(this, manager, fence, listener, unconfirmed);
+        return writers.create(this, manager, fence, listener, unconfirmed);
+    }
+
+    /**
+     * Asks whether a namespace is being deleted, by a dry run of an Event. Reading the namespace would take a
+     * permission that operators do not have.
+     */
+    public boolean isTerminating(String namespace) {
+        try {
+            transport.send(Call.create(
+                            Resource.EVENTS,
+                            new Ref(namespace, ""),
+                            Trees.holding("metadata", Trees.of("name", "reckon-probe")))
+                    .param("dryRun", "All")
+                    .optional());
+            return false;
+        } catch (ApiFailure failure) {
+            if (failure.isNamespaceTerminating() || failure.is(ApiFailure.Meaning.INVALID)) {
+                return failure.isNamespaceTerminating();
+            }
+            throw failure;
+        }
     }
 
     /** Drops the namespace of a cluster-scoped kind, and insists on one for any other. */

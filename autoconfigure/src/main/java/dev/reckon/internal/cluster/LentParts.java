@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -19,7 +18,7 @@ import java.util.Set;
 public final class LentParts {
     private static final Set<String> NOT_SPEC = Set.of("metadata", "status");
 
-    private final Map<Object, Optional<JsonElement>> originals = new IdentityHashMap<>(8);
+    private final IdentityHashMap<Object, Optional<JsonElement>> originals = new IdentityHashMap<>(8);
     private final List<KubernetesObject> borrowers = new ArrayList<>();
 
     /** Notes an object that is written, or declared. */

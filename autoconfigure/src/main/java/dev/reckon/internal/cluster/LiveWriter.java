@@ -162,7 +162,7 @@ final class LiveWriter implements ObjectWriter {
                                     : Optional.of(StoredObject.of(base.kind(), reply)))
                     .orElse(null);
         } catch (ApiFailure failure) {
-            if (failure.is(ApiFailure.Meaning.GONE)) {
+            if (failure.is(ApiFailure.Meaning.GONE) || cluster.caches().isAbsent(base.kind(), failure)) {
                 return null;
             } else if (failure.is(ApiFailure.Meaning.CONFLICT) && !locked) {
                 StoredObject live = cluster.caches().readLive(base.kind(), base.ref());
@@ -229,6 +229,10 @@ final class LiveWriter implements ObjectWriter {
                     return live;
                 }
             }
+        } catch (ApiFailure failure) {
+            throw inDoubt ? failure.afterDoubt() : failure;
+        } catch (Fence.Closed closed) {
+            throw inDoubt ? new Fence.Closed(String.valueOf(closed.getMessage()), true) : closed;
         } finally {
             if (inDoubt) {
                 unconfirmed.add(unconfirmedWrite);

@@ -3,10 +3,12 @@ package dev.reckon.internal.cluster;
 import com.google.gson.JsonObject;
 import dev.reckon.Ref;
 import dev.reckon.internal.client.ApiFailure;
+import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.cluster.WriteResult.Verb;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +16,17 @@ import org.jspecify.annotations.Nullable;
  * it. A refusal is thrown as an {@link ApiFailure}, conflicts included.
  */
 public interface ObjectWriter {
+    /** Makes the writers of a cluster. */
+    @FunctionalInterface
+    interface Factory {
+        ObjectWriter create(
+                KubeCluster cluster,
+                String manager,
+                Fence fence,
+                Consumer<WriteResult> listener,
+                List<UnconfirmedWrite> unconfirmed);
+    }
+
     /** Creates an object at most once, also if its name is to be generated. */
     StoredObject create(KindId kind, Ref ref, JsonObject object);
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.ToNumberPolicy;
@@ -19,6 +20,7 @@ import java.lang.reflect.Field;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.util.ReflectionUtils;
 
 /** Converts between JSON and users' classes, with a private Gson: the client's own is JVM-global and loses data. */
@@ -66,8 +68,7 @@ public final class Codec {
                     + ": " + why + ". Correct the field, or change the class.");
         }
         if (object instanceof CustomResource) {
-            Supplier<List<V1Condition>> conditions = () -> conditions(json);
-            ReflectionUtils.setField(CONDITIONS, object, conditions);
+            ReflectionUtils.setField(CONDITIONS, object, new Conditions(Span.of(json)));
         }
         return object;
     }
@@ -77,14 +78,42 @@ public final class Codec {
         return Encoder.encode(object).getAsJsonObject();
     }
 
+    /** As {@link #encode}, for any value. */
+    public static JsonElement encodeValue(@Nullable Object value) {
+        return Encoder.encode(value);
+    }
+
+    /** As {@link #encode}, with what Reckon keeps in the status of a custom resource that was read. */
+    public static JsonObject encodeWithConditions(KubernetesObject object) {
+        JsonObject tree = encode(object);
+        if (object instanceof CustomResource
+                && ReflectionUtils.getField(CONDITIONS, object) instanceof Conditions read) {
+            for (String field : List.of("observedGeneration", "conditions")) {
+                JsonElement kept = read.ofStatus(field);
+                if (kept != null) {
+                    Trees.ensure(tree, "status").add(field, kept);
+                }
+            }
+        }
+        return tree;
+    }
+
     /** Returns a tree as plain maps and lists. */
     public static Map<String, Object> toMap(JsonObject tree) {
         return GSON.fromJson(tree, MAP);
     }
 
-    private static List<V1Condition> conditions(byte[] json) {
-        Span found = Span.membersOf(Span.of(json).members().get("status")).get("conditions");
-        return found == null ? List.of() : List.of(GSON.fromJson(Trees.array(found.tree()), V1Condition[].class));
+    private record Conditions(Span object) implements Supplier<List<V1Condition>> {
+        @Override
+        public List<V1Condition> get() {
+            return List.of(GSON.fromJson(Trees.array(ofStatus("conditions")), V1Condition[].class));
+        }
+
+        @Nullable
+        JsonElement ofStatus(String field) {
+            Span found = Span.membersOf(object.members().get("status")).get(field);
+            return found == null ? null : found.tree();
+        }
     }
 
     private static <T> TypeAdapter<T> adapter(Class<T> type) {

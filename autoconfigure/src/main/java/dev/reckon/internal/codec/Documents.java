@@ -8,6 +8,8 @@ import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -22,9 +24,28 @@ public final class Documents {
 
     /** Reads one document. Anything but a mapping reads as an empty one. */
     public static JsonObject parse(String text) {
+        List<JsonObject> documents = parseAll(text);
+        if (documents.size() > 1) {
+            throw new IllegalArgumentException("The text is not one YAML or JSON document, but " + documents.size()
+                    + ". Give one, or use parseAll.");
+        }
+        return documents.isEmpty() ? new JsonObject() : documents.get(0);
+    }
+
+    /** Reads all documents but the empty ones. */
+    public static List<JsonObject> parseAll(String text) {
         JsonObject json = asJson(text);
+        if (json != null) {
+            return List.of(json);
+        }
+        List<JsonObject> documents = new ArrayList<>();
         try {
-            return json != null ? json : Trees.object(Encoder.encode(new Yaml(new TimesAsText()).load(text)));
+            for (Object document : new Yaml(new TimesAsText()).loadAll(text)) {
+                if (document != null) {
+                    documents.add(Trees.object(Encoder.encode(document)));
+                }
+            }
+            return documents;
         } catch (YAMLException e) {
             // The parser's own message quotes the text, which may be a Secret's.
             String where = e instanceof MarkedYAMLException marked && marked.getProblemMark() != null

@@ -116,7 +116,8 @@ final class Encoder {
                                         .toString()
                                 : MICROSECONDS.format(time));
             } else if (value != null && (explicit || !isEmpty(value))) {
-                object.add(property.name(), encode(value, depth + 1));
+                JsonElement encoded = encode(value, depth + 1);
+                object.add(property.name(), property.goDuration() ? Durations.inGoForm(encoded) : encoded);
             }
         }
         return object;

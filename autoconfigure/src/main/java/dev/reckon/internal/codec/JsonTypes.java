@@ -3,6 +3,7 @@ package dev.reckon.internal.codec;
 import com.google.gson.JsonElement;
 import com.google.gson.annotations.JsonAdapter;
 import com.google.gson.annotations.SerializedName;
+import dev.reckon.schema.GoDuration;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -31,7 +32,7 @@ public final class JsonTypes {
     }
 
     /** A field, and its name in JSON. */
-    public record Property(String name, Field field) {}
+    public record Property(String name, Field field, boolean goDuration) {}
 
     private static final ClassValue<List<Property>> PROPERTIES = new ClassValue<>() {
         @Override
@@ -41,7 +42,7 @@ public final class JsonTypes {
                     type,
                     field -> {
                         field.setAccessible(true);
-                        properties.add(new Property(name(field), field));
+                        properties.add(new Property(name(field), field, field.isAnnotationPresent(GoDuration.class)));
                     },
                     JsonTypes::isProperty);
             return List.copyOf(properties);

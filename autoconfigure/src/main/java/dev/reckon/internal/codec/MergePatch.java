@@ -97,7 +97,7 @@ public final class MergePatch {
         return inPlace && !after.contains(before.get(index)) ? index : -1;
     }
 
-    private static void apply(JsonObject target, JsonObject patch) {
+    public static void apply(JsonObject target, JsonObject patch) {
         for (Map.Entry<String, JsonElement> member : patch.entrySet()) {
             if (member.getValue().isJsonNull()) {
                 target.remove(member.getKey());

@@ -30,7 +30,7 @@ public final class TimeAdapters implements TypeAdapterFactory {
         } else if (type == LocalDate.class) {
             return text("a date such as 2030-01-31", LocalDate::parse, LocalDate::toString);
         } else if (type == Duration.class) {
-            return text("a duration such as PT5M", Duration::parse, Duration::toString);
+            return text("a duration such as 5m or PT5M", Durations::parse, Duration::toString);
         }
         return null;
     }

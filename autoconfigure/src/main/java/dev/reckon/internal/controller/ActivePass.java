@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,7 @@ final class ActivePass implements PassGuard {
     private final WorkQueue.Work<Ref, Trigger> work;
     private final ResourceListener listener;
     private final Leadership leadership;
-    private final OwnWrites ownWrites;
+    private final BiConsumer<ObjectKey, @Nullable String> onWriting;
     private final Lineage lineage;
     private final long term;
     private final long startedAt;
@@ -44,7 +45,7 @@ final class ActivePass implements PassGuard {
             WorkQueue.Work<Ref, Trigger> work,
             ResourceListener listener,
             Leadership leadership,
-            OwnWrites ownWrites,
+            BiConsumer<ObjectKey, @Nullable String> onWriting,
             Lineage lineage,
             long term,
             long startedAt,
@@ -54,7 +55,7 @@ final class ActivePass implements PassGuard {
         this.work = work;
         this.listener = listener;
         this.leadership = leadership;
-        this.ownWrites = ownWrites;
+        this.onWriting = onWriting;
         this.lineage = lineage;
         this.term = term;
         this.startedAt = startedAt;
@@ -185,7 +186,7 @@ final class ActivePass implements PassGuard {
 
     @Override
     public void writing(ObjectKey object, @Nullable String from) {
-        ownWrites.sending(object, from, lineage, startedAt);
+        onWriting.accept(object, from);
     }
 
     @Override

@@ -1,28 +1,38 @@
 package dev.reckon.internal.controller;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.reckon.Reconciler;
 import dev.reckon.Ref;
+import dev.reckon.Untyped;
 import dev.reckon.internal.cache.Change;
 import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.client.Fence;
+import dev.reckon.internal.cluster.Edits;
 import dev.reckon.internal.cluster.EventRecorder;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.coordination.Leadership;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.Pause;
 import dev.reckon.internal.reconcile.Reconciliation;
+import dev.reckon.internal.reconcile.TypedReconciler;
 import dev.reckon.internal.reconcile.children.Reclaimer;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Threads;
 import io.micrometer.observation.ObservationRegistry;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -55,11 +65,21 @@ public final class Controller {
         this.spec = spec;
         this.tuning = requireNonNull(settings.reconcilers().get(spec));
         this.cluster = cluster;
-        this.feeds = new ReconcilerFeeds(spec, settings.shard(), cluster.caches(), this::onOther);
+        this.feeds = new ReconcilerFeeds(spec, settings.shard(), cluster.caches(), new Feed.Listener() {
+            @Override
+            public void changed(Change change, Feed.Origin origin) {
+                onOther(change, origin);
+            }
+
+            @Override
+            public void served(KindId kind, boolean now) {
+                onServed(kind, now);
+            }
+        });
         this.dispatcher = new Dispatcher(
                 feeds,
                 cluster,
-                new RequeuePolicy(tuning.backoff(), cluster.health()),
+                tuning,
                 leadership,
                 new ResourceStates(Marks.manager(spec.name()), ownWrites, listeners));
         this.threads = threads;
@@ -82,7 +102,8 @@ public final class Controller {
     }
 
     public void start(Reconciler<?> reconciler, EventRecorder events, ObservationRegistry observations) {
-        Reconciliation reconciliation = new Reconciliation(reconciler, cluster, settings, feeds, events);
+        Reconciliation reconciliation =
+                new Reconciliation(TypedReconciler.of(reconciler, spec), cluster, settings, feeds, events);
         workers = new Workers(
                 feeds,
                 dispatcher,
@@ -96,7 +117,7 @@ public final class Controller {
     }
 
     public boolean isSynced() {
-        return feeds.required().stream().allMatch(Feed::isSynced);
+        return feeds.areReady(Feed::isSynced);
     }
 
     /** Does what is due: starts or ends a term, times out passes, and resyncs. Called by one thread, often. */
@@ -104,25 +125,47 @@ public final class Controller {
         if (dispatcher.term() != term && dispatcher.term() != 0) {
             dispatcher.enter(0);
         }
-        if (dispatcher.term() != term && feeds.required().stream().allMatch(Feed::catchUp)) {
+        if (dispatcher.term() != term && feeds.areReady(Feed::catchUp)) {
 
             planResync();
             dispatcher.enter(term);
         }
-        if (dispatcher.term() != 0 && cluster.clocks().nanos() >= nextResync) {
+        if (dispatcher.term() != 0 && cluster.clocks().timerNanos() >= nextResync) {
             planResync();
             dispatcher.resync();
         }
         requireNonNull(workers).timeOutOverduePasses();
-        dispatcher.forgetSettledWrites();
+        dispatcher.tick();
     }
 
     public boolean enqueue(Ref ref, String reason) {
         return dispatcher.term() != 0 && dispatcher.enqueue(ref, Trigger.manual(reason));
     }
 
+    /** Stores a pause on a primary, or ends it. A standby may do that too, since the write is locked on a version. */
     public boolean pause(Ref ref, boolean paused) {
-        return dispatcher.pause(ref, paused) && (paused || dispatcher.enqueue(ref, Trigger.manual("resumed")));
+        StoredObject primary = feeds.primary().peek(ref);
+        if (primary == null) {
+            return false;
+        }
+        Set<String> others = settings.reconcilers().keySet().stream()
+                .filter(other -> other.primaryKind().equals(spec.primaryKind()) && !other.equals(spec))
+                .map(OperatorSpec::name)
+                .collect(Collectors.toSet());
+        Edits edits =
+                new Edits(cluster, cluster.writer(Marks.MANAGER, Fence.OPEN, write -> {}, List.of()), new Redactor());
+        edits.update(
+                primary.kind(),
+                ref,
+                primary.as(Untyped.class),
+                latest -> {
+                    Map<String, String> annotations = new HashMap<>(
+                            requireNonNullElse(latest.getMetadata().getAnnotations(), Map.of()));
+                    annotations.compute(Marks.PAUSED, (key, stored) -> Pause.annotation(stored, spec, others, paused));
+                    latest.getMetadata().setAnnotations(annotations);
+                },
+                false);
+        return dispatcher.paused(ref, paused);
     }
 
     public void stopTaking() {
@@ -172,6 +215,10 @@ public final class Controller {
         }
     }
 
+    private void onServed(KindId kind, boolean now) {
+        feeds.awaiting(kind).forEach(ref -> dispatcher.enqueue(ref, Trigger.served(kind, now)));
+    }
+
     private void onPrimary(Change change, Feed.Origin origin) {
         if (change.after() == null) {
             warnIfFinalizerIsStranded(change.latest());
@@ -195,7 +242,7 @@ public final class Controller {
     }
 
     private void planResync() {
-        nextResync = cluster.clocks().nanos()
+        nextResync = cluster.clocks().timerNanos()
                 + (long)
                         (tuning.resync().toNanos() * ThreadLocalRandom.current().nextDouble(0.9, 1));
     }

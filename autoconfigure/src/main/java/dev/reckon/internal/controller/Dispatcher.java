@@ -13,10 +13,10 @@ import dev.reckon.internal.reconcile.PassOutcome;
 import dev.reckon.internal.reconcile.Verdict;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
 import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.view.Cause;
 import dev.reckon.internal.view.Loop;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -39,7 +39,7 @@ final class Dispatcher {
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition workOrStop = lock.newCondition();
     private final Condition passEnded = lock.newCondition();
-    private final WorkQueue<Ref, Trigger> queue = new WorkQueue<>();
+    private final Schedule schedule;
     private final Map<Ref, Running> running = new HashMap<>();
 
     private final ResourceStates resources;
@@ -56,14 +56,15 @@ final class Dispatcher {
     Dispatcher(
             ReconcilerFeeds feeds,
             KubeCluster cluster,
-            RequeuePolicy policy,
+            Settings.Tuning tuning,
             Leadership leadership,
             ResourceStates resources) {
         this.feeds = feeds;
         this.spec = feeds.spec();
         this.discovery = cluster.discovery();
         this.clocks = cluster.clocks();
-        this.policy = policy;
+        this.policy = new RequeuePolicy(tuning.backoff(), cluster.health());
+        this.schedule = new Schedule(tuning, clocks);
         this.leadership = leadership;
         this.resources = resources;
     }
@@ -77,7 +78,7 @@ final class Dispatcher {
         change(() -> {
             term = newTerm;
             for (ResourceState resource : resources.all()) {
-                queue.clear(resource.ref(), now());
+                schedule.clear(resource.ref());
                 if (newTerm == 0) {
                     resource.standBy();
                 } else {
@@ -130,10 +131,9 @@ final class Dispatcher {
         try {
             while (!stopping) {
                 boolean leading = term != 0 && term == leadership.term();
-                WorkQueue.Work<Ref, Trigger> work = leading ? queue.take(now()) : null;
+                WorkQueue.Work<Ref, Trigger> work = leading ? schedule.take() : null;
                 if (work == null) {
-                    long alarm = queue.nextAlarm();
-                    workOrStop.awaitNanos(alarm == Long.MAX_VALUE || !leading ? Long.MAX_VALUE : alarm - now());
+                    workOrStop.awaitNanos(leading ? schedule.nanosUntilWork() : Long.MAX_VALUE);
                     continue;
                 }
                 // Wake another worker, because this one may have been the one waiting for the next timer.
@@ -141,11 +141,11 @@ final class Dispatcher {
                 StoredObject primary = feeds.primary().peek(work.key());
                 ResourceState resource = align(work.key(), primary, false);
                 if (primary != null && resource != null) {
-                    ActivePass pass = resource.begin(primary, work, leadership, term, now());
+                    ActivePass pass = resource.begin(primary, work, leadership, term, clocks);
                     running.put(work.key(), new Running(resource, pass));
                     return pass;
                 }
-                queue.done(work.key(), now());
+                schedule.done(work.key());
             }
             return null;
         } finally {
@@ -163,7 +163,8 @@ final class Dispatcher {
             ResourceState resource = requireNonNull(running.remove(ref)).resource();
             Loop known = resource.loop();
             if (!resource.isRemoved() && pass.term() == term) {
-                follow(resource, resource.plan(pass, verdict, outcome, policy, clocks));
+                schedule.follow(resource, resource.plan(pass, verdict, outcome, policy, clocks), verdict);
+                resources.stirred(resource, now());
             }
             List<ResourceState.Event> meanwhile =
                     resource.end(pass, verdict, outcome, now(), unread -> feeds.forget(ref, unread));
@@ -173,7 +174,7 @@ final class Dispatcher {
                 meanwhile.forEach(event -> judge(resource, event));
                 align(ref, feeds.primary().peek(ref), true);
             }
-            queue.done(ref, now());
+            schedule.done(ref);
             workOrStop.signal();
             passEnded.signalAll();
             return known == null ? resource.loop() : null;
@@ -185,10 +186,11 @@ final class Dispatcher {
         return withResource(ref, resource -> add(resource, trigger, WorkQueue.Priority.NEW));
     }
 
-    boolean pause(Ref ref, boolean paused) {
+    /** Shows a pause at once, and asks for the pass that reports or ends it. */
+    boolean paused(Ref ref, boolean paused) {
         return withResource(ref, resource -> {
             resource.listener().paused(paused);
-            queue.pause(ref, paused, now());
+            add(resource, Trigger.manual(paused ? "paused" : "resumed"), WorkQueue.Priority.NEW);
         });
     }
 
@@ -198,16 +200,12 @@ final class Dispatcher {
     }
 
     void retryNow() {
-        change(() -> queue.expedite(trigger -> trigger.type() == Cause.Type.RETRY, now()));
+        change(schedule::retryNow);
     }
 
-    void forgetSettledWrites() {
-        lock.lock();
-        try {
-            resources.forgetSettledWrites(now());
-        } finally {
-            lock.unlock();
-        }
+    /** Forgets settled writes, and wakes a worker, whose wait knows nothing of a clock that a test has moved on. */
+    void tick() {
+        change(() -> resources.forgetSettledWrites(now()));
     }
 
     List<ActivePass> activePasses() {
@@ -215,7 +213,7 @@ final class Dispatcher {
     }
 
     int queueDepth() {
-        return locked(() -> queue.depth(now()));
+        return locked(schedule::depth);
     }
 
     void stopTaking() {
@@ -229,8 +227,8 @@ final class Dispatcher {
     void drain(long deadline) throws InterruptedException {
         lock.lock();
         try {
-            while (now() < deadline && !activePasses().stream().allMatch(ActivePass::hasTimedOut)) {
-                passEnded.awaitNanos(deadline - now());
+            while (clocks.nanos() < deadline && !activePasses().stream().allMatch(ActivePass::hasTimedOut)) {
+                passEnded.awaitNanos(deadline - clocks.nanos());
             }
         } finally {
             activePasses().forEach(pass -> pass.abort("the application is shutting down"));
@@ -253,34 +251,15 @@ final class Dispatcher {
         ResourceState.News news = term == 0
                 ? ResourceState.News.NONE
                 : resource.judge(event, spec.wakeOnStatus(), discovery.hasStatus(spec.primaryKind()));
-        if (news == ResourceState.News.EDIT && resource.endSlowDown()) {
-            queue.hold(resource.ref(), 0, now());
-        }
+
         if (news != ResourceState.News.NONE) {
             admit(resource, event.change(), news == ResourceState.News.EDIT);
         }
     }
 
     private void admit(ResourceState resource, Change change, boolean edit) {
-        long now = now();
-        queue.addAt(resource.ref(), Trigger.of(change), resource.admit(change, edit, now), now);
-        resources.stirred(resource, now);
-    }
-
-    private void follow(ResourceState resource, RequeuePolicy.Plan plan) {
-        long now = now();
-        if (!plan.hold().isZero()) {
-            queue.hold(resource.ref(), now + plan.hold().toNanos(), now);
-        }
-        if (plan.reason() != null) {
-            queue.addAt(
-                    resource.ref(),
-                    Trigger.of(plan.reason()),
-                    now + plan.delay().toNanos(),
-                    now);
-            resource.listener().requeued(plan.reason(), Collections.max(List.of(plan.delay(), plan.hold())));
-        }
-        resources.stirred(resource, now);
+        schedule.admit(resource, change, edit);
+        resources.stirred(resource, now());
     }
 
     /** Makes the states agree with the store about one name, and returns the state of the object that has it. */
@@ -302,8 +281,7 @@ final class Dispatcher {
     private void remove(ResourceState resource) {
         Ref ref = resource.ref();
         resources.remove(resource);
-        queue.clear(ref, now());
-        queue.pause(ref, false, now());
+        schedule.clear(ref);
         if (!resource.isRunning()) {
             feeds.forget(ref, resource.dependencies());
         } else if (!feeds.isSelective()) {
@@ -324,7 +302,7 @@ final class Dispatcher {
 
     private void add(ResourceState resource, Trigger trigger, WorkQueue.Priority priority) {
         if (term != 0) {
-            queue.add(resource.ref(), trigger, priority, now());
+            schedule.add(resource.ref(), trigger, priority);
         }
     }
 
@@ -357,6 +335,6 @@ final class Dispatcher {
     }
 
     private long now() {
-        return clocks.nanos();
+        return clocks.timerNanos();
     }
 }

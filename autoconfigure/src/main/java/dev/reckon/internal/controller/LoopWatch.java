@@ -88,7 +88,7 @@ final class LoopWatch {
 
     /** Takes in a pass, and returns the plan for the next. */
     RequeuePolicy.Plan after(ActivePass pass, List<WriteResult> results, RequeuePolicy.Plan plan, Clocks clocks) {
-        long now = clocks.nanos();
+        long now = clocks.timerNanos();
         List<WriteResult> changes =
                 results.stream().filter(WriteResult::isChange).toList();
         if (reacting) {

@@ -44,7 +44,7 @@ final class RequeuePolicy {
                 case NONE -> NONE;
                 case POLL -> new Attempts(0, 0, edited ? 1 : polls + 1);
                 case AT_ONCE -> new Attempts(failures, edited ? 1 : conflicts + 1, 0);
-                case BACKOFF, SOON, AS_TOLD -> new Attempts(edited ? 1 : failures + 1, 0, 0);
+                case BACKOFF, SOON, AS_TOLD, AS_ASKED -> new Attempts(edited ? 1 : failures + 1, 0, 0);
             };
         }
 
@@ -71,6 +71,7 @@ final class RequeuePolicy {
                 yield new Plan(
                         RequeueReason.CONFLICT, Duration.ZERO, excess > 0 ? CONFLICTS.after(excess) : Duration.ZERO);
             }
+            case AS_ASKED -> new Plan(RequeueReason.RETRY, verdict.atLeast(), verdict.atLeast());
             case BACKOFF, SOON, AS_TOLD ->
                 new Plan(
                         RequeueReason.RETRY,

@@ -194,7 +194,8 @@ final class ResourceState {
             WorkQueue.Work<Ref, Trigger> work,
             Leadership leadership,
             long currentTerm,
-            long now) {
+            Clocks clocks) {
+        long now = clocks.timerNanos();
         if (term != currentTerm) {
             term = currentTerm;
             carryover = carryover.forNewTerm();
@@ -213,8 +214,17 @@ final class ResourceState {
                 deletion,
                 vanished);
         Lineage lineage = loops == null ? Lineage.start(uid, now) : loops.begin(uid, now);
-        ActivePass pass =
-                new ActivePass(input, work, listener, leadership, ownWrites, lineage, term, now, edited, message);
+        ActivePass pass = new ActivePass(
+                input,
+                work,
+                listener,
+                leadership,
+                (object, from) -> ownWrites.sending(object, from, lineage, clocks.timerNanos()),
+                lineage,
+                term,
+                clocks.nanos(),
+                edited,
+                message);
         held = new ArrayList<>(0);
         vanished = List.of();
         edited = false;
@@ -245,7 +255,7 @@ final class ResourceState {
         List<Event> meanwhile = requireNonNull(held);
         held = null;
         message = verdict.state() == null ? message : verdict.message();
-        if (verdict.isRequestFailure() || verdict.state() == null) {
+        if (verdict.isRequestFailure() || verdict.state() == null || verdict.state() == State.PAUSED) {
             // The pass may not have got as far as looking for them.
             vanished = pass.input().vanished();
         }

@@ -2,6 +2,7 @@ package dev.reckon.internal.controller;
 
 import dev.reckon.internal.cache.Change;
 import dev.reckon.internal.model.FieldPaths;
+import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ManagedFields;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
@@ -37,6 +38,10 @@ record Trigger(
         return new Trigger(Cause.Type.MANUAL, null, Texts.shorten(reason));
     }
 
+    static Trigger served(KindId kind, boolean now) {
+        return new Trigger(now ? Cause.Type.CREATED : Cause.Type.DELETED, null, "The kind " + kind.name());
+    }
+
     static Trigger of(Change change) {
         Cause.Type type = change.after() == null
                 ? Cause.Type.DELETED
@@ -51,7 +56,9 @@ record Trigger(
     }
 
     Cause describe() {
-        if (change == null) {
+        if (change == null && note != null && type != Cause.Type.MANUAL) {
+            return new Cause(type, note, List.of(), null, null);
+        } else if (change == null) {
             return note == null ? PLAIN.computeIfAbsent(type, same -> Cause.of(type, null)) : Cause.of(type, note);
         }
         StoredObject before = change.before();

@@ -51,7 +51,7 @@ public final class WorkQueue<K, C> {
 
         long timerAt;
         long heldUntil;
-        boolean paused;
+
         boolean running;
         long readySince = -1;
         // Its place among the alarms, which must not change while it is there.
@@ -105,13 +105,16 @@ public final class WorkQueue<K, C> {
         place(item, now);
     }
 
-    public void pause(K key, boolean paused, long now) {
+    /** Holds a key that has no cause yet, so that those which follow make one piece of work. */
+    public void gather(K key, long until, long now) {
         Item item = item(key);
-        item.paused = paused;
+        if (item.causes.isEmpty()) {
+            item.heldUntil = Math.max(item.heldUntil, until);
+        }
         place(item, now);
     }
 
-    /** Forgets a key's causes, timer and hold. It stays taken if it is, and paused if it is. */
+    /** Forgets a key's causes, timer and hold. It stays taken if it is. */
     public void clear(K key, long now) {
         Item item = byKey.get(key);
         if (item != null) {
@@ -187,7 +190,7 @@ public final class WorkQueue<K, C> {
             item.timerCause = null;
         }
         boolean held = item.heldUntil > now;
-        if (!item.causes.isEmpty() && !held && !item.paused && !item.running) {
+        if (!item.causes.isEmpty() && !held && !item.running) {
             item.readySince = item.readySince < 0 ? now : item.readySince;
             if (item.priority == Priority.NEW) {
                 backlog.remove(item);
@@ -203,7 +206,7 @@ public final class WorkQueue<K, C> {
         if (held || item.timerCause != null) {
             item.alarmAt = held ? item.heldUntil : item.timerAt;
             alarms.add(item);
-        } else if (item.causes.isEmpty() && !item.paused && !item.running) {
+        } else if (item.causes.isEmpty() && !item.running) {
             byKey.remove(item.key);
         }
     }

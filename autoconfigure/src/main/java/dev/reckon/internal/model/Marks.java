@@ -33,6 +33,10 @@ public final class Marks {
     public static final String WAS_AFTER = "reckon.dev/was-after";
 
     public static final String ALWAYS_PRUNE = "reckon.dev/always-prune";
+    /** On a Pod template: a digest of the objects whose changes restart its Pods. */
+    public static final String RESTART_ON = "reckon.dev/restart-on";
+    /** On a primary: {@code true}, or the names of the reconcilers that are paused. */
+    public static final String PAUSED = "reckon.dev/paused";
 
     /** The field manager of writes made outside a pass. */
     public static final String MANAGER = "reckon";

@@ -11,22 +11,48 @@ import java.io.StringWriter;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.codec.binary.Base64;
 
 /** Removes from text the values of the Secrets that it was shown. It decodes them only if there is text to clean. */
 public final class Redactor {
     private static final String MASK = "[redacted]";
     private static final int SHORT = 6;
+    private static final Pattern OUR_KEY = Pattern.compile("[a-z0-9-]+\\.(job|remembered)\\.reckon\\.dev/[\\w.-]+");
     private static final Pattern GO_BYTES = Pattern.compile("\\[](byte|uint8)\\{[^}]*}");
 
     private static final ThreadLocal<Redactor> OF_THREAD = new ThreadLocal<>();
 
     private final List<Supplier<JsonObject>> secrets = new ArrayList<>(0);
+    private final Set<String> harmlessKeys;
+    private Supplier<Stream<ObjectKey>> named = Stream::empty;
+
+    public Redactor() {
+        this(Set.of());
+    }
+
+    /** The values under these keys stay. They are given as {@link #plainKey} returns them. */
+    public Redactor(Set<String> harmlessKeys) {
+        this.harmlessKeys = harmlessKeys;
+    }
+
+    /** Returns a key without its case and punctuation. */
+    public static String plainKey(String key) {
+        return key.toLowerCase(Locale.ROOT).replaceAll("[-_.]", "");
+    }
+
+    /** Leaves the names of some objects as they are, where a message names one as Reckon or the server does. */
+    public synchronized void spare(Supplier<Stream<ObjectKey>> objects) {
+        named = objects;
+    }
 
     /** Shows this redactor every Secret that is decoded on this thread during an action, by whatever route. */
     public <T> T watching(Supplier<T> action) {
@@ -63,11 +89,15 @@ public final class Redactor {
         }
         // Masked by position, so that one value inside another leaves no part of either.
         BitSet hidden = new BitSet();
+        BitSet names = null;
         for (String value : values()) {
             for (int at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + 1)) {
                 // A value such as "1" would otherwise shred every word and number that contains it.
                 if (value.length() >= SHORT || !(isWordAt(text, at - 1) || isWordAt(text, at + value.length()))) {
-                    hidden.set(at, at + value.length());
+                    names = names != null ? names : names(text);
+                    if (names.nextClearBit(at) < at + value.length()) {
+                        hidden.set(at, at + value.length());
+                    }
                 }
             }
         }
@@ -94,14 +124,39 @@ public final class Redactor {
         return copy;
     }
 
+    private BitSet names(String text) {
+        BitSet names = new BitSet();
+        OUR_KEY.matcher(text).results().forEach(key -> names.set(key.start(), key.end()));
+        named.get()
+                .filter(key -> !key.name().isEmpty())
+                .flatMap(key -> Stream.of(
+                        key.toString(),
+                        "\"" + key.name() + "\"",
+                        key.namespace().isEmpty() ? key.toString() : key.ref().toString(),
+                        "namespace " + key.namespace()))
+                .forEach(name -> {
+                    for (int at = text.indexOf(name); at >= 0; at = text.indexOf(name, at + 1)) {
+                        names.set(at, at + name.length());
+                    }
+                });
+        return names;
+    }
+
+    private Collection<JsonElement> sensitive(JsonObject secret, String member) {
+        return Trees.object(secret, member).entrySet().stream()
+                .filter(each -> !harmlessKeys.contains(plainKey(each.getKey())))
+                .map(Map.Entry::getValue)
+                .toList();
+    }
+
     private Set<String> values() {
         Set<String> values = new HashSet<>();
         for (Supplier<JsonObject> supplier : secrets) {
             JsonObject secret = supplier.get();
-            for (JsonElement value : Trees.object(secret, "stringData").asMap().values()) {
+            for (JsonElement value : sensitive(secret, "stringData")) {
                 addForms(values, Trees.text(value));
             }
-            for (JsonElement value : Trees.object(secret, "data").asMap().values()) {
+            for (JsonElement value : sensitive(secret, "data")) {
                 values.add(Trees.text(value));
                 addForms(values, new String(Base64.decodeBase64(Trees.text(value)), UTF_8));
             }

@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
 /** Sends Events from a thread of its own. When it cannot keep up or is refused, it drops them, and no pass notices. */
 public final class EventSink {
     private static final Logger LOG = LoggerFactory.getLogger(EventSink.class);
-    private static final Resource EVENTS = new Resource(new KindId("", "v1", "Event"), "events", true, false);
+
     private static final int MOST = 1000;
     private static final long REPEAT_EVERY = Duration.ofSeconds(10).toNanos();
     // One object may have this many different Events of one reason at once, and then one more each period.
@@ -119,8 +119,8 @@ public final class EventSink {
         body.addProperty("count", known.count);
         try {
             Call call = known.stored
-                    ? Call.patch(EVENTS, known.event, body)
-                    : Call.create(EVENTS, known.event, describe(notice, known.event, body));
+                    ? Call.patch(Resource.EVENTS, known.event, body)
+                    : Call.create(Resource.EVENTS, known.event, describe(notice, known.event, body));
             transport.send(call.optional().behind(fence));
             known.stored = true;
         } catch (ClusterException failure) {

@@ -109,6 +109,10 @@ public final class ResourceHistory implements ResourceListener {
     public void finished(Finished pass) {
         Verdict verdict = pass.verdict();
         PassOutcome outcome = pass.outcome();
+        if (verdict.state() == State.PAUSED) {
+            pausedBecause(verdict.message());
+            return;
+        }
         List<Write> writes = outcome == null ? List.of() : writes(outcome.results());
         history.all.metrics.pass(history.reconciler, verdict.result(), pass.nanos());
         history.activity.add(ActivityLog.Count.RECONCILES);
@@ -116,6 +120,7 @@ public final class ResourceHistory implements ResourceListener {
         synchronized (this) {
             running = false;
             stuck = false;
+            paused &= verdict.state() == null;
             lastPassAt = pass.startedAt();
             if (verdict.state() != null) {
                 settled = verdict.state();
@@ -131,7 +136,8 @@ public final class ResourceHistory implements ResourceListener {
                     verdict.result(),
                     verdict.message(),
                     pass.causes(),
-                    writes));
+                    writes,
+                    outcome == null ? List.of() : outcome.dropped()));
             grew = passes.size() <= history.all.limits.perResource();
             if (!grew) {
                 passes.remove(0);
@@ -251,6 +257,14 @@ public final class ResourceHistory implements ResourceListener {
         if (!passes.isEmpty()) {
             passes.remove(0);
         }
+    }
+
+    /** The reconciler did not run, so this is no pass. */
+    private synchronized void pausedBecause(String why) {
+        running = false;
+        paused = true;
+        message = why;
+        recount();
     }
 
     private static List<Write> writes(List<WriteResult> results) {

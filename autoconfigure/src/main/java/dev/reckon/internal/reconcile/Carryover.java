@@ -1,9 +1,11 @@
 package dev.reckon.internal.reconcile;
 
+import dev.reckon.Pass;
 import dev.reckon.internal.cluster.UnconfirmedWrite;
 import dev.reckon.internal.reconcile.children.ChildMemo;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param contentDigest of the primary when the pass began
  * @param unconfirmed writes to confirm before the reconciler runs again
  * @param idleness null before the first pass of a term
+ * @param openCalls the calls of {@code remember} that have no result
  * @param cleanedUp whether the clean-up hook has run to its end
  */
 public record Carryover(
@@ -20,12 +23,13 @@ public record Carryover(
         PrimaryWriter.NoOps noOps,
         ChildMemo children,
         IdleRule.@Nullable Memo idleness,
+        Map<String, Pass.IdempotentCall<?>> openCalls,
         boolean cleanedUp) {
     public static final Carryover NONE =
-            new Carryover(0, List.of(), PrimaryWriter.NoOps.NONE, ChildMemo.NONE, null, false);
+            new Carryover(0, List.of(), PrimaryWriter.NoOps.NONE, ChildMemo.NONE, null, Map.of(), false);
 
     /** Returns the part that still holds when another replica may have acted meanwhile. */
     public Carryover forNewTerm() {
-        return new Carryover(0, List.of(), PrimaryWriter.NoOps.NONE, children.forNewTerm(), null, false);
+        return new Carryover(0, List.of(), PrimaryWriter.NoOps.NONE, children.forNewTerm(), null, openCalls, false);
     }
 }

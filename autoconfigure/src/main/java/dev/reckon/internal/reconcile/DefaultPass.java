@@ -1,8 +1,6 @@
 package dev.reckon.internal.reconcile;
 
 import com.google.gson.JsonObject;
-import dev.reckon.Child;
-import dev.reckon.ChildOption;
 import dev.reckon.Children;
 import dev.reckon.Pass;
 import dev.reckon.Ref;
@@ -20,15 +18,16 @@ import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.reconcile.children.ChildSet;
+import dev.reckon.internal.reconcile.children.NotReadyReason;
 import dev.reckon.internal.reconcile.children.PassScope;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.reconcile.status.WantedCondition;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.support.Texts;
+import dev.reckon.internal.view.State;
 import io.kubernetes.client.common.KubernetesObject;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,12 +35,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link Pass} that a reconciler is handed. */
-final class DefaultPass extends AbstractCluster implements Pass {
+class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     private static final Pattern REASON = Pattern.compile("[A-Za-z]([\\w,:]{0,126}\\w)?");
 
     /** Ends a pass at {@link #require}. */
@@ -61,6 +59,10 @@ final class DefaultPass extends AbstractCluster implements Pass {
     @Nullable
     String waitingFor;
 
+    /** Repeats a call of {@code remember} that has no result. Only a clean-up has one. */
+    @Nullable
+    CallFinder callFinder;
+
     private final KubeCluster cluster;
     private final EventRecorder events;
     private final OperatorSpec spec;
@@ -70,10 +72,11 @@ final class DefaultPass extends AbstractCluster implements Pass {
     private final Redactor redactor;
     private final Edits edits;
     private final LentParts lent;
+    private final Remembered remembered;
     private final ChildSet children;
-    private final Children declarer;
 
-    DefaultPass(PassScope scope, ChildSet children) {
+    DefaultPass(PassScope scope, ChildSet children, Remembered remembered) {
+        this.remembered = remembered;
         this.cluster = scope.cluster();
         this.events = scope.events();
         this.reads = scope.reads();
@@ -84,7 +87,6 @@ final class DefaultPass extends AbstractCluster implements Pass {
         this.lent = scope.lent();
         this.edits = new Edits(cluster, scope.writer(), redactor);
         this.children = children;
-        this.declarer = children.declarer();
     }
 
     @Override
@@ -158,6 +160,54 @@ final class DefaultPass extends AbstractCluster implements Pass {
 
     @Override
     public void condition(String type, boolean status, String reason, String message) {
+        setCondition(new WantedCondition(type, status, checked(reason), Texts.shorten(redactor.clean(message))));
+    }
+
+    @Override
+    public void conditionUnknown(String type, String reason, String message) {
+        setCondition(new WantedCondition(type, "Unknown", checked(reason), Texts.shorten(redactor.clean(message))));
+    }
+
+    @Override
+    public void removeCondition(String type) {
+        setCondition(WantedCondition.absent(type, ""));
+    }
+
+    @Override
+    public boolean serves(Class<? extends KubernetesObject> kind) {
+        return reads.serves(readable(kind));
+    }
+
+    @Override
+    public boolean isNamespaceTerminating() {
+        fence.check();
+        return !primary.ref().namespace().isEmpty()
+                && cluster.isTerminating(primary.ref().namespace());
+    }
+
+    @Override
+    public <E extends Exception> String remember(String name, IdempotentCall<E> call) throws E {
+        fence.check();
+        return remembered.remember(name, call);
+    }
+
+    @Override
+    public Optional<String> remembered(String name) {
+        fence.check();
+        if (callFinder != null && remembered.isOpen(name)) {
+            callFinder.settle(name);
+        }
+        return remembered.value(name);
+    }
+
+    @Override
+    public void forget(String name) {
+        fence.check();
+        remembered.forget(name);
+    }
+
+    private void setCondition(WantedCondition condition) {
+        String type = condition.type();
         if (spec.keepsCondition() && type.equals(spec.condition())) {
             throw new TerminalException("Reckon keeps the condition " + type
                     + ". Call waitFor or throw to make it False, or set condition = \"\" in @Operator.");
@@ -165,8 +215,7 @@ final class DefaultPass extends AbstractCluster implements Pass {
             throw new TerminalException(
                     "\"" + type + "\" cannot be a condition's type. Use one word, such as Degraded.");
         }
-        conditions.put(
-                type, new WantedCondition(type, status, checked(reason), Texts.shorten(redactor.clean(message))));
+        conditions.put(type, condition);
     }
 
     @Override
@@ -180,53 +229,21 @@ final class DefaultPass extends AbstractCluster implements Pass {
     }
 
     @Override
-    public Children after(Child<?>... needs) {
-        return declarer.after(needs);
+    public Children declarer() {
+        return children.declarer();
     }
 
-    @Override
-    public Children after(Collection<? extends Child<?>> needs) {
-        return declarer.after(needs);
-    }
-
-    @Override
-    public Children with(ChildOption... options) {
-        return declarer.with(options);
-    }
-
-    @Override
-    public <T extends KubernetesObject> Child<T> apply(T child) {
-        return declarer.apply(child);
-    }
-
-    @Override
-    public <T extends KubernetesObject> Child<T> apply(String name, T child) {
-        return declarer.apply(name, child);
-    }
-
-    @Override
-    public <T extends KubernetesObject> Child<T> apply(Class<T> kind, String name, Supplier<T> child) {
-        return declarer.apply(kind, name, child);
-    }
-
-    @Override
-    public <T extends KubernetesObject> Child<T> apply(Class<T> kind, Ref ref, Supplier<T> child) {
-        return declarer.apply(kind, ref, child);
-    }
-
-    @Override
-    public <T extends KubernetesObject> Child<T> once(Class<T> kind, String name, Supplier<T> child) {
-        return declarer.once(kind, name, child);
-    }
-
-    @Override
-    public <T extends KubernetesObject> Child<T> once(Class<T> kind, Ref ref, Supplier<T> child) {
-        return declarer.once(kind, ref, child);
-    }
-
-    /** Returns whether it waits for something that no watch reports, and has set no pace of its own. */
-    boolean isPolling() {
-        return waitingFor != null && requeueAfter == null;
+    /**
+     * Returns the verdict of a pass that has called {@link #waitFor}.
+     *
+     * @param children a failure among them is never hidden behind the wait
+     */
+    Verdict waiting(State state, @Nullable NotReadyReason children) {
+        Verdict verdict = children != null && children.failed()
+                ? Verdict.of(children)
+                : Verdict.waiting(state, "Waiting for " + waitingFor + ".", false);
+        // It waits for something that no watch reports, unless it has set a pace of its own.
+        return requeueAfter == null ? verdict.withPoll() : verdict;
     }
 
     private void raise(boolean warning, String reason, String message) {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * That lasts until a pass does something again. A condition carries it over a restart.
  */
 public final class IdleRule {
+    private static final String REASON = "PassDidNothing";
     static final String WHY = "the last pass did nothing, although the spec had not changed";
 
     /**
@@ -59,9 +60,9 @@ public final class IdleRule {
                 ? new WantedCondition(
                         type(),
                         true,
-                        "PassDidNothing",
+                        REASON,
                         "The children are kept, because a pass did nothing although the spec had not changed.")
-                : WantedCondition.absent(type());
+                : WantedCondition.absent(type(), REASON);
     }
 
     Memo memo(boolean used) {
@@ -69,6 +70,6 @@ public final class IdleRule {
     }
 
     private String type() {
-        return (spec.keepsObservedGeneration() ? "" : spec.condition()) + "ChildrenKept";
+        return spec.conditionBeside("ChildrenKept");
     }
 }

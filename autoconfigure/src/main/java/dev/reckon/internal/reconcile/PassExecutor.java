@@ -1,9 +1,10 @@
 package dev.reckon.internal.reconcile;
 
-import dev.reckon.CleanUp;
+import static java.util.Objects.requireNonNull;
+
 import dev.reckon.ClusterException;
 import dev.reckon.Pass;
-import dev.reckon.Reconciler;
+import dev.reckon.Ref;
 import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.cluster.Draft;
@@ -14,6 +15,7 @@ import dev.reckon.internal.cluster.Superseded;
 import dev.reckon.internal.cluster.WriteResult;
 import dev.reckon.internal.codec.UnfitObjectException;
 import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
@@ -23,14 +25,13 @@ import dev.reckon.internal.reconcile.children.PassGuard;
 import dev.reckon.internal.reconcile.children.PassScope;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
-import dev.reckon.internal.reconcile.status.WantedCondition;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.view.State;
-import io.kubernetes.client.common.KubernetesObject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,23 +39,23 @@ import org.slf4j.LoggerFactory;
 public final class PassExecutor {
     private static final Logger LOG = LoggerFactory.getLogger(PassExecutor.class);
 
-    private final Reconciler<?> reconciler;
+    private final TypedReconciler<?> reconciler;
     private final OperatorSpec spec;
     private final PassInput input;
     private final Consumer<WriteResult> onWrite;
-    private final Redactor redactor = new Redactor();
     private final List<WriteResult> results = new ArrayList<>();
-    private final ObjectWriter writer;
+    private final PassUsage usage = new PassUsage(false);
+    private final Redactor redactor;
     private final PrimaryWriter primary;
-    private final TrackedReads reads;
+    private final PassScope scope;
     private final ChildSet children;
+    private final Remembered remembered;
     private final DefaultPass pass;
-    private final PassUsage usage = new PassUsage();
-    private final LentParts lent = new LentParts();
-    private final RenameCheck renames;
     private final IdleRule idle;
-    private Draft.Patches despiteFailure = Draft.Patches.none();
-    private boolean cleanedUp;
+    private final PassEnding ending;
+    private final Teardown teardown;
+    // From when the reconciler is called until observe is.
+    private boolean unobserved;
 
     PassExecutor(Reconciliation shared, PassInput input, PassGuard guard, Consumer<WriteResult> onWrite) {
         Carryover previous = input.carryover();
@@ -63,26 +64,28 @@ public final class PassExecutor {
         this.spec = shared.feeds().spec();
         this.input = input;
         this.onWrite = onWrite;
-        this.cleanedUp = previous.cleanedUp();
-        this.writer = cluster.writer(Marks.manager(spec.name()), guard, this::record, previous.unconfirmed());
+        this.redactor = new Redactor(shared.settings().harmlessSecretKeys());
+        ObjectWriter writer = cluster.writer(Marks.manager(spec.name()), guard, this::record, previous.unconfirmed());
         this.primary = new PrimaryWriter(cluster, writer, spec, previous.noOps(), input.primary());
-        this.reads = new TrackedReads(shared.feeds(), input.primary().ref());
-        PassScope scope = new PassScope(
+        this.scope = new PassScope(
                 cluster,
                 shared.settings().reconcilers().keySet(),
                 shared.events(),
                 guard,
-                reads,
+                new TrackedReads(shared.feeds(), input.primary().ref()),
                 writer,
                 primary,
                 redactor,
-                lent,
+                new LentParts(),
                 usage::threw);
         this.children = new ChildSet(scope, previous.children(), input.resync());
-        this.pass = new DefaultPass(scope, children);
-        this.renames = new RenameCheck(scope.reconcilers(), reads, input.primary());
+        this.remembered = new Remembered(primary, spec, guard::checkCurrent, previous.openCalls());
+        this.pass = new DefaultPass(scope, children, remembered);
         this.idle = new IdleRule(spec, primary, previous.idleness());
+        this.ending = new PassEnding(scope, children, pass, usage, idle);
+        this.teardown = new Teardown(reconciler, scope, children, pass, ending, previous.cleanedUp());
         redactor.note(input.primary());
+        redactor.spare(this::named);
     }
 
     /** Never throws, whatever the reconciler does. */
@@ -90,126 +93,139 @@ public final class PassExecutor {
         return redactor.watching(this::execute);
     }
 
+    /** Writes the conditions of a pass that did not get to its end. */
+    public Verdict report(Verdict verdict) {
+        return ending.report(verdict);
+    }
+
     private PassOutcome execute() {
         Verdict verdict;
         boolean unfit = false;
+        List<String> dropped = List.of();
         try {
-            prepare();
-            verdict = input.primary().isDeleting() ? tearDown(spec.primary()) : reconcile(spec.primary());
+            awaitCaches();
+            Verdict paused = Pause.of(input.primary(), spec, reconciler);
+            if (paused != null) {
+                verdict = ending.finish(Draft.Patches.none(), paused);
+            } else {
+                prepare();
+                verdict = input.primary().isDeleting() ? teardown.run(input, usage, remembered) : reconcile();
+            }
         } catch (Throwable thrown) {
             unfit = thrown instanceof UnfitObjectException;
-            Throwable cause = usage.unwrapped(thrown);
-            verdict = Verdict.of(cause, redactor, input.failedBefore()).cleaned(redactor);
-            if (cause instanceof RenameCheck.Renamed) {
-                primary.keepGeneration(true);
-            }
-            boolean serverListens =
-                    !(cause instanceof ClusterException failure && (failure.code() == 0 || failure.code() == 429));
-            if (verdict.state() != null && serverListens && !primary.isInDoubt()) {
-                verdict = report(verdict);
-            }
+            verdict = failed(usage.unwrapped(thrown));
+            dropped = ending.dropped();
         }
         Carryover carryover = new Carryover(
                 input.primary().contentDigest(),
-                writer.unconfirmed(),
+                scope.writer().unconfirmed(),
                 primary.noOps(),
                 children.memo(),
                 idle.memo(usage.isUsed()),
-                cleanedUp);
+                remembered.openCalls(),
+                teardown.isCleanedUp());
         return new PassOutcome(
                 verdict,
                 pass.requeueAfter,
                 primary.accounted(),
                 unfit || primary.isInDoubt(),
                 results,
-                reads.made(),
+                scope.reads().made(),
                 children.report(),
+                dropped,
                 carryover);
     }
 
-    /** Writes the conditions of a pass that did not get to its end, and what else is due however it ended. */
-    public Verdict report(Verdict verdict) {
-        if (idle.isHolding() && !usage.isUsed()) {
+    private Verdict failed(Throwable cause) {
+        NotReadyReason refusal = cause instanceof DefaultPass.MissingInput ? children.refusal() : null;
+        Verdict verdict = (refusal != null ? Verdict.of(refusal) : Verdict.of(cause, redactor, input.failedBefore()))
+                .cleaned(redactor);
+        if (cause instanceof RenameCheck.Renamed) {
             primary.keepGeneration(true);
         }
-        try {
-            primary.finish(despiteFailure, conditions(verdict));
+        boolean serverListens =
+                !(cause instanceof ClusterException failure && (failure.code() == 0 || failure.code() == 429));
+        if (verdict.state() == null || !serverListens || primary.isInDoubt()) {
             return verdict;
-        } catch (RuntimeException e) {
-            if (!despiteFailure.equals(Draft.Patches.none())) {
-                despiteFailure = Draft.Patches.none();
-                return report(verdict);
-            }
-            LOG.debug("Cannot report in the status that the pass ended with: {}", verdict.message(), redactor.clean(e));
-            // This verdict has no retry, so the status would stay unwritten. Retry as for the failed write.
-            return verdict.retry() == Verdict.Retry.NONE && !(e instanceof UnfitObjectException)
-                    ? Verdict.of(e, redactor, false).cleaned(redactor)
-                    : verdict;
         }
+        if (unobserved) {
+            try {
+                Draft<?> fresh = reconciler.draft(scope, input.primary());
+                observe(fresh);
+                ending.observed(fresh.patches().status());
+            } catch (Throwable second) {
+                LOG.debug("observe failed too.", redactor.clean(second));
+            }
+        }
+        return ending.report(verdict);
     }
 
-    private void prepare() {
+    private void awaitCaches() {
         StoredObject seen = input.primary();
-        Feed primaries = reads.feeds().primary();
+        Feed primaries = scope.reads().feeds().primary();
         primaries.awaitSync(seen.ref());
         StoredObject known = primaries.peek(seen.ref());
         if (known == null || Versions.isNewer(seen.version(), known.version())) {
             throw new Superseded(seen + " is gone, or was restored from a backup.");
         }
-        boolean edited = input.carryover().contentDigest() != seen.contentDigest();
+    }
+
+    private void prepare() {
+        StoredObject seen = input.primary();
+        ObjectWriter writer = scope.writer();
         if (!writer.unconfirmed().isEmpty()) {
             try {
                 writer.confirmWrites(!seen.isDeleting());
             } catch (ApiFailure failure) {
                 // The server may answer 500 to that very object for ever. Once the spec is edited, stop sending it.
-                if (!edited || failure.code() != 500) {
+                if (input.carryover().contentDigest() == seen.contentDigest() || failure.code() != 500) {
                     throw failure;
                 }
                 writer.confirmWrites(false);
             }
-            StoredObject settled = primaries.peek(seen.ref());
+            StoredObject settled = scope.reads().feeds().primary().peek(seen.ref());
             if (settled == null || !settled.version().equals(seen.version())) {
                 throw new Superseded("A newer state of " + seen + " has come to light.");
             }
         }
-        renames.run(input.startup());
+        new RenameCheck(scope.reconcilers(), scope.reads(), seen).run(input.startup());
         // A primary with no status has never had a pass, and so has no children to lose.
         children.gather(input.vanished(), input.startup() && (seen.statusDigest() != 0 || !spec.keepsCondition()));
     }
 
-    private <T extends KubernetesObject> Verdict reconcile(Class<T> type) throws Throwable {
-        @SuppressWarnings("unchecked") // The spec took the type from this very reconciler.
-        Reconciler<T> typed = (Reconciler<T>) reconciler;
-        Draft<T> draft = Draft.ofPrimary(input.primary(), type, lent);
-        boolean cleansUp = reconciler instanceof CleanUp;
-        if (cleansUp) {
+    private Verdict reconcile() throws Throwable {
+        Draft<?> draft = ending.handOut(reconciler.draft(scope, input.primary()));
+        if (reconciler.cleansUp()) {
             primary.finalizer(true);
         }
-        typed.reconcile(draft.object(), usage.watch(Pass.class, pass));
-        Draft.Patches patches = draft.patches();
-        redactor.note(spec.primaryKind(), patches.resource());
-        rethrowCaught(failure -> true, patches);
-        Verdict verdict = (usage.isUsed() ? conclude() : concludeIdle()).cleaned(redactor);
-        List<WantedCondition> conditions = conditions(verdict);
-        if (idle.isHolding() && !usage.isUsed()) {
-            // This pass says nothing about readiness.
-            conditions.removeIf(each -> spec.keepsCondition() && each.type().equals(spec.condition()));
+        unobserved = reconciler.observes();
+        reconciler.reconcile(draft, usage.watch(Pass.class, pass));
+        Draft.Patches patches = ending.keep(draft);
+        Throwable failure = usage.failure(any -> true);
+        Verdict verdict = failure != null ? null : usage.isUsed() ? conclude() : concludeIdle();
+        if (unobserved) {
+            try {
+                observe(draft);
+                patches = ending.keep(draft);
+            } catch (Throwable thrown) {
+                failure = failure != null ? failure : thrown;
+            }
         }
-        primary.finish(patches, conditions);
-        if (!cleansUp && verdict.state() == State.READY && !children.needsFinalizer() && primary.hasFinalizer()) {
+        ending.rethrowCaught(failure);
+        verdict = ending.finish(patches, requireNonNull(verdict));
+        if (!reconciler.cleansUp()
+                && verdict.state() == State.READY
+                && !children.needsFinalizer()
+                && primary.hasFinalizer()) {
             primary.finalizer(false);
         }
         return verdict;
     }
 
-    /** Fails the pass with what a call on it threw, although the reconciler caught that and returned. */
-    private void rethrowCaught(Predicate<Throwable> counts, Draft.Patches patches) throws Throwable {
-        Throwable caught = usage.failure(counts);
-        if (caught != null) {
-            despiteFailure = patches;
-            children.keepAll("a call on the pass threw, so the reconciler may not have got as far as declaring it");
-            throw caught;
-        }
+    /** It runs after the pruning and has a usage of its own, so what it looks at keeps no child. */
+    private void observe(Draft<?> draft) throws Exception {
+        unobserved = false;
+        reconciler.observe(draft, new PassUsage(true).watch(Pass.class, pass));
     }
 
     private Verdict conclude() {
@@ -219,8 +235,7 @@ public final class PassExecutor {
             return notReady == null ? Verdict.READY : Verdict.of(notReady);
         }
         children.keepAll("the pass waits for " + pass.waitingFor);
-        Verdict verdict = notReady != null && notReady.failed() ? Verdict.of(notReady) : waiting(State.WAITING);
-        return pass.isPolling() ? verdict.withPoll() : verdict;
+        return pass.waiting(State.WAITING, notReady);
     }
 
     private Verdict concludeIdle() {
@@ -229,65 +244,24 @@ public final class PassExecutor {
         // Until the last child has gone, the next pass must still see that the spec was edited.
         primary.keepGeneration(true);
         String lingering = children.prune(holds ? IdleRule.WHY : null);
-        primary.keepGeneration(holds || lingering != null);
+        primary.keepGeneration(lingering != null);
         if (holds) {
             return Verdict.waiting(State.WAITING, "The children are kept, because " + IdleRule.WHY + ".", false);
         }
         return lingering == null ? Verdict.READY : Verdict.waiting(State.WAITING, lingering, false);
     }
 
-    private <T extends KubernetesObject> Verdict tearDown(Class<T> type) throws Throwable {
-        if (!primary.hasFinalizer()) {
-            return Verdict.DELETING;
-        }
-        if (reconciler instanceof CleanUp && !cleanedUp) {
-            @SuppressWarnings("unchecked") // OperatorSpec checks that both interfaces name one kind.
-            CleanUp<T> hook = (CleanUp<T>) reconciler;
-            Draft<T> draft = Draft.ofPrimary(input.primary(), type, lent);
-            hook.cleanUp(draft.object(), usage.watch(Pass.class, pass));
-            Draft.Patches patches = draft.patches();
-            // A hook must expect its inputs to be gone, and what no retry cures would hold the deletion for good.
-            rethrowCaught(Verdict::isTransient, patches);
-            if (pass.waitingFor != null) {
-                Verdict verdict = waiting(State.DELETING).cleaned(redactor);
-                primary.finish(patches, conditions(verdict));
-                return verdict;
-            }
-            cleanedUp = true;
-        }
-        if (!children.hasNothingToTearDown(input.deletion() == PassInput.Deletion.ORPHANING)) {
-            if (input.deletion() == PassInput.Deletion.UNSEEN) {
-                return Verdict.waiting(
-                        State.DELETING,
-                        "Waiting for the watch to show whether the deletion orphans the children.",
-                        false);
-            }
-            String lingering = children.tearDown();
-            if (lingering != null) {
-                Verdict verdict =
-                        Verdict.waiting(State.DELETING, lingering, false).cleaned(redactor);
-                primary.finish(Draft.Patches.none(), conditions(verdict));
-                return verdict;
-            }
-        }
-        primary.finalizer(false);
-        return Verdict.DELETING;
-    }
-
-    private Verdict waiting(State state) {
-        return Verdict.waiting(state, "Waiting for " + pass.waitingFor + ".", pass.isPolling());
-    }
-
-    private List<WantedCondition> conditions(Verdict verdict) {
-        List<WantedCondition> conditions = new ArrayList<>(pass.conditions.values());
-        if (spec.keepsCondition()) {
-            conditions.add(
-                    0,
-                    new WantedCondition(
-                            spec.condition(), verdict.state() == State.READY, verdict.reason(), verdict.message()));
-            conditions.add(idle.condition(usage.isUsed()));
-        }
-        return conditions;
+    /** Returns the objects that a message of this pass may name. */
+    private Stream<ObjectKey> named() {
+        Stream<ObjectKey> read = scope.reads().made().stream()
+                .flatMap(each ->
+                        each.value() instanceof Ref ref ? Stream.of(ObjectKey.of(each.kind(), ref)) : Stream.empty());
+        return Stream.of(
+                        Stream.of(input.primary().key()),
+                        read,
+                        children.known(),
+                        results.stream().map(WriteResult::key))
+                .flatMap(Function.identity());
     }
 
     private void record(WriteResult write) {

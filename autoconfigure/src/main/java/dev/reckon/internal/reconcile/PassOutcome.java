@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param accounted the newest state of the primary that needs no further pass
  * @param watchStatus whether a change of the primary's status alone calls for another pass
+ * @param dropped the fields of the primary that the reconciler changed before its pass failed
  */
 public record PassOutcome(
         Verdict verdict,
@@ -23,4 +24,5 @@ public record PassOutcome(
         List<WriteResult> results,
         Set<Dependency> reads,
         ChildReport.All children,
+        List<String> dropped,
         Carryover carryover) {}

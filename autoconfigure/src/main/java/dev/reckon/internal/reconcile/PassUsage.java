@@ -17,18 +17,49 @@ import org.jspecify.annotations.Nullable;
 /** Sees every call that a reconciler makes on its pass, and what it throws, which the reconciler may catch. */
 final class PassUsage {
     // A reconciler that returns early often says why, or when to look again. That shows nothing about its children.
-    private static final Set<String> ONLY_TALK =
-            Set.of("event", "warning", "condition", "requeueAfter", "toString", "hashCode", "equals");
+    private static final Set<String> ONLY_TALK = Set.of(
+            "event",
+            "warning",
+            "condition",
+            "requeueAfter",
+            "pollEvery",
+            "conditionUnknown",
+            "removeCondition",
+            "toString",
+            "hashCode",
+            "equals");
 
+    private static final Set<String> READS = Set.of(
+            "get",
+            "require",
+            "owned",
+            "list",
+            "listIn",
+            "listMatching",
+            "byIndex",
+            "serves",
+            "remembered",
+            "isNamespaceTerminating");
+
+    private final boolean readOnly;
     private final List<Throwable> thrown = new CopyOnWriteArrayList<>();
     private volatile boolean used;
+
+    PassUsage(boolean readOnly) {
+        this.readOnly = readOnly;
+    }
 
     /** Returns a stand-in for a pass. A proxy covers every method, also one that is added later. */
     <T> T watch(Class<T> api, T target) {
         return api.cast(Proxy.newProxyInstance(
                 api.getClassLoader(), new Class<?>[] {api}, (proxy, method, arguments) -> {
-                    if (!used && !ONLY_TALK.contains(method.getName())) {
+                    boolean acts = !ONLY_TALK.contains(method.getName());
+                    if (acts) {
                         used = true;
+                    }
+                    if (readOnly && acts && !READS.contains(method.getName())) {
+                        throw new TerminalException(
+                                "observe may only read. Move its call of " + method.getName() + " to reconcile.");
                     }
                     try {
                         Object result = method.invoke(target, arguments);

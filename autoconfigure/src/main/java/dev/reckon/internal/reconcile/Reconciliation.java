@@ -1,6 +1,5 @@
 package dev.reckon.internal.reconcile;
 
-import dev.reckon.Reconciler;
 import dev.reckon.internal.cluster.EventRecorder;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.WriteResult;
@@ -11,7 +10,11 @@ import java.util.function.Consumer;
 
 /** One reconciler, and what all its passes share. */
 public record Reconciliation(
-        Reconciler<?> reconciler, KubeCluster cluster, Settings settings, ReconcilerFeeds feeds, EventRecorder events) {
+        TypedReconciler<?> reconciler,
+        KubeCluster cluster,
+        Settings settings,
+        ReconcilerFeeds feeds,
+        EventRecorder events) {
     /** Returns the executor of one pass. */
     public PassExecutor pass(PassInput input, PassGuard guard, Consumer<WriteResult> onWrite) {
         return new PassExecutor(this, input, guard, onWrite);

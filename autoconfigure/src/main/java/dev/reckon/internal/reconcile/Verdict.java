@@ -1,6 +1,7 @@
 package dev.reckon.internal.reconcile;
 
 import dev.reckon.ClusterException;
+import dev.reckon.RetryAfter;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.client.Fence;
@@ -40,7 +41,9 @@ public record Verdict(
         /** As backoff, but often enough to notice soon that a permission or a CRD has arrived. */
         SOON,
         /** As backoff, and not even a change may bring it forward: the server said how long to wait. */
-        AS_TOLD
+        AS_TOLD,
+        /** When the reconciler said, or at an edit. */
+        AS_ASKED
     }
 
     private static final String REQUEST_FAILED = "RequestFailed";
@@ -56,6 +59,10 @@ public record Verdict(
                 state == State.DELETING ? "Deleting" : "Waiting",
                 message,
                 poll ? Retry.POLL : Retry.NONE);
+    }
+
+    static Verdict paused(String reason, String message) {
+        return of(PassView.Result.WAITING, State.PAUSED, reason, message, Retry.NONE);
     }
 
     static Verdict of(NotReadyReason notReadyReason) {
@@ -107,7 +114,10 @@ public record Verdict(
             return of(PassView.Result.CONFLICT, null, "Conflict", said, Retry.AT_ONCE);
         }
         Throwable clean = redactor.clean(thrown);
-        if (thrown instanceof TerminalException) {
+        if (thrown instanceof RetryAfter asked) {
+            return new Verdict(
+                    PassView.Result.ERROR, State.FAILED, "RetryAfter", said, clean, Retry.AS_ASKED, asked.delay());
+        } else if (thrown instanceof TerminalException) {
             String reason = thrown instanceof UnfitObjectException
                     ? "InvalidField"
                     : thrown instanceof RenameCheck.Renamed ? "ReconcilerRenamed" : "TerminalError";
@@ -155,12 +165,15 @@ public record Verdict(
                 : new Verdict(result, state, reason, Texts.shorten(redactor.clean(message)), failure, retry, atLeast);
     }
 
-    /** Returns whether a failure may pass by itself. */
-    static boolean isTransient(Throwable failure) {
-        return failure instanceof Superseded superseded
-                ? superseded.code() != 404
-                : failure instanceof ClusterException request
-                        && (request.code() == 0 || request.code() == 429 || request.code() >= 500);
+    /** Returns whether a failure is more than a missing input or the server's refusal, and so may pass by itself. */
+    static boolean mayPass(Throwable failure) {
+        if (failure instanceof ClusterException request) {
+            return request.code() == 0
+                    || request.code() == 429
+                    || request.code() >= 500
+                    || (failure instanceof Superseded && request.code() != 404);
+        }
+        return !(failure instanceof DefaultPass.MissingInput || failure instanceof TerminalException);
     }
 
     private static boolean isRace(ApiFailure failure) {

@@ -33,6 +33,7 @@ public record OperatorSpec(
         List<Class<? extends KubernetesObject>> owns,
         List<Class<? extends KubernetesObject>> reads,
         List<Class<? extends KubernetesObject>> writes,
+        List<Class<? extends KubernetesObject>> optional,
         Map<KindId, LabelSelector> selectors,
         String condition,
         boolean wakeOnStatus,
@@ -65,6 +66,7 @@ public record OperatorSpec(
                             List.of(operator.owns()),
                             List.of(operator.reads()),
                             List.of(operator.writes()),
+                            List.of(operator.optional()),
                             Map.copyOf(selectors),
                             operator.condition(),
                             operator.wakeOnStatus(),
@@ -103,6 +105,10 @@ public record OperatorSpec(
         return contains(owns, kind);
     }
 
+    public boolean isOptional(KindId kind) {
+        return contains(optional, kind);
+    }
+
     public boolean isWritable(KindId kind) {
         return isOwned(kind) || primaryKind().equals(kind) || contains(writes, kind);
     }
@@ -120,9 +126,17 @@ public record OperatorSpec(
         return keepsCondition() && condition.equals("Ready");
     }
 
+    /** Returns the type of a further condition that Reckon keeps for this reconciler. */
+    public String conditionBeside(String type) {
+        return keepsObservedGeneration() ? type : condition + type;
+    }
+
     /** Returns a class's kind, and throws if the reconciler may not read it. */
     public KindId declared(Class<?> used) {
-        KindId kind = KindId.of(used);
+        return declared(used, KindId.of(used));
+    }
+
+    public KindId declared(Class<?> used, KindId kind) {
         return allowed(isDeclared(kind), used, kind, "reads");
     }
 
@@ -162,6 +176,13 @@ public record OperatorSpec(
                             + "\".");
         } else if (!condition.isEmpty() && !CONDITION_TYPE.matcher(condition).matches()) {
             throw new IllegalArgumentException("Make its condition one word, in place of \"" + condition + "\".");
+        }
+        for (Class<?> each : optional) {
+            if (!isDeclared(KindId.of(each)) || KindId.of(each).equals(primaryKind())) {
+                throw new IllegalArgumentException(
+                        "Add " + each.getSimpleName()
+                                + " to its owns, reads or writes, or remove it from optional. The primary kind cannot be optional.");
+            }
         }
         for (String former : formerNames) {
             if (!DNS_LABEL.matcher(former).matches() || former.equals(name)) {

@@ -1,23 +1,28 @@
 package dev.reckon.internal.spec;
 
 import dev.reckon.Ref;
+import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.support.Backoff;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The engine's configuration, with every default filled in.
  *
  * @param namespaces empty for all
+ * @param namespaceSelector null unless it chooses the namespaces
  * @param shard narrows the primaries of every reconciler
  * @param election null without leader election
  */
 public record Settings(
         List<String> namespaces,
+        @Nullable LabelSelector namespaceSelector,
         LabelSelector shard,
+        Set<String> harmlessSecretKeys,
         Duration requestTimeout,
         Duration watchTimeout,
         Duration shutdownTimeout,
@@ -26,8 +31,56 @@ public record Settings(
         History history,
         @Nullable Election election,
         Map<OperatorSpec, Tuning> reconcilers) {
-    /** What can differ between reconcilers. */
-    public record Tuning(int workers, Duration passTimeout, Duration resync, Backoff backoff) {}
+    /**
+     * What can differ between reconcilers.
+     *
+     * @param retries after the reconciler's own exceptions
+     * @param debounce zero for none
+     */
+    public record Tuning(
+            int workers,
+            Duration passTimeout,
+            Duration resync,
+            Backoff backoff,
+            Rate retries,
+            Rate passes,
+            Duration debounce) {}
+
+    /** A limit on something that is done again and again. With 0 a second, there is none. */
+    public record Rate(double perSecond, int burst) {
+        public static final Rate UNLIMITED = new Rate(0, 1);
+    }
+
+    /** Returns those of a pass that runs by itself, where nothing is paced or timed out. */
+    public static Settings ofOnePass(OperatorSpec spec) {
+        Duration minute = Duration.ofMinutes(1);
+        Tuning tuning = new Tuning(
+                1, minute, minute, new Backoff(minute, minute), Rate.UNLIMITED, Rate.UNLIMITED, Duration.ZERO);
+        return new Settings(
+                List.of(),
+                null,
+                LabelSelector.ALL,
+                Set.of(HARMLESS_KEYS.split(",", -1)),
+                minute,
+                minute,
+                minute,
+                false,
+                true,
+                new History(1, 1, minute),
+                null,
+                Map.of(spec, tuning));
+    }
+
+    /** Returns whether every reconciler that declares a kind can do without it. */
+    public boolean isOptional(KindId kind) {
+        List<OperatorSpec> users = reconcilers.keySet().stream()
+                .filter(spec -> spec.isDeclared(kind))
+                .toList();
+        return !users.isEmpty() && users.stream().allMatch(spec -> spec.isOptional(kind));
+    }
+
+    /** The default keys of Secrets whose values stay in messages. */
+    public static final String HARMLESS_KEYS = "host,hostname,port,user,username,database,dbname";
 
     /** How many passes the history keeps, and for how long it keeps a deleted resource. */
     public record History(int perResource, int total, Duration keepDeleted) {}

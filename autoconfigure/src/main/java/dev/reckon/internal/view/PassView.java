@@ -7,6 +7,7 @@ import java.util.List;
  * One finished pass.
  *
  * @param number counts this resource's passes from 1
+ * @param droppedFields what the reconciler changed in the primary, and the failure kept from being written
  */
 public record PassView(
         long number,
@@ -15,7 +16,8 @@ public record PassView(
         Result result,
         String message,
         List<Cause> causes,
-        List<Write> writes) {
+        List<Write> writes,
+        List<String> droppedFields) {
 
     /** How a pass ended. */
     public enum Result {

@@ -25,6 +25,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -45,7 +46,7 @@ class ResourceStateTest {
 
     private ActivePass begin(long term) {
         return resource.begin(
-                first, new WorkQueue.Work<>(first.ref(), List.of(), 0, 0), new Leadership(CLOCKS), term, 0);
+                first, new WorkQueue.Work<>(first.ref(), List.of(), 0, 0), new Leadership(CLOCKS), term, CLOCKS);
     }
 
     private List<Event> end(
@@ -58,6 +59,7 @@ class ResourceStateTest {
                 List.of(),
                 Set.of(reads),
                 new ChildReport.All(List.of(), true),
+                List.of(),
                 carryover);
         return resource.end(pass, verdict, outcome, 0, unread::addAll);
     }
@@ -98,6 +100,7 @@ class ResourceStateTest {
                 PrimaryWriter.NoOps.NONE,
                 ChildMemo.NONE,
                 null,
+                Map.of(),
                 true);
         end(begin(1), READY, first, open);
 

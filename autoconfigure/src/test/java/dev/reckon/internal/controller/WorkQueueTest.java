@@ -72,11 +72,11 @@ class WorkQueueTest {
         final Set<String> causes = new HashSet<>();
         long timer = Long.MAX_VALUE;
         long heldUntil;
-        boolean paused;
+
         boolean running;
 
         boolean isDue(long now) {
-            return (!causes.isEmpty() || timer <= now) && heldUntil <= now && !paused && !running;
+            return (!causes.isEmpty() || timer <= now) && heldUntil <= now && !running;
         }
     }
 
@@ -126,8 +126,10 @@ class WorkQueueTest {
                 tested.hold(key, model.heldUntil, now);
             }
             case 4 -> {
-                model.paused = random.nextInt(4) == 0;
-                tested.pause(key, model.paused, now);
+                if (model.causes.isEmpty() && model.timer > now) {
+                    model.heldUntil = Math.max(model.heldUntil, later);
+                    tested.gather(key, later, now);
+                }
             }
             default -> {
                 model.running = false;

@@ -22,6 +22,11 @@ class Demo {
         return DemoCluster.start();
     }
 
+    @Bean
+    static BucketStandIn bucketStandIn() throws IOException {
+        return new BucketStandIn();
+    }
+
     // A post-processor runs before the engine reads its settings, and the first source beats any setting of the user's.
     @Bean
     static BeanFactoryPostProcessor demoKubeconfig(ConfigurableEnvironment environment) {
@@ -30,7 +35,13 @@ class Demo {
                     beans.getBean(DemoCluster.class).proxy().kubeconfig().toString();
             environment
                     .getPropertySources()
-                    .addFirst(new MapPropertySource("demo", Map.of("reckon.kubeconfig", kubeconfig)));
+                    .addFirst(new MapPropertySource(
+                            "demo",
+                            Map.of(
+                                    "reckon.kubeconfig",
+                                    kubeconfig,
+                                    "samples.buckets.url",
+                                    beans.getBean(BucketStandIn.class).url())));
         };
     }
 
@@ -55,7 +66,7 @@ class Demo {
                 """
 
                   Dashboard:  http://127.0.0.1:%s/reckon
-                  Resources:  "%s" --kubeconfig "%s" get pages,workerpools,databases -A
+                  Resources:  "%s" --kubeconfig "%s" get pages,workerpools,databases,buckets,webapps -A
 
                   Ctrl-C stops the demo and deletes its cluster.
 

@@ -5,6 +5,7 @@ import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.KindId.KindInfo;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.schema.Crd;
+import dev.reckon.schema.Scale;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -14,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Gathers the classes of each kind, one for each version, into its CustomResourceDefinition. */
@@ -73,11 +75,37 @@ final class Crds {
                     .put("name", KindId.of(type).version())
                     .put("served", true)
                     .put("storage", type == stored);
-            version.putObject("subresources").putObject("status");
+            ObjectNode subresources = version.putObject("subresources");
+            subresources.putObject("status");
+            Scale scale = type.getAnnotation(Scale.class);
+            if (scale != null) {
+                ObjectNode paths = subresources
+                        .putObject("scale")
+                        .put("specReplicasPath", scalePath(type, schema, scale.specReplicas(), "spec", "integer"))
+                        .put(
+                                "statusReplicasPath",
+                                scalePath(type, schema, scale.statusReplicas(), "status", "integer"));
+                if (!scale.selector().isEmpty()) {
+                    paths.put("labelSelectorPath", scalePath(type, schema, scale.selector(), "spec|status", "string"));
+                }
+            }
             version.set("additionalPrinterColumns", Columns.extract(type, schema, conditions(kind.id())));
             version.putObject("schema").set("openAPIV3Schema", schema);
         }
         return crd;
+    }
+
+    private static String scalePath(Class<?> resource, JsonNode schema, String given, String under, String type) {
+        String path = given.startsWith(".") ? given : "." + given;
+        if (!path.matches("\\.(" + under + ")\\..+")
+                || !schema.at(path.replace(".", "/properties/"))
+                        .path("type")
+                        .asString("")
+                        .equals(type)) {
+            throw new ManifestException("The @Scale of " + resource.getName() + " names " + given
+                    + ". Name a field of the type " + type + " under " + under.replace("|", " or ") + ".");
+        }
+        return path;
     }
 
     /** A kind whose operator is in another module is taken to have the default condition. */

@@ -6,6 +6,7 @@ import com.github.victools.jsonschema.generator.MemberScope;
 import dev.reckon.schema.Default;
 import dev.reckon.schema.Description;
 import dev.reckon.schema.ListKeys;
+import dev.reckon.schema.Partial;
 import dev.reckon.schema.PrinterColumn;
 import dev.reckon.schema.Rule;
 import java.lang.reflect.AnnotatedElement;
@@ -26,6 +27,7 @@ final class Hints {
     static final String DEFAULT_TEXT = "x-reckon-default";
     static final String COLUMN = "x-reckon-column";
     static final String IS_SET = "x-reckon-set";
+    static final String PARTIAL = "x-reckon-partial";
 
     private Hints() {}
 
@@ -72,6 +74,9 @@ final class Hints {
         Default value = field.getAnnotation(Default.class);
         if (value != null) {
             schema.put(DEFAULT_TEXT, value.value());
+        }
+        if (field.isAnnotationPresent(Partial.class)) {
+            schema.put(PARTIAL, true);
         }
         ListKeys keys = field.getAnnotation(ListKeys.class);
         if (keys != null) {

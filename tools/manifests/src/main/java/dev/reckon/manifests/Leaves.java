@@ -29,11 +29,12 @@ final class Leaves {
     // A decimal, then a binary suffix, a decimal suffix or an exponent.
     private static final String QUANTITY =
             "^[+-]?([0-9]+(\\.[0-9]*)?|\\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$";
-    // The format "duration" means Go's 5m, and the codec reads ISO's PT5M. No part may be empty.
+    // The format "duration" would refuse ISO's PT5M, which the codec reads too. No part may be empty.
     private static final String SECONDS = "-?[0-9]+(\\.[0-9]{1,9})?S";
     private static final String TIME =
             "T(-?[0-9]+H(-?[0-9]+M)?(" + SECONDS + ")?|-?[0-9]+M(" + SECONDS + ")?|" + SECONDS + ")";
-    private static final String DURATION = "^-?P([0-9]+D(" + TIME + ")?|" + TIME + ")$";
+    private static final String GO = "0|(([0-9]+(\\.[0-9]*)?|\\.[0-9]+)(ns|us|µs|ms|s|m|h))+";
+    private static final String DURATION = "^-?(P([0-9]+D(" + TIME + ")?|" + TIME + ")|" + GO + ")$";
 
     private static final Gson GSON = new Gson();
     private static final Map<Class<?>, ObjectNode> SCHEMAS = new HashMap<>();

@@ -44,12 +44,20 @@ final class Structural {
         } else if (!schema.has("type") && !schema.has(Leaves.INT_OR_STRING)) {
             schema.put(Leaves.FREE_FORM, true);
         }
+        if (schema.remove(Hints.PARTIAL) != null) {
+            requireNothing(schema);
+        }
         listType(path, schema);
         JsonNode text = schema.remove(Hints.DEFAULT_TEXT);
         if (text != null) {
             schema.set("default", defaultValue(path, schema, text));
         }
         return schema;
+    }
+
+    private static void requireNothing(JsonNode schema) {
+        ((ObjectNode) schema).remove("required");
+        schema.path("properties").forEach(Structural::requireNothing);
     }
 
     /** The library gives a type's keywords and then its field's as parts of an allOf, which a CRD may not have. */

@@ -32,6 +32,7 @@ public final class FaultExploration {
     private final List<String> crds = new ArrayList<>();
     private final List<String> ignored = new ArrayList<>();
     private final List<Consumer<Kube>> steps = new ArrayList<>();
+    private final List<Consumer<Kube>> invariants = new ArrayList<>();
     private String replay = System.getProperty(REPLAY_PROPERTY, "");
     private int parallelism = 1;
     private Duration quiet = Duration.ofMillis(500);
@@ -55,7 +56,26 @@ public final class FaultExploration {
         return this;
     }
 
-    /** Adds Spring properties, each as {@code name=value}. */
+    /**
+     * Adds something that must hold after each step of every run, such as the number of things outside the cluster.
+     *
+     * @param check throws an {@link AssertionError} if it does not
+     */
+    public FaultExploration invariant(String name, Consumer<Kube> check) {
+        invariants.add(kube -> {
+            try {
+                check.accept(kube);
+            } catch (AssertionError e) {
+                throw new AssertionError("the invariant \"" + name + "\" does not hold: " + e.getMessage(), e);
+            }
+        });
+        return this;
+    }
+
+    /**
+     * Adds Spring properties, each as {@code name=value}. A value may use the property
+     * {@code reckon.testkit.namespace}, to give each run its own part of a service outside the cluster.
+     */
     public FaultExploration properties(String... properties) {
         this.properties.addAll(List.of(properties));
         return this;
@@ -118,7 +138,8 @@ public final class FaultExploration {
         synchronized (ONE_AT_A_TIME) {
             ControlPlane plane = ControlPlane.forExploration();
             Wiring.installCrds(plane.kube(), crds);
-            return explore(new Trial.Plan(plane, sources, properties, steps, parallelism > 1, quiet, timeout));
+            return explore(
+                    new Trial.Plan(plane, sources, properties, steps, invariants, parallelism > 1, quiet, timeout));
         }
     }
 

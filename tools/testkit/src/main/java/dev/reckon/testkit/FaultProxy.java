@@ -267,7 +267,10 @@ public final class FaultProxy implements AutoCloseable {
     }
 
     static boolean isNoise(Request request) {
-        return !request.isWatch() && !request.resource().equals("leases");
+        // An operator keeps asking discovery for a kind that is absent.
+        return !request.isWatch()
+                && !request.resource().equals("leases")
+                && !request.resource().isEmpty();
     }
 
     static String describe(List<Request> requests) {

@@ -19,7 +19,10 @@ record Injection(Fault fault, String sort, int occurrence) {
         for (Request write : writes) {
             int occurrence = counts.merge(sortOf(write), 1, Integer::sum);
             for (Fault fault : EnumSet.complementOf(EnumSet.of(Fault.RESTORE))) {
-                all.add(new Injection(fault, sortOf(write), occurrence));
+                if (fault != Fault.CRASH
+                        || write.body().text("metadata.annotations").contains(".remembered.reckon.dev/")) {
+                    all.add(new Injection(fault, sortOf(write), occurrence));
+                }
             }
         }
         return all;
@@ -45,6 +48,8 @@ record Injection(Fault fault, String sort, int occurrence) {
         CONFLICT("a 409 for"),
         LAGGING_WATCH("a watch that lags behind"),
         SERVER_ERROR("a 500 for"),
+        /** Only for the writes of {@code remember}, where the call has been made and its result not stored. */
+        CRASH("a crash before"),
         /** It comes after a step, not at a write. */
         RESTORE("a backup and restore after step");
 

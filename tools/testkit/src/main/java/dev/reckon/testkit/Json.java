@@ -133,6 +133,11 @@ public final class Json {
                         .allMatch(path -> !has(path) || number(path) == generation);
     }
 
+    /** This object as an official model, a {@code CustomResource} or an {@code Untyped}. */
+    public <T> T as(Class<T> type) {
+        return Typed.fromJson(this, type);
+    }
+
     /** The exact JSON text, with the values of Secrets. */
     public String toJson() {
         return Documents.GSON.toJson(tree);

@@ -16,8 +16,8 @@ import java.util.stream.Collectors;
  * no cache and past any {@link FaultProxy}. It is immutable and safe to share between threads.
  *
  * <p>A resource is named by its plural ({@code configmaps}), its kind ({@code ConfigMap}) or its plural and group
- * ({@code deployments.apps}). Bodies are YAML or JSON. A refused request throws {@link KubeException}; a wait that runs
- * out throws {@link AssertionError}, with what was last seen.
+ * ({@code deployments.apps}). Bodies are YAML, JSON or typed objects. A refused request throws {@link KubeException}; a
+ * wait that runs out throws {@link AssertionError}, with what was last seen.
  */
 public final class Kube {
     private final Rest rest;
@@ -89,6 +89,37 @@ public final class Kube {
     /** Creates each document, and returns the last object. */
     public Json create(String yaml) {
         return each(yaml, (path, object) -> rest.call("POST", path + asManager(), Rest.JSON, object));
+    }
+
+    /** Applies a typed object, and returns it as stored. One that was read is locked on its version. */
+    public <T> T apply(T object) {
+        return apply(Typed.toJson(object)).as(classOf(object));
+    }
+
+    /** Creates a typed object, and returns it as stored. */
+    public <T> T create(T object) {
+        return create(Typed.toJson(object)).as(classOf(object));
+    }
+
+    /** Reads a typed object that must exist. */
+    public <T> T get(Class<T> type, String name) {
+        return get(resourceOf(type), name).as(type);
+    }
+
+    /** Lists typed objects. */
+    public <T> List<T> list(Class<T> type) {
+        return list(resourceOf(type)).stream().map(object -> object.as(type)).toList();
+    }
+
+    /** Waits until a typed object exists and meets a condition, and returns it. */
+    public <T> T await(Class<T> type, String name, Predicate<T> condition) {
+        return await(resourceOf(type), name, object -> condition.test(object.as(type)))
+                .as(type);
+    }
+
+    /** As {@link #awaitReady(String, String)}, for a typed object. */
+    public <T> T awaitReady(Class<T> type, String name) {
+        return awaitReady(resourceOf(type), name).as(type);
     }
 
     /** Applies CustomResourceDefinitions, and waits until each of their versions is served. */
@@ -260,6 +291,18 @@ public final class Kube {
             throw new IllegalArgumentException("The name is empty, which would address all " + resource);
         }
         return type(resource).path(namespace) + "/" + Rest.escape(name);
+    }
+
+    private String resourceOf(Class<?> type) {
+        Json empty = Typed.empty(type);
+        String group = empty.text("apiVersion").replaceFirst("/?[^/]*$", "");
+        return discovery.ofKind(empty.text("apiVersion"), empty.text("kind")).plural()
+                + (group.isEmpty() ? "" : "." + group);
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <T> Class<T> classOf(T object) {
+        return (Class<T>) object.getClass();
     }
 
     private String asManager() {

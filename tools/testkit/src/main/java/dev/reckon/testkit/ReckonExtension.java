@@ -23,7 +23,7 @@ final class ReckonExtension
                 LifecycleMethodExecutionExceptionHandler {
     private static final ExtensionContext.Namespace STORE = ExtensionContext.Namespace.create(ReckonExtension.class);
     private static final Set<Class<?>> PARAMETERS =
-            Set.of(Kube.class, FaultProxy.class, WorkloadSimulator.class, ControlPlane.class);
+            Set.of(Kube.class, FaultProxy.class, WorkloadSimulator.class, ControlPlane.class, TestClock.class);
     private static final Duration CLEAN_UP_PAUSE = Duration.ofMillis(100);
 
     @Override
@@ -62,6 +62,8 @@ final class ReckonExtension
         Class<?> type = parameter.getParameter().getType();
         if (type == ControlPlane.class) {
             return ControlPlane.shared();
+        } else if (type == TestClock.class) {
+            return SpringExtension.getApplicationContext(test).getBean(TestContexts.CLOCK_BEAN);
         }
         Fixture fixture = test.getStore(STORE).get(Fixture.class, Fixture.class);
         if (fixture == null) {

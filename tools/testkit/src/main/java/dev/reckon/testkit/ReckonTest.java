@@ -24,6 +24,7 @@ import org.springframework.test.context.ContextCustomizerFactories;
  *   <li>{@link Kube}, in a new namespace. What it and the operators create is removed after the test.
  *   <li>{@link FaultProxy}, with no requests recorded and no faults.
  *   <li>{@link WorkloadSimulator}, for that namespace, not yet automatic.
+ *   <li>{@link TestClock}, which the operators' timers follow.
  *   <li>{@link ControlPlane}.
  * </ul>
  *

@@ -2,7 +2,9 @@ package dev.reckon.testkit;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.DefaultSingletonBeanRegistry;
+import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.test.context.ContextConfigurationAttributes;
 import org.springframework.test.context.ContextCustomizer;
@@ -13,6 +15,7 @@ import org.springframework.test.context.TestContextAnnotationUtils;
 /** Gives the context of a {@link ReckonTest} its CRDs and its proxy. */
 final class TestContexts implements ContextCustomizerFactory {
     static final String PROXY_BEAN = "reckonTestProxy";
+    static final String CLOCK_BEAN = "reckonClock";
 
     @Override
     public @Nullable ContextCustomizer createContextCustomizer(
@@ -30,6 +33,10 @@ final class TestContexts implements ContextCustomizerFactory {
             var beans = (DefaultSingletonBeanRegistry) context.getBeanFactory();
             beans.registerSingleton(PROXY_BEAN, proxy);
             beans.registerDisposableBean(PROXY_BEAN, proxy::close);
+            // As a fallback, so that it does not compete with a Clock of the application's.
+            RootBeanDefinition clock = new RootBeanDefinition(TestClock.class, TestClock::new);
+            clock.setFallback(true);
+            ((BeanDefinitionRegistry) context.getBeanFactory()).registerBeanDefinition(CLOCK_BEAN, clock);
             // The application's own namespaces would leave out the test's, so only the test itself may set them.
             boolean scopedByTest =
                     List.of(config.getPropertySourceProperties()).toString().contains(Wiring.NAMESPACES);

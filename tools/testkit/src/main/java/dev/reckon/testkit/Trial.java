@@ -27,6 +27,7 @@ final class Trial implements AutoCloseable {
             List<Class<?>> sources,
             List<String> properties,
             List<Consumer<Kube>> steps,
+            List<Consumer<Kube>> invariants,
             boolean scoped,
             Duration quiet,
             Duration timeout) {}
@@ -48,6 +49,7 @@ final class Trial implements AutoCloseable {
                 // All other runs are measured against this state, so be doubly sure that it is final.
                 awaitSilence(plan.quiet().multipliedBy(2));
                 states.add(state());
+                checkInvariants();
             }
             return new Clean(states, proxy().writes());
         });
@@ -64,12 +66,14 @@ final class Trial implements AutoCloseable {
                 if (injection.equals(Injection.restoreAfter(i + 1))) {
                     restore(expectations.get(i), i + 1);
                 }
+                checkInvariants();
             }
             awaitSilence(plan.quiet());
             Expectation last = expectations.get(expectations.size() - 1);
             State end = state();
             check("harm was done on the way", last.damage(end));
             check("the end state differs from a clean run's", last.differences(end));
+            checkInvariants();
             return struck != null || restored;
         });
     }
@@ -92,11 +96,9 @@ final class Trial implements AutoCloseable {
     private void startOperator() {
         Incarnation life = new Incarnation(plan.plane(), footprint);
         lives.add(life);
-        life.start(
-                plan.sources(),
-                plan.properties(),
-                plan.scoped() ? footprint.kube().namespace() : "",
-                plan.timeout());
+        List<String> properties = new ArrayList<>(plan.properties());
+        properties.add("reckon.testkit.namespace=" + footprint.kube().namespace());
+        life.start(plan.sources(), properties, plan.scoped() ? footprint.kube().namespace() : "", plan.timeout());
     }
 
     private void restore(Expectation expectation, int step) {
@@ -129,16 +131,11 @@ final class Trial implements AutoCloseable {
             case CONFLICT -> proxy.once(it).fail(409);
             case SERVER_ERROR -> proxy.once(it).fail(500);
             case RESTORE -> throw new IllegalStateException("A restore follows a step, not a write.");
-            case RESTART ->
-                proxy.once(it).after(committed -> {
-                    // Cut off first, as a crash leaves no time for a graceful shutdown's last writes.
-                    proxy.refuse();
-                    committed.suffered("then restarted");
-                    inBackground(() -> {
-                        lives.get(0).close();
-                        startOperator();
-                    });
-                });
+            case RESTART -> proxy.once(it).after(committed -> restart(proxy, committed));
+            case CRASH -> {
+                proxy.once(it).dropRequest();
+                restart(proxy, write);
+            }
             // The event would give the outcome away, usually even before the reply is missed.
             case LOST_REPLY -> {
                 proxy.once(it).dropReply();
@@ -150,6 +147,20 @@ final class Trial implements AutoCloseable {
                     footprint.nudge();
                 });
         }
+    }
+
+    private void restart(FaultProxy proxy, Request write) {
+        // Cut off first, as a crash leaves no time for a graceful shutdown's last writes.
+        proxy.refuse();
+        write.suffered("then restarted");
+        inBackground(() -> {
+            lives.get(0).close();
+            startOperator();
+        });
+    }
+
+    private void checkInvariants() {
+        plan.invariants().forEach(invariant -> invariant.accept(footprint.kube()));
     }
 
     /** Keeps the write's event back until the operator has done all that it will do without it. */

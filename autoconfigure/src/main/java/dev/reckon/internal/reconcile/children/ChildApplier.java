@@ -7,7 +7,6 @@ import dev.reckon.internal.cluster.Superseded;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
-import org.jspecify.annotations.Nullable;
 
 /** Brings declared children to where their declarations want them. */
 final class ChildApplier {
@@ -21,6 +20,7 @@ final class ChildApplier {
     private final NeedsTracker needs;
     private final NameClash clash;
     private final ChildWriter writer;
+    private final JobRuns jobs;
 
     ChildApplier(
             Caches caches,
@@ -30,7 +30,9 @@ final class ChildApplier {
             ChildFinder finder,
             NeedsTracker needs,
             NameClash clash,
-            ChildWriter writer) {
+            ChildWriter writer,
+            JobRuns jobs) {
+        this.jobs = jobs;
         this.caches = caches;
         this.reads = reads;
         this.primary = primary;
@@ -41,14 +43,16 @@ final class ChildApplier {
         this.writer = writer;
     }
 
-    /** Starts from the object that has the child's name, as far as is known. */
-    void reconcile(DeclaredChild<?> child, @Nullable StoredObject known) {
-        StoredObject holder = known;
+    void reconcile(DeclaredChild<?> child) {
+        StoredObject holder = reads.holderOf(child.kind, child.ref);
         for (int attempt = 1; attempt <= MOST_ATTEMPTS; attempt++) {
             try {
-                if (holder == null
+                if (jobs.settleIfOver(child, holder)) {
+                    return;
+                } else if (holder == null
                         ? create(child)
                         : ownership.isOurs(holder) ? update(child, holder) : contend(child, holder)) {
+                    jobs.note(child);
                     return;
                 }
                 holder = reads.holderOf(child.kind, child.ref);
@@ -68,6 +72,16 @@ final class ChildApplier {
         DeclaredChild<?> unready = child.firstUnreadyNeed();
         if (unready != null) {
             child.settle(null, ChildStatus.held("it", unready));
+            return true;
+        }
+        try {
+            reads.requireServed(child.kind);
+        } catch (ApiFailure failure) {
+            if (!failure.is(ApiFailure.Meaning.UNSERVED)) {
+                throw failure;
+            }
+            // The kind's watch tells when it comes.
+            child.fail("ChildRefused", null, ChildStatus.failed(failure.explanation()), null);
             return true;
         }
         finder.rehome();
@@ -96,7 +110,7 @@ final class ChildApplier {
             // The collector strips references to orphan, and would delete a child whose reference came back.
             primary.confirmAlive();
         }
-        if (child.declaration.mode() == Declaration.Mode.ONCE) {
+        if (child.declaration.isNeverUpdated()) {
             child.settle(finder.mend(state, child.placement, null), null);
             return true;
         }
@@ -108,16 +122,18 @@ final class ChildApplier {
             hold(child, state, awaited, unmet != null);
             return true;
         }
-        // An apply removes a reference only if nothing but an apply added it.
-        StoredObject marked = !referenced && state.hasController() ? finder.mend(state, child.placement, null) : state;
+        // An apply cannot remove a reference or a mark that a patch has added.
+        boolean surplus = (!referenced && state.hasController())
+                || (!child.placement.retain() && Placement.storedOn(state).retain());
+        StoredObject marked = surplus ? finder.mend(state, child.placement, null) : state;
         return writer.apply(child, marked, needs.whenWritten(child, marked));
     }
 
     private void hold(DeclaredChild<?> child, StoredObject state, DeclaredChild<?> awaited, boolean isNew) {
         // What comes after it must not take its old state for the new one.
         boolean outdated = child.isBuildable() ? !writer.isApplied(child, state) : isNew;
-        Placement placement =
-                child.placement.withOrder(Placement.storedOn(state).order());
+        Placement placement = child.placement.withOrder(
+                Math.max(child.placement.order(), Placement.storedOn(state).order()));
         child.hold();
         child.settle(
                 finder.mend(state, placement, needs.whileHeld(child, state)),

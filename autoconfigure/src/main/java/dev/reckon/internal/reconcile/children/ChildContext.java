@@ -11,6 +11,8 @@ import dev.reckon.internal.cluster.LentParts;
 import dev.reckon.internal.codec.Digest;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.model.PodTemplates;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
@@ -33,6 +35,10 @@ record ChildContext(
         JsonObject body = Edits.body(child.kind, child.ref, built);
         if (discovery.resource(child.kind).hasStatus()) {
             body.remove("status");
+        }
+        if (!child.declaration.restartDigest().isEmpty()) {
+            Trees.ensure(PodTemplates.in(body), "metadata", "annotations")
+                    .addProperty(Marks.RESTART_ON, child.declaration.restartDigest());
         }
         redactor.note(child.kind, body);
         String declared = child.kind.equals(KindId.JOB) ? Long.toHexString(Digest.of(body)) : "";

@@ -8,22 +8,27 @@ import dev.reckon.TerminalException;
 import dev.reckon.internal.cluster.Edits;
 import dev.reckon.internal.model.KindId;
 import io.kubernetes.client.common.KubernetesObject;
+import io.kubernetes.client.openapi.models.V1Job;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Gathers the order and options of a declaration, and hands it to the set. Immutable, so it can be reused. */
 final class ChildDeclarer implements Children {
     private final ChildSet set;
     private final List<DeclaredChild<?>> needs;
     private final Set<ChildOption> options;
+    private final String restartDigest;
 
-    ChildDeclarer(ChildSet set, List<DeclaredChild<?>> needs, Set<ChildOption> options) {
+    ChildDeclarer(ChildSet set, List<DeclaredChild<?>> needs, Set<ChildOption> options, String restartDigest) {
+        this.restartDigest = restartDigest;
         this.set = set;
         this.needs = needs;
         this.options = options;
@@ -44,14 +49,14 @@ final class ChildDeclarer implements Children {
             }
             all.add(declared);
         }
-        return new ChildDeclarer(set, all, options);
+        return new ChildDeclarer(set, all, options, restartDigest);
     }
 
     @Override
     public Children with(ChildOption... more) {
         Set<ChildOption> all = new HashSet<>(options);
         Collections.addAll(all, more);
-        return new ChildDeclarer(set, needs, all);
+        return new ChildDeclarer(set, needs, all, restartDigest);
     }
 
     @Override
@@ -86,8 +91,37 @@ final class ChildDeclarer implements Children {
         return declare(kind, KindId.of(kind), ref, child, Declaration.Mode.ONCE);
     }
 
+    @Override
+    public Child<V1Job> runOnce(String name, Supplier<V1Job> job) {
+        return declare(V1Job.class, KindId.JOB, new Ref("", name), job, Declaration.Mode.RUN_ONCE);
+    }
+
+    @Override
+    public Children restartingOn(KubernetesObject... inputs) {
+        String digest = restartDigest;
+        for (KubernetesObject input : inputs) {
+            digest = RestartDigest.with(digest, input);
+        }
+        return new ChildDeclarer(set, needs, options, digest);
+    }
+
+    @Override
+    public Children restartingOn(Child<?>... inputs) {
+        return after(inputs)
+                .restartingOn(Stream.of(inputs)
+                        .map(input -> ((DeclaredChild<?>) input).decoded())
+                        .flatMap(Optional::stream)
+                        .toArray(KubernetesObject[]::new));
+    }
+
+    @Override
+    public <T extends KubernetesObject> List<Child<T>> applyAll(Collection<T> children) {
+        return Bundle.apply(this, List.copyOf(children));
+    }
+
     private <T extends KubernetesObject> Child<T> declare(
             Class<T> type, KindId kind, Ref ref, Supplier<T> builder, Declaration.Mode mode) {
-        return set.declare(new Declaration<>(type, kind, set.locate(type, kind, ref), builder, mode, needs, options));
+        return set.declare(new Declaration<>(
+                type, kind, set.locate(type, kind, ref), builder, mode, needs, options, restartDigest));
     }
 }

@@ -9,11 +9,13 @@ import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -31,6 +33,7 @@ final class ChildFinder {
     private final ReconcilerFeeds feeds;
     private final StoredObject owner;
     private Set<KindId> unsearched;
+    private final Set<ObjectKey> seen = new HashSet<>();
     private boolean rehomed;
     private boolean listedForTeardown;
 
@@ -90,7 +93,13 @@ final class ChildFinder {
     private List<StoredObject> of(KindId kind, Predicate<StoredObject> wanted) {
         List<StoredObject> children = reads.claiming(kind, owner.uid());
         children.removeIf(child -> !wanted.test(child) || !ownership.isOurs(child));
+        children.forEach(child -> seen.add(child.key()));
         return children;
+    }
+
+    /** Returns the children that it has found so far. */
+    Set<ObjectKey> seen() {
+        return seen;
     }
 
     List<StoredObject> all() {

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class ChildMarks {
     private static final String PREFIX = "reckon.dev/";
     private static final Set<String> KEPT_BY_A_MEND = Set.of(
+            Marks.PAUSED,
             Marks.DIGEST,
             Marks.SELF,
             Marks.OWNER,
@@ -148,6 +149,10 @@ final class ChildMarks {
         };
         put.accept(Marks.ALWAYS_PRUNE, placement.alwaysPrune() ? "true" : "");
         if (needs != null) {
+            // With an order and without this, it would pass for format 1.
+            if (placement.order() > 0) {
+                annotations.addProperty(Marks.AFTER, "");
+            }
             put.accept(Marks.AFTER, Needs.join(needs.current()));
             put.accept(Marks.WAS_AFTER, Needs.join(needs.former()));
         }

@@ -15,12 +15,14 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.internal.view.ChildView;
 import io.kubernetes.client.common.KubernetesObject;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The children of one pass: those that it declares, and those that exist. */
@@ -58,7 +60,7 @@ public final class ChildSet {
                 new ChildContext(cluster.discovery(), reads, marks, scope.redactor(), scope.lent(), scope.onThrow());
         this.memo = new ApplyMemo(cluster.clocks(), previous, resync);
         this.finder = new ChildFinder(cluster, reads, scope.writer(), primary, ownership, marks, previous.searches());
-        this.reclaimer = new Reclaimer(reads.feeds(), scope.writer(), primary, ownership, finder);
+        this.reclaimer = new Reclaimer(reads, scope.writer(), primary, ownership, finder);
         this.remover = new ChildRemover(
                 cluster.caches(), scope.writer(), primary, ownership, scope.events(), scope.redactor());
         this.jobs = new JobRuns(primary, reads.feeds(), ownership, cluster.clocks());
@@ -78,11 +80,12 @@ public final class ChildSet {
                         reclaimer,
                         new Adoption(cluster, reads, ownership, scope.reconcilers()),
                         remover),
-                new ChildWriter(scope.writer(), ownership, marks, memo, remover));
+                new ChildWriter(scope.writer(), ownership, marks, memo, remover),
+                jobs);
     }
 
     public Children declarer() {
-        return new ChildDeclarer(this, List.of(), Set.of());
+        return new ChildDeclarer(this, List.of(), Set.of(), "");
     }
 
     /**
@@ -119,6 +122,7 @@ public final class ChildSet {
                 throw new Superseded(child + " lost its label during the pass.");
             }
         }
+        reads.requireServed(kind);
         finder.rehome();
         finder.searchUnlabelled(kind, ref.namespace());
         marks.mark(body, ref, Placement.CREATED);
@@ -137,8 +141,9 @@ public final class ChildSet {
             throw new TerminalException("The child " + kind.describe(ref) + " must be in the namespace " + home
                     + ". Remove the namespace from its template.");
         } else if (!requireNonNull(reads.feeds().owned().get(kind)).covers(ref)) {
-            throw new TerminalException("The child " + kind.describe(ref)
-                    + " is outside the operator's scope. Add its namespace to reckon.namespaces.");
+            throw new TerminalException(
+                    "The child " + kind.describe(ref)
+                            + " is outside the operator's scope. Add its namespace to reckon.namespaces, or label it for reckon.namespace-selector.");
         }
         return ref;
     }
@@ -147,6 +152,13 @@ public final class ChildSet {
     public @Nullable NotReadyReason notReadyReason() {
         complete = true;
         return reporter.notReadyReason(declared.values());
+    }
+
+    /** Returns why the server did not take a child, if it did not. It never asks the server. */
+    public @Nullable NotReadyReason refusal() {
+        return reporter.notReadyReason(declared.values().stream()
+                .filter(child -> child.lastStatus().status() == ChildView.Status.FAILED && child.isRefused())
+                .toList());
     }
 
     /** Notes that the reconciler has read an object, which may be a child. */
@@ -165,9 +177,10 @@ public final class ChildSet {
 
     /** Returns whether there are undeclared children that only a doubt would keep. */
     public boolean hasChildrenAtStake() {
-        return prunable().stream()
-                .anyMatch(child ->
-                        !child.isDeleting() && !Placement.storedOn(child).alwaysPrune());
+        return jobs.hasRunsAtStake()
+                || prunable().stream()
+                        .anyMatch(child -> !child.isDeleting()
+                                && !Placement.storedOn(child).alwaysPrune());
     }
 
     /** Prunes nothing, and notes why. */
@@ -230,6 +243,11 @@ public final class ChildSet {
         return reporter.awaiting(remover.tearDown(doomed()));
     }
 
+    /** Returns the children that are declared so far, and those that exist. It never waits. */
+    public Stream<ObjectKey> known() {
+        return Stream.concat(declared.keySet().stream(), finder.seen().stream());
+    }
+
     public ChildReport.All report() {
         return new ChildReport.All(
                 reporter.report(
@@ -257,11 +275,7 @@ public final class ChildSet {
                     child.key + " is declared twice in one pass. Declare it once, with all its fields.");
         }
         addFinalizerFor(declaration.ref(), child.placement);
-        StoredObject holder = reads.holderOf(child.kind, child.ref);
-        if (!jobs.settleIfOver(child, holder)) {
-            applier.reconcile(child, holder);
-            jobs.note(child);
-        }
+        applier.reconcile(child);
         return child;
     }
 

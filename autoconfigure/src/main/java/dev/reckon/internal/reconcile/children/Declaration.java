@@ -8,7 +8,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** One call of {@code apply} or {@code once}. */
+/**
+ * One call of {@code apply}, {@code once} or {@code runOnce}.
+ *
+ * @param restartDigest of what restarts its Pods; empty for nothing
+ */
 record Declaration<T extends KubernetesObject>(
         Class<T> type,
         KindId kind,
@@ -16,13 +20,19 @@ record Declaration<T extends KubernetesObject>(
         Supplier<T> builder,
         Mode mode,
         List<DeclaredChild<?>> needs,
-        Set<ChildOption> options) {
+        Set<ChildOption> options,
+        String restartDigest) {
 
     /** When the child is built and applied. */
     enum Mode {
         ALWAYS,
         WHILE_NEEDS_ARE_READY,
-        ONCE
+        ONCE,
+        RUN_ONCE
+    }
+
+    boolean isNeverUpdated() {
+        return mode == Mode.ONCE || mode == Mode.RUN_ONCE;
     }
 
     Placement placement() {

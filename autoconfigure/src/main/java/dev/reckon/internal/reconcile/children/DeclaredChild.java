@@ -101,7 +101,7 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
         return switch (declaration.mode()) {
             case ALWAYS -> true;
             case WHILE_NEEDS_ARE_READY -> firstUnreadyNeed() == null;
-            case ONCE -> false;
+            case ONCE, RUN_ONCE -> false;
         };
     }
 
@@ -197,7 +197,7 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
                 : ChildStatus.waiting("the pass ended before it was looked at");
     }
 
-    private Optional<T> decoded() {
+    Optional<T> decoded() {
         return Optional.ofNullable(state).map(stored -> stored.as(declaration.type()));
     }
 

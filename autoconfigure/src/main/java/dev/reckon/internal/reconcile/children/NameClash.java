@@ -1,7 +1,5 @@
 package dev.reckon.internal.reconcile.children;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.reckon.ChildOption;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
@@ -58,8 +56,7 @@ final class NameClash {
         }
         // Watched by name, so that its end wakes the owner.
         reads.track(child.kind, child.ref);
-        StoredObject labelled =
-                requireNonNull(reads.feeds().owned().get(child.kind)).get(child.ref);
+        StoredObject labelled = reads.child(child.kind, child.ref);
         StoredObject watched = labelled != null ? labelled : reads.byName(child.kind, child.ref);
         if (watched == null || !watched.uid().equals(foreign.uid()) || ownership.isOurs(watched)) {
             return Step.LOOK_AGAIN;

@@ -45,7 +45,7 @@ final class PruneRules {
         }
         for (DeclaredChild<?> child : declared) {
             StoredObject state = child.state();
-            if (child.isFailed()) {
+            if (child.isFailed() || child.isRefused()) {
                 prunable.stream()
                         .filter(old -> mayReplace(child, old))
                         .forEach(old -> keep.accept(old, child + " has failed, and may have been meant to replace it"));

@@ -9,6 +9,7 @@ import dev.reckon.internal.model.FieldSets;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
+import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +25,7 @@ public final class Reclaimer {
     private static final Index HEIR =
             new Index(child -> heirOf(child).map(Marks::name).stream().toList());
 
+    private final TrackedReads reads;
     private final ReconcilerFeeds feeds;
     private final ObjectWriter writer;
     private final PrimaryWriter primary;
@@ -31,13 +33,9 @@ public final class Reclaimer {
     private final ChildFinder finder;
     private final StoredObject owner;
 
-    Reclaimer(
-            ReconcilerFeeds feeds,
-            ObjectWriter writer,
-            PrimaryWriter primary,
-            Ownership ownership,
-            ChildFinder finder) {
-        this.feeds = feeds;
+    Reclaimer(TrackedReads reads, ObjectWriter writer, PrimaryWriter primary, Ownership ownership, ChildFinder finder) {
+        this.reads = reads;
+        this.feeds = reads.feeds();
         this.writer = writer;
         this.primary = primary;
         this.ownership = ownership;
@@ -70,7 +68,7 @@ public final class Reclaimer {
     /** Takes back what was restored with the primary, and returns it. */
     List<StoredObject> takeRestored() {
         List<StoredObject> restored = new ArrayList<>();
-        feeds.owned().values().forEach(feed -> restored.addAll(feed.byIndex(HEIR, Marks.name(owner.ref()))));
+        feeds.owned().keySet().forEach(kind -> restored.addAll(reads.children(kind, HEIR, Marks.name(owner.ref()))));
         restored.removeIf(child -> !isRestored(child));
         if (restored.isEmpty() || owner.isDeleting()) {
             return List.of();

@@ -29,6 +29,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The feeds of one reconciler, and which of its primaries read what from them. */
@@ -43,6 +44,7 @@ public final class ReconcilerFeeds {
     private final String shard;
     private final Map<KindId, Feed> owned = new LinkedHashMap<>();
     private final Map<KindId, Feed> wide = new ConcurrentHashMap<>();
+    private final Map<KindId, Feed> probes = new ConcurrentHashMap<>();
     private final Set<Feed> required = new CopyOnWriteArraySet<>();
     private final Map<KindId, Map<String, Index>> indexes = new ConcurrentHashMap<>();
     private final List<Mapping> mappings = new CopyOnWriteArrayList<>();
@@ -96,11 +98,6 @@ public final class ReconcilerFeeds {
         return owned;
     }
 
-    /** Returns the feeds that must be in sync before the first pass. */
-    public Set<Feed> required() {
-        return required;
-    }
-
     /** Returns the API through which a reconciler adds indexes and watches. */
     public Setup setup() {
         return new Setup() {
@@ -142,6 +139,27 @@ public final class ReconcilerFeeds {
             primaries.addAll(readers.get(new Dependency(kind, Index.NAMESPACE, ref.namespace())));
         }
         return primaries;
+    }
+
+    /** Returns the primaries whose last pass depended on whether a kind is served. */
+    public synchronized Set<Ref> awaiting(KindId kind) {
+        return Set.copyOf(readers.get(new Dependency(kind, null, Dependency.SERVED)));
+    }
+
+    /** Returns whether passes can run. A kind that is absent holds up only those that use it. */
+    public boolean areReady(Predicate<Feed> inSync) {
+        return caches.knowsItsNamespaces()
+                && required.stream()
+                        .allMatch(feed -> inSync.test(feed) || (!feed.equals(primary) && feed.absence() != null));
+    }
+
+    /** Returns a feed that tells whether a kind is served, and caches little. */
+    Feed probe(KindId kind) {
+        Feed running = owned.getOrDefault(kind, wide.get(kind));
+        return running != null
+                ? running
+                : probes.computeIfAbsent(
+                        kind, unused -> listened(caches.open(kind, LabelSelector.parse(Marks.RECONCILER))));
     }
 
     /** Returns whether the reconciler has an index or a mapped watch for a kind. */

@@ -5,13 +5,17 @@ import static java.util.Objects.requireNonNull;
 import dev.reckon.Ref;
 import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.cache.Index;
+import dev.reckon.internal.client.ApiFailure;
+import dev.reckon.internal.cluster.Superseded;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +24,9 @@ public final class TrackedReads {
     private final ReconcilerFeeds feeds;
     private final Ref reader;
     private final Set<Dependency> made = new HashSet<>();
+    // The kinds that this pass has found absent.
+    private final Set<KindId> missed = new HashSet<>(0);
+    private boolean tolerant;
 
     public TrackedReads(ReconcilerFeeds feeds, Ref reader) {
         this.feeds = feeds;
@@ -36,30 +43,70 @@ public final class TrackedReads {
 
     public @Nullable StoredObject get(KindId kind, Ref ref) {
         track(kind, ref);
-        Feed owned = feeds.owned().get(kind);
-        StoredObject child = owned == null ? null : owned.get(ref);
+        StoredObject child = feeds.owned().containsKey(kind) ? child(kind, ref) : null;
         if (child != null) {
             return child;
         }
         Feed authority = feeds.authority(kind);
-        return authority != null && authority.covers(ref) ? authority.get(ref) : byName(kind, ref);
+        return authority != null && authority.covers(ref)
+                ? one(kind, authority, ref, mayLack(kind))
+                : byName(kind, ref);
+    }
+
+    /** Lets reads of an absent kind find nothing from now on, as they must in a clean-up. */
+    public void tolerateAbsence() {
+        tolerant = true;
+    }
+
+    public boolean serves(KindId kind) {
+        track(new Dependency(kind, null, Dependency.SERVED));
+        Feed feed = feeds.probe(kind);
+        return !read(kind, feed, true, () -> {
+                    feed.byIndex(Index.OWNER, "");
+                    return List.of(kind);
+                })
+                .isEmpty();
+    }
+
+    /** Throws if a kind of children is absent. If it has just come, the pass starts over, as it has not seen them. */
+    public void requireServed(KindId kind) {
+        Feed feed = requireNonNull(feeds.owned().get(kind));
+        if (feed.absence() != null || missed.contains(kind)) {
+            track(new Dependency(kind, null, Dependency.SERVED));
+            feed.awaitServed();
+            if (!feed.peekAll().isEmpty()) {
+                throw new Superseded(kind.name() + " is served now.");
+            }
+            missed.remove(kind);
+        }
+    }
+
+    /** Returns the labelled object of a name, of a kind of children. */
+    public @Nullable StoredObject child(KindId kind, Ref ref) {
+        return one(kind, requireNonNull(feeds.owned().get(kind)), ref, true);
+    }
+
+    /** Returns the labelled objects under a value, of a kind of children. It is not tracked. */
+    public List<StoredObject> children(KindId kind, Index index, String value) {
+        Feed feed = requireNonNull(feeds.owned().get(kind));
+        return read(kind, feed, true, () -> feed.byIndex(index, value));
     }
 
     /** Reads one name through a watch of its own, whatever the selectors. */
     public @Nullable StoredObject byName(KindId kind, Ref ref) {
         track(kind, ref);
-        return feeds.named(kind, ref).get(ref);
+        return one(kind, feeds.named(kind, ref), ref, mayLack(kind));
     }
 
     /** Returns what has a child's name, as far as is known without a request. */
     public @Nullable StoredObject holderOf(KindId kind, Ref ref) {
-        StoredObject labelled = requireNonNull(feeds.owned().get(kind)).get(ref);
+        StoredObject labelled = child(kind, ref);
         return labelled == null && feeds.isWatchedByName(kind, ref) ? byName(kind, ref) : labelled;
     }
 
     /** Returns the objects that name an owner. Their changes wake it without tracking. */
     public List<StoredObject> claiming(KindId kind, String ownerUid) {
-        return requireNonNull(feeds.owned().get(kind)).byIndex(Index.OWNER, ownerUid);
+        return children(kind, Index.OWNER, ownerUid);
     }
 
     public List<StoredObject> list(KindId kind) {
@@ -76,6 +123,40 @@ public final class TrackedReads {
         track(new Dependency(kind, null, ref));
     }
 
+    private boolean mayLack(KindId kind) {
+        return tolerant || feeds.spec().isOptional(kind);
+    }
+
+    private @Nullable StoredObject one(KindId kind, Feed feed, Ref ref, boolean mayLack) {
+        List<StoredObject> found = read(kind, feed, mayLack, () -> {
+            StoredObject object = feed.get(ref);
+            return object == null ? List.of() : List.of(object);
+        });
+        return found.isEmpty() ? null : found.get(0);
+    }
+
+    private <T> List<T> read(KindId kind, Feed feed, boolean mayLack, Supplier<List<T>> query) {
+        try {
+            if (feed.absence() == null) {
+                return query.get();
+            }
+        } catch (ApiFailure failure) {
+            if (feed.absence() == null) {
+                throw failure;
+            }
+        }
+        // Tracked before the last look, so that the kind cannot come in between.
+        track(new Dependency(kind, null, Dependency.SERVED));
+        ApiFailure absence = feed.absence();
+        if (absence == null) {
+            return query.get();
+        } else if (!mayLack) {
+            throw absence;
+        }
+        missed.add(kind);
+        return new ArrayList<>();
+    }
+
     private void track(Dependency read) {
         if (made.add(read)) {
             feeds.track(reader, read);
@@ -83,11 +164,12 @@ public final class TrackedReads {
     }
 
     private List<StoredObject> collect(KindId kind, Function<Feed, List<StoredObject>> query) {
-        List<StoredObject> found = query.apply(feeds.wide(kind));
+        Feed wide = feeds.wide(kind);
+        List<StoredObject> found = read(kind, wide, mayLack(kind), () -> query.apply(wide));
         Feed owned = feeds.owned().get(kind);
         if (owned != null && feeds.spec().selectors().containsKey(kind)) {
             Set<Ref> selected = found.stream().map(StoredObject::ref).collect(Collectors.toSet());
-            for (StoredObject child : query.apply(owned)) {
+            for (StoredObject child : read(kind, owned, true, () -> query.apply(owned))) {
                 if (!selected.contains(child.ref())
                         && feeds.spec().name().equals(child.labels().get(Marks.RECONCILER))) {
                     found.add(child);

@@ -61,12 +61,21 @@ public final class PrimaryNotes {
     /** Stores a note before it returns, unless it is stored already. */
     public void put(String name, JsonObject note) {
         if (!note.equals(get(name))) {
-            JsonObject bound = note.deepCopy();
-            bound.addProperty(FOR, Marks.name(primary.current().ref()));
-            JsonObject patch = removal(List.of(name));
-            patch.addProperty(key(name), bound.toString());
-            primary.annotate(patch);
+            primary.annotate(patch(name, note));
         }
+    }
+
+    /** As {@link #put}, also if the primary has been edited or deleted during the pass. */
+    public void putRegardless(String name, JsonObject note) {
+        primary.annotateRegardless(patch(name, note));
+    }
+
+    private JsonObject patch(String name, JsonObject note) {
+        JsonObject bound = note.deepCopy();
+        bound.addProperty(FOR, Marks.name(primary.current().ref()));
+        JsonObject patch = removal(List.of(name));
+        patch.addProperty(key(name), bound.toString());
+        return patch;
     }
 
     public void remove(Collection<String> names) {

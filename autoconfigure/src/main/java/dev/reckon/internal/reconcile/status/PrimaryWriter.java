@@ -1,7 +1,6 @@
 package dev.reckon.internal.reconcile.status;
 
 import com.google.gson.JsonArray;
-import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import dev.reckon.internal.client.ApiFailure;
@@ -141,11 +140,28 @@ public final class PrimaryWriter {
 
     /** Sets annotations at once, and removes those whose value is JSON's null. */
     void annotate(JsonObject annotations) {
-        send(
-                false,
-                () -> annotations.isEmpty()
-                        ? new JsonObject()
-                        : Trees.holding("metadata", Trees.holding("annotations", annotations.deepCopy())));
+        send(false, () -> annotationPatch(annotations));
+    }
+
+    /** As {@link #annotate}, for what stays true although the primary has been edited or is being deleted. */
+    void annotateRegardless(JsonObject annotations) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                writer.patch(current, annotationPatch(annotations), false);
+                return;
+            } catch (ApiFailure failure) {
+                if (attempt == MOST_ATTEMPTS) {
+                    throw failure;
+                }
+                recover(failure, attempt);
+            }
+        }
+    }
+
+    private static JsonObject annotationPatch(JsonObject annotations) {
+        return annotations.isEmpty()
+                ? new JsonObject()
+                : Trees.holding("metadata", Trees.holding("annotations", annotations.deepCopy()));
     }
 
     /** Adds or removes this reconciler's finalizer, and leaves the others as they are at that moment. */
@@ -273,52 +289,15 @@ public final class PrimaryWriter {
     }
 
     private JsonObject statusPatch(JsonObject edit, Collection<WantedCondition> conditions, long newest) {
-        long generation = keepsGeneration ? reportedGeneration() : newest;
+        StatusPatch patch = new StatusPatch(spec, edit, conditions);
         JsonObject stored = current.tree("status");
-        JsonObject patch = edit.deepCopy();
-        // If the status class has these fields, a new status object has them unset. That must not remove them.
-        if (!conditions.isEmpty() && patch.get("conditions") instanceof JsonNull) {
-            patch.remove("conditions");
-        }
-        if (spec.keepsObservedGeneration()) {
-            patch.remove("observedGeneration");
-        }
-        if (raced && isStatusContested(patch, conditions, seen.tree("status"), stored)) {
+        if (raced && patch.isContested(seen.tree("status"), stored)) {
             throw new Superseded("Someone else changed the status of " + seen + " during the pass.");
         }
-        if (!conditions.isEmpty()) {
-            JsonArray base = Trees.array(patch.has("conditions") ? patch : stored, "conditions");
-            for (WantedCondition each : conditions) {
-                JsonObject known = WantedCondition.find(Trees.array(stored, "conditions"), each.type());
-                if (known != null && WantedCondition.find(base, each.type()) == null) {
-                    base.add(known);
-                }
-            }
-            long stamp = seen.kind().isBuiltIn() ? 0 : generation;
-            patch.add(
-                    "conditions",
-                    WantedCondition.merge(
-                            base, conditions, stamp, cluster.clocks().now()));
-            if (Trees.same(patch.get("conditions"), Trees.array(stored, "conditions"))) {
-                patch.remove("conditions");
-            }
-        }
-        if (spec.keepsObservedGeneration() && Trees.number(stored, 0, "observedGeneration") != generation) {
-            patch.addProperty("observedGeneration", generation);
-        }
-        return patch;
-    }
-
-    private static boolean isStatusContested(
-            JsonObject patch, Collection<WantedCondition> conditions, JsonObject then, JsonObject now) {
-        for (WantedCondition each : conditions) {
-            if (!Trees.same(
-                    WantedCondition.find(Trees.array(then, "conditions"), each.type()),
-                    WantedCondition.find(Trees.array(now, "conditions"), each.type()))) {
-                return true;
-            }
-        }
-        return !patch.isEmpty() && MergePatch.touches(patch, then, now);
+        return patch.over(
+                stored,
+                keepsGeneration ? reportedGeneration() : newest,
+                cluster.clocks().now());
     }
 
     private long requestDigest(JsonObject patch) {

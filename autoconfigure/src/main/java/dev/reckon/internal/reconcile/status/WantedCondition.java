@@ -19,8 +19,9 @@ public record WantedCondition(String type, String status, String reason, String 
         this(type, status ? "True" : "False", reason, message);
     }
 
-    public static WantedCondition absent(String type) {
-        return new WantedCondition(type, "", "", "");
+    /** Removes a condition if its reason starts with a text, so that another's of the same type stays. */
+    public static WantedCondition absent(String type, String reasonPrefix) {
+        return new WantedCondition(type, "", reasonPrefix, "");
     }
 
     /**
@@ -32,7 +33,9 @@ public record WantedCondition(String type, String status, String reason, String 
         for (WantedCondition each : wanted) {
             JsonObject condition = find(merged, each.type);
             if (each.status.isEmpty()) {
-                merged.asList().removeIf(one -> Trees.text(one, "type").equals(each.type));
+                merged.asList()
+                        .removeIf(one -> Trees.text(one, "type").equals(each.type)
+                                && Trees.text(one, "reason").startsWith(each.reason));
                 continue;
             }
             if (condition == null) {

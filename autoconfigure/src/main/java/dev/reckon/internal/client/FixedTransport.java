@@ -1,0 +1,102 @@
+package dev.reckon.internal.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.JsonArray;
+import dev.reckon.Ref;
+import dev.reckon.internal.codec.Span;
+import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.LabelSelector;
+import dev.reckon.internal.model.StoredObject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Serves given objects to reads, with no server. Its watches stay silent, and it takes no write. */
+public final class FixedTransport implements ApiTransport {
+    private final List<KindId.KindInfo> kinds;
+    private final List<StoredObject> objects;
+    private final String version;
+    private final boolean terminating;
+
+    /** The version is that of every list. Every namespace is terminating, or none is. */
+    public FixedTransport(
+            List<KindId.KindInfo> kinds, List<StoredObject> objects, String version, boolean terminating) {
+        this.kinds = kinds;
+        this.objects = objects;
+        this.version = version;
+        this.terminating = terminating;
+    }
+
+    @Override
+    public Span send(Call call) {
+        if (call.resource != null) {
+            // That leaves the dry run which asks about the namespace.
+            String causes = terminating ? "{\"details\":{\"causes\":[{\"reason\":\"NamespaceTerminating\"}]}}" : "{}";
+            throw ApiFailure.refused(call, terminating ? 403 : 422, null, causes.getBytes(UTF_8));
+        }
+        JsonArray resources = new JsonArray();
+        for (KindId.KindInfo kind : kinds) {
+            if (Resource.root(kind.id()).equals(call.path())) {
+                resources.add(Trees.of(
+                        "name",
+                        kind.plural(),
+                        "kind",
+                        kind.id().name(),
+                        "namespaced",
+                        String.valueOf(kind.namespaced())));
+                resources.add(Trees.of("name", kind.plural() + "/status"));
+            }
+        }
+        return Span.of(Trees.bytes(Trees.holding("resources", resources)));
+    }
+
+    @Override
+    public @Nullable StoredObject get(Resource resource, Ref ref) {
+        return list(resource, new Scope(ref.namespace(), LabelSelector.ALL, ref.name())).items().stream()
+                .findFirst()
+                .orElse(null);
+    }
+
+    @Override
+    public Listing list(Resource resource, Scope scope) {
+        return new Listing(
+                objects.stream()
+                        .filter(object -> object.kind().equals(resource.kind())
+                                && scope.covers(object.ref())
+                                && scope.selects(object))
+                        .collect(Collectors.toCollection(ArrayList::new)),
+                version);
+    }
+
+    @Override
+    public WatchStream watch(Resource resource, Scope scope, String from) {
+        CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
+        return new WatchStream() {
+            @Override
+            public void connect() {}
+
+            @Override
+            public @Nullable Event next() {
+                cancelled.join();
+                return null;
+            }
+
+            @Override
+            public void cancel() {
+                cancelled.complete(true);
+            }
+
+            @Override
+            public void close() {
+                cancel();
+            }
+        };
+    }
+
+    @Override
+    public void cancelFenced() {}
+}

@@ -1,0 +1,118 @@
+package dev.reckon.internal.cluster;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
+import dev.reckon.Ref;
+import dev.reckon.internal.cluster.WriteResult.Verb;
+import dev.reckon.internal.codec.MergePatch;
+import dev.reckon.internal.codec.Span;
+import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.model.FieldPaths;
+import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.support.Clocks;
+import dev.reckon.internal.view.Write;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Sends nothing, and answers each write with the fields that it was given. There are no defaults and no refusals. */
+public final class PretendWriter implements ObjectWriter {
+    private final Consumer<WriteResult> listener;
+    private final Clocks clocks;
+    private long version;
+
+    /** Its versions start above the given one. */
+    public PretendWriter(Clocks clocks, long version, Consumer<WriteResult> listener) {
+        this.clocks = clocks;
+        this.version = version;
+        this.listener = listener;
+    }
+
+    @Override
+    public StoredObject create(KindId kind, Ref ref, JsonObject object) {
+        String name =
+                ref.name().isEmpty() ? Trees.text(object, "metadata", "generateName") + (version + 1) : ref.name();
+        return created(Verb.CREATE, kind, new Ref(ref.namespace(), name), object);
+    }
+
+    @Override
+    public StoredObject patch(StoredObject base, JsonObject patch, boolean toStatus) {
+        return merged(toStatus ? Verb.STATUS : Verb.PATCH, base, patch);
+    }
+
+    @Override
+    public StoredObject apply(KindId kind, Ref ref, @Nullable StoredObject base, JsonObject fields) {
+        return base == null ? created(Verb.APPLY, kind, ref, fields) : merged(Verb.APPLY, base, fields);
+    }
+
+    @Override
+    public boolean couldCreate(KindId kind, Ref ref, JsonObject object) {
+        return true;
+    }
+
+    @Override
+    public @Nullable StoredObject delete(StoredObject base, boolean locked) {
+        listener.accept(
+                new WriteResult(Verb.DELETE, base.kind(), base.ref(), Write.Outcome.CHANGED, base, null, List::of));
+        return null;
+    }
+
+    @Override
+    public void skip(Verb verb, StoredObject state) {
+        listener.accept(
+                new WriteResult(verb, state.kind(), state.ref(), Write.Outcome.SKIPPED, state, state, List::of));
+    }
+
+    @Override
+    public List<UnconfirmedWrite> unconfirmed() {
+        return List.of();
+    }
+
+    @Override
+    public void confirmWrites(boolean stillWanted) {}
+
+    private StoredObject created(Verb verb, KindId kind, Ref ref, JsonObject object) {
+        JsonObject tree = object.deepCopy();
+        JsonObject metadata = Trees.ensure(tree, "metadata");
+        metadata.addProperty("name", ref.name());
+        metadata.addProperty("uid", UUID.randomUUID().toString());
+        metadata.addProperty("generation", 1);
+        metadata.addProperty(
+                "creationTimestamp",
+                clocks.now().truncatedTo(ChronoUnit.SECONDS).toString());
+        Trees.object(metadata, "annotations")
+                .asMap()
+                .computeIfPresent(Marks.SELF, (key, incomplete) -> new JsonPrimitive(Marks.name(ref)));
+        return stored(verb, kind, null, tree);
+    }
+
+    private StoredObject merged(Verb verb, StoredObject base, JsonObject patch) {
+        JsonObject tree = base.tree();
+        MergePatch.apply(tree, patch.deepCopy());
+        tree.keySet().removeAll(Set.of("apiVersion", "kind"));
+        if (Trees.same(tree, base.tree())) {
+            skip(verb, base);
+            return base;
+        }
+        return stored(verb, base.kind(), base, tree);
+    }
+
+    private StoredObject stored(Verb verb, KindId kind, @Nullable StoredObject before, JsonObject tree) {
+        Trees.ensure(tree, "metadata").addProperty("resourceVersion", String.valueOf(++version));
+        StoredObject after = StoredObject.of(kind, Span.of(Trees.bytes(tree)));
+        listener.accept(new WriteResult(
+                verb,
+                kind,
+                after.ref(),
+                Write.Outcome.CHANGED,
+                before,
+                after,
+                () -> before == null ? List.of() : FieldPaths.between(before, after)));
+        return after;
+    }
+}

@@ -1,0 +1,81 @@
+package dev.reckon.internal.reconcile;
+
+import dev.reckon.Child;
+import dev.reckon.ChildOption;
+import dev.reckon.Children;
+import dev.reckon.Ref;
+import io.kubernetes.client.common.KubernetesObject;
+import io.kubernetes.client.openapi.models.V1Job;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** The part of a pass that only hands declarations on. */
+interface DelegatingChildren extends Children {
+    Children declarer();
+
+    @Override
+    default Children after(Child<?>... needs) {
+        return declarer().after(needs);
+    }
+
+    @Override
+    default Children after(Collection<? extends Child<?>> needs) {
+        return declarer().after(needs);
+    }
+
+    @Override
+    default Children with(ChildOption... options) {
+        return declarer().with(options);
+    }
+
+    @Override
+    default Children restartingOn(KubernetesObject... inputs) {
+        return declarer().restartingOn(inputs);
+    }
+
+    @Override
+    default Children restartingOn(Child<?>... inputs) {
+        return declarer().restartingOn(inputs);
+    }
+
+    @Override
+    default <T extends KubernetesObject> Child<T> apply(T child) {
+        return declarer().apply(child);
+    }
+
+    @Override
+    default <T extends KubernetesObject> Child<T> apply(String name, T child) {
+        return declarer().apply(name, child);
+    }
+
+    @Override
+    default <T extends KubernetesObject> Child<T> apply(Class<T> kind, String name, Supplier<T> child) {
+        return declarer().apply(kind, name, child);
+    }
+
+    @Override
+    default <T extends KubernetesObject> Child<T> apply(Class<T> kind, Ref ref, Supplier<T> child) {
+        return declarer().apply(kind, ref, child);
+    }
+
+    @Override
+    default <T extends KubernetesObject> List<Child<T>> applyAll(Collection<T> children) {
+        return declarer().applyAll(children);
+    }
+
+    @Override
+    default <T extends KubernetesObject> Child<T> once(Class<T> kind, String name, Supplier<T> child) {
+        return declarer().once(kind, name, child);
+    }
+
+    @Override
+    default <T extends KubernetesObject> Child<T> once(Class<T> kind, Ref ref, Supplier<T> child) {
+        return declarer().once(kind, ref, child);
+    }
+
+    @Override
+    default Child<V1Job> runOnce(String name, Supplier<V1Job> job) {
+        return declarer().runOnce(name, job);
+    }
+}

@@ -1,0 +1,113 @@
+package dev.reckon.internal.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reckon.Reconciler;
+import dev.reckon.internal.cache.Caches;
+import dev.reckon.internal.cache.WatchListener;
+import dev.reckon.internal.client.ApiHealth;
+import dev.reckon.internal.client.Fence;
+import dev.reckon.internal.client.FixedTransport;
+import dev.reckon.internal.cluster.EventRecorder;
+import dev.reckon.internal.cluster.KubeCluster;
+import dev.reckon.internal.cluster.PretendWriter;
+import dev.reckon.internal.cluster.WriteResult;
+import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.LabelSelector;
+import dev.reckon.internal.model.ObjectKey;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.Carryover;
+import dev.reckon.internal.reconcile.PassInput;
+import dev.reckon.internal.reconcile.PassOutcome;
+import dev.reckon.internal.reconcile.Reconciliation;
+import dev.reckon.internal.reconcile.TypedReconciler;
+import dev.reckon.internal.reconcile.children.PassGuard;
+import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
+import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.internal.spec.Settings;
+import dev.reckon.internal.support.Clocks;
+import dev.reckon.internal.support.Threads;
+import io.kubernetes.client.openapi.models.V1StorageClass;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Runs one pass of the real engine over given objects, with writes that go nowhere. */
+public final class SinglePass {
+    /**
+     * What came of it.
+     *
+     * @param objects all of them, as the pass left them
+     */
+    public record Ended(PassOutcome outcome, Map<ObjectKey, StoredObject> objects, List<String> events) {}
+
+    private static final WatchListener UNHEARD = new WatchListener() {
+        @Override
+        public void watchStarted(String resource) {}
+
+        @Override
+        public void watchEnded(String resource, End reason) {}
+    };
+
+    private SinglePass() {}
+
+    /** The objects have the versions from 1 on, and the first is the primary. */
+    public static Ended run(
+            Reconciler<?> reconciler,
+            OperatorSpec spec,
+            List<StoredObject> objects,
+            Set<KindId> absent,
+            boolean namespaceTerminating) {
+        Clocks clocks = Clocks.system();
+        Map<ObjectKey, StoredObject> left = new LinkedHashMap<>();
+        objects.forEach(object -> left.put(object.key(), object));
+        List<KindId.KindInfo> served = Stream.concat(spec.classes().stream(), Stream.of(V1StorageClass.class))
+                .map(KindId::info)
+                .filter(kind -> !absent.contains(kind.id()))
+                .toList();
+        Settings settings = Settings.ofOnePass(spec);
+        KubeCluster cluster = KubeCluster.over(
+                new FixedTransport(served, objects, String.valueOf(objects.size()), namespaceTerminating),
+                new ApiHealth(clocks, ""),
+                settings,
+                clocks,
+                new Threads(Thread::new),
+                UNHEARD,
+                (same, manager, fence, listener, unconfirmed) -> new PretendWriter(clocks, objects.size(), write -> {
+                    store(write, same.caches(), left);
+                    listener.accept(write);
+                }));
+        ReconcilerFeeds feeds = new ReconcilerFeeds(spec, LabelSelector.ALL, cluster.caches(), (change, origin) -> {});
+        reconciler.setUp(feeds.setup());
+        List<String> events = new ArrayList<>();
+        EventRecorder recorder = (subject, warning, reason, message) ->
+                events.add((warning ? "Warning " : "Normal ") + reason + ": " + message);
+        cluster.caches().start();
+        try {
+            PassInput input = new PassInput(
+                    objects.get(0), Carryover.NONE, false, false, false, PassInput.Deletion.CASCADING, List.of());
+            return new Ended(
+                    new Reconciliation(TypedReconciler.of(reconciler, spec), cluster, settings, feeds, recorder)
+                            .pass(input, PassGuard.of(Fence.OPEN), write -> {})
+                            .run(),
+                    left,
+                    events);
+        } finally {
+            cluster.caches().stop();
+        }
+    }
+
+    private static void store(WriteResult write, Caches caches, Map<ObjectKey, StoredObject> objects) {
+        StoredObject after = write.after();
+        if (after != null) {
+            caches.learn(after);
+            objects.put(write.key(), after);
+        } else {
+            caches.bury(requireNonNull(write.before()));
+            objects.remove(write.key());
+        }
+    }
+}

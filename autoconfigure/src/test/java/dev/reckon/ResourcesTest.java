@@ -1,0 +1,93 @@
+package dev.reckon;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.reckon.schema.GoDuration;
+import dev.reckon.testkit.Json;
+import io.kubernetes.client.openapi.models.V1Deployment;
+import io.kubernetes.client.openapi.models.V1Pod;
+import io.kubernetes.client.openapi.models.V1PodTemplate;
+import io.kubernetes.client.openapi.models.V1PodTemplateSpec;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ResourcesTest {
+    @Kind(group = "example.com", version = "v1")
+    static final class Timer extends CustomResource<Timer.Spec, Void> {
+        record Spec(
+                Duration iso,
+                @GoDuration Duration go,
+                @GoDuration List<Duration> steps) {}
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "5m,PT5M,5m0s",
+        "PT2160H,PT2160H,2160h0m0s",
+        "1h1.5s,PT1H1.5S,1h0m1.5s",
+        "-1.5ms,PT-0.0015S,-1.5ms",
+        "0,PT0S,0s",
+        "2us,PT0.000002S,2µs"
+    })
+    void durationsAreReadInBothFormsAndWrittenInTheOneAskedFor(String given, String iso, String go) {
+        Timer timer =
+                Resources.fromJson("{spec: {iso: '%s', go: '%1$s', steps: ['%1$s']}}".formatted(given), Timer.class);
+
+        assertThat(Resources.toJson(timer))
+                .contains("{\"iso\":\"%s\",\"go\":\"%s\",\"steps\":[\"%2$s\"]}".formatted(iso, go));
+    }
+
+    @Test
+    void resourceSurvivesARoundTripWithItsKindAndConditions() {
+        String json = """
+        {"apiVersion":"example.com/v1","kind":"Timer","metadata":{"name":"a"},"spec":{"iso":"PT1S"},\
+        "status":{"observedGeneration":2,"conditions":[{"type":"Ready","status":"True"}]}}""";
+
+        assertThat(Resources.toJson(Resources.fromJson(json, Timer.class))).isEqualTo(json);
+        assertThatThrownBy(() -> Resources.fromJson(json, V1Pod.class)).hasMessageContaining("is a Timer");
+        assertThatThrownBy(() -> Resources.fromJson("{spec: {go: 5 minutes}}", Timer.class))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("spec.go");
+    }
+
+    @Test
+    void overlayMergesByKeyAndLeavesItsArgumentsAndTheSelectorAlone() {
+        V1Deployment base = Resources.fromJson("""
+        spec:
+          selector: {matchLabels: {app: a}}
+          template:
+            metadata: {labels: {app: a}}
+            spec:
+              containers:
+                - {name: app, image: a, args: [x], env: [{name: A, value: a}, {name: B, value: b}],
+                   readinessProbe: {tcpSocket: {port: 1}, periodSeconds: 3}}
+        """, V1Deployment.class);
+        V1PodTemplateSpec template =
+                Resources.fromJson("""
+        template:
+          metadata: {namespace: elsewhere, labels: {app: mine, team: t}}
+          spec:
+            containers:
+              - {name: sidecar, image: s}
+              - {name: app, args: [z], env: [{name: B, valueFrom: {secretKeyRef: {name: s, key: k}}}],
+                 readinessProbe: {httpGet: {port: 2}}}
+        """, V1PodTemplate.class).getTemplate();
+        String before = base + " " + template;
+
+        Json merged = Json.parse(Resources.toJson(Overlay.of(base, template))).at("spec.template");
+
+        assertThat(merged).isEqualTo(Json.parse("""
+        metadata: {labels: {app: a, team: t}}
+        spec:
+          containers:
+            - {name: app, image: a, args: [z], readinessProbe: {httpGet: {port: 2}, periodSeconds: 3},
+               env: [{name: A, value: a}, {name: B, valueFrom: {secretKeyRef: {name: s, key: k}}}]}
+            - {name: sidecar, image: s}
+        """));
+        assertThat(base + " " + template).isEqualTo(before);
+    }
+}
