@@ -23,6 +23,7 @@ import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the properties, and turns them into the engine's settings. */
@@ -71,6 +72,7 @@ final class SettingsResolver {
                 chosen.isAll() ? null : chosen,
                 shard,
                 properties.harmlessSecretKeys().stream()
+                        .flatMap(keys -> Stream.of(keys.split(",", -1)))
                         .map(Redactor::plainKey)
                         .collect(Collectors.toUnmodifiableSet()),
                 time("request-timeout", properties.requestTimeout(), LONGEST_TIMEOUT),

@@ -81,8 +81,8 @@ class LoopBreakerIT extends OnACluster {
 
         edit("a", "{count: 1}");
 
+        kube.await("widgets", "a", widget -> widget.text("spec.text").equals("ours"));
         app.awaitEntry("a", view -> view.state() == State.READY && view.loop() == null);
-        assertThat(kube.get("widgets", "a").text("spec.text")).isEqualTo("ours");
     }
 
     @Test

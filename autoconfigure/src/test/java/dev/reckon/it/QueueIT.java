@@ -161,6 +161,8 @@ class QueueIT extends OnACluster {
         assertThat(app.registry().pause("script", ref)).isTrue();
         edit("a", "{text: z}");
         app.awaitEntry("a", view -> view.generation() == 2 && view.state() == State.PAUSED);
+        kube.await("widgets", "a", widget -> widget.condition("Paused").exists());
+        settle();
         proxy.assertSilent(QUIET);
 
         app.registry().resume("script", ref);

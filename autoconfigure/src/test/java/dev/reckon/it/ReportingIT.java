@@ -135,7 +135,7 @@ class ReportingIT extends OnACluster {
         proxy.once(creation).fail(504);
         proxy.once(creation).fail(429, Map.of("Retry-After", "60"));
         assertThat(landed.get()).as("timed out, and then throttled").isTrue();
-        proxy.refuse();
+        proxy.close();
         eventually(() -> assertThat(landed.get()).as("never sent").isFalse());
     }
 

@@ -108,7 +108,7 @@ class SchemaIT {
             memory: 1GB                                      | spec.memory
             memory: true                                     | spec.memory
             surge: [1]                                       | spec.surge
-            timeout: 5m                                      | spec.timeout
+            timeout: 5d                                      | spec.timeout
             timeout: PT                                      | spec.timeout
             since: yesterday                                 | spec.since
             day: '2030-13-01'                                | spec.day
