@@ -446,6 +446,8 @@ spec:
                       automountServiceAccountToken:
                         type: boolean
                       containers:
+                        x-kubernetes-list-type: map
+                        x-kubernetes-list-map-keys: [name]
                         type: array
                         items:
                           type: object
@@ -459,6 +461,8 @@ spec:
                               items:
                                 type: string
                             env:
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys: [name]
                               type: array
                               items:
                                 type: object
@@ -506,8 +510,16 @@ spec:
                                           containerName:
                                             type: string
                                           divisor:
-                                            x-kubernetes-int-or-string: true
                                             pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            minItems: 1
+                                            maxItems: 0
+                                            minProperties: 1
+                                            maxProperties: 0
+                                            not:
+                                              enum:
+                                              - true
+                                              - false
                                           resource:
                                             type: string
                                         required: [resource]
@@ -716,6 +728,8 @@ spec:
                             name:
                               type: string
                             ports:
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys: [containerPort, protocol]
                               type: array
                               items:
                                 type: object
@@ -732,6 +746,7 @@ spec:
                                     type: string
                                   protocol:
                                     type: string
+                                    default: TCP
                                 required: [containerPort]
                             readinessProbe:
                               type: object
@@ -826,13 +841,29 @@ spec:
                                 limits:
                                   type: object
                                   additionalProperties:
-                                    x-kubernetes-int-or-string: true
                                     pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    minItems: 1
+                                    maxItems: 0
+                                    minProperties: 1
+                                    maxProperties: 0
+                                    not:
+                                      enum:
+                                      - true
+                                      - false
                                 requests:
                                   type: object
                                   additionalProperties:
-                                    x-kubernetes-int-or-string: true
                                     pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    minItems: 1
+                                    maxItems: 0
+                                    minProperties: 1
+                                    maxProperties: 0
+                                    not:
+                                      enum:
+                                      - true
+                                      - false
                             restartPolicy:
                               type: string
                             restartPolicyRules:
@@ -1000,6 +1031,8 @@ spec:
                             tty:
                               type: boolean
                             volumeDevices:
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys: [devicePath]
                               type: array
                               items:
                                 type: object
@@ -1010,6 +1043,8 @@ spec:
                                     type: string
                                 required: [devicePath, name]
                             volumeMounts:
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys: [mountPath]
                               type: array
                               items:
                                 type: object
@@ -1057,6 +1092,8 @@ spec:
                       enableServiceLinks:
                         type: boolean
                       ephemeralContainers:
+                        x-kubernetes-list-type: map
+                        x-kubernetes-list-map-keys: [name]
                         type: array
                         items:
                           type: object
@@ -1070,6 +1107,8 @@ spec:
                               items:
                                 type: string
                             env:
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys: [name]
                               type: array
                               items:
                                 type: object
@@ -1117,8 +1156,16 @@ spec:
                                           containerName:
                                             type: string
                                           divisor:
-                                            x-kubernetes-int-or-string: true
                                             pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            minItems: 1
+                                            maxItems: 0
+                                            minProperties: 1
+                                            maxProperties: 0
+                                            not:
+                                              enum:
+                                              - true
+                                              - false
                                           resource:
                                             type: string
                                         required: [resource]
@@ -1327,6 +1374,8 @@ spec:
                             name:
                               type: string
                             ports:
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys: [containerPort, protocol]
                               type: array
                               items:
                                 type: object
@@ -1343,6 +1392,7 @@ spec:
                                     type: string
                                   protocol:
                                     type: string
+                                    default: TCP
                                 required: [containerPort]
                             readinessProbe:
                               type: object
@@ -1437,13 +1487,29 @@ spec:
                                 limits:
                                   type: object
                                   additionalProperties:
-                                    x-kubernetes-int-or-string: true
                                     pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    minItems: 1
+                                    maxItems: 0
+                                    minProperties: 1
+                                    maxProperties: 0
+                                    not:
+                                      enum:
+                                      - true
+                                      - false
                                 requests:
                                   type: object
                                   additionalProperties:
-                                    x-kubernetes-int-or-string: true
                                     pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    minItems: 1
+                                    maxItems: 0
+                                    minProperties: 1
+                                    maxProperties: 0
+                                    not:
+                                      enum:
+                                      - true
+                                      - false
                             restartPolicy:
                               type: string
                             restartPolicyRules:
@@ -1613,6 +1679,8 @@ spec:
                             tty:
                               type: boolean
                             volumeDevices:
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys: [devicePath]
                               type: array
                               items:
                                 type: object
@@ -1623,6 +1691,8 @@ spec:
                                     type: string
                                 required: [devicePath, name]
                             volumeMounts:
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys: [mountPath]
                               type: array
                               items:
                                 type: object
@@ -1646,6 +1716,8 @@ spec:
                               type: string
                           required: [name]
                       hostAliases:
+                        x-kubernetes-list-type: map
+                        x-kubernetes-list-map-keys: [ip]
                         type: array
                         items:
                           type: object
@@ -1670,13 +1742,18 @@ spec:
                       hostnameOverride:
                         type: string
                       imagePullSecrets:
+                        x-kubernetes-list-type: map
+                        x-kubernetes-list-map-keys: [name]
                         type: array
                         items:
                           type: object
                           properties:
                             name:
                               type: string
+                              default: ''
                       initContainers:
+                        x-kubernetes-list-type: map
+                        x-kubernetes-list-map-keys: [name]
                         type: array
                         items:
                           type: object
@@ -1690,6 +1767,8 @@ spec:
                               items:
                                 type: string
                             env:
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys: [name]
                               type: array
                               items:
                                 type: object
@@ -1737,8 +1816,16 @@ spec:
                                           containerName:
                                             type: string
                                           divisor:
-                                            x-kubernetes-int-or-string: true
                                             pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            minItems: 1
+                                            maxItems: 0
+                                            minProperties: 1
+                                            maxProperties: 0
+                                            not:
+                                              enum:
+                                              - true
+                                              - false
                                           resource:
                                             type: string
                                         required: [resource]
@@ -1947,6 +2034,8 @@ spec:
                             name:
                               type: string
                             ports:
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys: [containerPort, protocol]
                               type: array
                               items:
                                 type: object
@@ -1963,6 +2052,7 @@ spec:
                                     type: string
                                   protocol:
                                     type: string
+                                    default: TCP
                                 required: [containerPort]
                             readinessProbe:
                               type: object
@@ -2057,13 +2147,29 @@ spec:
                                 limits:
                                   type: object
                                   additionalProperties:
-                                    x-kubernetes-int-or-string: true
                                     pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    minItems: 1
+                                    maxItems: 0
+                                    minProperties: 1
+                                    maxProperties: 0
+                                    not:
+                                      enum:
+                                      - true
+                                      - false
                                 requests:
                                   type: object
                                   additionalProperties:
-                                    x-kubernetes-int-or-string: true
                                     pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    minItems: 1
+                                    maxItems: 0
+                                    minProperties: 1
+                                    maxProperties: 0
+                                    not:
+                                      enum:
+                                      - true
+                                      - false
                             restartPolicy:
                               type: string
                             restartPolicyRules:
@@ -2231,6 +2337,8 @@ spec:
                             tty:
                               type: boolean
                             volumeDevices:
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys: [devicePath]
                               type: array
                               items:
                                 type: object
@@ -2241,6 +2349,8 @@ spec:
                                     type: string
                                 required: [devicePath, name]
                             volumeMounts:
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys: [mountPath]
                               type: array
                               items:
                                 type: object
@@ -2277,8 +2387,16 @@ spec:
                       overhead:
                         type: object
                         additionalProperties:
-                          x-kubernetes-int-or-string: true
                           pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                          x-kubernetes-preserve-unknown-fields: true
+                          minItems: 1
+                          maxItems: 0
+                          minProperties: 1
+                          maxProperties: 0
+                          not:
+                            enum:
+                            - true
+                            - false
                       preemptionPolicy:
                         type: string
                       priority:
@@ -2295,6 +2413,8 @@ spec:
                               type: string
                           required: [conditionType]
                       resourceClaims:
+                        x-kubernetes-list-type: map
+                        x-kubernetes-list-map-keys: [name]
                         type: array
                         items:
                           type: object
@@ -2322,13 +2442,29 @@ spec:
                           limits:
                             type: object
                             additionalProperties:
-                              x-kubernetes-int-or-string: true
                               pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                              x-kubernetes-preserve-unknown-fields: true
+                              minItems: 1
+                              maxItems: 0
+                              minProperties: 1
+                              maxProperties: 0
+                              not:
+                                enum:
+                                - true
+                                - false
                           requests:
                             type: object
                             additionalProperties:
-                              x-kubernetes-int-or-string: true
                               pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                              x-kubernetes-preserve-unknown-fields: true
+                              minItems: 1
+                              maxItems: 0
+                              minProperties: 1
+                              maxProperties: 0
+                              not:
+                                enum:
+                                - true
+                                - false
                       restartPolicy:
                         type: string
                       runtimeClassName:
@@ -2336,6 +2472,8 @@ spec:
                       schedulerName:
                         type: string
                       schedulingGates:
+                        x-kubernetes-list-type: map
+                        x-kubernetes-list-map-keys: [name]
                         type: array
                         items:
                           type: object
@@ -2449,6 +2587,8 @@ spec:
                             value:
                               type: string
                       topologySpreadConstraints:
+                        x-kubernetes-list-type: map
+                        x-kubernetes-list-map-keys: [topologyKey, whenUnsatisfiable]
                         type: array
                         items:
                           type: object
@@ -2494,6 +2634,8 @@ spec:
                               type: string
                           required: [maxSkew, topologyKey, whenUnsatisfiable]
                       volumes:
+                        x-kubernetes-list-type: map
+                        x-kubernetes-list-map-keys: [name]
                         type: array
                         items:
                           type: object
@@ -2645,8 +2787,16 @@ spec:
                                           containerName:
                                             type: string
                                           divisor:
-                                            x-kubernetes-int-or-string: true
                                             pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            minItems: 1
+                                            maxItems: 0
+                                            minProperties: 1
+                                            maxProperties: 0
+                                            not:
+                                              enum:
+                                              - true
+                                              - false
                                           resource:
                                             type: string
                                         required: [resource]
@@ -2657,8 +2807,16 @@ spec:
                                 medium:
                                   type: string
                                 sizeLimit:
-                                  x-kubernetes-int-or-string: true
                                   pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                  x-kubernetes-preserve-unknown-fields: true
+                                  minItems: 1
+                                  maxItems: 0
+                                  minProperties: 1
+                                  maxProperties: 0
+                                  not:
+                                    enum:
+                                    - true
+                                    - false
                             ephemeral:
                               type: object
                               properties:
@@ -2721,13 +2879,29 @@ spec:
                                             limits:
                                               type: object
                                               additionalProperties:
-                                                x-kubernetes-int-or-string: true
                                                 pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                                x-kubernetes-preserve-unknown-fields: true
+                                                minItems: 1
+                                                maxItems: 0
+                                                minProperties: 1
+                                                maxProperties: 0
+                                                not:
+                                                  enum:
+                                                  - true
+                                                  - false
                                             requests:
                                               type: object
                                               additionalProperties:
-                                                x-kubernetes-int-or-string: true
                                                 pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                                x-kubernetes-preserve-unknown-fields: true
+                                                minItems: 1
+                                                maxItems: 0
+                                                minProperties: 1
+                                                maxProperties: 0
+                                                not:
+                                                  enum:
+                                                  - true
+                                                  - false
                                         selector:
                                           type: object
                                           properties:
@@ -3011,8 +3185,16 @@ spec:
                                                     containerName:
                                                       type: string
                                                     divisor:
-                                                      x-kubernetes-int-or-string: true
                                                       pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                      minItems: 1
+                                                      maxItems: 0
+                                                      minProperties: 1
+                                                      maxProperties: 0
+                                                      not:
+                                                        enum:
+                                                        - true
+                                                        - false
                                                     resource:
                                                       type: string
                                                   required: [resource]

@@ -53,6 +53,11 @@ public interface Children {
      * stays ready or failed. It is never updated.
      */
     default Child<V1Job> runOnce(String name, Supplier<V1Job> job) {
+        return runOnce(new Ref("", name), job);
+    }
+
+    /** As {@link #runOnce(String, Supplier)}, in any namespace. */
+    default Child<V1Job> runOnce(Ref ref, Supplier<V1Job> job) {
         throw new UnsupportedOperationException("runOnce");
     }
 

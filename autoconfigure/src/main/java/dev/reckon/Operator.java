@@ -63,6 +63,12 @@ public @interface Operator {
      */
     boolean confineChildren() default false;
 
+    /**
+     * Field managers whose fields it takes over when it first applies an existing object, such as that of the operator
+     * which it replaces. With {@link ChildOption#ADOPT}, those of kubectl and Helm are always among them.
+     */
+    String[] adoptsFieldsOf() default {};
+
     /** A label selector for one kind. All reads of that kind are then served by a single watch. */
     @Target({})
     @Retention(RetentionPolicy.RUNTIME)

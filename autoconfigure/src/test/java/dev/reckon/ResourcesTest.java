@@ -3,17 +3,21 @@ package dev.reckon;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.reckon.internal.model.KindId;
 import dev.reckon.schema.GoDuration;
 import dev.reckon.testkit.Json;
+import io.kubernetes.client.openapi.models.ResourceV1ResourceClaim;
 import io.kubernetes.client.openapi.models.V1Deployment;
 import io.kubernetes.client.openapi.models.V1Pod;
 import io.kubernetes.client.openapi.models.V1PodTemplate;
 import io.kubernetes.client.openapi.models.V1PodTemplateSpec;
+import io.kubernetes.client.openapi.models.V1ResourceQuota;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ResourcesTest {
     @Kind(group = "example.com", version = "v1")
@@ -89,5 +93,19 @@ class ResourcesTest {
             - {name: sidecar, image: s}
         """));
         assertThat(base + " " + template).isEqualTo(before);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1Ei", "2Pi", "1E", "1e3", "500m"})
+    void quantitySurvivesARoundTrip(String quantity) {
+        V1ResourceQuota quota =
+                Resources.fromJson("{spec: {hard: {storage: '" + quantity + "'}}}", V1ResourceQuota.class);
+
+        assertThat(Resources.toJson(quota)).contains('"' + quantity + '"');
+    }
+
+    @Test
+    void modelWhoseNameStartsWithItsGroupIsKnown() {
+        assertThat(KindId.of(ResourceV1ResourceClaim.class).apiVersion()).isEqualTo("resource.k8s.io/v1");
     }
 }

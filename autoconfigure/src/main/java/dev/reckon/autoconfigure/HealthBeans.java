@@ -12,6 +12,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aot.hint.MemberCategory;
+import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.aot.hint.TypeReference;
+import org.springframework.beans.factory.aot.BeanRegistrationAotProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.BeanDefinitionRegistryPostProcessor;
@@ -63,6 +69,18 @@ final class HealthBeans implements BeanDefinitionRegistryPostProcessor {
         }
     }
 
+    static void addHints(RuntimeHints hints, @Nullable ClassLoader loader) {
+        PACKAGES.stream()
+                .filter(prefix -> ClassUtils.isPresent(prefix + "HealthIndicator", loader))
+                .forEach(prefix -> {
+                    hints.proxies().registerJdkProxy(TypeReference.of(prefix + "HealthIndicator"));
+                    Stream.of("Health", "Health$Builder", "HealthIndicator")
+                            .forEach(name -> hints.reflection()
+                                    .registerType(
+                                            TypeReference.of(prefix + name), MemberCategory.INVOKE_PUBLIC_METHODS));
+                });
+    }
+
     private static Report readiness(Overview overview) {
         Map<String, Object> details = new LinkedHashMap<>();
         details.put("role", overview.leader() ? "leader" : "standby");
@@ -100,6 +118,8 @@ final class HealthBeans implements BeanDefinitionRegistryPostProcessor {
                                     ? InvocationHandler.invokeDefault(proxy, method, arguments)
                                     : toHealth(health, report.get());
                     }));
+            // This class runs again in an application that was processed ahead of time.
+            definition.setAttribute(BeanRegistrationAotProcessor.IGNORE_REGISTRATION_ATTRIBUTE, true);
             registry.registerBeanDefinition(name + "HealthIndicator", definition);
         }
         // Only this indicator's details show by default, and they hold no secret. A group of the user's own stays as it

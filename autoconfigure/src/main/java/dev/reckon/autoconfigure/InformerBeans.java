@@ -6,6 +6,7 @@ import io.kubernetes.client.informer.SharedIndexInformer;
 import io.kubernetes.client.informer.cache.Lister;
 import java.util.function.Supplier;
 import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.aot.BeanRegistrationAotProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.BeanDefinitionRegistryPostProcessor;
@@ -62,6 +63,8 @@ final class InformerBeans implements BeanDefinitionRegistryPostProcessor {
             definition.setTargetType(target);
             definition.setInstanceSupplier(instance);
             definition.setLazyInit(true);
+            // This class runs again in an application that was processed ahead of time.
+            definition.setAttribute(BeanRegistrationAotProcessor.IGNORE_REGISTRATION_ATTRIBUTE, true);
             registry.registerBeanDefinition("reckon" + role.getSimpleName() + "." + type.getName(), definition);
         }
     }

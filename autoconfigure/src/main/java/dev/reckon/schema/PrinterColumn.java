@@ -16,4 +16,7 @@ public @interface PrinterColumn {
 
     /** Whether the column shows only with {@code -o wide}. */
     boolean wide() default false;
+
+    /** Whether a time shows as its age, such as {@code 5m}. One in the future would show as {@code <invalid>}. */
+    boolean age() default false;
 }

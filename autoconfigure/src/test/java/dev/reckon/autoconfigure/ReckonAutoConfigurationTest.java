@@ -216,7 +216,7 @@ class ReckonAutoConfigurationTest {
                 kubeconfig(server, "{client-certificate-data: aGk=, client-key-data: aGk=}"), "PEM",
                 kubeconfig(server, "{token: \"hunter2\\nx\"}"), "characters that no token has",
                 kubeconfig(server, "{exec: {command: ./absent, installHint: Install it.}}"), "Install it.",
-                kubeconfig(server, "{as: admin}"), "does not support");
+                kubeconfig(server, "{auth-provider: {name: gcp}}"), "does not support");
         cases.forEach((file, text) -> assertAnalysis(runner.withPropertyValues("reckon.kubeconfig=" + file), text));
         assertAnalysis(runner.withPropertyValues("reckon.context=typo"), "no context named \"typo\"", "[c]");
     }

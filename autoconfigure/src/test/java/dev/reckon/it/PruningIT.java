@@ -295,4 +295,21 @@ class PruningIT extends OnACluster {
         kube.awaitGone("widgets", "a");
         assertThat(names("configmaps")).isEmpty();
     }
+
+    @Test
+    void childStaysUntilItsReplacementCanBeCreated() {
+        App app = run((widget, pass) -> pass.after(
+                        pass.apply(Manifests.job("seed-" + widget.spec().count(), "app")))
+                .apply("web-" + widget.spec().count(), data("1")));
+        WorkloadSimulator nodes = new WorkloadSimulator(kube);
+        widget("a", "{count: 1}");
+        nodes.makeReady("jobs", "seed-1");
+        kube.awaitReady("widgets", "a");
+        edit("a", "{count: 2}");
+        assertKept(app, "web-1", "web-2 is not created yet");
+
+        nodes.makeReady("jobs", "seed-2");
+
+        kube.awaitGone("configmaps", "web-1");
+    }
 }

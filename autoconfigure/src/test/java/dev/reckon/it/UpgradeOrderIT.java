@@ -3,11 +3,19 @@ package dev.reckon.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reckon.Child;
+import dev.reckon.ChildOption;
+import dev.reckon.Operator;
 import dev.reckon.Pass;
 import dev.reckon.Reconciler;
+import dev.reckon.Ref;
+import dev.reckon.Resources;
 import dev.reckon.Untyped;
+import dev.reckon.testkit.Json;
+import dev.reckon.testkit.Kube;
 import dev.reckon.testkit.WorkloadSimulator;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
+import io.kubernetes.client.openapi.models.V1Job;
+import io.kubernetes.client.openapi.models.V1Namespace;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -166,4 +174,50 @@ class UpgradeOrderIT extends OnACluster {
         awaitNotReady("a", "its outcome is unknown");
         assertThat(names("jobs")).isEmpty();
     }
+
+    @Test
+    void workloadDoesNotRestartWhileItsInputIsMissing() {
+        run((widget, pass) ->
+                pass.restartingOn(pass.apply("settings", data("1"))).apply(Manifests.deployment("web", "")));
+        widget("a", "{}");
+        Json template = kube.await("deployments", "web").at("spec.template");
+        proxy.always(request -> request.is("patch", "configmaps")).fail(403);
+
+        kube.delete("configmaps", "settings");
+
+        awaitNotReady("a", "refuses");
+        assertThat(kube.get("deployments", "web").at("spec.template"))
+                .isEqualTo(template)
+                .matches(same -> same.toJson().contains("restart-on"));
+    }
+
+    @Test
+    void jobRunsOnceInAnotherNamespaceAndNothingGoesIntoADeclaredOneThatIsAnothers() {
+        Kube elsewhere = kube.newNamespace();
+        properties.put("reckon.namespaces", namespace + "," + elsewhere.namespace());
+        Tenants operator = new Tenants();
+        operator.logic = (widget, pass) -> {
+            pass.with(widget.spec().count() > 0 ? ChildOption.ADOPT : ChildOption.RETAIN)
+                    .apply(elsewhere.namespace(), new V1Namespace());
+            pass.runOnce(
+                    new Ref(elsewhere.namespace(), "seed"),
+                    () -> Resources.fromJson(Resources.toJson(Manifests.job("seed", "app")), V1Job.class));
+        };
+        App app = start(operator);
+        widget("a", "{}");
+        awaitNotReady("a", "does not belong");
+        assertThat(elsewhere.list("jobs")).isEmpty();
+        edit("a", "{count: 1}");
+        new WorkloadSimulator(elsewhere).makeReady("jobs", "seed");
+        kube.awaitReady("widgets", "a");
+
+        elsewhere.delete("jobs", "seed");
+
+        proxy.awaitSilence(QUIET);
+        app.nudge("a");
+        assertThat(elsewhere.list("jobs")).isEmpty();
+    }
+
+    @Operator(owns = {V1Namespace.class, V1Job.class})
+    static class Tenants extends Scripted<Widget> {}
 }

@@ -11,6 +11,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.web.servlet.function.RouterFunction;
 import org.springframework.web.servlet.function.ServerResponse;
 
@@ -21,6 +22,7 @@ import org.springframework.web.servlet.function.ServerResponse;
 @ConditionalOnBean({LedgerView.class, ReconcilerRegistry.class})
 @ConditionalOnProperty(name = "reckon.dashboard.enabled", matchIfMissing = true)
 @EnableConfigurationProperties(DashboardProperties.class)
+@ImportRuntimeHints(DashboardHints.class)
 public final class ReckonDashboardAutoConfiguration {
     ReckonDashboardAutoConfiguration() {}
 

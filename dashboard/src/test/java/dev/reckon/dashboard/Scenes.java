@@ -132,10 +132,19 @@ final class Scenes {
     }
 
     private static Write skipped() {
-        return new Write("apply", "Service", "shop", "orders", Outcome.SKIPPED, "1090", null, List.of());
+        return new Write("apply", "Service", "shop", "orders", Outcome.SKIPPED, "1090", null, List.of(), List.of());
     }
 
     private static Write write(String verb, Outcome outcome, String before, String after, String... fields) {
-        return new Write(verb, "ConfigMap", "shop", "orders-config", outcome, before, after, List.of(fields));
+        return new Write(
+                verb,
+                "ConfigMap",
+                "shop",
+                "orders-config",
+                outcome,
+                before,
+                after,
+                List.of(fields),
+                verb.equals("create") ? List.of("unknown field \"spec.colour\"") : List.of());
     }
 }

@@ -126,7 +126,7 @@ final class Informer {
     }
 
     /** Takes one step, and returns how long to wait before the next. */
-    private Duration step() {
+    private Duration step() throws InterruptedException {
         try {
             if (sync.isListWanted()) {
                 steps.relist();
@@ -135,8 +135,11 @@ final class Informer {
                 case DISCOVER -> discover();
                 case LIST -> list();
                 case WATCH -> {
-                    watch();
-                    return steps.backoff();
+                    if (caches.discovery.resource(kind).watchable()) {
+                        watch();
+                        return steps.backoff();
+                    }
+                    awaitReader();
                 }
             }
             return Duration.ZERO;
@@ -191,7 +194,12 @@ final class Informer {
         lastContact = caches.clocks.now();
         Feed.Origin origin =
                 older ? Feed.Origin.RESET : late || sync.hasListedSince(0) ? Feed.Origin.EVENT : Feed.Origin.FIRST_LIST;
-        stores.replace(store, listing, mark, older).forEach(change -> listener.changed(change, origin));
+        List<Change> changes = stores.replace(
+                store, listing, mark, older, caches.discovery.resource(kind).watchable());
+        // Without a watch, a list is some reader's doing, and would wake that reader to list again.
+        if (caches.discovery.resource(kind).watchable()) {
+            changes.forEach(change -> listener.changed(change, origin));
+        }
         boolean wasAbsent = sync.absence() != null;
         sync.listed(startedAt);
         if (wasAbsent) {
@@ -234,6 +242,14 @@ final class Informer {
             caches.watches.watchEnded(name(), end);
             steps.watchEnded(end == WatchListener.End.SILENT || caches.clocks.nanos() - openedAt > HEALTHY_WATCH);
         }
+    }
+
+    /** A kind with no watch is listed for each read instead. */
+    private void awaitReader() throws InterruptedException {
+        watched = true;
+        steps.delivered();
+        caches.health.clear(this);
+        sync.awaitWish();
     }
 
     private void deliver(WatchStream.Event event) {

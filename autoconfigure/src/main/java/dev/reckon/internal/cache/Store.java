@@ -183,15 +183,17 @@ final class Store {
      * Takes a list, and returns the changes that the watch missed.
      *
      * @param reset whether to forget newer states too, because the server has gone back in time
+     * @param watchable whether a watch will keep it current
      */
-    List<Change> replace(List<StoredObject> items, String listVersion, boolean reset) {
-        ordered = Versions.isNumeric(listVersion);
+    List<Change> replace(List<StoredObject> items, String listVersion, boolean reset, boolean watchable) {
+        ordered = watchable && Versions.isNumeric(listVersion);
         Map<Ref, StoredObject> old = observed;
         observed = new HashMap<>();
         List<Change> changes = new ArrayList<>();
         for (StoredObject item : items) {
             StoredObject before = old.get(item.ref());
             boolean same = before != null
+                    && !item.version().isEmpty()
                     && before.version().equals(item.version())
                     && before.uid().equals(item.uid());
             observed.put(item.ref(), same ? before : item);

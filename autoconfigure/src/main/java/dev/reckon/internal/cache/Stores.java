@@ -146,7 +146,8 @@ final class Stores {
         return burials;
     }
 
-    synchronized List<Change> replace(Store store, ApiTransport.Listing listing, long mark, boolean reset) {
+    synchronized List<Change> replace(
+            Store store, ApiTransport.Listing listing, long mark, boolean reset, boolean watchable) {
         for (StoredObject item : listing.items()) {
             // The list began after we took the object for deleted, and still has it. So it was not deleted.
             Tombstone tombstone = tombstones.get(item.uid());
@@ -156,7 +157,7 @@ final class Stores {
                 tombstones.remove(item.uid());
             }
         }
-        List<Change> changes = store.replace(listing.items(), listing.version(), reset);
+        List<Change> changes = store.replace(listing.items(), listing.version(), reset, watchable);
         changes.forEach(change -> share(store, change));
         return changes;
     }

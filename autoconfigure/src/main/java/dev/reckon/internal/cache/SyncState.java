@@ -76,6 +76,7 @@ final class SyncState {
         try {
             boolean later = time > wantedAt;
             wantedAt = Math.max(wantedAt, time);
+            changed.signalAll();
             return later && !hasListedSince(time);
         } finally {
             lock.unlock();
@@ -118,6 +119,18 @@ final class SyncState {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new Fence.Closed("The thread was interrupted while it waited for " + resource + ".");
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Waits until a reader wants a list, or the informer is stopped. */
+    void awaitWish() throws InterruptedException {
+        lock.lock();
+        try {
+            while (running && !isListWanted()) {
+                changed.await();
+            }
         } finally {
             lock.unlock();
         }

@@ -8,15 +8,13 @@ import com.google.gson.JsonParseException;
 import dev.reckon.ClusterException;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.codec.UnfitObjectException;
-import dev.reckon.internal.model.ObjectKey;
-import dev.reckon.internal.model.Redactor;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +46,7 @@ public final class ApiFailure extends ClusterException {
     }
 
     /** One of the reasons that the server gives for a refusal. */
-    record Cause(String reason, String field, String message) {}
+    public record Cause(String reason, String field, String message) {}
 
     private final Meaning meaning;
     private final Duration retryAfter;
@@ -126,8 +124,10 @@ public final class ApiFailure extends ClusterException {
             why = "the API server does not accept the credentials. Renew them.";
         } else if ((said.contains("too large") || said.contains("larger than max")) && meaning == Meaning.INVALID) {
             why = "it is larger than the API server accepts, about 1.5 MB. Make it smaller.";
+        } else if (code == 422 && !causes.isEmpty()) {
+            why = call.redact(brief(causes));
         } else {
-            why = said.isEmpty() ? "HTTP " + code + "." : redact(call, said);
+            why = said.isEmpty() ? "HTTP " + code + "." : call.redact(said);
         }
         long seconds = retryAfter != null && retryAfter.matches("\\d{1,6}")
                 ? Long.parseLong(retryAfter)
@@ -150,6 +150,11 @@ public final class ApiFailure extends ClusterException {
     /** Returns this failure for a write of which an earlier attempt got no answer. */
     public ApiFailure afterDoubt() {
         return new ApiFailure(code(), meaning, retryAfter, action, explanation, causes, true);
+    }
+
+    /** Returns the fields that the server objects to. Their messages may quote Secret values. */
+    public List<Cause> causes() {
+        return causes;
     }
 
     public boolean isNamespaceTerminating() {
@@ -184,8 +189,11 @@ public final class ApiFailure extends ClusterException {
             return Meaning.OTHER;
         } else if (code == 404) {
             // While a server starts, it answers 404 for custom kinds, which must not pass for a deletion.
-            boolean named = !subject.isEmpty() && subject.equals(call.ref.name());
-            return named ? Meaning.GONE : Meaning.UNSERVED;
+            if (subject.isEmpty()) {
+                return Meaning.UNSERVED;
+            }
+            // What would create the object can only miss another, such as the role of a binding.
+            return subject.equals(call.ref.name()) && !call.mayCreate() ? Meaning.GONE : Meaning.OTHER;
         } else if (code == 409) {
             return Meaning.CONFLICT;
         } else if (code == 410 || said.contains("Too large resource version")) {
@@ -201,14 +209,14 @@ public final class ApiFailure extends ClusterException {
         return (code >= 500 || code == 408) && !inAdmission ? Meaning.UNKNOWN : Meaning.OTHER;
     }
 
-    private static String redact(Call call, String message) {
-        Redactor redactor = new Redactor();
-        if (call.resource != null && call.body != null) {
-            redactor.note(call.resource.kind(), call.body);
-            redactor.spare(
-                    () -> Stream.of(ObjectKey.of(requireNonNull(call.resource).kind(), call.ref)));
-        }
-        return redactor.clean(message);
+    /** An invalid value is quoted whole, and the dump of a Pod template would push the cause out of the message. */
+    private static String brief(List<Cause> causes) {
+        return causes.stream()
+                .map(cause -> (cause.field().isEmpty() ? "" : cause.field() + ": ")
+                        + cause.message()
+                                .replaceFirst("(?s)^Invalid value: (&?[\\w.]*[{\\[].*[}\\]]|\".{200,}\"): ", ""))
+                .distinct()
+                .collect(Collectors.joining("; "));
     }
 
     private static JsonObject status(byte[] body) {

@@ -3,10 +3,15 @@ package dev.reckon.internal.client;
 import com.google.gson.JsonObject;
 import dev.reckon.Ref;
 import dev.reckon.TerminalException;
+import dev.reckon.internal.model.BuiltInKinds;
 import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.ObjectKey;
+import dev.reckon.internal.model.Redactor;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One request, to be built up and handed to {@link ApiTransport}. */
@@ -30,6 +35,8 @@ public final class Call {
     Duration deadline;
 
     volatile boolean optional;
+    long shape;
+    List<String> warnings = List.of();
     private final String path;
 
     private Call(String verb, String method, @Nullable Resource resource, Ref ref, String path) {
@@ -42,6 +49,10 @@ public final class Call {
 
     static Call discover(KindId kind) {
         return new Call("discover", "GET", null, new Ref("", ""), Resource.root(kind));
+    }
+
+    static Call readiness() {
+        return new Call("get", "GET", null, new Ref("", ""), "/readyz");
     }
 
     public static Call get(Resource resource, Ref ref) {
@@ -108,6 +119,31 @@ public final class Call {
     public Call optional() {
         optional = true;
         return this;
+    }
+
+    /** Returns what the server has warned of in its answer. */
+    public List<String> warnings() {
+        return warnings;
+    }
+
+    /** Returns a text of the server's without the Secret values of this request. */
+    String redact(String text) {
+        Resource target = resource;
+        Redactor redactor = new Redactor();
+        if (target != null && body != null) {
+            redactor.note(target.kind(), body);
+            redactor.spare(() -> Stream.of(ObjectKey.of(target.kind(), ref)));
+        }
+        return redactor.clean(text);
+    }
+
+    /** Returns whether the answer may come from another server behind the API server. */
+    boolean mayBeAggregated() {
+        return path.startsWith("/apis/") && !BuiltInKinds.hasGroup(path.split("/", -1)[2]);
+    }
+
+    boolean mayCreate() {
+        return method.equals("POST") || contentType.equals(APPLY);
     }
 
     boolean isWrite() {

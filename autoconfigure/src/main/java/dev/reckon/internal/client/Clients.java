@@ -1,114 +1,134 @@
 package dev.reckon.internal.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
-import com.google.gson.JsonObject;
+import com.google.gson.JsonElement;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.spec.InvalidSetupException;
 import io.kubernetes.client.openapi.ApiClient;
 import io.kubernetes.client.util.ClientBuilder;
-import io.kubernetes.client.util.credentials.ClientCertificateAuthentication;
 import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.net.Proxy;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import javax.net.ssl.X509TrustManager;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
-import org.jspecify.annotations.Nullable;
 
 /** Builds the official client for a context. */
 final class Clients {
+    // How often Kubernetes expects a projected token to be read again.
+    private static final Duration FILES_LAST = Duration.ofMinutes(1);
+
     private Clients() {}
 
-    static ApiClient of(Kubeconfig config) {
+    static ApiClient of(Kubeconfig config, Map<String, String> environment) {
         Kubeconfig.Section cluster = config.cluster();
         String where = "The context \"" + config.context() + "\" in " + cluster.file();
         String server =
                 cluster.text("server").contains("://") ? cluster.text("server") : "https://" + cluster.text("server");
-        if (HttpUrl.parse(server) == null) {
+        HttpUrl url = HttpUrl.parse(server);
+        if (url == null) {
             throw new InvalidSetupException(
                     where + " has no valid server address.", "Set its cluster's server, as in https://host:6443.");
         }
-        for (String unsupported : List.of("auth-provider", "as", "as-groups", "username")) {
-            if (config.user().fields().has(unsupported)) {
-                throw new InvalidSetupException(
-                        where + " uses \"" + unsupported + "\", which Reckon does not support.",
-                        "Use a token, a client certificate or an exec plugin, or define an ApiClient bean.");
-            }
-        }
+        byte[] authority = cluster.bytes("certificate-authority");
         ClientBuilder builder = new ClientBuilder()
                 .setBasePath(server)
-                .setCertificateAuthority(cluster.bytes("certificate-authority"))
+                .setCertificateAuthority(authority)
                 .setVerifyingSsl(!cluster.text("insecure-skip-tls-verify").equals("true"))
                 .setTlsServerName(cluster.text("tls-server-name").isEmpty() ? null : cluster.text("tls-server-name"));
-        BearerToken token;
-        try {
-            token = authenticate(config, builder);
-        } catch (IOException e) {
-            String hint = Trees.text(config.user().fields(), "exec", "installHint");
-            throw new InvalidSetupException(
-                    where + " gives no credentials: " + e + ".",
-                    hint.isEmpty() ? "Check its user's token, token file or exec plugin." : hint);
-        }
         ApiClient client;
         try {
             client = builder.build();
         } catch (RuntimeException e) {
             throw new InvalidSetupException(
-                    where + " has a certificate or key that cannot be read ("
+                    where + " has a certificate that cannot be read ("
                             + e.getClass().getSimpleName() + ").",
-                    "Check that each is in PEM form.");
+                    "Check that it is in PEM form.");
         }
-        OkHttpClient.Builder http = client.getHttpClient().newBuilder();
-        if (token != null) {
-            http.addInterceptor(token);
+        X509TrustManager trust = requireNonNull(client.getHttpClient().x509TrustManager());
+        TlsSockets sockets = new TlsSockets(trust, cluster.text("tls-server-name"));
+        OkHttpClient.Builder http = client.getHttpClient().newBuilder().sslSocketFactory(sockets, trust);
+        try {
+            http.addInterceptor(
+                    new Authenticator(identities(config, environment, where), impersonation(config.user()), sockets));
+        } catch (IOException e) {
+            String hint = Trees.text(config.user().fields(), "exec", "installHint");
+            throw new InvalidSetupException(
+                    where + " gives no credentials: " + e + ".",
+                    hint.isEmpty() ? "Check its user's token, certificate, provider or exec plugin." : hint);
         }
-        if (!cluster.text("proxy-url").isEmpty()) {
-            http.proxy(proxy(cluster.text("proxy-url"), where));
+        String named = cluster.text("proxy-url").isEmpty()
+                ? Proxies.fromEnvironment(url, environment)
+                : cluster.text("proxy-url");
+        URI proxy = Proxies.parse(named);
+        if (proxy != null && !(proxy.getScheme().startsWith("socks") && proxy.getUserInfo() != null)) {
+            Proxies.use(http, proxy, authority);
+        } else if (!named.isEmpty()) {
+            throw new InvalidSetupException(
+                    where + " has a proxy, from its proxy-url or HTTPS_PROXY, that Reckon does not support.",
+                    "Use http://, https:// or socks5:// with no login, or define an ApiClient bean.");
         }
         return client.setHttpClient(http.build());
     }
 
-    private static @Nullable BearerToken authenticate(Kubeconfig config, ClientBuilder builder) throws IOException {
+    /** As with kubectl, a plugin runs only if the user has nothing else. */
+    private static Identity.Source identities(Kubeconfig config, Map<String, String> environment, String where) {
         Kubeconfig.Section user = config.user();
-        byte[] certificate = user.bytes("client-certificate");
-        byte[] key = user.bytes("client-key");
-        BearerToken token = null;
-        if (!user.text("tokenFile").isEmpty()) {
-            BearerToken.Source file = BearerToken.file(user.path("tokenFile"));
-            token = new BearerToken(file, file.get());
-        } else if (!user.text("token").isEmpty()) {
-            BearerToken.Issued fixed = BearerToken.issue(user.text("token"), Instant.MAX);
-            token = new BearerToken(() -> fixed, fixed);
-        } else if (Trees.at(user.fields(), "exec") != null) {
-            ExecPlugin plugin = new ExecPlugin(config);
-            JsonObject status = plugin.run();
-            if (status.has("token") || !status.has("clientKeyData")) {
-                token = new BearerToken(() -> ExecPlugin.token(plugin.run()), ExecPlugin.token(status));
-            } else {
-                certificate = Trees.text(status, "clientCertificateData").getBytes(UTF_8);
-                key = Trees.text(status, "clientKeyData").getBytes(UTF_8);
-            }
+        String provider = Trees.text(user.fields(), "auth-provider", "name");
+        if (provider.equals("oidc")) {
+            return new OidcProvider(
+                    new Kubeconfig.Section(user.file(), Trees.object(user.fields(), "auth-provider", "config")),
+                    environment);
+        } else if (!provider.isEmpty()) {
+            throw new InvalidSetupException(
+                    where + " uses the auth-provider \"" + provider + "\", which Reckon does not support.",
+                    "Use that provider's exec plugin.");
         }
-        if ((certificate == null) != (key == null)) {
-            throw new IOException("a client certificate and its key must come together");
-        } else if (certificate != null) {
-            builder.setAuthentication(new ClientCertificateAuthentication(certificate, key));
-        }
-        return token;
+        boolean given = Stream.of("token", "tokenFile", "username", "client-certificate", "client-certificate-data")
+                .anyMatch(key -> !user.text(key).isEmpty());
+        return given || Trees.object(user.fields(), "exec").isEmpty() ? () -> fromFiles(user) : new ExecPlugin(config);
     }
 
-    private static Proxy proxy(String url, String where) {
-        Matcher parts = Pattern.compile("(http|socks5)://([^/@]+):(\\d{1,5})/?").matcher(url);
-        if (!parts.matches() || Integer.parseInt(parts.group(3)) > 65_535) {
-            throw new InvalidSetupException(
-                    where + " has a proxy-url that Reckon does not support.",
-                    "Use http://host:port or socks5://host:port, or define an ApiClient bean.");
+    private static Identity fromFiles(Kubeconfig.Section user) throws IOException {
+        String authorization = Identity.bearer(
+                user.text("tokenFile").isEmpty() ? user.text("token") : Files.readString(user.path("tokenFile")));
+        if (authorization.isEmpty() && !user.text("tokenFile").isEmpty()) {
+            throw new IOException("its token file is empty");
+        } else if (authorization.isEmpty() && !user.text("username").isEmpty()) {
+            authorization = okhttp3.Credentials.basic(user.text("username"), user.text("password"), UTF_8);
         }
-        Proxy.Type type = parts.group(1).equals("http") ? Proxy.Type.HTTP : Proxy.Type.SOCKS;
-        return new Proxy(type, new InetSocketAddress(parts.group(2), Integer.parseInt(parts.group(3))));
+        String certificate = user.pem("client-certificate");
+        String key = user.pem("client-key");
+        boolean files = Stream.of("tokenFile", "client-certificate", "client-key")
+                .anyMatch(file -> !user.text(file).isEmpty());
+        return new Identity(
+                authorization,
+                certificate.isEmpty() && key.isEmpty() ? null : ClientCertificate.read(certificate, key),
+                files ? Instant.now().plus(FILES_LAST) : Instant.MAX);
+    }
+
+    private static Map<String, List<String>> impersonation(Kubeconfig.Section user) {
+        Map<String, List<String>> headers = new LinkedHashMap<>();
+        Function<JsonElement, List<String>> texts =
+                list -> Trees.array(list).asList().stream().map(Trees::text).toList();
+        headers.put("Impersonate-User", List.of(user.text("as")));
+        headers.put("Impersonate-Uid", List.of(user.text("as-uid")));
+        headers.put("Impersonate-Group", texts.apply(Trees.array(user.fields(), "as-groups")));
+        Trees.object(user.fields(), "as-user-extra")
+                .asMap()
+                .forEach((key, values) -> headers.put(
+                        "Impersonate-Extra-" + URLEncoder.encode(key, UTF_8).replace("+", "%20"), texts.apply(values)));
+        headers.values().removeIf(values -> values.stream().allMatch(String::isEmpty));
+        return headers;
     }
 }

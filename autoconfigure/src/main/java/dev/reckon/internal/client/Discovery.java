@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
 import dev.reckon.internal.codec.Span;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
@@ -73,7 +74,14 @@ public final class Discovery {
                             "list " + name(kind),
                             "its class has the wrong scope. Set clusterScoped = " + !namespaced + " in its @Kind.");
                 }
-                Resource resource = new Resource(kind, plural, namespaced, served.containsKey(plural + "/status"));
+                Resource resource = new Resource(
+                        kind,
+                        plural,
+                        namespaced,
+                        served.containsKey(plural + "/status"),
+                        served.containsKey(plural + "/scale"),
+                        !each.getValue().has("verbs")
+                                || Trees.array(each.getValue(), "verbs").contains(new JsonPrimitive("watch")));
                 known.put(kind, resource);
                 return resource;
             }

@@ -2,6 +2,7 @@ package dev.reckon.internal.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.reckon.internal.codec.Documents;
 import dev.reckon.internal.codec.Trees;
@@ -19,7 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** Runs a kubeconfig's credential plugin. The client's own runner ignores expiry and has no time limit. */
-final class ExecPlugin {
+final class ExecPlugin implements Identity.Source {
     private static final long TIME_LIMIT_SECONDS = 60;
 
     private final Kubeconfig config;
@@ -31,7 +32,7 @@ final class ExecPlugin {
     }
 
     /** Returns the status of the ExecCredential that the plugin prints. */
-    JsonObject run() throws IOException {
+    private JsonObject run() throws IOException {
         String program = Trees.text(exec, "command");
         List<String> command = new ArrayList<>();
         command.add(
@@ -69,11 +70,20 @@ final class ExecPlugin {
         }
     }
 
-    static BearerToken.Issued token(JsonObject status) throws IOException {
+    @Override
+    public Identity get() throws IOException {
+        JsonObject status = run();
+        String token = Identity.bearer(Trees.text(status, "token"));
+        String certificate = Trees.text(status, "clientCertificateData");
+        String key = Trees.text(status, "clientKeyData");
         String expiry = Trees.text(status, "expirationTimestamp");
+        if ((token + certificate + key).isEmpty()) {
+            throw new IOException("its plugin printed neither a token nor a certificate");
+        }
         try {
-            return BearerToken.issue(
-                    Trees.text(status, "token"),
+            return new Identity(
+                    token,
+                    (certificate + key).isEmpty() ? null : ClientCertificate.read(certificate, key),
                     expiry.isEmpty()
                             ? Instant.MAX
                             : OffsetDateTime.parse(expiry).toInstant().minusSeconds(10));
@@ -91,6 +101,17 @@ final class ExecPlugin {
             if (authority != null) {
                 cluster.addProperty(
                         "certificate-authority-data", Base64.getEncoder().encodeToString(authority));
+            }
+            for (String key :
+                    List.of("tls-server-name", "insecure-skip-tls-verify", "proxy-url", "disable-compression")) {
+                if (!List.of("", "false").contains(config.cluster().text(key))) {
+                    cluster.add(key, config.cluster().fields().get(key));
+                }
+            }
+            for (JsonElement extension : Trees.array(config.cluster().fields(), "extensions")) {
+                if (Trees.text(extension, "name").equals("client.authentication.k8s.io/exec")) {
+                    cluster.add("config", Trees.at(extension, "extension"));
+                }
             }
             Trees.ensure(request, "spec").add("cluster", cluster);
         }

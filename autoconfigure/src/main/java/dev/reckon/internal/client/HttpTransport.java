@@ -16,17 +16,30 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import okhttp3.OkHttpClient;
 import okhttp3.Response;
+import okhttp3.internal.http2.ConnectionShutdownException;
+import okhttp3.internal.http2.ErrorCode;
+import okhttp3.internal.http2.StreamResetException;
 
 /** Sends requests with the credentials of an {@link ApiClient}, which it never changes. */
 public final class HttpTransport implements ApiTransport {
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
     private static final int MOST_ATTEMPTS = 5;
 
+    /** HTTP/2 says that the server has done nothing with a request, as after a GOAWAY. */
+    private static final class Unprocessed extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        Unprocessed() {
+            super(null, null, false, false);
+        }
+    }
+
     private final Requests builder;
     private final OkHttpClient requests;
     private final OkHttpClient watches;
     private final RequestListener listener;
     private final ApiHealth health;
+    private final Warnings warnings = new Warnings();
     private final Map<Call, okhttp3.Call> inFlight = new ConcurrentHashMap<>();
 
     public HttpTransport(
@@ -52,9 +65,18 @@ public final class HttpTransport implements ApiTransport {
     /** Waits out a short {@code Retry-After} of a 429 itself. */
     @Override
     public Span send(Call call) {
+        warnings.prepare(call);
         for (int attempt = 1; ; attempt++) {
             try {
                 return sendOnce(call);
+            } catch (Unprocessed turnedAway) {
+                if (attempt == MOST_ATTEMPTS) {
+                    throw new ApiFailure(
+                            0,
+                            ApiFailure.Meaning.OTHER,
+                            call.action(),
+                            "the API server keeps closing its connections.");
+                }
             } catch (ApiFailure failure) {
                 boolean patient = call.deadline == null && attempt < MOST_ATTEMPTS;
                 if (failure.code() != 429 || !patient || failure.retryAfter().compareTo(LONGEST_WAIT) > 0) {
@@ -109,6 +131,7 @@ public final class HttpTransport implements ApiTransport {
             Response response = http.execute();
             if (response.isSuccessful()) {
                 succeeded(call, response.code());
+                warnings.heard(call, response.headers("Warning"));
                 return response;
             }
             try (response) {
@@ -119,6 +142,12 @@ public final class HttpTransport implements ApiTransport {
                         response.body().bytes());
             }
         } catch (IOException e) {
+            if (!call.verb.equals("watch")
+                    && (e instanceof ConnectionShutdownException
+                            || (e instanceof StreamResetException reset
+                                    && reset.errorCode == ErrorCode.REFUSED_STREAM))) {
+                throw new Unprocessed();
+            }
             failure = ApiFailure.unanswered(call, e);
         }
         failed(call, failure);
@@ -161,6 +190,16 @@ public final class HttpTransport implements ApiTransport {
         }
     }
 
+    /** Tells an outage from the failure of one aggregated API. */
+    private boolean isServerReady() {
+        try {
+            sendOnce(Call.readiness().optional().within(Duration.ofSeconds(2)));
+            return true;
+        } catch (ApiFailure | Unprocessed e) {
+            return false;
+        }
+    }
+
     private void succeeded(Call call, int code) {
         listener.request(call.verb, code);
         health.answered();
@@ -173,7 +212,8 @@ public final class HttpTransport implements ApiTransport {
         listener.request(call.verb, failure.code());
         if (call.optional) {
             return;
-        } else if (failure.code() == 0 || failure.code() == 502 || failure.code() == 503) {
+        } else if (failure.code() == 0
+                || ((failure.code() == 502 || failure.code() == 503) && !(call.mayBeAggregated() && isServerReady()))) {
             health.unanswered(failure);
             return;
         }

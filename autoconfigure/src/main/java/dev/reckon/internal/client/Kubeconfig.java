@@ -1,5 +1,6 @@
 package dev.reckon.internal.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonElement;
@@ -29,6 +30,12 @@ record Kubeconfig(String context, Section cluster, Section user, String namespac
 
         Path path(String key) {
             return file.resolveSibling(text(key));
+        }
+
+        /** As {@link #bytes}, as text; empty if there is none. */
+        String pem(String key) {
+            byte[] bytes = bytes(key);
+            return bytes == null ? "" : new String(bytes, UTF_8);
         }
 
         /** Returns what is given inline under {@code key-data}, or else the file named under the key. */

@@ -26,7 +26,7 @@ public record Locator(
     }
 
     public ApiClient client() {
-        return Clients.of(find());
+        return Clients.of(find(), environment);
     }
 
     /** Returns the context's or the pod's namespace. With an ApiClient of the user's own, there may be neither. */

@@ -8,8 +8,10 @@ import dev.reckon.internal.model.KindId;
 import java.net.URLEncoder;
 
 /** A kind as the server serves it. */
-public record Resource(KindId kind, String plural, boolean namespaced, boolean hasStatus) {
-    public static final Resource EVENTS = new Resource(new KindId("", "v1", "Event"), "events", true, false);
+public record Resource(
+        KindId kind, String plural, boolean namespaced, boolean hasStatus, boolean scales, boolean watchable) {
+    public static final Resource EVENTS =
+            new Resource(new KindId("", "v1", "Event"), "events", true, false, false, true);
 
     /** The name that RBAC and kubectl use, such as {@code pages.samples.reckon.dev}. */
     public String fullName() {

@@ -104,7 +104,9 @@ public final class Edits {
                 continue;
             }
             try {
+                StoredObject before = base;
                 base = resource.isEmpty() ? base : writer.patch(base, resource, false);
+                separate |= resource.has("status") && cluster.hasGainedStatus(before, base);
                 resourceWritten |= !resource.isEmpty();
                 if (separate && !patches.status().isEmpty()) {
                     base = writer.patch(base, Trees.holding("status", patches.status()), true);

@@ -15,6 +15,7 @@ import dev.reckon.internal.client.RequestListener;
 import dev.reckon.internal.client.Resource;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Clocks;
@@ -98,6 +99,12 @@ public record KubeCluster(
         }
     }
 
+    /** Returns whether a patch of the status came to nothing because its CRD now has the subresource. */
+    public boolean hasGainedStatus(StoredObject before, StoredObject after) {
+        return before.statusDigest() == after.statusDigest()
+                && discovery.refresh(before.kind()).hasStatus();
+    }
+
     /** Drops the namespace of a cluster-scoped kind, and insists on one for any other. */
     public Ref locate(KindId kind, Ref ref, String defaultNamespace) {
         if (!discovery.isNamespaced(kind)) {
@@ -110,7 +117,9 @@ public record KubeCluster(
             }
             return ref;
         } else if (defaultNamespace.isEmpty()) {
-            throw new TerminalException(kind.describe(ref) + " has no namespace. Give it one.");
+            throw new TerminalException(
+                    kind.describe(ref)
+                            + " has no namespace. Give it one: in its metadata, or where a name is asked for, with a Ref in its place.");
         }
         return new Ref(defaultNamespace, ref.name());
     }

@@ -1,5 +1,7 @@
 package dev.reckon.internal.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.gson.JsonObject;
 import dev.reckon.Ref;
 import dev.reckon.TerminalException;
@@ -21,7 +23,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -32,15 +33,13 @@ import org.springframework.util.function.SingletonSupplier;
 final class LiveWriter implements ObjectWriter {
     private static final Backoff RESEND = new Backoff(Duration.ofMillis(20), Duration.ofSeconds(1));
     private static final int MOST_POSTS = 5;
-    // The server's own alphabet and lengths for generateName.
-    private static final String ALPHABET = "bcdfghjklmnpqrstvwxz2456789";
-    private static final int LONGEST_PREFIX = 58;
 
     private final KubeCluster cluster;
     private final String manager;
     private final Fence fence;
     private final Consumer<WriteResult> listener;
     private final List<UnconfirmedWrite> unconfirmed;
+    private @Nullable Call lastCall;
 
     LiveWriter(
             KubeCluster cluster,
@@ -67,7 +66,7 @@ final class LiveWriter implements ObjectWriter {
         // The name is chosen here and not by the server, so that the request can be repeated.
         for (int attempt = 1; ; attempt++) {
             try {
-                return post(kind, new Ref(ref.namespace(), generateName(prefix)), object, true, false);
+                return post(kind, new Ref(ref.namespace(), GeneratedNames.from(prefix)), object, true, false);
             } catch (ApiFailure failure) {
                 if (!failure.is(ApiFailure.Meaning.CONFLICT) || attempt == MOST_POSTS) {
                     throw failure;
@@ -128,19 +127,13 @@ final class LiveWriter implements ObjectWriter {
 
     @Override
     public boolean couldCreate(KindId kind, Ref ref, JsonObject object) {
-        try {
-            cluster.transport()
-                    .send(Call.create(resource(kind), ref, object)
-                            .param("dryRun", "All")
-                            .behind(fence));
-            return true;
-        } catch (ApiFailure failure) {
-            // The server validates before it finds the name taken.
-            if (failure.is(ApiFailure.Meaning.CONFLICT) || failure.is(ApiFailure.Meaning.INVALID)) {
-                return failure.is(ApiFailure.Meaning.CONFLICT);
-            }
-            throw failure;
-        }
+        return DryRuns.couldCreate(cluster, sign(Call.create(resource(kind), ref, object)));
+    }
+
+    @Override
+    public @Nullable ApiFailure tryPatch(StoredObject base, JsonObject patch) {
+        Trees.ensure(patch, "metadata").addProperty("resourceVersion", base.version());
+        return DryRuns.refusalOf(cluster, sign(Call.patch(resource(base.kind()), base.ref(), patch)));
     }
 
     @Override
@@ -276,7 +269,8 @@ final class LiveWriter implements ObjectWriter {
                 outcome,
                 before,
                 gone ? null : after,
-                changed ? SingletonSupplier.of(paths) : List::of));
+                changed ? SingletonSupplier.of(paths) : List::of,
+                requireNonNull(lastCall).warnings()));
         return after;
     }
 
@@ -295,10 +289,8 @@ final class LiveWriter implements ObjectWriter {
     }
 
     private Call sign(Call call) {
-        // The server would parse each body a second time, for warnings that no one reads.
-        return call.param("fieldValidation", "Ignore")
-                .param("fieldManager", manager)
-                .behind(fence);
+        lastCall = call;
+        return call.param("fieldManager", manager).behind(fence);
     }
 
     private Resource resource(KindId kind) {
@@ -317,13 +309,5 @@ final class LiveWriter implements ObjectWriter {
                 && object.finalizers().isEmpty()
                 && List.of("", "0").contains(object.metadataText("deletionGracePeriodSeconds"))
                 && !object.kind().is("", "Namespace");
-    }
-
-    private static String generateName(String prefix) {
-        StringBuilder name = new StringBuilder(prefix.substring(0, Math.min(prefix.length(), LONGEST_PREFIX)));
-        for (int i = 0; i < 5; i++) {
-            name.append(ALPHABET.charAt(ThreadLocalRandom.current().nextInt(ALPHABET.length())));
-        }
-        return name.toString();
     }
 }

@@ -36,6 +36,10 @@ public interface ObjectWriter {
     /** Applies fields to a state, or with no state, creates the object and fails if it exists. */
     StoredObject apply(KindId kind, Ref ref, @Nullable StoredObject base, JsonObject fields);
 
+    /** Returns why the server would refuse a patch as invalid, or null if it would take it. */
+    @Nullable
+    ApiFailure tryPatch(StoredObject base, JsonObject patch);
+
     /** Returns whether the server would accept an object as a new one, were its name free. */
     boolean couldCreate(KindId kind, Ref ref, JsonObject object);
 

@@ -3,6 +3,7 @@ package dev.reckon.internal.cluster;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import dev.reckon.Ref;
+import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.cluster.WriteResult.Verb;
 import dev.reckon.internal.codec.MergePatch;
 import dev.reckon.internal.codec.Span;
@@ -48,6 +49,11 @@ public final class PretendWriter implements ObjectWriter {
     @Override
     public StoredObject apply(KindId kind, Ref ref, @Nullable StoredObject base, JsonObject fields) {
         return base == null ? created(Verb.APPLY, kind, ref, fields) : merged(Verb.APPLY, base, fields);
+    }
+
+    @Override
+    public @Nullable ApiFailure tryPatch(StoredObject base, JsonObject patch) {
+        return null;
     }
 
     @Override

@@ -25,7 +25,19 @@ public record WriteResult(
         Write.Outcome outcome,
         @Nullable StoredObject before,
         @Nullable StoredObject after,
-        Supplier<List<List<String>>> changes) {
+        Supplier<List<List<String>>> changes,
+        List<String> warnings) {
+    public WriteResult(
+            Verb verb,
+            KindId kind,
+            Ref ref,
+            Write.Outcome outcome,
+            @Nullable StoredObject before,
+            @Nullable StoredObject after,
+            Supplier<List<List<String>>> changes) {
+        this(verb, kind, ref, outcome, before, after, changes, List.of());
+    }
+
     /** The sorts of write. */
     public enum Verb {
         CREATE,
@@ -56,6 +68,7 @@ public record WriteResult(
                 outcome,
                 before == null ? null : before.version(),
                 after == null ? null : after.version(),
-                FieldPaths.render(paths()));
+                FieldPaths.render(paths()),
+                warnings);
     }
 }

@@ -14,6 +14,7 @@ import com.google.gson.reflect.TypeToken;
 import com.google.gson.stream.JsonReader;
 import dev.reckon.CustomResource;
 import io.kubernetes.client.common.KubernetesObject;
+import io.kubernetes.client.custom.Quantity;
 import io.kubernetes.client.openapi.models.V1Condition;
 import java.io.IOException;
 import java.lang.reflect.Field;
@@ -30,6 +31,8 @@ public final class Codec {
             .registerTypeAdapterFactory(new StrictAdapters())
             .registerTypeAdapterFactory(new TimeAdapters())
             .registerTypeAdapterFactory(new OtherFieldsAdapter())
+            .registerTypeAdapter(Quantity.class, new QuantityAdapter().nullSafe())
+            .registerTypeAdapterFactory(new KotlinDefaults())
             .disableHtmlEscaping()
             .create();
 

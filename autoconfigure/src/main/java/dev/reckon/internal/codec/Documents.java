@@ -11,12 +11,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.constructor.SafeConstructor;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
-import org.yaml.snakeyaml.nodes.Tag;
 
 /** Reads text that people wrote, as YAML or JSON. */
 public final class Documents {
@@ -40,11 +36,7 @@ public final class Documents {
         }
         List<JsonObject> documents = new ArrayList<>();
         try {
-            for (Object document : new Yaml(new TimesAsText()).loadAll(text)) {
-                if (document != null) {
-                    documents.add(Trees.object(Encoder.encode(document)));
-                }
-            }
+            KubectlYaml.read(text).forEach(document -> documents.add(Trees.object(Encoder.encode(document))));
             return documents;
         } catch (YAMLException e) {
             // The parser's own message quotes the text, which may be a Secret's.
@@ -64,13 +56,6 @@ public final class Documents {
             return reader.peek() == JsonToken.END_DOCUMENT ? Trees.object(tree) : null;
         } catch (JsonParseException | IOException notJson) {
             return null;
-        }
-    }
-
-    private static final class TimesAsText extends SafeConstructor {
-        TimesAsText() {
-            super(new LoaderOptions());
-            yamlConstructors.put(Tag.TIMESTAMP, new ConstructYamlStr());
         }
     }
 }

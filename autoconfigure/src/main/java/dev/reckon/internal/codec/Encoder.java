@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Turns an object into a tree with only what was set. Generated models start every list and map as an empty one, and an
  * apply that sent those would claim and erase others' fields. So an empty collection in a class's field counts as
- * unset, while one in a record, a map or a list stays, as do empty objects and nulls in maps.
+ * unset, while one in a record, a Kotlin class, a map or a list stays, as do empty objects and nulls in maps.
  */
 final class Encoder {
     // MicroTime fields take exactly six digits, and Time fields accept them too.
@@ -62,7 +62,7 @@ final class Encoder {
             case MAP -> (value, depth) -> map((Map<?, ?>) value, depth);
             case LIST -> (value, depth) -> list((Collection<?>) value, depth);
             case ARRAY, BUILT_IN, ADAPTED -> (value, depth) -> Codec.GSON.toJsonTree(value);
-            case FIELDS -> others == null ? Encoder::fields : (value, depth) -> withOtherFields(value, others, depth);
+            case FIELDS -> others == null ? fieldsOf(type) : (value, depth) -> withOtherFields(value, others, depth);
         };
     }
 
@@ -97,8 +97,13 @@ final class Encoder {
         return array;
     }
 
-    private static JsonObject fields(Object owner, int depth) {
-        boolean explicit = owner instanceof Record || owner instanceof CustomResource;
+    private static Strategy fieldsOf(Class<?> type) {
+        boolean explicit =
+                type.isRecord() || CustomResource.class.isAssignableFrom(type) || KotlinDefaults.isKotlin(type);
+        return (value, depth) -> fields(value, explicit, depth);
+    }
+
+    private static JsonObject fields(Object owner, boolean explicit, int depth) {
         JsonObject object = new JsonObject();
         for (Property property : JsonTypes.properties(owner.getClass())) {
             Object value = read(property.field(), owner);

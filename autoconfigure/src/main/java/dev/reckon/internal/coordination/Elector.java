@@ -35,7 +35,7 @@ import org.slf4j.LoggerFactory;
 public final class Elector {
     private static final Logger LOG = LoggerFactory.getLogger(Elector.class);
     private static final Resource LEASES =
-            new Resource(new KindId("coordination.k8s.io", "v1", "Lease"), "leases", true, false);
+            new Resource(new KindId("coordination.k8s.io", "v1", "Lease"), "leases", true, false, false, true);
     private static final DateTimeFormatter MICRO_TIME =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSX").withZone(ZoneOffset.UTC);
 

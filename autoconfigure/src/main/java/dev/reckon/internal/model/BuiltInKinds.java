@@ -1,6 +1,7 @@
 package dev.reckon.internal.model;
 
 import dev.reckon.internal.model.KindId.KindInfo;
+import io.kubernetes.client.common.KubernetesObject;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -8,9 +9,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The group and scope of the official models, whose classes state neither. */
-final class BuiltInKinds {
+public final class BuiltInKinds {
     private static final Pattern MODEL = Pattern.compile(
-            "io\\.kubernetes\\.client\\.openapi\\.models\\.(Core|Events)?(V\\d(?:(?:alpha|beta)\\d)?)(\\w+)");
+            "io\\.kubernetes\\.client\\.openapi\\.models\\.([A-Z][a-z]+)?(V\\d(?:(?:alpha|beta)\\d)?)(\\w+)");
 
     // A star marks a cluster-scoped kind.
     private static final Map<String, String> KINDS_BY_GROUP = Map.ofEntries(
@@ -51,13 +52,13 @@ final class BuiltInKinds {
 
     private BuiltInKinds() {}
 
-    static boolean hasGroup(String group) {
+    public static boolean hasGroup(String group) {
         return KINDS_BY_GROUP.containsKey(group);
     }
 
     static Optional<KindInfo> describe(Class<?> type) {
         Matcher model = MODEL.matcher(type.getName());
-        if (!model.matches()) {
+        if (!model.matches() || !KubernetesObject.class.isAssignableFrom(type)) {
             return Optional.empty();
         }
         String name = model.group(3);

@@ -49,6 +49,59 @@ public final class FieldSets {
         return patch(list);
     }
 
+    /**
+     * Returns the patch that moves the fields of some managers to one manager's applies; empty if they have none. Its
+     * next apply then drops those that it does not have.
+     *
+     * @param except top-level members that stay with their managers
+     */
+    public static JsonObject takenOver(StoredObject object, Set<String> from, String to, Set<String> except) {
+        JsonObject ours = Trees.of(
+                "manager",
+                to,
+                "operation",
+                "Apply",
+                "apiVersion",
+                object.kind().apiVersion(),
+                "fieldsType",
+                "FieldsV1");
+        JsonObject taken = Trees.ensure(ours, "fieldsV1");
+        JsonArray entries = new JsonArray();
+        for (ManagedFields entry : object.managedFields()) {
+            JsonObject json = entry.toJson();
+            JsonObject fields = Trees.object(json, "fieldsV1");
+            if (from.contains(entry.manager()) && entry.isFor(object.kind())) {
+                JsonObject moved = fields.deepCopy();
+                except.forEach(member -> moved.remove("f:" + member));
+                fields.keySet().removeAll(moved.keySet());
+                unite(taken, moved);
+            }
+            if (!fields.isEmpty()) {
+                entries.add(json);
+            }
+        }
+        entries.add(ours);
+        // Whoever scales it has the replicas from here on.
+        Trees.object(taken, "f:spec").remove("f:replicas");
+        return taken.isEmpty() ? new JsonObject() : patch(entries);
+    }
+
+    /**
+     * Returns the patch by which a manager gives up a field of the spec and leaves its value; empty if it does not have
+     * it.
+     */
+    public static JsonObject released(StoredObject object, String manager, String field) {
+        JsonArray entries = new JsonArray();
+        boolean changed = false;
+        for (ManagedFields entry : object.managedFields()) {
+            JsonObject json = entry.toJson();
+            changed |= entry.isApplyBy(manager)
+                    && Trees.object(json, "fieldsV1", "f:spec").remove("f:" + field) != null;
+            entries.add(json);
+        }
+        return changed ? patch(entries) : new JsonObject();
+    }
+
     private static JsonObject patch(JsonArray entries) {
         return Trees.holding("metadata", Trees.holding("managedFields", entries));
     }

@@ -94,9 +94,10 @@ public record KindId(String group, String version, String name) {
         }
         return BuiltInKinds.describe(type)
                 .or(() -> registered(type))
-                .orElseThrow(() -> new IllegalArgumentException(type.getName()
-                        + " names no Kubernetes kind. Put @Kind(group, version) on it or on a subclass, or"
-                        + " register it with ModelMapper.addModelMap before the application starts."));
+                .orElseThrow(
+                        () -> new IllegalArgumentException(
+                                type.getName()
+                                        + " names no Kubernetes kind. Name an official model, into which Resources.fromJson reads YAML too. Or put @Kind(group, version) on it or on a subclass, or register it with ModelMapper.addModelMap before the application starts."));
     }
 
     // Asked last, because loading ModelMapper scans every official model.

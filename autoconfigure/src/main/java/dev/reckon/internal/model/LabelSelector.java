@@ -18,18 +18,31 @@ public final class LabelSelector {
     private static final String VALUE = "(?:[A-Za-z0-9](?:[\\w.-]{0,61}[A-Za-z0-9])?)?";
     private static final Pattern EXISTS = Pattern.compile("(!?)\\s*" + KEY);
     private static final Pattern EQUALS = Pattern.compile(KEY + "\\s*(==?|!=)\\s*(" + VALUE + ")");
+    private static final Pattern ORDER = Pattern.compile(KEY + "\\s*([<>])\\s*(\\d{1,18})");
     private static final Pattern IN =
             Pattern.compile(KEY + "\\s+(in|notin)\\s*\\(\\s*(" + VALUE + "(?:\\s*,\\s*" + VALUE + ")*)\\s*\\)");
 
-    // With no values, any value matches.
-    private record Requirement(String key, boolean negated, List<String> values) {
+    // With no values, any value matches. With a comparison, < or >, its one value is a number.
+    private record Requirement(String key, boolean negated, List<String> values, String comparison) {
+        Requirement(String key, boolean negated, List<String> values) {
+            this(key, negated, values, "");
+        }
+
         boolean matches(Map<String, String> labels) {
             String value = labels.get(key);
+            if (!comparison.isEmpty()) {
+                return value != null
+                        && value.matches("\\d{1,18}")
+                        && Long.compare(Long.parseLong(value), Long.parseLong(values.get(0)))
+                                == (comparison.equals(">") ? 1 : -1);
+            }
             return negated != (value != null && (values.isEmpty() || values.contains(value)));
         }
 
         String text() {
-            if (values.size() > 1) {
+            if (!comparison.isEmpty()) {
+                return key + comparison + values.get(0);
+            } else if (values.size() > 1) {
                 return key + (negated ? " notin (" : " in (") + String.join(",", values) + ")";
             }
             return values.isEmpty() ? (negated ? "!" : "") + key : key + (negated ? "!=" : "=") + values.get(0);
@@ -94,6 +107,10 @@ public final class LabelSelector {
         Matcher exists = EXISTS.matcher(text);
         if (exists.matches()) {
             return new Requirement(exists.group(2), !exists.group(1).isEmpty(), List.of());
+        }
+        Matcher order = ORDER.matcher(text);
+        if (order.matches()) {
+            return new Requirement(order.group(1), false, List.of(order.group(3)), order.group(2));
         }
         Matcher compared = text.endsWith(")") ? IN.matcher(text) : EQUALS.matcher(text);
         if (!compared.matches()) {

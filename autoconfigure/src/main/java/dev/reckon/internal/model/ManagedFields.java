@@ -89,6 +89,11 @@ public final class ManagedFields {
         return operation.equals("Update") && subresource.isEmpty();
     }
 
+    /** Returns whether the entry is for the object itself at one API version. Others' paths may mean something else. */
+    boolean isFor(KindId kind) {
+        return subresource.isEmpty() && apiVersion.equals(kind.apiVersion());
+    }
+
     /** Returns when the manager last changed a field, in RFC 3339. */
     public String time() {
         return time;

@@ -1,6 +1,8 @@
 package dev.reckon.internal.reconcile;
 
+import dev.reckon.ClusterException;
 import dev.reckon.Pass;
+import dev.reckon.RetryAfter;
 import dev.reckon.internal.cluster.LentParts;
 import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.cluster.PretendWriter;
@@ -76,10 +78,13 @@ final class CallFinder {
         }
         try {
             remembered.remember(name, call);
-        } catch (RuntimeException e) {
+        } catch (RetryAfter | ClusterException e) {
             throw e;
         } catch (Exception e) {
-            throw new IllegalStateException("Cannot repeat the call for \"" + name + "\": " + e, e);
+            throw new IllegalStateException(
+                    "The call for \"" + name + "\" has no result, so the clean-up repeats it, and it fails with " + e
+                            + ". If it has made nothing, remove the annotation " + remembered.annotation(name) + ".",
+                    e);
         }
     }
 

@@ -75,7 +75,7 @@ interface DelegatingChildren extends Children {
     }
 
     @Override
-    default Child<V1Job> runOnce(String name, Supplier<V1Job> job) {
-        return declarer().runOnce(name, job);
+    default Child<V1Job> runOnce(Ref ref, Supplier<V1Job> job) {
+        return declarer().runOnce(ref, job);
     }
 }

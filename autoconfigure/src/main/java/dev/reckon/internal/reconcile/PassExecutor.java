@@ -66,7 +66,12 @@ public final class PassExecutor {
         this.onWrite = onWrite;
         this.redactor = new Redactor(shared.settings().harmlessSecretKeys());
         ObjectWriter writer = cluster.writer(Marks.manager(spec.name()), guard, this::record, previous.unconfirmed());
-        this.primary = new PrimaryWriter(cluster, writer, spec, previous.noOps(), input.primary());
+        this.primary = new PrimaryWriter(
+                cluster,
+                writer,
+                spec,
+                previous.noOps().unlessStale(input.resync(), cluster.clocks().nanos()),
+                input.primary());
         this.scope = new PassScope(
                 cluster,
                 shared.settings().reconcilers().keySet(),

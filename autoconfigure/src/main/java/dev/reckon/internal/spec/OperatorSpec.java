@@ -37,7 +37,8 @@ public record OperatorSpec(
         Map<KindId, LabelSelector> selectors,
         String condition,
         boolean wakeOnStatus,
-        boolean confineChildren) {
+        boolean confineChildren,
+        List<String> adoptsFieldsOf) {
     public static final Pattern CONDITION_TYPE = Pattern.compile("([a-z0-9.-]+/)?[A-Za-z0-9]([\\w.-]*[A-Za-z0-9])?");
     public static final Pattern DNS_LABEL = Pattern.compile("[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?");
 
@@ -70,7 +71,8 @@ public record OperatorSpec(
                             Map.copyOf(selectors),
                             operator.condition(),
                             operator.wakeOnStatus(),
-                            operator.confineChildren())
+                            operator.confineChildren(),
+                            List.of(operator.adoptsFieldsOf()))
                     .checked();
         } catch (IllegalArgumentException e) {
             throw new InvalidSetupException(

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param verb {@code create}, {@code apply}, {@code patch}, {@code status} or {@code delete}
  * @param fields the paths that changed, never their values
+ * @param warnings what the API server said of it
  */
 public record Write(
         String verb,
@@ -17,7 +18,8 @@ public record Write(
         Outcome outcome,
         @Nullable String versionBefore,
         @Nullable String versionAfter,
-        List<String> fields) {
+        List<String> fields,
+        List<String> warnings) {
 
     /** What came of a write. */
     public enum Outcome {

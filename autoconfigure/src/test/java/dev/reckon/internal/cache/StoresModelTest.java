@@ -144,7 +144,11 @@ class StoresModelTest {
             tell(
                     watcher,
                     stores.replace(
-                            watcher.store, new ApiTransport.Listing(items, String.valueOf(version)), mark, false));
+                            watcher.store,
+                            new ApiTransport.Listing(items, String.valueOf(version)),
+                            mark,
+                            false,
+                            true));
             watcher.delivered = version;
             watcher.listInFlight = null;
         };
@@ -231,7 +235,7 @@ class StoresModelTest {
         List<StoredObject> all = IntStream.rangeClosed(1, 3000)
                 .mapToObj(i -> state("n" + i, "u" + i, i, "1"))
                 .toList();
-        stores.replace(store, new ApiTransport.Listing(all, "3000"), 0, false);
+        stores.replace(store, new ApiTransport.Listing(all, "3000"), 0, false, true);
         all.forEach(stores::bury);
 
         assertThat(stores.list(store)).isEmpty();
@@ -241,7 +245,7 @@ class StoresModelTest {
     void versionsThatAreNotNumbersAreNeverCompared() {
         stores = new Stores(new Clocks(Clock.systemUTC(), () -> 0));
         Store store = stores.add(new Scope("", LabelSelector.ALL, ""), listed());
-        stores.replace(store, new ApiTransport.Listing(List.of(state("a", "u", "zzz", "1")), "zzz"), 0, false);
+        stores.replace(store, new ApiTransport.Listing(List.of(state("a", "u", "zzz", "1")), "zzz"), 0, false, true);
         stores.apply(store, state("a", "u", "a", "2"), false);
 
         assertThat(stores.get(store, new Ref("", "a")).version()).isEqualTo("a");

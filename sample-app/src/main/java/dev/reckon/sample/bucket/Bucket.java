@@ -21,7 +21,7 @@ public final class Bucket extends CustomResource<Bucket.Spec, Bucket.Status> {
 
     public record Spec(
             @NotNull @Min(0) @PrinterColumn @Description("How much it may hold.")
-            int quota,
+            Integer quota,
 
             @Default("Delete") @Description("Whether the bucket goes with this resource.")
             DeletionPolicy deletionPolicy) {}

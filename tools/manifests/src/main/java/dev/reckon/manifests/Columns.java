@@ -39,8 +39,10 @@ final class Columns {
             JsonNode mark = field.remove(Hints.COLUMN);
             if (mark != null) {
                 String name = mark.get("name").asString();
-                ObjectNode column =
-                        add(name.isEmpty() ? StringUtils.capitalize(property.getKey()) : name, type(path, field), path);
+                ObjectNode column = add(
+                        name.isEmpty() ? StringUtils.capitalize(property.getKey()) : name,
+                        type(path, field, mark.get("age").asBoolean()),
+                        path);
                 if (mark.get("wide").asBoolean()) {
                     column.put("priority", 1);
                 }
@@ -49,13 +51,13 @@ final class Columns {
         }
     }
 
-    private String type(String path, JsonNode field) {
+    private String type(String path, JsonNode field, boolean age) {
         if (!Structural.isScalar(field)) {
             throw new ManifestException(
                     "Field " + path.substring(1) + " of " + resource.getName()
                             + " is not a single value, so it cannot be a @PrinterColumn. Mark a string, number or time instead.");
         }
-        return field.path("format").asString("").equals("date-time")
+        return age && field.path("format").asString("").equals("date-time")
                 ? "date"
                 : field.path("type").asString("string");
     }

@@ -63,6 +63,7 @@ public final class GenerateMojo extends AbstractMojo {
             Declarations found = Declarations.scan(classes.toPath(), loader);
             Account account = new Account(name, namespace == null ? name : namespace);
             ManifestFiles.write(found, account, watchedNamespaces, classes.toPath(), outputDirectory.toPath());
+            Surprises.in(found.resources()).forEach(getLog()::warn);
             getLog().info("Wrote manifests for " + found.resources().size() + " custom resources and "
                     + found.operators().size() + " operators to "
                     + outputDirectory.toPath().normalize());

@@ -28,6 +28,8 @@ final class Hints {
     static final String COLUMN = "x-reckon-column";
     static final String IS_SET = "x-reckon-set";
     static final String PARTIAL = "x-reckon-partial";
+    static final String OFFICIAL = "x-reckon-official";
+    static final String ENUM_KEYS = "x-reckon-keys";
 
     private Hints() {}
 
@@ -60,7 +62,7 @@ final class Hints {
             // The bound keeps the rule's estimated cost within the server's budget.
             schema.put("maxProperties", keys.size());
             if (!schema.has(Leaves.FREE_FORM)) {
-                addRule(schema, "self.all(key, key in " + keys + ")", "keys must be among " + keys);
+                schema.set(ENUM_KEYS, keys);
             }
         }
     }
@@ -70,6 +72,7 @@ final class Hints {
             return;
         }
         Field field = scope.getRawMember();
+        OfficialModels.onField(schema, field);
         describe(schema, field);
         Default value = field.getAnnotation(Default.class);
         if (value != null) {
@@ -84,7 +87,10 @@ final class Hints {
         }
         PrinterColumn column = field.getAnnotation(PrinterColumn.class);
         if (column != null) {
-            schema.putObject(COLUMN).put("name", column.value()).put("wide", column.wide());
+            schema.putObject(COLUMN)
+                    .put("name", column.value())
+                    .put("wide", column.wide())
+                    .put("age", column.age());
         }
     }
 
@@ -93,7 +99,7 @@ final class Hints {
                 + field.getDeclaringType().getErasedType().getName() + " " + problem);
     }
 
-    private static void addRule(ObjectNode schema, String expression, String message) {
+    static void addRule(ObjectNode schema, String expression, String message) {
         ObjectNode rule = schema.withArrayProperty(RULES).addObject().put("rule", expression);
         if (!message.isEmpty()) {
             rule.put("message", message);

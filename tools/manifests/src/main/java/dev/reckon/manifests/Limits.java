@@ -41,10 +41,6 @@ final class Limits extends JakartaValidationModule {
     private static final Set<Class<?>> ON_STRINGS = Set.of(NotBlank.class, Pattern.class, Email.class);
     private static final Set<Class<?>> ON_SIZES = Set.of(NotEmpty.class, Size.class);
 
-    // Go's regular expressions have no look-around, back reference, atomic group or possessive quantifier.
-    private static final java.util.regex.Pattern JAVA_ONLY =
-            java.util.regex.Pattern.compile("\\(\\?(<?[=!]|>)|\\\\[1-9k]|[*+?}]\\+");
-
     Limits() {
         super(
                 JakartaValidationOption.NOT_NULLABLE_FIELD_IS_REQUIRED,
@@ -91,12 +87,11 @@ final class Limits extends JakartaValidationModule {
                                     "has the @Pattern flag " + flag + ", which the API server lacks. Remove it.");
                     });
         }
-        String plain =
-                pattern.regexp().replaceAll("\\\\[pP]\\{\\w+}|\\\\[^1-9k]", "x").replaceAll("\\[[^]]*]", "x");
-        if (JAVA_ONLY.matcher(plain).find()) {
+        String inGo = GoPatterns.of(pattern.regexp());
+        if (inGo == null) {
             throw Hints.error(member, "has a @Pattern that only Java can read. Keep to RE2, or say it with a @Rule.");
         }
-        return flags + "^(?:" + pattern.regexp() + ")$";
+        return flags + "^(?:" + inGo + ")$";
     }
 
     private static boolean isRequiredByGeneratedModel(FieldScope field) {

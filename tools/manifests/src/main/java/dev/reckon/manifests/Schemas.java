@@ -40,7 +40,9 @@ final class Schemas {
                 spec.putObject("default");
             }
         }
-        root.withObjectProperty("properties").set("status", status(resource, base.getGeneric(1)));
+        ObjectNode status = status(resource, base.getGeneric(1));
+        root.withObjectProperty("properties").set("status", status);
+        StatusRules.spareBareStatus(root, status, keptByReckon().propertyNames());
         return root;
     }
 
@@ -116,7 +118,8 @@ final class Schemas {
                 })
                 .withTypeAttributeOverride((schema, scope, context) -> Hints.onType(schema, scope.getType()));
         config.forFields()
-                .withIgnoreCheck(field -> !JsonTypes.isProperty(field.getRawMember()))
+                .withIgnoreCheck(field -> !JsonTypes.isProperty(field.getRawMember())
+                        || JsonTypes.shape(field.getDeclaringType().getErasedType()) == JsonTypes.Shape.MAP)
                 .withPropertyNameOverrideResolver(field -> JsonTypes.name(field.getRawMember()))
                 .withInstanceAttributeOverride((schema, field, context) -> Hints.onField(schema, field));
         return new SchemaGenerator(config.build());

@@ -44,6 +44,10 @@ final class Structural {
         } else if (!schema.has("type") && !schema.has(Leaves.INT_OR_STRING)) {
             schema.put(Leaves.FREE_FORM, true);
         }
+        if (schema.remove(Hints.OFFICIAL) != null) {
+            OfficialModels.finish(schema);
+        }
+        enumKeys(path, schema);
         if (schema.remove(Hints.PARTIAL) != null) {
             requireNothing(schema);
         }
@@ -53,6 +57,17 @@ final class Structural {
             schema.set("default", defaultValue(path, schema, text));
         }
         return schema;
+    }
+
+    /** Inside a list or map, a rule's estimated cost is beyond the server's budget. There each key is a property. */
+    private static void enumKeys(String path, ObjectNode schema) {
+        JsonNode keys = schema.remove(Hints.ENUM_KEYS);
+        if (keys != null && path.contains("[]")) {
+            JsonNode values = schema.remove("additionalProperties");
+            keys.forEach(key -> schema.withObjectProperty("properties").set(key.asString(), values.deepCopy()));
+        } else if (keys != null) {
+            Hints.addRule(schema, "self.all(key, key in " + keys + ")", "keys must be among " + keys);
+        }
     }
 
     private static void requireNothing(JsonNode schema) {

@@ -16,6 +16,7 @@ import org.springframework.core.type.AnnotationMetadata;
 
 /** One life of the operator under exploration: a Spring application behind a proxy of its own. */
 final class Incarnation implements AutoCloseable {
+    static final String ENGINE = "dev.reckon.autoconfigure.ReckonAutoConfiguration";
     // Spring Boot sets up logging for the whole JVM as it starts, which is not safe to do twice at once.
     private static final Object BOOT = new Object();
 
@@ -63,10 +64,7 @@ final class Incarnation implements AutoCloseable {
     static final class Engine implements DeferredImportSelector {
         @Override
         public String[] selectImports(AnnotationMetadata importer) {
-            return new String[] {
-                "dev.reckon.autoconfigure.ReckonAutoConfiguration",
-                ApplicationAvailabilityAutoConfiguration.class.getName()
-            };
+            return new String[] {ENGINE, ApplicationAvailabilityAutoConfiguration.class.getName()};
         }
     }
 }

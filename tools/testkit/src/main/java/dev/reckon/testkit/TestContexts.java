@@ -1,16 +1,21 @@
 package dev.reckon.testkit;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.annotation.AnnotatedGenericBeanDefinition;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.DefaultSingletonBeanRegistry;
 import org.springframework.beans.factory.support.RootBeanDefinition;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.test.context.ContextConfigurationAttributes;
 import org.springframework.test.context.ContextCustomizer;
 import org.springframework.test.context.ContextCustomizerFactory;
 import org.springframework.test.context.MergedContextConfiguration;
 import org.springframework.test.context.TestContextAnnotationUtils;
+import org.springframework.util.ClassUtils;
 
 /** Gives the context of a {@link ReckonTest} its CRDs and its proxy. */
 final class TestContexts implements ContextCustomizerFactory {
@@ -33,6 +38,14 @@ final class TestContexts implements ContextCustomizerFactory {
             var beans = (DefaultSingletonBeanRegistry) context.getBeanFactory();
             beans.registerSingleton(PROXY_BEAN, proxy);
             beans.registerDisposableBean(PROXY_BEAN, proxy::close);
+            boolean autoConfigured = Stream.of(config.getClasses())
+                    .anyMatch(type -> AnnotatedElementUtils.hasAnnotation(type, EnableAutoConfiguration.class));
+            if (!autoConfigured && ClassUtils.isPresent(Incarnation.ENGINE, context.getClassLoader())) {
+                // The test names only its operators.
+                ((BeanDefinitionRegistry) context.getBeanFactory())
+                        .registerBeanDefinition(
+                                "reckonTestEngine", new AnnotatedGenericBeanDefinition(Incarnation.WithEngine.class));
+            }
             // As a fallback, so that it does not compete with a Clock of the application's.
             RootBeanDefinition clock = new RootBeanDefinition(TestClock.class, TestClock::new);
             clock.setFallback(true);

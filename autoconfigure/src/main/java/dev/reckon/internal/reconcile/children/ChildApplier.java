@@ -69,7 +69,7 @@ final class ChildApplier {
     // Each step returns false if the object under the child's name has changed, and must be looked at again.
 
     private boolean create(DeclaredChild<?> child) {
-        DeclaredChild<?> unready = child.firstUnreadyNeed();
+        DeclaredChild<?> unready = child.firstObstacle();
         if (unready != null) {
             child.settle(null, ChildStatus.held("it", unready));
             return true;

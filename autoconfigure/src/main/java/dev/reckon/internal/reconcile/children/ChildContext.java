@@ -36,6 +36,10 @@ record ChildContext(
         if (discovery.resource(child.kind).hasStatus()) {
             body.remove("status");
         }
+        if (child.kind.is("rbac.authorization.k8s.io", "ClusterRole") && Trees.at(body, "aggregationRule") != null) {
+            // Its controller writes the rules.
+            body.remove("rules");
+        }
         if (!child.declaration.restartDigest().isEmpty()) {
             Trees.ensure(PodTemplates.in(body), "metadata", "annotations")
                     .addProperty(Marks.RESTART_ON, child.declaration.restartDigest());

@@ -92,8 +92,8 @@ final class ChildDeclarer implements Children {
     }
 
     @Override
-    public Child<V1Job> runOnce(String name, Supplier<V1Job> job) {
-        return declare(V1Job.class, KindId.JOB, new Ref("", name), job, Declaration.Mode.RUN_ONCE);
+    public Child<V1Job> runOnce(Ref ref, Supplier<V1Job> job) {
+        return declare(V1Job.class, KindId.JOB, ref, job, Declaration.Mode.RUN_ONCE);
     }
 
     @Override
@@ -107,11 +107,13 @@ final class ChildDeclarer implements Children {
 
     @Override
     public Children restartingOn(Child<?>... inputs) {
-        return after(inputs)
-                .restartingOn(Stream.of(inputs)
-                        .map(input -> ((DeclaredChild<?>) input).decoded())
-                        .flatMap(Optional::stream)
-                        .toArray(KubernetesObject[]::new));
+        Children ordered = after(inputs);
+        KubernetesObject[] stored = Stream.of(inputs)
+                .map(input -> ((DeclaredChild<?>) input).decoded())
+                .flatMap(Optional::stream)
+                .toArray(KubernetesObject[]::new);
+        // Pods that restarted now could not mount what is missing.
+        return (stored.length < inputs.length ? ordered.with(ChildOption.FREEZE) : ordered).restartingOn(stored);
     }
 
     @Override

@@ -14,12 +14,14 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Says where the children stand: for the primary's condition, and for people. */
 final class ChildReporter {
     // A report lists this many children that are not declared, such as the Pods of a pool.
     private static final int MOST_UNDECLARED = 100;
+    private static final int MOST_NAMED = 3;
 
     private final Redactor redactor;
     private final Map<ObjectKey, String> kept = new HashMap<>();
@@ -50,8 +52,14 @@ final class ChildReporter {
             return null;
         }
         blocking = worst.key;
-        String message = (worst.isFailed() ? "" : "Waiting for ") + worst.key + ": "
-                + worst.status().why() + ".";
+        // The first failure may only follow from another, as a binding's does from its role's.
+        String message = !worst.isFailed()
+                ? "Waiting for " + describe(worst)
+                : declared.stream()
+                        .filter(DeclaredChild::isFailed)
+                        .limit(MOST_NAMED)
+                        .map(ChildReporter::describe)
+                        .collect(Collectors.joining(" "));
         return new NotReadyReason(
                 worst.isFailed(), worst.isFailed() ? worst.reason() : "ChildNotReady", message, retryAfter);
     }
@@ -85,6 +93,10 @@ final class ChildReporter {
                             child.kind(), child.ref(), true, status(child, placement, deleting), null, placement));
                 });
         return reports;
+    }
+
+    private static String describe(DeclaredChild<?> child) {
+        return child.key + ": " + child.status().why() + ".";
     }
 
     private ChildStatus status(StoredObject undeclared, Placement placement, boolean deleting) {

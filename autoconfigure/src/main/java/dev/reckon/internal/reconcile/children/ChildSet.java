@@ -80,7 +80,7 @@ public final class ChildSet {
                         reclaimer,
                         new Adoption(cluster, reads, ownership, scope.reconcilers()),
                         remover),
-                new ChildWriter(scope.writer(), ownership, marks, memo, remover),
+                new ChildWriter(spec, cluster.discovery(), scope.writer(), ownership, marks, memo, remover),
                 jobs);
     }
 
@@ -266,7 +266,11 @@ public final class ChildSet {
     }
 
     <T extends KubernetesObject> Child<T> declare(Declaration<T> declaration) {
-        DeclaredChild<T> child = new DeclaredChild<>(context, declaration);
+        DeclaredChild<T> child = new DeclaredChild<>(
+                context,
+                declaration,
+                declared.get(
+                        new ObjectKey("", "Namespace", "", declaration.ref().namespace())));
         if (declaration.ref().name().isEmpty()) {
             throw new TerminalException("A declared " + declaration.kind().name()
                     + " has no name. Give it one, or use create for a generated name.");

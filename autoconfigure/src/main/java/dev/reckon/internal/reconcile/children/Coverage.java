@@ -7,7 +7,6 @@ import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.ManagedFields;
 import dev.reckon.internal.model.StoredObject;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -63,12 +62,11 @@ final class Coverage {
                             ours,
                             others));
         }
-        Set<String> unused = new HashSet<>(ours.keySet());
-        for (JsonElement element : Trees.array(wanted)) {
-            String key = keyOf(element, unused);
-            if (key == null
-                    || !unused.remove(key)
-                    || !coversAt(key, element, storedElement(key, stored), ours, others)) {
+        JsonArray elements = Trees.array(wanted);
+        List<@Nullable String> keys = ListEntries.match(elements, ours.keySet());
+        for (int i = 0; i < elements.size(); i++) {
+            String key = keys.get(i);
+            if (key == null || !coversAt(key, elements.get(i), ListEntries.elementOf(key, stored), ours, others)) {
                 return false;
             }
         }
@@ -100,39 +98,5 @@ final class Coverage {
                         .allMatch(member -> member.getValue().isJsonNull() || Trees.at(stored, member.getKey()) != null)
                 : Trees.array(stored).size() >= Trees.array(wanted).size();
         return present && others.stream().allMatch(JsonObject::isEmpty);
-    }
-
-    /** Finds a list element's entry. The server may have added defaults to its key, such as a port's protocol. */
-    private static @Nullable String keyOf(JsonElement element, Set<String> keys) {
-        String defaulted = null;
-        for (String key : keys) {
-            if (key.startsWith("v:") && Trees.same(Trees.parse(key.substring(2)), element)) {
-                return key;
-            } else if (key.startsWith("k:")) {
-                JsonObject fields = Trees.object(Trees.parse(key.substring(2)));
-                if (matches(fields, element, false)) {
-                    return key;
-                }
-                defaulted = matches(fields, element, true) ? key : defaulted;
-            }
-        }
-        return defaulted;
-    }
-
-    private static @Nullable JsonElement storedElement(String key, @Nullable JsonElement list) {
-        JsonElement identity = Trees.parse(key.substring(2));
-        return Trees.array(list).asList().stream()
-                .filter(element -> key.startsWith("v:")
-                        ? Trees.same(identity, element)
-                        : matches(Trees.object(identity), element, false))
-                .findFirst()
-                .orElse(null);
-    }
-
-    private static boolean matches(JsonObject keyFields, JsonElement element, boolean orAbsent) {
-        return keyFields.entrySet().stream().allMatch(field -> {
-            JsonElement value = Trees.at(element, field.getKey());
-            return value == null ? orAbsent : Trees.same(value, field.getValue());
-        });
     }
 }

@@ -27,6 +27,7 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
     final Placement placement;
 
     private final ChildContext context;
+    private final @Nullable DeclaredChild<?> namespace;
     private @Nullable DesiredState desired;
     private @Nullable StoredObject state;
     private @Nullable ChildStatus obstacle;
@@ -37,7 +38,9 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
     private boolean looked;
     private boolean held;
 
-    DeclaredChild(ChildContext context, Declaration<T> declaration) {
+    /** The namespace is null unless the pass has declared the one that the child is in. */
+    DeclaredChild(ChildContext context, Declaration<T> declaration, @Nullable DeclaredChild<?> namespace) {
+        this.namespace = namespace;
         this.context = context;
         this.declaration = declaration;
         this.kind = declaration.kind();
@@ -132,6 +135,12 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
     DesiredState desired() {
         desired = desired != null ? desired : context.build(this);
         return desired;
+    }
+
+    /** Returns what holds back its creation. Nothing is put in a declared namespace that turns out to be another's. */
+    @Nullable
+    DeclaredChild<?> firstObstacle() {
+        return namespace != null && namespace.state == null ? namespace : firstUnreadyNeed();
     }
 
     @Nullable

@@ -3,6 +3,7 @@ package dev.reckon.internal.reconcile.children;
 import dev.reckon.Ref;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.view.ChildView;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -49,6 +50,12 @@ final class PruneRules {
                 prunable.stream()
                         .filter(old -> mayReplace(child, old))
                         .forEach(old -> keep.accept(old, child + " has failed, and may have been meant to replace it"));
+            }
+            if (state == null && child.status().status() == ChildView.Status.HELD) {
+                cautious.stream()
+                        .filter(old -> old.kind().equals(child.kind))
+                        .forEach(
+                                old -> keep.accept(old, child + " is not created yet, and may be meant to replace it"));
             }
             // A child of format 1 that is as declared came after nothing but what it is declared after.
             if (state != null

@@ -40,7 +40,8 @@ final class Readiness {
             case "apps/Deployment" -> deployment(object.tree("spec"), status);
             case "apps/StatefulSet" -> statefulSet(object.tree("spec"), status);
             case "apps/DaemonSet" -> daemonSet(object.tree("spec"), status);
-            case "apps/ReplicaSet" -> count(status, "readyReplicas", replicas(object.tree("spec")), "ready");
+            case "apps/ReplicaSet" ->
+                withReplicaFailure(status, count(status, "readyReplicas", replicas(object.tree("spec")), "ready"));
             case "batch/Job" -> job(status);
             case "apiextensions.k8s.io/CustomResourceDefinition" ->
                 is(status, "Established", "True")
@@ -75,22 +76,26 @@ final class Readiness {
 
     private static ChildStatus deployment(JsonObject spec, JsonObject status) {
         if (Trees.text(condition(status, "Progressing"), "reason").equals("ProgressDeadlineExceeded")) {
-            return ChildStatus.failed("its rollout is past its deadline");
+            return ChildStatus.failed("its rollout is past its deadline" + detail(status, "ReplicaFailure", "True"));
         }
         long old = Trees.number(status, 0, "replicas") - Trees.number(status, 0, "updatedReplicas");
-        return first(
-                count(status, "updatedReplicas", replicas(spec), "updated"),
-                old > 0 ? ChildStatus.waiting(old + " old replicas are still running") : ChildStatus.READY,
-                count(status, "availableReplicas", replicas(spec), "available"));
+        return withReplicaFailure(
+                status,
+                first(
+                        count(status, "updatedReplicas", replicas(spec), "updated"),
+                        old > 0 ? ChildStatus.waiting(old + " old replicas are still running") : ChildStatus.READY,
+                        count(status, "availableReplicas", replicas(spec), "available")));
     }
 
     private static ChildStatus statefulSet(JsonObject spec, JsonObject status) {
         long toUpdate = isManual(spec)
                 ? 0
                 : replicas(spec) - Trees.number(spec, 0, "updateStrategy", "rollingUpdate", "partition");
+        long surplus = Trees.number(status, 0, "replicas") - replicas(spec);
         return first(
                 count(status, "updatedReplicas", toUpdate, "updated"),
-                count(status, "readyReplicas", replicas(spec), "ready"));
+                count(status, "readyReplicas", replicas(spec), "ready"),
+                surplus > 0 ? ChildStatus.waiting(surplus + " surplus replicas are still running") : ChildStatus.READY);
     }
 
     private static ChildStatus daemonSet(JsonObject spec, JsonObject status) {
@@ -110,6 +115,14 @@ final class Readiness {
     private static ChildStatus conventional(StoredObject object, JsonObject status, boolean promisesReady) {
         JsonObject ready = condition(status, "Ready");
         if (ready == null) {
+            // The general rules of kstatus.
+            if (Trees.number(status, object.generation(), "observedGeneration") < object.generation()) {
+                return unobserved(object);
+            } else if (is(status, "Stalled", "True")) {
+                return ChildStatus.failed("it is stalled" + detail(status, "Stalled", "True"));
+            } else if (is(status, "Reconciling", "True")) {
+                return ChildStatus.waiting("it is reconciling" + detail(status, "Reconciling", "True"));
+            }
             return promisesReady ? ChildStatus.waiting("it has no Ready condition yet") : ChildStatus.READY;
         }
         long observed = Trees.number(
@@ -120,6 +133,12 @@ final class Readiness {
         return is(status, "Ready", "True")
                 ? ChildStatus.READY
                 : ChildStatus.waiting("it is not Ready" + suffix(Trees.text(ready, "message")));
+    }
+
+    private static ChildStatus withReplicaFailure(JsonObject status, ChildStatus counted) {
+        return counted.equals(ChildStatus.READY)
+                ? counted
+                : ChildStatus.waiting(counted.why() + detail(status, "ReplicaFailure", "True"));
     }
 
     private static ChildStatus unobserved(StoredObject object) {

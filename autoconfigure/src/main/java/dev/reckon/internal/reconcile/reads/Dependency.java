@@ -13,5 +13,5 @@ import org.jspecify.annotations.Nullable;
 public record Dependency(KindId kind, @Nullable Index index, Object value) {
     static final Object EVERYTHING = "";
     /** The value for whether the kind is served. */
-    static final Object SERVED = Boolean.TRUE;
+    static final Object SERVED = "served";
 }

@@ -17,6 +17,7 @@ import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.view.Write;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -31,8 +32,14 @@ public final class PrimaryWriter {
     private static final int MOST_ATTEMPTS = 6;
 
     /** Digests of the last patches that changed nothing, each with the state that it did not change; 0 for none. */
-    public record NoOps(long resource, long status) {
-        public static final NoOps NONE = new NoOps(0, 0);
+    public record NoOps(long resource, long status, long at) {
+        public static final NoOps NONE = new NoOps(0, 0, 0);
+        private static final long LIFETIME = Duration.ofMinutes(1).toNanos();
+
+        /** They may rest on a schema that prunes a field, and a CRD can change. */
+        public NoOps unlessStale(boolean resync, long now) {
+            return resync || now - at > LIFETIME ? NONE : this;
+        }
     }
 
     private final KubeCluster cluster;
@@ -234,10 +241,19 @@ public final class PrimaryWriter {
             }
             try {
                 StoredObject before = current;
-                if (writer.patch(before, patch, toStatus).version().equals(before.version())) {
+                StoredObject after = writer.patch(before, patch, toStatus);
+                if (!hasStatus && patch.has("status") && cluster.hasGainedStatus(before, after)) {
+                    throw new Superseded(seen.kind().name() + " has gained the status subresource.");
+                } else if (after.version().equals(before.version())) {
                     noOps = toStatus
-                            ? new NoOps(noOps.resource(), requestDigest(patch))
-                            : new NoOps(requestDigest(patch), noOps.status());
+                            ? new NoOps(
+                                    noOps.resource(),
+                                    requestDigest(patch),
+                                    cluster.clocks().nanos())
+                            : new NoOps(
+                                    requestDigest(patch),
+                                    noOps.status(),
+                                    cluster.clocks().nanos());
                 }
                 return;
             } catch (ApiFailure failure) {
