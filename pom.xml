@@ -355,6 +355,12 @@
               <parameter>
                 <excludes>
                   <exclude>dev.reckon.internal</exclude>
+                  <!-- japicmp takes a new attribute of an annotation for a break, although it has a default. -->
+                  <exclude>dev.reckon.Operator#adoptsFieldsOf()</exclude>
+                  <exclude>dev.reckon.Operator#confineChildren()</exclude>
+                  <exclude>dev.reckon.Operator#formerNames()</exclude>
+                  <exclude>dev.reckon.Operator#optional()</exclude>
+                  <exclude>dev.reckon.schema.PrinterColumn#age()</exclude>
                 </excludes>
                 <onlyModified>true</onlyModified>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>

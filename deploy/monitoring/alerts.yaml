@@ -77,3 +77,19 @@ groups:
         annotations:
           summary: Over 10% of the API requests of {{ $labels.job }} fail.
           description: For 401 and 403, check its credentials and RBAC; for the rest, the API server.
+
+      - alert: ReckonWebhookFailing
+        expr: sum by (namespace, job, hook) (rate(reckon_webhook_requests_total{result="error"}[5m])) > 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: The webhook {{ $labels.hook }} of {{ $labels.job }} fails, so requests are refused.
+          description: The operator's log has the exception, and its dashboard the latest objects.
+
+      - alert: ReckonWebhookCertificateExpiring
+        expr: min by (namespace, job) (reckon_webhook_certificate_remaining_seconds) < 604800
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: The webhook certificate of {{ $labels.job }} expires within a week.
+          description: It should have been replaced by now. The operator's readiness names what is in the way.

@@ -5,5 +5,6 @@ resources:
 - buckets.samples.reckon.dev.yaml
 - databases.samples.reckon.dev.yaml
 - pages.samples.reckon.dev.yaml
+- schedules.samples.reckon.dev.yaml
 - webapps.samples.reckon.dev.yaml
 - workerpools.samples.reckon.dev.yaml

@@ -76,3 +76,9 @@ spec:
   template:
     metadata:
       labels: {team: shop}
+---
+# It is stored in v1, and its reconciler reads it in v2.
+apiVersion: samples.reckon.dev/v1
+kind: Schedule
+metadata: {name: backup}
+spec: {cron: 30 2 * * *, image: "backup:1"}

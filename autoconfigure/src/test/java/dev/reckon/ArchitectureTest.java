@@ -24,6 +24,7 @@ class ArchitectureTest {
             "cache",
             "cluster",
             "coordination",
+            "webhook",
             "reconcile",
             "controller",
             "observe",

@@ -26,6 +26,9 @@ final class EngineLifecycle implements SmartLifecycle {
         Map<OperatorSpec, String> names = OperatorBeans.in(beans);
         engine.start(
                 spec -> beans.getBean(requireNonNull(names.get(spec)), Reconciler.class),
+                hook -> beans.getBean(requireNonNull(WebhookBeans.in(beans).get(hook))),
+                () -> WebhookBeans.fromBundle(
+                        beans, beans.getBean(ReckonProperties.class).webhooks().sslBundle()),
                 beans.getBeanProvider(MeterRegistry.class).getIfUnique(),
                 beans.getBeanProvider(ObservationRegistry.class).getIfUnique(() -> ObservationRegistry.NOOP));
     }

@@ -5,6 +5,8 @@ import dev.reckon.Pass;
 import dev.reckon.Untyped;
 import dev.reckon.internal.codec.JsonTypes;
 import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.internal.spec.WebhookSettings;
+import dev.reckon.internal.spec.WebhookSpec;
 import io.kubernetes.client.openapi.models.V1Condition;
 import io.kubernetes.client.openapi.models.V1Namespace;
 import java.util.HashSet;
@@ -29,6 +31,7 @@ final class KindHints implements BeanFactoryInitializationAotProcessor {
     @Override
     public BeanFactoryInitializationAotContribution processAheadOfTime(ConfigurableListableBeanFactory beans) {
         Set<OperatorSpec> specs = OperatorBeans.in(beans).keySet();
+        Set<WebhookSpec> hooks = WebhookBeans.in(beans).keySet();
         return (generation, code) -> {
             RuntimeHints hints = generation.getRuntimeHints();
             for (Class<?> api : List.of(Pass.class, Children.class)) {
@@ -39,6 +42,12 @@ final class KindHints implements BeanFactoryInitializationAotProcessor {
             Set<Class<?>> seen = new HashSet<>();
             Stream.of(Untyped.class, V1Condition.class, V1Namespace.class)
                     .forEach(type -> register(ResolvableType.forClass(type), hints, seen));
+            for (WebhookSpec hook : hooks) {
+                hints.reflection().registerType(hook.type(), MemberCategory.INVOKE_PUBLIC_METHODS);
+                hints.resources().registerPattern(WebhookSettings.NAME_FILE);
+                Stream.concat(Stream.of(hook.subject(), hook.hub()), hook.reads().stream())
+                        .forEach(type -> register(ResolvableType.forClass(type), hints, seen));
+            }
             for (OperatorSpec spec : specs) {
                 hints.reflection().registerType(spec.type(), MemberCategory.INVOKE_PUBLIC_METHODS);
                 spec.classes().forEach(type -> register(ResolvableType.forClass(type), hints, seen));

@@ -53,7 +53,7 @@ final class OperatorBeans {
     }
 
     // A bean that exists already may be behind a proxy of its interfaces, which has no annotation.
-    private static Class<?> declaredType(ListableBeanFactory beans, String name) {
+    static Class<?> declaredType(ListableBeanFactory beans, String name) {
         Class<?> target = beans instanceof ConfigurableListableBeanFactory factory
                 ? AutoProxyUtils.determineTargetClass(factory, name)
                 : null;

@@ -10,6 +10,7 @@ import dev.reckon.internal.view.LedgerView;
 import io.kubernetes.client.informer.SharedInformerFactory;
 import io.kubernetes.client.openapi.ApiClient;
 import java.time.Clock;
+import java.util.function.Supplier;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -66,11 +67,14 @@ public final class ReckonAutoConfiguration {
         String basePackage = AutoConfigurationPackages.has(beans)
                 ? AutoConfigurationPackages.get(beans).stream().findFirst().orElse("")
                 : "";
+        String application = environment.getProperty("spring.application.name", basePackage);
+        Supplier<String> namespace = () -> locator(properties).namespace();
         Settings settings = new SettingsResolver(
                         properties, OperatorBeans.in(beans).keySet())
                 .resolve(
-                        environment.getProperty("spring.application.name", basePackage),
-                        () -> locator(properties).namespace());
+                        application,
+                        namespace,
+                        WebhookBeans.settings(properties.webhooks(), beans, application, namespace));
         boolean virtual = environment.getProperty("spring.threads.virtual.enabled", Boolean.class, false)
                 && Runtime.version().feature() >= 21;
         return new Engine(

@@ -1,6 +1,9 @@
 package dev.reckon.autoconfigure;
 
 import dev.reckon.internal.spec.Settings;
+import dev.reckon.internal.spec.WebhookSettings;
+import java.net.InetAddress;
+import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -60,6 +63,7 @@ record ReckonProperties(
         @DefaultValue Events events,
         @DefaultValue History history,
         @DefaultValue LeaderElection leaderElection,
+        @DefaultValue Webhooks webhooks,
         @DefaultValue Map<String, Overrides> reconcilers) {
     /**
      * Kubernetes Events.
@@ -98,6 +102,33 @@ record ReckonProperties(
             @DefaultValue("15s") Duration leaseDuration,
             @DefaultValue("10s") Duration renewDeadline,
             @DefaultValue("2s") Duration retryPeriod) {}
+
+    /**
+     * Admission and conversion webhooks. With no such bean, none of these has any effect.
+     *
+     * @param enabled Whether to serve the application's webhooks.
+     * @param port Port of the webhooks' TLS server.
+     * @param url Address at which the API server reaches an operator outside the cluster, which then registers itself.
+     * @param address Address to listen on. By default loopback if the URL is, and otherwise all.
+     * @param name Name of the webhook configurations, their Service and their Secret. By default that of the generated
+     *     manifests.
+     * @param certificate Where the certificate comes from: generated and rotated by Reckon, or read from the Secret.
+     * @param sslBundle Spring SSL bundle to take the certificate from instead.
+     * @param certificateValidity Lifetime of a generated certificate. It is replaced after two thirds.
+     * @param rotationOverlap Time that each step of a rotation gets to reach every API server and replica.
+     * @param migrateStorage Whether to rewrite the objects of kinds with converters in their storage version.
+     */
+    record Webhooks(
+            @DefaultValue("true") boolean enabled,
+            @DefaultValue("" + WebhookSettings.DEFAULT_PORT) int port,
+            @Nullable URI url,
+            @Nullable InetAddress address,
+            @DefaultValue("") String name,
+            @DefaultValue("generated") WebhookSettings.Certificate certificate,
+            @DefaultValue("") String sslBundle,
+            @DefaultValue("90d") Duration certificateValidity,
+            @DefaultValue("1m") Duration rotationOverlap,
+            @DefaultValue("false") boolean migrateStorage) {}
 
     /** What one reconciler does differently. */
     record Overrides(

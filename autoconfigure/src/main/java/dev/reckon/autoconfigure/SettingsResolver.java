@@ -10,6 +10,7 @@ import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.spec.InvalidSetupException;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
+import dev.reckon.internal.spec.WebhookSettings;
 import dev.reckon.internal.support.Backoff;
 import java.time.Duration;
 import java.util.Collection;
@@ -41,7 +42,7 @@ final class SettingsResolver {
         this.specs = specs;
     }
 
-    Settings resolve(String applicationName, Supplier<String> defaultNamespace) {
+    Settings resolve(String applicationName, Supplier<String> defaultNamespace, @Nullable WebhookSettings webhooks) {
         List<String> names = specs.stream().map(OperatorSpec::name).sorted().toList();
         for (String name : properties.reconcilers().keySet()) {
             check(names.contains(name), "reconcilers." + name, "names no reconciler", "Use one of " + names + ".");
@@ -93,6 +94,7 @@ final class SettingsResolver {
                                         shard),
                                 defaultNamespace)
                         : null,
+                webhooks,
                 reconcilers);
     }
 
@@ -248,7 +250,7 @@ final class SettingsResolver {
         return value;
     }
 
-    private static void check(boolean holds, String property, String problem, String cure) {
+    static void check(boolean holds, String property, String problem, String cure) {
         if (!holds) {
             throw new InvalidSetupException("The property reckon." + property + " " + problem + ".", cure);
         }

@@ -54,7 +54,7 @@ class NoTightLoopIT extends OnACluster {
                 resources: {requests: {cpu: 1000m, memory: 1024Mi}, limits: {cpu: 1.5, ephemeral-storage: 0.5}}, ports: [{containerPort: 80}],
                 env: [{name: POD, valueFrom: {fieldRef: {fieldPath: metadata.name}}}], securityContext: {}, args: []""";
         pass.apply(Untyped.parse(Manifests.workload("Deployment", "untyped", "", awkward)));
-        pass.apply(Untyped.parse(Webhook.injected("injected")));
+        pass.apply(Untyped.parse(SidecarInjector.injected("injected")));
         pass.apply(
                 Untyped.parse(
                         Manifests.workload(
@@ -93,7 +93,7 @@ class NoTightLoopIT extends OnACluster {
 
     @Test
     void rewrittenValuesSettleAndStaySilentAlsoAcrossARestart() throws IOException {
-        closing(new Webhook(plane, kube));
+        closing(new SidecarInjector(plane, kube));
         closing(new WorkloadSimulator(kube).automatic());
         Everything operator = new Everything();
         operator.logic = this::declare;

@@ -11,6 +11,7 @@ import dev.reckon.internal.view.ReconcilerView;
 import dev.reckon.internal.view.ResourceDetail;
 import dev.reckon.internal.view.ResourceView;
 import dev.reckon.internal.view.State;
+import dev.reckon.internal.view.WebhooksView;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,7 @@ final class FilledLedger implements LedgerView, ReconcilerRegistry {
     volatile boolean leader = true;
     volatile List<String> problems = List.of();
     volatile List<InformerView> informers = List.of();
+    volatile WebhooksView webhooks;
     volatile List<ReconcilerView.Activity> activity = List.of();
 
     private final Map<Target, ResourceDetail> entries = new ConcurrentHashMap<>();
@@ -46,13 +48,15 @@ final class FilledLedger implements LedgerView, ReconcilerRegistry {
         problems = List.of();
         informers = List.of();
         activity = List.of();
+        webhooks = null;
     }
 
     @Override
     public Overview overview() {
         List<ReconcilerView> reconcilers =
                 names().stream().map(this::reconciler).toList();
-        return new Overview(leader, "ops/pages", "pages-0", problems.isEmpty(), problems, reconcilers, informers);
+        return new Overview(
+                leader, "ops/pages", "pages-0", problems.isEmpty(), problems, reconcilers, informers, webhooks);
     }
 
     private ReconcilerView reconciler(String name) {

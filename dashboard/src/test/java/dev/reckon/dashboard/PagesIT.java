@@ -81,6 +81,8 @@ class PagesIT {
         assertThat(page.locator("#heading")).containsText("Leader Lease ops/pages, held by pages-0");
         assertThat(page.locator("#reconciler-page")).containsText("1 looping 1 failed 2 ready");
         assertThat(page.locator("#reconciler-page footer")).containsText("4 queued 2 of 8 workers busy");
+        assertThat(page.locator("#webhooks")).containsText("spec.when.hour: must be from 0 to 23");
+        assertThat(page.locator("#webhooks")).containsText("100 of 121 objects are stored in v2");
         assertThat(page.locator("#watches")).containsText("Failing Cannot list secrets: forbidden.");
         assertThat(names()).containsText(new String[] {"pool-stuck", "pricing", "cart", "orders", "home"});
         assertThat(row("home")).containsText("1207 Watch behind 1215");

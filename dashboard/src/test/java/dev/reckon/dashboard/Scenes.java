@@ -9,8 +9,10 @@ import dev.reckon.internal.view.PassView;
 import dev.reckon.internal.view.PassView.Result;
 import dev.reckon.internal.view.ReconcilerView.Activity;
 import dev.reckon.internal.view.State;
+import dev.reckon.internal.view.WebhooksView;
 import dev.reckon.internal.view.Write;
 import dev.reckon.internal.view.Write.Outcome;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -55,6 +57,16 @@ final class Scenes {
                 new InformerView("pods", "batch", "reckon.dev/owner", false, 0, null, null, null),
                 new InformerView(
                         "secrets", "", "reckon.dev/owner", false, 0, null, now, "Cannot list secrets: forbidden."));
+        ledger.webhooks = new WebhooksView(
+                9443,
+                now.plus(Duration.ofDays(61)),
+                List.of(new WebhooksView.Hook("validate-schedule-hooks", 1204, 3, 0)),
+                List.of(new WebhooksView.Refusal(
+                        now.minusSeconds(20),
+                        "validate-schedule-hooks",
+                        "Schedule default/backup",
+                        List.of("spec.when.hour: must be from 0 to 23"))),
+                List.of(new WebhooksView.Migration("schedules.samples.reckon.dev", "v2", 100, 121)));
         ledger.activity = IntStream.range(0, 60)
                 .mapToObj(i -> new Activity(now.minusSeconds(5L * (60 - i)), i * 7 % 11, i % 9 / 7, i * i % 5))
                 .toList();

@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -140,5 +141,67 @@ class DeploymentIT {
 
     private static String sample(String kind, String spec) {
         return "{apiVersion: samples.reckon.dev/v1, kind: " + kind + ", metadata: {name: demo}, spec: " + spec + "}";
+    }
+
+    @Test
+    void webhooksAreServedThroughTheServiceAsTheGeneratedAccount(@TempDir Path cache) throws Exception {
+        try (ControlPlane plane = ControlPlane.start();
+                FaultProxy proxy = FaultProxy.start(plane)) {
+            Kubectl kubectl = new Kubectl(plane, cache);
+            kubectl.run("apply", "--kustomize", "../deploy/webhooks");
+            kubectl.run("wait", "--for=condition=Established", "customresourcedefinitions", "--all");
+            Kube home = plane.kube().in(NAME);
+            String name = NAME + "-webhooks";
+            assertThat(home.get("services", name).text("spec.publishNotReadyAddresses"))
+                    .isEqualTo("true");
+            // Stored before the operator starts, so its first list needs the conversion.
+            kubectl.run("delete", "mutatingwebhookconfigurations,validatingwebhookconfigurations", name);
+            plane.kube().create(sample("Schedule", "{cron: 1 2 3 4 5, image: app}"));
+            kubectl.run("apply", "--kustomize", "../deploy/webhooks");
+            proxy.forwardAs(NAME, NAME);
+
+            try (ConfigurableApplicationContext app = SpringApplication.run(
+                    SampleApplication.class,
+                    "--reckon.kubeconfig=" + proxy.kubeconfig(NAME),
+                    "--server.address=127.0.0.1",
+                    "--server.port=0",
+                    "--spring.profiles.active=webhooks",
+                    "--reckon.webhooks.port=0",
+                    "--reckon.webhooks.address=127.0.0.1")) {
+                // There is no network here, so the Service leads to loopback. The certificate is still checked for its
+                // name.
+                String port = Http.json("http://127.0.0.1:"
+                                + app.getEnvironment().getProperty("local.server.port") + "/reckon/api/overview")
+                        .text("webhooks.port");
+                home.patch(
+                        "services",
+                        name,
+                        "{spec: {type: ExternalName, externalName: localhost, clusterIP: null, clusterIPs: null, ipFamilies: null, ipFamilyPolicy: null}}");
+                for (String configuration :
+                        List.of("mutatingwebhookconfigurations", "validatingwebhookconfigurations")) {
+                    kubectl.run(
+                            "patch",
+                            configuration,
+                            name,
+                            "--type=json",
+                            "-p",
+                            "[{\"op\": \"add\", \"path\": \"/webhooks/0/clientConfig/service/port\", \"value\": " + port
+                                    + "}]");
+                }
+                home.patch(
+                        "customresourcedefinitions",
+                        "schedules.samples.reckon.dev",
+                        "{spec: {conversion: {webhook: {clientConfig: {service: {port: " + port + "}}}}}}");
+
+                plane.kube().withTimeout(Duration.ofSeconds(60)).await("cronjobs", "demo");
+                assertThat(plane.kube()
+                                .create(sample("Schedule", "{cron: 1 2 3 4 5, image: app}")
+                                        .replace("demo", "next"))
+                                .text("spec.image"))
+                        .isEqualTo("app:latest");
+            }
+
+            assertThat(proxy.requests(request -> request.status() == 403)).isEmpty();
+        }
     }
 }

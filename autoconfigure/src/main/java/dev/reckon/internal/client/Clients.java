@@ -113,7 +113,7 @@ final class Clients {
                 .anyMatch(file -> !user.text(file).isEmpty());
         return new Identity(
                 authorization,
-                certificate.isEmpty() && key.isEmpty() ? null : ClientCertificate.read(certificate, key),
+                certificate.isEmpty() && key.isEmpty() ? null : CertifiedKey.read(certificate, key),
                 files ? Instant.now().plus(FILES_LAST) : Instant.MAX);
     }
 

@@ -83,7 +83,7 @@ final class ExecPlugin implements Identity.Source {
         try {
             return new Identity(
                     token,
-                    (certificate + key).isEmpty() ? null : ClientCertificate.read(certificate, key),
+                    (certificate + key).isEmpty() ? null : CertifiedKey.read(certificate, key),
                     expiry.isEmpty()
                             ? Instant.MAX
                             : OffsetDateTime.parse(expiry).toInstant().minusSeconds(10));

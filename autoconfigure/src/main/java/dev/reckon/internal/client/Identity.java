@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param authorization the header's value; empty for none
  */
-record Identity(String authorization, @Nullable ClientCertificate certificate, Instant refreshAt) {
+record Identity(String authorization, @Nullable CertifiedKey certificate, Instant refreshAt) {
 
     /** Where identities come from. */
     interface Source {

@@ -30,7 +30,7 @@ final class TlsSockets extends SSLSocketFactory {
     private final X509TrustManager trust;
     private final String serverName;
     private final Set<Socket> open = Collections.newSetFromMap(new WeakHashMap<>());
-    private @Nullable ClientCertificate certificate;
+    private @Nullable CertifiedKey certificate;
     private SSLSocketFactory current;
 
     /** An empty name stands for the server's host. */
@@ -61,7 +61,7 @@ final class TlsSockets extends SSLSocketFactory {
     }
 
     /** A connection keeps the certificate that it began with, so a new one closes them all. */
-    synchronized void present(@Nullable ClientCertificate other) throws IOException {
+    synchronized void present(@Nullable CertifiedKey other) throws IOException {
         if (!Objects.equals(certificate, other)) {
             current = factory(trust, other);
             certificate = other;
@@ -116,7 +116,7 @@ final class TlsSockets extends SSLSocketFactory {
         return current.getSupportedCipherSuites();
     }
 
-    static SSLSocketFactory factory(X509TrustManager trust, @Nullable ClientCertificate certificate) {
+    static SSLSocketFactory factory(X509TrustManager trust, @Nullable CertifiedKey certificate) {
         try {
             KeyStore store = emptyStore();
             if (certificate != null) {

@@ -102,6 +102,20 @@ public final class FieldSets {
         return changed ? patch(entries) : new JsonObject();
     }
 
+    /** Returns the patch that drops the entries of some API versions, which could not be read once those are gone. */
+    public static JsonObject withoutVersions(StoredObject object, Set<String> apiVersions) {
+        JsonArray entries = new JsonArray();
+        object.managedFields().stream()
+                .map(ManagedFields::toJson)
+                .filter(entry -> !apiVersions.contains(Trees.text(entry, "apiVersion")))
+                .forEach(entries::add);
+        if (entries.isEmpty()) {
+            // An empty list would count as none given.
+            entries.add(new JsonObject());
+        }
+        return patch(entries);
+    }
+
     private static JsonObject patch(JsonArray entries) {
         return Trees.holding("metadata", Trees.holding("managedFields", entries));
     }

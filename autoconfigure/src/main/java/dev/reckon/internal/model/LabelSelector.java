@@ -1,5 +1,8 @@
 package dev.reckon.internal.model;
 
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import dev.reckon.internal.codec.Trees;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -73,6 +76,25 @@ public final class LabelSelector {
         SortedMap<String, Requirement> both = new TreeMap<>(requirements);
         both.putAll(other.requirements);
         return new LabelSelector(both);
+    }
+
+    /** Returns it as a field of an object has it. */
+    public JsonObject toJson() {
+        JsonArray expressions = new JsonArray();
+        for (Requirement each : requirements.values()) {
+            JsonObject expression = Trees.of(
+                    "key",
+                    each.key(),
+                    "operator",
+                    each.values().isEmpty()
+                            ? (each.negated() ? "DoesNotExist" : "Exists")
+                            : each.negated() ? "NotIn" : "In");
+            if (!each.values().isEmpty()) {
+                expression.add("values", Trees.strings(each.values()));
+            }
+            expressions.add(expression);
+        }
+        return Trees.holding("matchExpressions", expressions);
     }
 
     public boolean isAll() {

@@ -35,6 +35,10 @@ public final class Marks {
     public static final String ALWAYS_PRUNE = "reckon.dev/always-prune";
     /** On a Pod template: a digest of the objects whose changes restart its Pods. */
     public static final String RESTART_ON = "reckon.dev/restart-on";
+    /** On an object of a kind with converters: what its other versions hold and this one cannot. */
+    public static final String CONVERSION = "reckon.dev/conversion";
+    /** On a CRD: how far the rewriting of its objects has got. */
+    public static final String MIGRATED = "reckon.dev/migrated";
     /** On a primary: {@code true}, or the names of the reconcilers that are paused. */
     public static final String PAUSED = "reckon.dev/paused";
 

@@ -150,7 +150,7 @@ public final class Metrics implements RequestListener, WatchListener {
                 timer("reckon.queue.wait", "How long resources wait for a worker", tags));
     }
 
-    private Map<Enum<?>, Counter> counters(String name, String description, Tags tags, String tag, Enum<?>[] values) {
+    Map<Enum<?>, Counter> counters(String name, String description, Tags tags, String tag, Enum<?>[] values) {
         Map<Enum<?>, Counter> counters = new HashMap<>();
         for (Enum<?> value : values) {
             counters.put(value, counter(name, description, tags.and(tag, Texts.lower(value))));
@@ -162,7 +162,7 @@ public final class Metrics implements RequestListener, WatchListener {
         return Counter.builder(name).description(description).tags(tags).register(registry);
     }
 
-    private Timer timer(String name, String description, Tags tags) {
+    Timer timer(String name, String description, Tags tags) {
         return Timer.builder(name)
                 .description(description)
                 .tags(tags)
@@ -170,7 +170,7 @@ public final class Metrics implements RequestListener, WatchListener {
                 .register(registry);
     }
 
-    private void gauge(String name, String description, Tags tags, Supplier<Number> value) {
+    void gauge(String name, String description, Tags tags, Supplier<Number> value) {
         Gauge.builder(name, value).description(description).tags(tags).register(registry);
     }
 

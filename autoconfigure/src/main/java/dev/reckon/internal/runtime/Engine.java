@@ -14,11 +14,16 @@ import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.observe.EventSink;
 import dev.reckon.internal.observe.History;
 import dev.reckon.internal.observe.Metrics;
+import dev.reckon.internal.observe.WebhookHistory;
 import dev.reckon.internal.spec.InvalidSetupException;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
+import dev.reckon.internal.spec.WebhookSettings;
+import dev.reckon.internal.spec.WebhookSpec;
 import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.support.Threads;
+import dev.reckon.internal.webhook.Serving;
+import dev.reckon.internal.webhook.Webhooks;
 import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.informer.SharedIndexInformer;
 import io.kubernetes.client.openapi.ApiClient;
@@ -32,6 +37,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -54,6 +60,7 @@ public final class Engine {
     private final Semaphore attention = new Semaphore(0);
     private final EngineView view;
     private final SharedFeeds feeds;
+    private @Nullable Webhooks webhooks;
     private volatile boolean running;
     private volatile boolean stopped;
     private volatile boolean drained;
@@ -81,7 +88,7 @@ public final class Engine {
     }
 
     public Cluster clusterBean() {
-        return new SharedCluster(cluster, feeds, controllers.values(), this::checkLeading);
+        return new SharedCluster(cluster, settings, feeds, controllers.values(), this::checkLeading);
     }
 
     public ReconcilerRegistry registry() {
@@ -104,6 +111,8 @@ public final class Engine {
     /** Starts without waiting for the cluster, unless it is to fail fast. */
     public synchronized void start(
             Function<OperatorSpec, Reconciler<?>> reconcilers,
+            Function<WebhookSpec, Object> hooks,
+            Supplier<Serving> sslBundle,
             @Nullable MeterRegistry meters,
             ObservationRegistry observations) {
         if (stopped) {
@@ -122,7 +131,17 @@ public final class Engine {
                     cluster.caches()::lagSeconds);
         }
         controllers.forEach((name, controller) -> metrics.add(controller, history.of(name)));
+        WebhookSettings served = settings.webhooks();
+        if (served != null) {
+            WebhookHistory reviews = new WebhookHistory(served.hooks(), metrics, cluster.clocks());
+            webhooks = new Webhooks(served, cluster, hooks, sslBundle, this::checkLeading, reviews);
+            reviews.follow(webhooks);
+            view.show(reviews);
+        }
         cluster.caches().start();
+        if (webhooks != null) {
+            webhooks.start(threads, () -> leadership.term() != 0);
+        }
         if (settings.failFast()) {
             awaitSync();
         }
@@ -161,6 +180,9 @@ public final class Engine {
             drained = true;
             attention.release();
             events.stop();
+            if (webhooks != null) {
+                webhooks.stop();
+            }
             cluster.caches().stop();
         }
     }

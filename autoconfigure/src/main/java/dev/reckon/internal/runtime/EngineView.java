@@ -9,6 +9,7 @@ import dev.reckon.internal.coordination.Elector;
 import dev.reckon.internal.coordination.Leadership;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.observe.History;
+import dev.reckon.internal.observe.WebhookHistory;
 import dev.reckon.internal.support.Threads;
 import dev.reckon.internal.view.LedgerView;
 import dev.reckon.internal.view.Overview;
@@ -33,6 +34,7 @@ public final class EngineView implements LedgerView {
     private final @Nullable Elector elector;
     private final Threads threads;
     private final BooleanSupplier running;
+    private volatile @Nullable WebhookHistory webhooks;
 
     EngineView(
             KubeCluster cluster,
@@ -51,13 +53,20 @@ public final class EngineView implements LedgerView {
         this.running = running;
     }
 
+    void show(WebhookHistory served) {
+        webhooks = served;
+    }
+
     /** Returns why the replica is not ready; empty if it is. */
     public List<String> problems() {
         List<String> problems = cluster.health().problems();
+        WebhookHistory served = webhooks;
         if (!running.getAsBoolean()) {
             return List.of("Reckon is not running.");
         } else if (!problems.isEmpty()) {
             return problems;
+        } else if (served != null && !served.isReady()) {
+            return List.of("The webhooks are not registered yet.");
         }
         return controllers.values().stream()
                 .filter(controller -> !controller.isSynced())
@@ -83,6 +92,7 @@ public final class EngineView implements LedgerView {
     @Override
     public Overview overview() {
         List<String> problems = problems();
+        WebhookHistory served = webhooks;
         return new Overview(
                 leadership.term() != 0,
                 elector == null ? null : elector.lease().toString(),
@@ -93,7 +103,8 @@ public final class EngineView implements LedgerView {
                         .map(each -> history.of(each.spec().name())
                                 .view(each.queueDepth(), each.busyWorkers(), each.workers()))
                         .toList(),
-                cluster.caches().views());
+                cluster.caches().views(),
+                served == null ? null : served.view());
     }
 
     @Override

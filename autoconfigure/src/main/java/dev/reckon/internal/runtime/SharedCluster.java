@@ -16,6 +16,8 @@ import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.internal.spec.Settings;
+import dev.reckon.internal.spec.WebhookSettings;
 import io.kubernetes.client.common.KubernetesObject;
 import java.util.Collection;
 import java.util.List;
@@ -28,10 +30,17 @@ import org.jspecify.annotations.Nullable;
 final class SharedCluster extends AbstractCluster {
     private final Collection<Controller> controllers;
     private final Fence leading;
+    private final @Nullable WebhookSettings webhooks;
     private final KubeCluster cluster;
     private final SharedFeeds feeds;
 
-    SharedCluster(KubeCluster cluster, SharedFeeds feeds, Collection<Controller> controllers, Fence leading) {
+    SharedCluster(
+            KubeCluster cluster,
+            Settings settings,
+            SharedFeeds feeds,
+            Collection<Controller> controllers,
+            Fence leading) {
+        this.webhooks = settings.webhooks();
         this.controllers = controllers;
         this.leading = leading;
         this.cluster = cluster;
@@ -92,7 +101,8 @@ final class SharedCluster extends AbstractCluster {
 
     @Override
     protected KindId readable(Class<?> type) {
-        return allowed(KindId.of(type), OperatorSpec::isDeclared, "reads");
+        KindId kind = KindId.of(type);
+        return webhooks != null && webhooks.reads(kind) ? kind : allowed(kind, OperatorSpec::isDeclared, "reads");
     }
 
     @Override

@@ -212,10 +212,13 @@ public record OperatorSpec(
     }
 
     private static String defaultName(Class<?> type) {
-        return ClassUtils.getUserClass(type)
+        return kebabCase(ClassUtils.getUserClass(type)
                 .getSimpleName()
-                .replaceFirst("(?<=.)(Operator|Reconciler|Controller)$", "")
-                .replaceAll("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "-")
+                .replaceFirst("(?<=.)(Operator|Reconciler|Controller)$", ""));
+    }
+
+    static String kebabCase(String name) {
+        return name.replaceAll("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "-")
                 .toLowerCase(Locale.ROOT);
     }
 }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param namespaceSelector null unless it chooses the namespaces
  * @param shard narrows the primaries of every reconciler
  * @param election null without leader election
+ * @param webhooks null if there is no hook
  */
 public record Settings(
         List<String> namespaces,
@@ -30,6 +31,7 @@ public record Settings(
         boolean events,
         History history,
         @Nullable Election election,
+        @Nullable WebhookSettings webhooks,
         Map<OperatorSpec, Tuning> reconcilers) {
     /**
      * What can differ between reconcilers.
@@ -67,6 +69,7 @@ public record Settings(
                 false,
                 true,
                 new History(1, 1, minute),
+                null,
                 null,
                 Map.of(spec, tuning));
     }

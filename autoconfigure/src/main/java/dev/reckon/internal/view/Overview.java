@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param lease {@code namespace/name} of the Lease, or null without leader election
  * @param holder who holds the Lease, if known
  * @param problems why the replica is not ready, each with its cure
+ * @param webhooks null if there are none
  */
 public record Overview(
         boolean leader,
@@ -17,4 +18,5 @@ public record Overview(
         boolean ready,
         List<String> problems,
         List<ReconcilerView> reconcilers,
-        List<InformerView> informers) {}
+        List<InformerView> informers,
+        @Nullable WebhooksView webhooks) {}

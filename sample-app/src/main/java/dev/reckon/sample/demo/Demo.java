@@ -66,7 +66,7 @@ class Demo {
                 """
 
                   Dashboard:  http://127.0.0.1:%s/reckon
-                  Resources:  "%s" --kubeconfig "%s" get pages,workerpools,databases,buckets,webapps -A
+                  Resources:  "%s" --kubeconfig "%s" get pages,workerpools,databases,buckets,webapps,schedules -A
 
                   Ctrl-C stops the demo and deletes its cluster.
 

@@ -46,6 +46,7 @@ final class Trouble {
         every(3, editAndInterrupt("home", this::annotate));
         every(11, editAndInterrupt("news", () -> edit("news")));
         every(1, this::fight);
+        every(20, () -> kube.as("editor").patch("schedules", "backup", "{spec: {when: {hour: '25'}}}"));
         every(1, this::releaseOrders);
         every(10, proxy::clearRequests);
     }

@@ -28,6 +28,10 @@ class AlertRulesIT {
             reckon_queue_wait_seconds_bucket{job="well",le="+Inf"} N
             reckon_watch_lag_seconds{job="well"} 1
             reckon_api_requests_total{job="well",code="409"} N
+            reckon_webhook_requests_total{job="well",result="refused"} N
+            reckon_webhook_certificate_remaining_seconds{job="well"} 3000000
+            reckon_webhook_requests_total{job="sick",result="error"} N
+            reckon_webhook_certificate_remaining_seconds{job="sick"} 60
             reckon_leader{job="sick"} 0
             reckon_ready{job="sick"} 0
             reckon_resources{job="sick",state="failed"} 1

@@ -4,6 +4,7 @@ import dev.reckon.CustomResource;
 import dev.reckon.Kind;
 import dev.reckon.Operator;
 import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.internal.spec.WebhookSpec;
 import dev.reckon.schema.Crd;
 import java.io.IOException;
 import java.lang.reflect.Modifier;
@@ -17,11 +18,12 @@ import org.springframework.core.io.FileSystemResource;
 import org.springframework.core.type.classreading.CachingMetadataReaderFactory;
 import org.springframework.core.type.classreading.MetadataReader;
 import org.springframework.core.type.classreading.MetadataReaderFactory;
+import org.springframework.core.type.filter.AssignableTypeFilter;
 
-/** The custom resources that a module defines, and the operators that it runs. */
-record Declarations(List<Class<?>> resources, List<OperatorSpec> operators) {
+/** The custom resources that a module defines, and the operators and webhooks that it runs. */
+record Declarations(List<Class<?>> resources, List<OperatorSpec> operators, List<WebhookSpec> hooks) {
 
-    /** Loads only the classes that carry one of Reckon's annotations, and initialises none. */
+    /** Loads only the classes that have one of Reckon's annotations or are a hook, and initialises none. */
     static Declarations scan(Path classes, ClassLoader loader) throws IOException {
         if (!Files.isDirectory(classes)) {
             return of(List.of());
@@ -34,7 +36,9 @@ record Declarations(List<Class<?>> resources, List<OperatorSpec> operators) {
                     .toList()) {
                 MetadataReader reader = readers.getMetadataReader(new FileSystemResource(file));
                 var metadata = reader.getAnnotationMetadata();
-                if (metadata.isAnnotated(Kind.class.getName()) || metadata.isAnnotated(Operator.class.getName())) {
+                if (metadata.isAnnotated(Kind.class.getName())
+                        || metadata.isAnnotated(Operator.class.getName())
+                        || isHook(reader, readers)) {
                     found.add(load(metadata.getClassName(), loader));
                 }
             }
@@ -45,10 +49,12 @@ record Declarations(List<Class<?>> resources, List<OperatorSpec> operators) {
     static Declarations of(List<Class<?>> classes) {
         List<Class<?>> resources = new ArrayList<>();
         List<OperatorSpec> operators = new ArrayList<>();
+        List<WebhookSpec> hooks = new ArrayList<>();
         for (Class<?> type : classes) {
             if (Modifier.isAbstract(type.getModifiers())) {
                 continue;
             }
+            hooks.addAll(WebhookSpec.of(type));
             Crd crd = type.getAnnotation(Crd.class);
             if (AnnotatedElementUtils.hasAnnotation(type, Operator.class)) {
                 operators.add(OperatorSpec.of(type));
@@ -56,7 +62,17 @@ record Declarations(List<Class<?>> resources, List<OperatorSpec> operators) {
                 resources.add(type);
             }
         }
-        return new Declarations(resources, operators);
+        WebhookSpec.checkTogether(hooks);
+        return new Declarations(resources, operators, hooks);
+    }
+
+    private static boolean isHook(MetadataReader reader, MetadataReaderFactory readers) throws IOException {
+        for (WebhookSpec.Role role : WebhookSpec.Role.values()) {
+            if (new AssignableTypeFilter(role.api()).match(reader, readers)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static Class<?> load(String name, ClassLoader loader) {

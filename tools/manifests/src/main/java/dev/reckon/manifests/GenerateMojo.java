@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
         threadSafe = true)
 @SuppressWarnings("NullAway.Init") // Maven sets the fields.
 public final class GenerateMojo extends AbstractMojo {
-    /** Where the kustomize folders crds, rbac and rbac-namespaced go. */
+    /** Where the kustomize folders crds, rbac, rbac-namespaced and webhooks go. */
     @Parameter(property = "reckon.manifests.outputDirectory", defaultValue = "${project.build.directory}/manifests")
     private File outputDirectory;
 
@@ -39,6 +39,10 @@ public final class GenerateMojo extends AbstractMojo {
     /** The value of reckon.namespaces. If set, rbac-namespaced has a Role in each of these. */
     @Parameter(property = "reckon.manifests.watchedNamespaces")
     private List<String> watchedNamespaces = List.of();
+
+    /** Whether the RBAC allows what reckon.webhooks.migrate-storage does. */
+    @Parameter(property = "reckon.manifests.storageMigration", defaultValue = "false")
+    private boolean storageMigration;
 
     /** Whether to write nothing. */
     @Parameter(property = "reckon.manifests.skip", defaultValue = "false")
@@ -62,8 +66,15 @@ public final class GenerateMojo extends AbstractMojo {
         try (URLClassLoader loader = new URLClassLoader(urls(), getClass().getClassLoader())) {
             Declarations found = Declarations.scan(classes.toPath(), loader);
             Account account = new Account(name, namespace == null ? name : namespace);
-            ManifestFiles.write(found, account, watchedNamespaces, classes.toPath(), outputDirectory.toPath());
-            Surprises.in(found.resources()).forEach(getLog()::warn);
+            ManifestFiles.write(
+                            found,
+                            account,
+                            watchedNamespaces,
+                            storageMigration,
+                            classes.toPath(),
+                            outputDirectory.toPath())
+                    .forEach(getLog()::warn);
+
             getLog().info("Wrote manifests for " + found.resources().size() + " custom resources and "
                     + found.operators().size() + " operators to "
                     + outputDirectory.toPath().normalize());

@@ -1,9 +1,13 @@
 package dev.reckon.manifests;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.reckon.internal.spec.WebhookSettings;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -16,12 +20,20 @@ final class ManifestFiles {
 
     private ManifestFiles() {}
 
-    static void write(Declarations found, Account account, List<String> namespaces, Path classes, Path output)
+    /** Returns warnings. With {@code migration}, the webhooks' RBAC allows rewriting stored objects. */
+    static List<String> write(
+            Declarations found, Account account, List<String> namespaces, boolean migration, Path classes, Path output)
             throws IOException {
+        Map<String, ObjectNode> definitions = Crds.of(found);
+        List<String> warnings = new ArrayList<>(VersionCheck.of(definitions, found.hooks()));
+        warnings.addAll(Surprises.in(found.resources()));
+        WebhookFiles webhooks = new WebhookFiles(found, account);
+        webhooks.addConversions(definitions);
+        boolean serves = !found.hooks().isEmpty();
         Map<String, String> crds = new TreeMap<>();
-        Crds.of(found).forEach((name, crd) -> crds.put(name + ".yaml", Trees.yaml(List.of(crd))));
+        definitions.forEach((name, crd) -> crds.put(name + ".yaml", Trees.yaml(List.of(crd))));
         Rbac rbac = new Rbac(found.operators(), account);
-        boolean runs = !found.operators().isEmpty();
+        boolean runs = !found.operators().isEmpty() || serves;
         Map<String, String> everywhere = runs ? Map.of("rbac.yaml", Trees.yaml(rbac.clusterWide())) : Map.of();
         Map<String, String> namespaced =
                 runs && !namespaces.isEmpty() ? Map.of("rbac.yaml", Trees.yaml(rbac.within(namespaces))) : Map.of();
@@ -30,6 +42,14 @@ final class ManifestFiles {
         replace(output.resolve("crds"), kustomized(crds));
         replace(output.resolve("rbac"), kustomized(everywhere));
         replace(output.resolve("rbac-namespaced"), kustomized(namespaced));
+        replace(
+                output.resolve("webhooks"),
+                kustomized(serves ? Map.of("webhooks.yaml", Trees.yaml(webhooks.documents(migration))) : Map.of()));
+        Path nameFile = classes.resolve(WebhookSettings.NAME_FILE);
+        replace(
+                requireNonNull(nameFile.getParent()),
+                serves ? Map.of(nameFile.getFileName().toString(), webhooks.name() + "\n") : Map.of());
+        return warnings;
     }
 
     private static Map<String, String> kustomized(Map<String, String> files) {

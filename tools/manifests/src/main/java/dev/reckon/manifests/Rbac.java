@@ -111,7 +111,7 @@ final class Rbac {
         return rules;
     }
 
-    private static ObjectNode rule(String group, Iterable<String> resources, Iterable<String> allowed) {
+    static ObjectNode rule(String group, Iterable<String> resources, Iterable<String> allowed) {
         ObjectNode rule = Trees.object();
         rule.putArray("apiGroups").add(group);
         resources.forEach(rule.putArray("resources")::add);
@@ -131,7 +131,7 @@ final class Rbac {
         return documents;
     }
 
-    private void addRole(List<ObjectNode> documents, String name, @Nullable String namespace, ArrayNode rules) {
+    void addRole(List<ObjectNode> documents, String name, @Nullable String namespace, ArrayNode rules) {
         if (rules.isEmpty()) {
             return;
         }
@@ -147,7 +147,7 @@ final class Rbac {
         documents.add(binding);
     }
 
-    private static ObjectNode named(String apiVersion, String kind, String name, @Nullable String namespace) {
+    static ObjectNode named(String apiVersion, String kind, String name, @Nullable String namespace) {
         ObjectNode object = Trees.manifest(apiVersion, kind);
         ObjectNode metadata = object.putObject("metadata").put("name", name);
         if (namespace != null) {

@@ -93,7 +93,12 @@ class ManifestFilesTest {
 
     private void write(Declarations found) throws IOException {
         ManifestFiles.write(
-                found, new Account("backups", "ops"), List.of(), folder.resolve("classes"), folder.resolve("out"));
+                found,
+                new Account("backups", "ops"),
+                List.of(),
+                false,
+                folder.resolve("classes"),
+                folder.resolve("out"));
     }
 
     private List<String> files() throws IOException {

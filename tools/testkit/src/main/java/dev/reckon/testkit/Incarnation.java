@@ -37,7 +37,8 @@ final class Incarnation implements AutoCloseable {
         application.setRegisterShutdownHook(false);
         application.addInitializers(starting -> Wiring.connect(starting, proxy, namespaces));
         // A crashed leader would keep its Lease, and so its successor idle, for many seconds.
-        List<String> arguments = new ArrayList<>(List.of("--reckon.leader-election.enabled=false"));
+        List<String> arguments =
+                new ArrayList<>(List.of("--reckon.leader-election.enabled=false", "--reckon.webhooks.enabled=false"));
         properties.forEach(property -> arguments.add("--" + property));
         ConfigurableApplicationContext started;
         synchronized (BOOT) {

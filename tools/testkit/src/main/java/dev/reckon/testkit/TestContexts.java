@@ -10,6 +10,7 @@ import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.core.env.MapPropertySource;
 import org.springframework.test.context.ContextConfigurationAttributes;
 import org.springframework.test.context.ContextCustomizer;
 import org.springframework.test.context.ContextCustomizerFactory;
@@ -54,6 +55,11 @@ final class TestContexts implements ContextCustomizerFactory {
             boolean scopedByTest =
                     List.of(config.getPropertySourceProperties()).toString().contains(Wiring.NAMESPACES);
             Wiring.connect(context, proxy, scopedByTest ? null : "");
+            TestWebhooks webhooks = new TestWebhooks(plane.kube());
+            context.getEnvironment()
+                    .getPropertySources()
+                    .addFirst(new MapPropertySource("reckonTestWebhooks", webhooks.properties()));
+            beans.registerDisposableBean("reckonTestWebhooks", webhooks::unregister);
         }
     }
 }

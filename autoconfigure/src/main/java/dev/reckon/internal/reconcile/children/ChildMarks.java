@@ -23,6 +23,7 @@ final class ChildMarks {
     private static final String PREFIX = "reckon.dev/";
     private static final Set<String> KEPT_BY_A_MEND = Set.of(
             Marks.PAUSED,
+            Marks.CONVERSION,
             Marks.DIGEST,
             Marks.SELF,
             Marks.OWNER,

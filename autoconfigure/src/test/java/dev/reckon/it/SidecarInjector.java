@@ -15,11 +15,11 @@ import java.nio.file.Files;
 import java.util.Base64;
 
 /** A mutating admission webhook on loopback, which gives one namespace's Deployments a sidecar and another image. */
-final class Webhook implements AutoCloseable {
+final class SidecarInjector implements AutoCloseable {
     private final HttpsServer server;
     private final Kube kube;
 
-    Webhook(ControlPlane plane, Kube kube) throws IOException {
+    SidecarInjector(ControlPlane plane, Kube kube) throws IOException {
         this.kube = kube;
         server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.setHttpsConfigurator(new HttpsConfigurator(plane.serverTls()));

@@ -16,9 +16,9 @@ import org.bouncycastle.openssl.PEMKeyPair;
 import org.bouncycastle.openssl.PEMParser;
 
 /** A certificate with its chain, and its key. */
-record ClientCertificate(List<X509Certificate> chain, PrivateKey key) {
+public record CertifiedKey(List<X509Certificate> chain, PrivateKey key) {
     /** Each text may hold other blocks too, such as the parameters that openssl writes before a key. */
-    static ClientCertificate read(String certificates, String key) throws IOException {
+    public static CertifiedKey read(String certificates, String key) throws IOException {
         try {
             List<X509Certificate> chain = new ArrayList<>();
             for (Object block : blocks(certificates)) {
@@ -29,7 +29,7 @@ record ClientCertificate(List<X509Certificate> chain, PrivateKey key) {
             for (Object block : chain.isEmpty() ? List.of() : blocks(key)) {
                 if ((block instanceof PEMKeyPair pair ? pair.getPrivateKeyInfo() : block)
                         instanceof PrivateKeyInfo found) {
-                    return new ClientCertificate(
+                    return new CertifiedKey(
                             chain,
                             KeyFactory.getInstance(chain.get(0).getPublicKey().getAlgorithm())
                                     .generatePrivate(new PKCS8EncodedKeySpec(found.getEncoded())));

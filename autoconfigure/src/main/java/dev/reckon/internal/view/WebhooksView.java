@@ -1,0 +1,31 @@
+package dev.reckon.internal.view;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This replica's webhooks.
+ *
+ * @param certificateExpiresAt null while it has no certificate
+ * @param refusals the latest, newest first
+ */
+public record WebhooksView(
+        int port,
+        @Nullable Instant certificateExpiresAt,
+        List<Hook> hooks,
+        List<Refusal> refusals,
+        List<Migration> migrations) {
+    /** One hook, and how its reviews have ended. */
+    public record Hook(String name, long allowed, long refused, long failed) {}
+
+    /**
+     * A review that was refused, or failed.
+     *
+     * @param reasons each with its field's path, and without its value
+     */
+    public record Refusal(Instant at, String hook, String object, List<String> reasons) {}
+
+    /** The rewriting of one kind's objects in its storage version. */
+    public record Migration(String resource, String version, int done, int total) {}
+}

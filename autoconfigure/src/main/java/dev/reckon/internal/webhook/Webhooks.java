@@ -1,0 +1,201 @@
+package dev.reckon.internal.webhook;
+
+import dev.reckon.internal.cache.Feed;
+import dev.reckon.internal.client.ApiFailure;
+import dev.reckon.internal.client.Fence;
+import dev.reckon.internal.cluster.KubeCluster;
+import dev.reckon.internal.cluster.ObjectWriter;
+import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.spec.InvalidSetupException;
+import dev.reckon.internal.spec.WebhookSettings;
+import dev.reckon.internal.spec.WebhookSpec;
+import dev.reckon.internal.support.Threads;
+import dev.reckon.internal.view.WebhooksView;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * An application's webhooks at work. They run on every replica, and before the caches: the first list may need them.
+ */
+public final class Webhooks {
+    private static final Logger LOG = LoggerFactory.getLogger(Webhooks.class);
+    private static final Duration TICK = Duration.ofMillis(500);
+    private static final Duration AFTER_FAILURE = Duration.ofSeconds(2);
+
+    private final WebhookSettings settings;
+    private final KubeCluster cluster;
+    private final WebhookServer server;
+    private final Function<Boolean, Serving> certificates;
+    private final Registration registration;
+    private final List<StorageMigration> migrations;
+    private final Semaphore changed = new Semaphore(0);
+    private final List<Thread> running = new ArrayList<>();
+    private volatile @Nullable Serving serving;
+    private volatile boolean registered;
+    private volatile boolean stopped;
+
+    /**
+     * Opens the port.
+     *
+     * @param bundle gives the certificate, if it comes from an SSL bundle
+     * @param leading guards the migration's writes
+     */
+    public Webhooks(
+            WebhookSettings settings,
+            KubeCluster cluster,
+            Function<WebhookSpec, Object> beans,
+            Supplier<Serving> bundle,
+            Fence leading,
+            WebhookListener listener) {
+        this.settings = settings;
+        this.cluster = cluster;
+        URI url = settings.url();
+        String host = url == null
+                ? settings.name() + "." + settings.namespace() + ".svc"
+                : url.getHost().replaceAll("[\\[\\]]", "");
+        Hooks hooks = new Hooks(settings.hooks(), beans);
+        try {
+            boolean local = settings.address() == null && host.matches("localhost|127\\.[\\d.]+|::1");
+            server = new WebhookServer(
+                    local
+                            ? new InetSocketAddress(host, settings.port())
+                            : new InetSocketAddress(settings.address(), settings.port()),
+                    hooks,
+                    cluster.clocks(),
+                    listener);
+        } catch (IOException | GeneralSecurityException e) {
+            throw new InvalidSetupException(
+                    "Cannot serve the webhooks on port " + settings.port() + ": " + e + ".",
+                    "Set reckon.webhooks.port to a free one.");
+        }
+        String address = url == null
+                ? null
+                : url.toString().replaceFirst("/$", "").replaceFirst(":0(?=/|$)", ":" + server.port());
+        WebhookManifests manifests =
+                new WebhookManifests(settings.hooks(), settings.name(), settings.namespace(), address);
+        Feed.Listener wake = (change, origin) -> changed.release();
+        ObjectWriter writer = cluster.writer(Marks.MANAGER, Fence.OPEN, write -> {}, List.of());
+        certificates = settings.certificate() == WebhookSettings.Certificate.SSL_BUNDLE
+                ? trusted -> bundle.get()
+                : new CertificateSecret(settings, host, cluster, writer, wake)::refresh;
+        registration = new Registration(manifests, url != null, cluster, writer, wake);
+        ObjectWriter migrator = cluster.writer(Marks.MANAGER, leading, write -> {}, List.of());
+        migrations = manifests.conversions().keySet().stream()
+                .filter(resource -> settings.migrateStorage())
+                .map(resource -> new StorageMigration(resource, cluster, migrator))
+                .toList();
+    }
+
+    public void start(Threads threads, BooleanSupplier leads) {
+        running.add(threads.start("webhook-certificate", () -> repeat(this::keepCurrent)));
+        running.add(threads.start(
+                "webhook-deadlines",
+                () -> repeat(() -> {
+                    server.cutOffOverdue();
+                    Fence.sleep(TICK);
+                })));
+        if (!migrations.isEmpty()) {
+            running.add(threads.start("storage-migration", () -> repeat(() -> migrate(leads))));
+        }
+        LOG.info(
+                "Serving the webhooks {} on port {}.",
+                settings.hooks().stream().map(WebhookSpec::name).distinct().toList(),
+                server.port());
+    }
+
+    public void stop() {
+        stopped = true;
+        running.forEach(Thread::interrupt);
+        server.stop();
+    }
+
+    /** Returns whether it has a certificate, and the API server has had time to learn of it. */
+    public boolean isReady() {
+        return registered;
+    }
+
+    public int port() {
+        return server.port();
+    }
+
+    public @Nullable Instant certificateExpiresAt() {
+        Serving now = serving;
+        return now == null ? null : now.expiresAt();
+    }
+
+    public List<WebhooksView.Migration> migrations() {
+        return migrations.stream()
+                .map(StorageMigration::progress)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    private void repeat(Runnable step) {
+        try {
+            while (!stopped) {
+                step.run();
+            }
+        } catch (Fence.Closed interrupted) {
+            LOG.debug("A thread of the webhooks has stopped.");
+        }
+    }
+
+    private void keepCurrent() {
+        for (boolean trusted = false; !stopped; ) {
+            try {
+                Serving next = certificates.apply(trusted);
+                serving = next;
+                server.present(next.certificate());
+                trusted = registration.refresh(next.authorities());
+                cluster.health().clear(this);
+                if (changed.tryAcquire(TICK.toMillis(), TimeUnit.MILLISECONDS)) {
+                    changed.drainPermits();
+                } else {
+                    registered |= trusted;
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                return;
+            } catch (RuntimeException e) {
+                trusted = false;
+                boolean race = e instanceof ApiFailure api
+                        && (api.is(ApiFailure.Meaning.CONFLICT) || api.is(ApiFailure.Meaning.GONE));
+                if (!race && !stopped) {
+                    cluster.health().report(this, String.valueOf(e.getMessage()));
+                }
+                Fence.sleep(race ? Duration.ofMillis(50) : AFTER_FAILURE);
+            }
+        }
+    }
+
+    private void migrate(BooleanSupplier leads) {
+        Fence.sleep(AFTER_FAILURE);
+        for (StorageMigration migration :
+                registered && leads.getAsBoolean() ? migrations : List.<StorageMigration>of()) {
+            try {
+                migration.run(Collections.min(List.of(settings.overlap(), Duration.ofSeconds(10))));
+            } catch (RuntimeException e) {
+                if (!stopped) {
+                    LOG.warn("The storage migration has paused, and will go on from where it was. {}", e.getMessage());
+                    Fence.sleep(settings.overlap());
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,146 @@
+package dev.reckon.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.reckon.CustomResource;
+import dev.reckon.Kind;
+import dev.reckon.internal.view.WebhooksView;
+import dev.reckon.testkit.Json;
+import dev.reckon.webhook.Admission;
+import dev.reckon.webhook.Converter;
+import dev.reckon.webhook.Validator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Conversion that loses nothing, and the way to be rid of an old version. */
+class VersionsIT extends OnACluster {
+    private static final String CRD = "gears.test.reckon.dev";
+
+    record Tooth(String name, Integer size) {}
+
+    @Kind(group = "test.reckon.dev", version = "v1", name = "Gear")
+    static final class OldGear extends CustomResource<OldGear.Spec, Void> {
+        record Spec(Integer seconds, List<Tooth> teeth) {}
+    }
+
+    @Kind(group = "test.reckon.dev", version = "v2")
+    static final class Gear extends CustomResource<Gear.Spec, Void> {
+        record Spec(Integer millis, List<Tooth> teeth) {}
+    }
+
+    static class Gears implements Converter<OldGear, Gear>, Validator<Gear> {
+        @Override
+        public Gear toHub(OldGear old) {
+            Gear gear = new Gear();
+            gear.spec(new Gear.Spec(old.spec().seconds() * 1000, old.spec().teeth()));
+            return gear;
+        }
+
+        @Override
+        public OldGear fromHub(Gear gear) {
+            OldGear old = new OldGear();
+            old.spec(new OldGear.Spec(gear.spec().millis() / 1000, gear.spec().teeth()));
+            return old;
+        }
+
+        @Override
+        public void validate(Gear gear, Admission<Gear> admission) {
+            if (gear.spec().millis() < 0) {
+                admission.refuse("spec.millis", "it is negative");
+            }
+        }
+    }
+
+    private void install(String storage, String... versions) {
+        String version =
+                "{name: %s, served: true, storage: %s, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}";
+        kube.installCrds("{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: " + CRD
+                + "}, spec: {group: test.reckon.dev, scope: Namespaced, names: {kind: Gear, plural: gears}, versions: "
+                + Stream.of(versions)
+                        .map(name -> version.formatted(name, name.equals(storage)))
+                        .toList() + "}}");
+    }
+
+    private Json request(String method, String version, String name, String body) {
+        return kube.request(
+                method, "/apis/test.reckon.dev/" + version + "/namespaces/" + namespace + "/gears" + name, body);
+    }
+
+    private App serve() {
+        properties.putAll(Map.of(
+                "reckon.webhooks.port",
+                0,
+                "reckon.webhooks.url",
+                "https://127.0.0.1:0",
+                "reckon.webhooks.name",
+                namespace,
+                "reckon.webhooks.rotation-overlap",
+                "1s"));
+        App app = launch(new Gears());
+        eventually(() -> assertThat(app.overview().problems()).isEmpty());
+        return app;
+    }
+
+    @Test
+    void fieldsSurviveAnOldVersionWhichIsThenMigratedAndDropped() {
+        install("v1", "v1", "v2");
+        IntStream.range(0, 120)
+                .forEach(i -> request(
+                        "POST",
+                        "v1",
+                        "",
+                        "{apiVersion: test.reckon.dev/v1, kind: Gear, metadata: {name: old" + (100 + i)
+                                + "}, spec: {seconds: 1}}"));
+        App first = serve();
+        request(
+                "POST",
+                "v2",
+                "",
+                "{apiVersion: test.reckon.dev/v2, kind: Gear, metadata: {name: a, finalizers: [example.com/a]}, spec: {millis: 1500, colour: red, teeth: [{name: a, worn: true}, {name: b, worn: false}]}}");
+
+        request("PATCH", "v1", "/a", "{spec: {teeth: [{name: c}, {name: a, size: 2}]}}");
+        Json kept = request("GET", "v2", "/a", "");
+        assertThat(kept.at("spec"))
+                .isEqualTo(
+                        Json.parse("{millis: 1500, colour: red, teeth: [{name: c}, {name: a, size: 2, worn: true}]}"));
+        assertThat(kept.has("metadata.annotations")).isFalse();
+        request("PATCH", "v1", "/a", "{spec: {seconds: 2}}");
+        assertThat(request("GET", "v2", "/a", "").number("spec.millis"))
+                .as("what it came with has changed")
+                .isEqualTo(2000);
+        assertThatThrownBy(() -> request("PATCH", "v1", "/a", "{spec: {seconds: -1}}"))
+                .hasMessageContaining("negative");
+        first.close();
+        assertThat(request("PATCH", "v1", "/a", "{metadata: {finalizers: null}}")
+                        .has("metadata.finalizers"))
+                .as("with the operator down")
+                .isFalse();
+
+        properties.put("reckon.webhooks.migrate-storage", true);
+        App second = serve();
+        proxy.once(request -> request.is("patch", "gears") && request.name().equals("old210"))
+                .fail(403);
+        install("v2", "v1", "v2");
+        kube.await(
+                "customresourcedefinitions",
+                CRD,
+                crd -> crd.text("status.storedVersions").equals("[\"v2\"]"));
+        assertThat(requests("patch", "gears"))
+                .as("it goes on from its checkpoint")
+                .hasSizeBetween(121, 140);
+        eventually(() -> assertThat(second.overview().webhooks().migrations())
+                .containsExactly(new WebhooksView.Migration(CRD, "v2", 121, 121)));
+        second.close();
+        kube.delete("validatingwebhookconfigurations", namespace);
+        install("v2", "v2");
+
+        eventually(() -> assertThat(request("GET", "v2", "", "").list("items"))
+                .hasSize(121)
+                .noneMatch(gear -> gear.text("metadata.managedFields").contains("reckon.dev/v1")));
+        assertThat(request("GET", "v2", "/a", "").text("spec.colour")).isEqualTo("red");
+    }
+}
