@@ -69,6 +69,12 @@ public @interface Operator {
      */
     String[] adoptsFieldsOf() default {};
 
+    /**
+     * Whether a plan may run it. That holds its writes to the cluster, its calls of {@link Pass#remember} and its
+     * clean-up hook back. Any other call to the outside that changes something must ask {@link Pass#isPlan} first.
+     */
+    boolean plannable() default false;
+
     /** A label selector for one kind. All reads of that kind are then served by a single watch. */
     @Target({})
     @Retention(RetentionPolicy.RUNTIME)

@@ -122,6 +122,14 @@ public interface Pass extends Cluster, Children {
     }
 
     /**
+     * Returns whether this pass belongs to a plan, so that its writes to the cluster are dry runs. A reconciler that is
+     * {@linkplain Operator#plannable plannable} must then change nothing outside it either.
+     */
+    default boolean isPlan() {
+        return false;
+    }
+
+    /**
      * A call to the outside that makes one thing for each key.
      *
      * @param <E> what it throws

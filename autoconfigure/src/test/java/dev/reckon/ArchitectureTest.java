@@ -26,6 +26,7 @@ class ArchitectureTest {
             "coordination",
             "webhook",
             "reconcile",
+            "plan",
             "controller",
             "observe",
             "runtime");

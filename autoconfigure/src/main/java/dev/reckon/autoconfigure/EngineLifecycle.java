@@ -8,15 +8,19 @@ import dev.reckon.internal.spec.OperatorSpec;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
 import java.util.Map;
+import java.util.function.Function;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.context.SmartLifecycle;
+import org.springframework.core.env.ConfigurableEnvironment;
 
 /** Starts the engine once every bean exists, and stops it before any is destroyed. */
 final class EngineLifecycle implements SmartLifecycle {
     private final Engine engine;
     private final ListableBeanFactory beans;
+    private final ConfigurableEnvironment environment;
 
-    EngineLifecycle(Engine engine, ListableBeanFactory beans) {
+    EngineLifecycle(Engine engine, ListableBeanFactory beans, ConfigurableEnvironment environment) {
+        this.environment = environment;
         this.engine = engine;
         this.beans = beans;
     }
@@ -24,8 +28,14 @@ final class EngineLifecycle implements SmartLifecycle {
     @Override
     public void start() {
         Map<OperatorSpec, String> names = OperatorBeans.in(beans);
+        Function<OperatorSpec, Reconciler<?>> reconcilers =
+                spec -> beans.getBean(requireNonNull(names.get(spec)), Reconciler.class);
+        if (PlanSwitch.isOn(environment)) {
+            PlanCommand.run(engine, reconcilers, beans.getBean(ReckonProperties.class), environment);
+            return;
+        }
         engine.start(
-                spec -> beans.getBean(requireNonNull(names.get(spec)), Reconciler.class),
+                reconcilers,
                 hook -> beans.getBean(requireNonNull(WebhookBeans.in(beans).get(hook))),
                 () -> WebhookBeans.fromBundle(
                         beans, beans.getBean(ReckonProperties.class).webhooks().sslBundle()),

@@ -2,6 +2,7 @@ package dev.reckon.autoconfigure;
 
 import dev.reckon.Cluster;
 import dev.reckon.ReconcilerRegistry;
+import dev.reckon.internal.client.DryRunGuard;
 import dev.reckon.internal.client.Locator;
 import dev.reckon.internal.runtime.Engine;
 import dev.reckon.internal.spec.Settings;
@@ -13,6 +14,7 @@ import java.time.Clock;
 import java.util.function.Supplier;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -81,12 +83,28 @@ public final class ReckonAutoConfiguration {
                 client,
                 settings,
                 clocks,
-                virtual ? new VirtualThreadTaskExecutor().getVirtualThreadFactory() : Thread::new);
+                virtual ? new VirtualThreadTaskExecutor().getVirtualThreadFactory() : Thread::new,
+                PlanSwitch.isOn(environment));
     }
 
     @Bean
-    EngineLifecycle reckonLifecycle(Engine engine, ListableBeanFactory beans) {
-        return new EngineLifecycle(engine, beans);
+    EngineLifecycle reckonLifecycle(Engine engine, ListableBeanFactory beans, ConfigurableEnvironment environment) {
+        return new EngineLifecycle(engine, beans, environment);
+    }
+
+    /** In a plan, every client is guarded before any bean can use it. */
+    @Bean
+    static BeanPostProcessor reckonDryRuns(Environment environment) {
+        boolean plans = PlanSwitch.isOn(environment);
+        return new BeanPostProcessor() {
+            @Override
+            public Object postProcessBeforeInitialization(Object bean, String name) {
+                if (plans && bean instanceof ApiClient client) {
+                    DryRunGuard.on(client);
+                }
+                return bean;
+            }
+        };
     }
 
     @Bean

@@ -1,5 +1,7 @@
 package dev.reckon.autoconfigure;
 
+import dev.reckon.internal.plan.Concern;
+import dev.reckon.internal.plan.PlanReport;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.spec.WebhookSettings;
 import java.net.InetAddress;
@@ -64,6 +66,7 @@ record ReckonProperties(
         @DefaultValue History history,
         @DefaultValue LeaderElection leaderElection,
         @DefaultValue Webhooks webhooks,
+        @DefaultValue Plan plan,
         @DefaultValue Map<String, Overrides> reconcilers) {
     /**
      * Kubernetes Events.
@@ -129,6 +132,28 @@ record ReckonProperties(
             @DefaultValue("90d") Duration certificateValidity,
             @DefaultValue("1m") Duration rotationOverlap,
             @DefaultValue("false") boolean migrateStorage) {}
+
+    /**
+     * A plan, which prints what the reconcilers would change and exits.
+     *
+     * @param enabled Whether to plan in place of running.
+     * @param format What is printed.
+     * @param output File that the plan is also written to, as JSON.
+     * @param failOn What makes the exit code 2.
+     * @param reconciler The only reconciler to plan.
+     * @param namespace The only namespace whose resources are planned.
+     * @param name The only name of resources to plan.
+     * @param manifests Files of manifests to take as applied.
+     */
+    record Plan(
+            @DefaultValue("false") boolean enabled,
+            @DefaultValue("text") PlanReport.Format format,
+            @DefaultValue("") String output,
+            @DefaultValue("changes") List<Concern> failOn,
+            @DefaultValue("") String reconciler,
+            @DefaultValue("") String namespace,
+            @DefaultValue("") String name,
+            @DefaultValue List<String> manifests) {}
 
     /** What one reconciler does differently. */
     record Overrides(

@@ -230,7 +230,8 @@ class ReckonAutoConfigurationTest {
     @Test
     void everyPropertyHasMetadataAndIsInTheManual() throws IOException {
         String manual = Files.readString(Path.of("../docs/configuration.md"))
-                + Files.readString(Path.of("../docs/webhooks.md"));
+                + Files.readString(Path.of("../docs/webhooks.md"))
+                + Files.readString(Path.of("../docs/plan.md"));
         List<dev.reckon.testkit.Json> properties = dev.reckon.testkit.Json.parse(
                         Files.readString(Path.of("target/classes/META-INF/spring-configuration-metadata.json")))
                 .list("properties");

@@ -263,7 +263,7 @@ class PagesIT {
         link("odd: <b> & #1?").click();
 
         assertThat(page.locator("h1")).hasText("odd: <b> & #1?");
-        assertThat(page.locator("#pass-1 code")).hasText(markup);
+        assertThat(page.locator("#pass-1 code").first()).hasText(markup);
         assertThat(page.locator("main img")).hasCount(0);
     }
 

@@ -30,6 +30,11 @@ public interface ApiTransport {
     /** Cancels the requests in flight whose fence has closed, since a stalled one might land much later. */
     void cancelFenced();
 
+    /** Returns whether its writes are dry runs, whose results only it remembers. */
+    default boolean isPlan() {
+        return false;
+    }
+
     /** Sends a call and reads its reply. One that cannot be read counts as no answer. */
     default <T> T send(Call call, Function<Span, T> read) {
         Span reply = send(call);

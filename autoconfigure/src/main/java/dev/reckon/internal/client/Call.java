@@ -165,6 +165,40 @@ public final class Call {
         return (contentType.equals(APPLY) ? "apply" : verb) + " " + resource.fullName() + subresource + " " + ref;
     }
 
+    /** What a write asks for. */
+    public record Intent(Sort sort, Resource resource, Ref ref, JsonObject body, String manager, boolean dryRun) {
+        /** The sorts of write. */
+        public enum Sort {
+            CREATE,
+            APPLY,
+            PATCH,
+            STATUS,
+            DELETE
+        }
+    }
+
+    /** Returns null for a read. */
+    public @Nullable Intent intent() {
+        if (resource == null || body == null) {
+            return null;
+        }
+        Intent.Sort sort = switch (method) {
+            case "POST" -> Intent.Sort.CREATE;
+            case "DELETE" -> Intent.Sort.DELETE;
+            default ->
+                contentType.equals(APPLY)
+                        ? Intent.Sort.APPLY
+                        : subresource.isEmpty() ? Intent.Sort.PATCH : Intent.Sort.STATUS;
+        };
+        return new Intent(
+                sort,
+                resource,
+                ref,
+                body.deepCopy(),
+                query.getOrDefault("fieldManager", ""),
+                query.containsKey("dryRun"));
+    }
+
     /** What RBAC grants or denies. */
     record Permission(String verb, @Nullable Resource resource, String subresource, String namespace) {}
 

@@ -42,8 +42,14 @@ public record KubeCluster(
             RequestListener requests,
             WatchListener watches) {
         ApiHealth health = new ApiHealth(clocks, client.getBasePath());
-        ApiTransport transport = new HttpTransport(client, settings, clocks, health, requests);
-        return over(transport, health, settings, clocks, threads, watches, LiveWriter::new);
+        return over(
+                new HttpTransport(client, settings, clocks, health, requests),
+                health,
+                settings,
+                clocks,
+                threads,
+                watches,
+                ObjectWriter.Factory.SENDING);
     }
 
     /** As {@link #connect}, with any transport and writer. */

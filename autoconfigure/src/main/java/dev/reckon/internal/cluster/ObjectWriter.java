@@ -19,6 +19,9 @@ public interface ObjectWriter {
     /** Makes the writers of a cluster. */
     @FunctionalInterface
     interface Factory {
+        /** Its writers send through the cluster's transport. */
+        Factory SENDING = LiveWriter::new;
+
         ObjectWriter create(
                 KubeCluster cluster,
                 String manager,

@@ -101,9 +101,13 @@ public final class Controller {
         return feeds;
     }
 
+    /** Returns what the passes of a reconciler share. */
+    public Reconciliation with(Reconciler<?> reconciler, EventRecorder events) {
+        return new Reconciliation(TypedReconciler.of(reconciler, spec), cluster, settings, feeds, events);
+    }
+
     public void start(Reconciler<?> reconciler, EventRecorder events, ObservationRegistry observations) {
-        Reconciliation reconciliation =
-                new Reconciliation(TypedReconciler.of(reconciler, spec), cluster, settings, feeds, events);
+        Reconciliation reconciliation = with(reconciler, events);
         workers = new Workers(
                 feeds,
                 dispatcher,

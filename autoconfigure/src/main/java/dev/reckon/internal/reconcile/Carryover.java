@@ -28,6 +28,11 @@ public record Carryover(
     public static final Carryover NONE =
             new Carryover(0, List.of(), PrimaryWriter.NoOps.NONE, ChildMemo.NONE, null, Map.of(), false);
 
+    /** Returns it as if the clean-up hook had run, which a plan must not let it. */
+    public Carryover afterCleanUp() {
+        return new Carryover(contentDigest, unconfirmed, noOps, children, idleness, openCalls, true);
+    }
+
     /** Returns the part that still holds when another replica may have acted meanwhile. */
     public Carryover forNewTerm() {
         return new Carryover(0, List.of(), PrimaryWriter.NoOps.NONE, children.forNewTerm(), null, openCalls, false);

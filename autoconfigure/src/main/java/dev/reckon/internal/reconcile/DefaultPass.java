@@ -51,6 +51,19 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
         }
     }
 
+    /** Ends the pass of a plan at a call of {@link #remember} that it may not make. */
+    static final class Unplanned extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        Unplanned(String name) {
+            super(
+                    "The call for \"" + name + "\" would be made, and what follows depends on its result.",
+                    null,
+                    false,
+                    false);
+        }
+    }
+
     final Map<String, WantedCondition> conditions = new LinkedHashMap<>();
 
     @Nullable
@@ -188,6 +201,9 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     @Override
     public <E extends Exception> String remember(String name, IdempotentCall<E> call) throws E {
         fence.check();
+        if (isPlan() && remembered.value(name).isEmpty()) {
+            throw new Unplanned(name);
+        }
         return remembered.remember(name, call);
     }
 
@@ -204,6 +220,11 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     public void forget(String name) {
         fence.check();
         remembered.forget(name);
+    }
+
+    @Override
+    public boolean isPlan() {
+        return cluster.transport().isPlan();
     }
 
     private void setCondition(WantedCondition condition) {

@@ -98,6 +98,11 @@ public final class PassExecutor {
         return redactor.watching(this::execute);
     }
 
+    /** Returns what knows the secrets that the pass has seen. */
+    public Redactor redactor() {
+        return redactor;
+    }
+
     /** Writes the conditions of a pass that did not get to its end. */
     public Verdict report(Verdict verdict) {
         return ending.report(verdict);

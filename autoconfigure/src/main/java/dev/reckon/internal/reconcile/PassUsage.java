@@ -25,6 +25,7 @@ final class PassUsage {
             "pollEvery",
             "conditionUnknown",
             "removeCondition",
+            "isPlan",
             "toString",
             "hashCode",
             "equals");
@@ -97,7 +98,9 @@ final class PassUsage {
      */
     Throwable unwrapped(Throwable failure) {
         Throwable cause = failure.getCause();
-        boolean routine = cause instanceof DefaultPass.MissingInput || cause instanceof Superseded;
+        boolean routine = cause instanceof DefaultPass.MissingInput
+                || cause instanceof DefaultPass.Unplanned
+                || cause instanceof Superseded;
         return cause != null && routine && thrown.contains(cause) && !(failure instanceof TerminalException)
                 ? cause
                 : failure;

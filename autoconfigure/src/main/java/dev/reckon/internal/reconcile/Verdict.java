@@ -48,6 +48,7 @@ public record Verdict(
 
     private static final String REQUEST_FAILED = "RequestFailed";
     private static final String ERROR = "Error";
+    private static final String UNPLANNED = "Unplanned";
 
     static final Verdict READY = of(PassView.Result.SUCCESS, State.READY, "Reconciled", "", Retry.NONE);
     static final Verdict DELETING = of(PassView.Result.SUCCESS, State.DELETING, "Deleting", "", Retry.NONE);
@@ -107,6 +108,8 @@ public record Verdict(
         String said = thrown.getMessage() == null ? "" : thrown.getMessage();
         if (thrown instanceof DefaultPass.MissingInput) {
             return waiting(State.WAITING, said, false);
+        } else if (thrown instanceof DefaultPass.Unplanned) {
+            return of(PassView.Result.WAITING, null, UNPLANNED, said, Retry.NONE);
         } else if (thrown instanceof Fence.Closed
                 || (thrown instanceof Superseded superseded && (superseded.code() != 404 || !conflictedBefore))
                 || (thrown instanceof ApiFailure api && isRace(api) && !conflictedBefore)) {
@@ -145,6 +148,11 @@ public record Verdict(
     /** Returns whether the API server, not the reconciler, is the cause. */
     public boolean isRequestFailure() {
         return reason.equals(REQUEST_FAILED);
+    }
+
+    /** Returns whether a plan could not go on, since it may not call the outside. */
+    public boolean isUnplanned() {
+        return reason.equals(UNPLANNED);
     }
 
     /** Returns whether the reconciler threw an exception of its own. */

@@ -1,5 +1,7 @@
 package dev.reckon.internal.runtime;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reckon.Cluster;
 import dev.reckon.ClusterException;
 import dev.reckon.Reconciler;
@@ -15,6 +17,11 @@ import dev.reckon.internal.observe.EventSink;
 import dev.reckon.internal.observe.History;
 import dev.reckon.internal.observe.Metrics;
 import dev.reckon.internal.observe.WebhookHistory;
+import dev.reckon.internal.plan.PlanReport;
+import dev.reckon.internal.plan.PlanRequest;
+import dev.reckon.internal.plan.PlannedCluster;
+import dev.reckon.internal.plan.Planner;
+import dev.reckon.internal.reconcile.Reconciliation;
 import dev.reckon.internal.spec.InvalidSetupException;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
@@ -30,12 +37,14 @@ import io.kubernetes.client.openapi.ApiClient;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -50,6 +59,7 @@ public final class Engine {
 
     private final Settings settings;
     private final KubeCluster cluster;
+    private final @Nullable PlannedCluster planned;
     private final Leadership leadership;
     private final Threads threads;
     private final Map<String, Controller> controllers = new LinkedHashMap<>();
@@ -65,13 +75,17 @@ public final class Engine {
     private volatile boolean stopped;
     private volatile boolean drained;
 
-    public Engine(ApiClient client, Settings settings, Clocks clocks, ThreadFactory threadFactory) {
+    /** An engine that plans can never write, and neither can its client from then on. */
+    public Engine(ApiClient client, Settings settings, Clocks clocks, ThreadFactory threadFactory, boolean plans) {
         this.settings = settings;
         this.threads = new Threads(threadFactory);
         this.history = new History(clocks, settings, metrics);
-        this.cluster = KubeCluster.connect(client, settings, clocks, threads, metrics, metrics);
+        this.planned = plans ? new PlannedCluster(client, settings, clocks, threads, metrics, metrics) : null;
+        this.cluster = planned != null
+                ? planned.cluster()
+                : KubeCluster.connect(client, settings, clocks, threads, metrics, metrics);
         this.leadership = new Leadership(clocks);
-        this.elector = settings.election() == null
+        this.elector = settings.election() == null || plans
                 ? null
                 : new Elector(settings.election(), cluster, leadership, attention::release);
         this.events = new EventSink(cluster.transport(), clocks, settings.events());
@@ -119,10 +133,7 @@ public final class Engine {
             throw new IllegalStateException(
                     "Reckon cannot start again once it has stopped. Create a new application context.");
         }
-        Map<Controller, Reconciler<?>> instances = new LinkedHashMap<>();
-        controllers.values().forEach(controller -> instances.put(controller, reconcilers.apply(controller.spec())));
-        instances.forEach(
-                (controller, reconciler) -> reconciler.setUp(controller.feeds().setup()));
+        Map<Controller, Reconciler<?>> instances = setUp(reconcilers);
         if (meters != null) {
             metrics.reportTo(
                     meters,
@@ -158,6 +169,22 @@ public final class Engine {
         LOG.info("Started the reconcilers {}.", controllers.keySet());
     }
 
+    /** Works out what the reconcilers would change, in place of {@link #start}. */
+    public synchronized PlanReport plan(
+            Function<OperatorSpec, Reconciler<?>> reconcilers, PlanRequest request, Consumer<String> progress) {
+        List<Reconciliation> all = new ArrayList<>();
+        setUp(reconcilers)
+                .forEach((controller, reconciler) ->
+                        all.add(controller.with(reconciler, (subject, warning, reason, message) -> {})));
+        cluster.caches().start();
+        running = true;
+        try {
+            return new Planner(requireNonNull(planned), settings, request, progress).run(all);
+        } finally {
+            stop();
+        }
+    }
+
     /** Lets running passes end, and only then gives up the Lease. */
     public synchronized void stop() {
         running = false;
@@ -187,8 +214,16 @@ public final class Engine {
         }
     }
 
+    private Map<Controller, Reconciler<?>> setUp(Function<OperatorSpec, Reconciler<?>> reconcilers) {
+        Map<Controller, Reconciler<?>> instances = new LinkedHashMap<>();
+        controllers.values().forEach(controller -> instances.put(controller, reconcilers.apply(controller.spec())));
+        instances.forEach(
+                (controller, reconciler) -> reconciler.setUp(controller.feeds().setup()));
+        return instances;
+    }
+
     private void checkLeading() {
-        if (leadership.term() == 0) {
+        if (leadership.term() == 0 && !(planned != null && running)) {
             throw new Fence.Closed(
                     running
                             ? "This replica is a standby, and may not write. Check ReconcilerRegistry.isLeader first."

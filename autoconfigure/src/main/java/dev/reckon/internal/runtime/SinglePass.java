@@ -68,7 +68,7 @@ public final class SinglePass {
                 .map(KindId::info)
                 .filter(kind -> !absent.contains(kind.id()))
                 .toList();
-        Settings settings = Settings.ofOnePass(spec);
+        Settings settings = Settings.ofTest(List.of(spec), List.of());
         KubeCluster cluster = KubeCluster.over(
                 new FixedTransport(served, objects, String.valueOf(objects.size()), namespaceTerminating),
                 new ApiHealth(clocks, ""),

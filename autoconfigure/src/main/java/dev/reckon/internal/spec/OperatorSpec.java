@@ -38,7 +38,8 @@ public record OperatorSpec(
         String condition,
         boolean wakeOnStatus,
         boolean confineChildren,
-        List<String> adoptsFieldsOf) {
+        List<String> adoptsFieldsOf,
+        boolean plannable) {
     public static final Pattern CONDITION_TYPE = Pattern.compile("([a-z0-9.-]+/)?[A-Za-z0-9]([\\w.-]*[A-Za-z0-9])?");
     public static final Pattern DNS_LABEL = Pattern.compile("[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?");
 
@@ -72,7 +73,8 @@ public record OperatorSpec(
                             operator.condition(),
                             operator.wakeOnStatus(),
                             operator.confineChildren(),
-                            List.of(operator.adoptsFieldsOf()))
+                            List.of(operator.adoptsFieldsOf()),
+                            operator.plannable())
                     .checked();
         } catch (IllegalArgumentException e) {
             throw new InvalidSetupException(

@@ -5,6 +5,8 @@ import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.support.Backoff;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -53,13 +55,15 @@ public record Settings(
         public static final Rate UNLIMITED = new Rate(0, 1);
     }
 
-    /** Returns those of a pass that runs by itself, where nothing is paced or timed out. */
-    public static Settings ofOnePass(OperatorSpec spec) {
+    /** Returns those of passes that run in a test, with no application, where nothing is paced. */
+    public static Settings ofTest(Collection<OperatorSpec> specs, List<String> namespaces) {
         Duration minute = Duration.ofMinutes(1);
         Tuning tuning = new Tuning(
                 1, minute, minute, new Backoff(minute, minute), Rate.UNLIMITED, Rate.UNLIMITED, Duration.ZERO);
+        Map<OperatorSpec, Tuning> reconcilers = new LinkedHashMap<>();
+        specs.forEach(spec -> reconcilers.put(spec, tuning));
         return new Settings(
-                List.of(),
+                namespaces,
                 null,
                 LabelSelector.ALL,
                 Set.of(HARMLESS_KEYS.split(",", -1)),
@@ -71,7 +75,7 @@ public record Settings(
                 new History(1, 1, minute),
                 null,
                 null,
-                Map.of(spec, tuning));
+                reconcilers);
     }
 
     /** Returns whether every reconciler that declares a kind can do without it. */

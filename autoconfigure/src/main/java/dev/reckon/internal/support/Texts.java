@@ -2,11 +2,15 @@ package dev.reckon.internal.support;
 
 import java.time.Duration;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** Fits text into the places that people read. */
 public final class Texts {
     /** The longest message of a condition, an Event or the history. */
     public static final int MESSAGE_LIMIT = 1024;
+
+    private static final Pattern UNPRINTABLE =
+            Pattern.compile("[\\p{Cc}\\x{61c}\\x{200e}\\x{200f}\\x{202a}-\\x{202e}\\x{2066}-\\x{2069}&&[^\\n\\t]]");
 
     private Texts() {}
 
@@ -16,6 +20,11 @@ public final class Texts {
         }
         int end = MESSAGE_LIMIT - 3;
         return text.substring(0, Character.isHighSurrogate(text.charAt(end - 1)) ? end - 1 : end) + "...";
+    }
+
+    /** Replaces the characters that change the direction of text or steer a terminal. Line feeds and tabs stay. */
+    public static String printable(String text) {
+        return UNPRINTABLE.matcher(text).replaceAll("\ufffd");
     }
 
     public static String of(Duration duration) {

@@ -11,7 +11,7 @@ import org.springframework.beans.factory.annotation.Value;
 import org.springframework.context.annotation.Profile;
 
 @Profile("showcase")
-@Operator(owns = V1ConfigMap.class)
+@Operator(owns = V1ConfigMap.class, plannable = true)
 class BucketOperator implements Reconciler<Bucket>, CleanUp<Bucket> {
     private final BucketService service;
     private final Duration poll;
@@ -30,7 +30,10 @@ class BucketOperator implements Reconciler<Bucket>, CleanUp<Bucket> {
             pass.forget("bucket");
             id = pass.remember("bucket", key -> service.create(key, quota));
         } else if (actual.getAsInt() != quota) {
-            service.setQuota(id, quota);
+            pass.event("Resizing", "The quota goes from " + actual.getAsInt() + " to " + quota + ".");
+            if (!pass.isPlan()) {
+                service.setQuota(id, quota);
+            }
         }
         pass.apply(bucket.name() + "-bucket", new V1ConfigMap().putDataItem("id", id));
         bucket.status(new Bucket.Status(id));

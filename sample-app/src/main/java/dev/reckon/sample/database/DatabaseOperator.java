@@ -19,7 +19,8 @@ import java.util.Map;
             V1PersistentVolume.class,
             V1PersistentVolumeClaim.class,
             V1StatefulSet.class
-        })
+        },
+        plannable = true)
 class DatabaseOperator implements Reconciler<Database> {
     @Override
     public void reconcile(Database db, Pass pass) {

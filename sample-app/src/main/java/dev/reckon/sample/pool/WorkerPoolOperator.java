@@ -10,7 +10,7 @@ import io.kubernetes.client.openapi.models.V1PodSpec;
 import java.util.List;
 
 /** Counts, then creates or deletes. With an ordinary cache, this would overshoot whenever the watch lags. */
-@Operator(owns = V1Pod.class)
+@Operator(owns = V1Pod.class, plannable = true)
 class WorkerPoolOperator implements Reconciler<WorkerPool> {
     @Override
     public void reconcile(WorkerPool pool, Pass pass) {

@@ -24,6 +24,12 @@ public final class Schedule extends CustomResource<Schedule.Spec, Void> {
             @Default("*") @Pattern(regexp = "\\S+") String month,
             @Default("*") @Pattern(regexp = "\\S+") String dayOfWeek) {
 
+        /** Takes any text, since one stored object that cannot be converted would keep all from being listed. */
+        static When of(String cron) {
+            String[] fields = (cron + " ? ? ? ?").split(" ", -1);
+            return new When(fields[0], fields[1], fields[2], fields[3], fields[4]);
+        }
+
         String cron() {
             return String.join(" ", minute, hour, dayOfMonth, month, dayOfWeek);
         }

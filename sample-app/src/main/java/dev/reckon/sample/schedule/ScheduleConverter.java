@@ -10,20 +10,16 @@ import org.springframework.stereotype.Component;
 class ScheduleConverter implements Converter<ScheduleV1, Schedule> {
     @Override
     public Schedule toHub(ScheduleV1 old) {
-        String[] cron = (old.spec().cron() + " ? ? ? ?").split(" ", -1);
+
         Schedule schedule = new Schedule();
-        schedule.spec(new Schedule.Spec(
-                new When(cron[0], cron[1], cron[2], cron[3], cron[4]),
-                old.spec().image(),
-                null));
+        schedule.spec(new Schedule.Spec(When.of(old.spec().cron()), old.spec().image(), null));
         return schedule;
     }
 
     @Override
-    public ScheduleV1 fromHub(Schedule schedule) {
+    public ScheduleV1 fromHub(Schedule hub) {
         ScheduleV1 old = new ScheduleV1();
-        old.spec(new ScheduleV1.Spec(
-                schedule.spec().when().cron(), schedule.spec().image()));
+        old.spec(new ScheduleV1.Spec(hub.spec().when().cron(), hub.spec().image()));
         return old;
     }
 }

@@ -13,7 +13,7 @@ import io.kubernetes.client.openapi.models.V1PodTemplateSpec;
 import org.springframework.context.annotation.Profile;
 
 @Profile("webhooks")
-@Operator(owns = V1CronJob.class)
+@Operator(owns = V1CronJob.class, plannable = true)
 class ScheduleOperator implements Reconciler<Schedule> {
     @Override
     public void reconcile(Schedule schedule, Pass pass) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A child as a pass left it.
  *
  * @param after the children that it needs; null if the pass did not declare it
+ * @param held whether a write to it may follow once a need is ready
  * @param blocking whether the primary's condition names it
  */
 public record ChildReport(
@@ -21,7 +22,8 @@ public record ChildReport(
         String message,
         @Nullable List<ObjectKey> after,
         int order,
-        boolean blocking) {
+        boolean blocking,
+        boolean held) {
     /**
      * The children that a pass looked at.
      *

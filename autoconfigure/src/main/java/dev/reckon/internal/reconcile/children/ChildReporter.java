@@ -80,8 +80,14 @@ final class ChildReporter {
         for (DeclaredChild<?> child : declared) {
             List<ObjectKey> after =
                     child.declaration.needs().stream().map(need -> need.key).toList();
-            reports.add(
-                    report(child.kind, child.ref, child.state() != null, child.lastStatus(), after, child.placement));
+            reports.add(report(
+                    child.kind,
+                    child.ref,
+                    child.state() != null,
+                    child.lastStatus(),
+                    after,
+                    child.placement,
+                    child.lastStatus().status() == ChildView.Status.HELD || (child.isHeld() && !child.isBuildable())));
         }
         undeclared.stream()
                 .sorted(Comparator.comparing((StoredObject child) -> !kept.containsKey(child.key()))
@@ -90,7 +96,13 @@ final class ChildReporter {
                 .forEach(child -> {
                     Placement placement = Placement.storedOn(child);
                     reports.add(report(
-                            child.kind(), child.ref(), true, status(child, placement, deleting), null, placement));
+                            child.kind(),
+                            child.ref(),
+                            true,
+                            status(child, placement, deleting),
+                            null,
+                            placement,
+                            false));
                 });
         return reports;
     }
@@ -119,7 +131,8 @@ final class ChildReporter {
             boolean exists,
             ChildStatus status,
             @Nullable List<ObjectKey> after,
-            Placement placement) {
+            Placement placement,
+            boolean held) {
         String message = Texts.shorten(redactor.clean(status.why()));
         return new ChildReport(
                 kind,
@@ -129,6 +142,7 @@ final class ChildReporter {
                 message,
                 after,
                 placement.order(),
-                ObjectKey.of(kind, ref).equals(blocking));
+                ObjectKey.of(kind, ref).equals(blocking),
+                held);
     }
 }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * What an apply would make of a stored object, worked out here so that parts can be left out of it. The keys of its
  * lists come from {@code managedFields}.
  */
-final class Merged {
+public final class Merged {
     /**
      * A part of the stored object that lies beside what is declared.
      *
@@ -48,6 +48,11 @@ final class Merged {
         Stream.of("metadata", "status").filter(tree::has).forEach(member -> rest.add(member, tree.remove(member)));
         mergeObject(fields, tree, ours == null ? new JsonObject() : ours.fields(), others, List.of());
         rest.asMap().forEach(tree::add);
+    }
+
+    /** Returns the stored object with the declared fields outside its metadata and status. */
+    public static JsonObject of(JsonObject declared, StoredObject stored, String manager) {
+        return new Merged(declared, stored, manager).without(List.of());
     }
 
     List<Surplus> surplus() {

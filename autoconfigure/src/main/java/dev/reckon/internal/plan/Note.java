@@ -1,0 +1,21 @@
+package dev.reckon.internal.plan;
+
+import java.util.Set;
+
+/**
+ * Something that a plan says besides its changes.
+ *
+ * @param hides what may happen there although the plan does not list it
+ */
+record Note(Type type, String text, Set<Concern> hides) {
+    static final Set<Concern> ANYTHING = Set.of(Concern.values());
+
+    enum Type {
+        REFUSED,
+        FAILED,
+        SKIPPED,
+        UNKNOWN,
+        WARNING,
+        EVENT
+    }
+}

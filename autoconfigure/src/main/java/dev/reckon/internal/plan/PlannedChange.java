@@ -1,0 +1,35 @@
+package dev.reckon.internal.plan;
+
+import dev.reckon.Ref;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What would become of one object, over all writes to it.
+ *
+ * @param ref with a star in place of the generated part of a name
+ */
+record PlannedChange(Action action, String kind, Ref ref, List<Field> fields, boolean restartsPods) {
+    enum Action {
+        CREATE,
+        UPDATE,
+        RECREATE,
+        DELETE
+    }
+
+    /** Both values are text for people, and null where the field is absent. */
+    record Field(
+            String path, @Nullable String before, @Nullable String after) {}
+
+    boolean touches(Concern concern) {
+        return switch (concern) {
+            case CHANGES -> true;
+            case DELETIONS -> action == Action.DELETE || action == Action.RECREATE;
+            case RESTARTS -> restartsPods;
+        };
+    }
+
+    String object() {
+        return kind + " " + ref;
+    }
+}

@@ -1,0 +1,68 @@
+package dev.reckon.internal.plan;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reckon.internal.cache.WatchListener;
+import dev.reckon.internal.client.ApiHealth;
+import dev.reckon.internal.client.DryRunGuard;
+import dev.reckon.internal.client.HttpTransport;
+import dev.reckon.internal.client.RequestListener;
+import dev.reckon.internal.cluster.KubeCluster;
+import dev.reckon.internal.cluster.ObjectWriter;
+import dev.reckon.internal.spec.Settings;
+import dev.reckon.internal.support.Clocks;
+import dev.reckon.internal.support.Threads;
+import io.kubernetes.client.openapi.ApiClient;
+
+/** A cluster to which nothing is written. Its reads show the writes that were planned, and each goes into a journal. */
+public final class PlannedCluster {
+    private final ThreadLocal<Journal> ofThread = new ThreadLocal<>();
+    private final KubeCluster cluster;
+    final DryRunGuard guard;
+    // For the writes that the application makes outside a pass.
+    final Journal outside;
+
+    /** From now on the client sends only dry runs, whoever uses it. */
+    public PlannedCluster(
+            ApiClient client,
+            Settings settings,
+            Clocks clocks,
+            Threads threads,
+            RequestListener requests,
+            WatchListener watches) {
+        guard = DryRunGuard.on(client);
+        outside = new Journal(settings.harmlessSecretKeys());
+        ApiHealth health = new ApiHealth(clocks, client.getBasePath());
+        cluster = KubeCluster.over(
+                new PlanTransport(new HttpTransport(client, settings, clocks, health, requests), clocks, this::journal),
+                health,
+                settings,
+                clocks,
+                threads,
+                watches,
+                (same, manager, fence, listener, unconfirmed) -> ObjectWriter.Factory.SENDING.create(
+                        same,
+                        manager,
+                        fence,
+                        listener.andThen(write -> journal().wrote(write)),
+                        unconfirmed));
+    }
+
+    public KubeCluster cluster() {
+        return cluster;
+    }
+
+    /** Runs an action whose writes on this thread go into a journal. */
+    void recording(Journal journal, Runnable action) {
+        ofThread.set(journal);
+        try {
+            action.run();
+        } finally {
+            ofThread.remove();
+        }
+    }
+
+    private Journal journal() {
+        return requireNonNullElse(ofThread.get(), outside);
+    }
+}

@@ -1,0 +1,158 @@
+package dev.reckon.internal.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reckon.CleanUp;
+import dev.reckon.internal.cache.Feed;
+import dev.reckon.internal.client.Fence;
+import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.model.ObjectKey;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.Carryover;
+import dev.reckon.internal.reconcile.PassExecutor;
+import dev.reckon.internal.reconcile.PassInput;
+import dev.reckon.internal.reconcile.PassOutcome;
+import dev.reckon.internal.reconcile.Reconciliation;
+import dev.reckon.internal.reconcile.Verdict;
+import dev.reckon.internal.reconcile.children.ChildReport;
+import dev.reckon.internal.reconcile.children.PassGuard;
+import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.internal.view.ChildView;
+import dev.reckon.internal.view.PassView;
+import dev.reckon.internal.view.State;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Plans one resource, and says what its pass leaves open. */
+final class PlannedPass {
+    private static final int MOST_ATTEMPTS = 6;
+
+    private final Reconciliation reconciliation;
+    private final OperatorSpec spec;
+    private final ObjectKey key;
+    private final Journal journal;
+    private Carryover carryover = Carryover.NONE;
+    private volatile @Nullable PassOutcome outcome;
+
+    PlannedPass(Reconciliation shared, ObjectKey key, Journal journal) {
+        this.reconciliation = new Reconciliation(
+                shared.reconciler(), shared.cluster(), shared.settings(), shared.feeds(), this::onEvent);
+        this.spec = shared.feeds().spec();
+        this.key = key;
+        this.journal = journal;
+    }
+
+    Journal journal() {
+        return journal;
+    }
+
+    /** Returns whether another resource's pass has changed this one since its own. */
+    boolean isBehind(StoredObject primary) {
+        PassOutcome last = outcome;
+        return last != null && last.accounted().digestWithoutStatus() != primary.digestWithoutStatus();
+    }
+
+    /** Starts over after a conflict, as a real run would. */
+    void run() {
+        for (int attempt = 1; attempt <= MOST_ATTEMPTS; attempt++) {
+            StoredObject primary = reconciliation.feeds().primary().peek(key.ref());
+            if (primary == null) {
+                return;
+            }
+            if (primary.isDeleting()
+                    && CleanUp.class.isAssignableFrom(spec.type())
+                    && spec.names().stream().map(Marks::finalizer).anyMatch(primary.finalizers()::contains)) {
+                journal.note(
+                        Note.Type.UNKNOWN,
+                        "Its clean-up hook would run. The plan takes it to succeed.",
+                        Set.of(Concern.CHANGES, Concern.DELETIONS));
+            }
+            PassInput.Deletion deletion = primary.finalizers().contains("orphan")
+                    ? PassInput.Deletion.ORPHANING
+                    : PassInput.Deletion.CASCADING;
+            PassExecutor executor = reconciliation.pass(
+                    new PassInput(
+                            primary,
+                            carryover.afterCleanUp(),
+                            outcome == null,
+                            false,
+                            attempt == MOST_ATTEMPTS,
+                            deletion,
+                            List.of()),
+                    PassGuard.of(Fence.OPEN),
+                    write -> {});
+            journal.redactWith(executor.redactor());
+            PassOutcome ended = executor.run();
+            outcome = ended;
+            carryover = ended.carryover();
+            if (ended.verdict().result() != PassView.Result.CONFLICT) {
+                return;
+            }
+        }
+    }
+
+    ResourcePlan finish() {
+        PassOutcome last = outcome;
+        if (last != null) {
+            // If the status stays as it is, the running version has got just as far.
+            boolean isNews = !spec.keepsCondition() || journal.changesStatusOf(key);
+            noteEnding(last, isNews);
+            last.children().children().forEach(child -> noteChild(child, isNews));
+        }
+        return new ResourcePlan(spec.name(), key.kind(), key.ref(), journal.changes(key), journal.notes());
+    }
+
+    private void noteEnding(PassOutcome last, boolean isNews) {
+        Verdict verdict = last.verdict();
+        if (verdict.state() == State.PAUSED) {
+            journal.note(Note.Type.SKIPPED, "It is paused, so nothing changes until it is resumed.", Set.of());
+        } else if (verdict.isUnplanned()) {
+            journal.note(Note.Type.UNKNOWN, verdict.message(), Note.ANYTHING);
+        } else if (verdict.failure() != null || verdict.state() == null) {
+            journal.note(
+                    Note.Type.FAILED,
+                    verdict.message(),
+                    isNews || verdict.result() != PassView.Result.TERMINAL ? Note.ANYTHING : Set.of());
+        } else if (!last.children().complete() && verdict.state() != State.DELETING) {
+            journal.note(
+                    Note.Type.UNKNOWN, "The pass stops early. " + verdict.message(), isNews ? Note.ANYTHING : Set.of());
+        }
+    }
+
+    private void noteChild(ChildReport child, boolean isNews) {
+        Feed feed = requireNonNull(reconciliation.feeds().owned().get(child.kind()));
+        StoredObject state = feed.peek(child.ref());
+        String why = child.key() + ": " + child.message() + ".";
+        if (feed.absence() != null) {
+            journal.note(
+                    Note.Type.UNKNOWN,
+                    child.key() + " would be created once its CRD is installed.",
+                    Set.of(Concern.CHANGES));
+        } else if (child.held()) {
+            Set<Concern> hides = state == null
+                    ? (isNews ? Set.of(Concern.CHANGES) : Set.of())
+                    : Workloads.runsPods(state) ? Set.of(Concern.CHANGES, Concern.RESTARTS) : Set.of(Concern.CHANGES);
+            journal.note(
+                    Note.Type.UNKNOWN,
+                    child.status() == ChildView.Status.HELD
+                            ? why
+                            : child.key() + " is not built until what it comes after is ready.",
+                    hides);
+        } else if (child.status() == ChildView.Status.LEFT_OVER
+                && state != null
+                && "true".equals(state.annotations().get(Marks.PRUNE))) {
+            journal.note(
+                    Note.Type.UNKNOWN, why + " It may be deleted later.", Set.of(Concern.CHANGES, Concern.DELETIONS));
+        } else if (child.status() == ChildView.Status.FAILED && !child.exists() && !journal.isRefused(child.key())) {
+            journal.note(Note.Type.FAILED, why, isNews ? Set.of(Concern.CHANGES) : Set.of());
+        }
+    }
+
+    private void onEvent(StoredObject subject, boolean warning, String reason, String message) {
+        // The plan lists the deletions that these announce.
+        if (!Set.of("Pruned", "TornDown").contains(reason)) {
+            journal.note(Note.Type.EVENT, reason + ": " + message, Set.of());
+        }
+    }
+}
