@@ -148,8 +148,9 @@ final class SettingsResolver {
         String namespace = election.namespace().isEmpty() ? defaultNamespace.get() : election.namespace();
         checkNamespace("leader-election.namespace", namespace);
         // The random part keeps a restarted container from taking its predecessor's claim for its own.
-        String identity = requireNonNullElse(System.getenv("HOSTNAME"), "reckon") + "_" + UUID.randomUUID();
-        return new Settings.Election(new Ref(namespace, leaseName), identity, lease, renew, retry);
+        String identity = Settings.HOST + "_" + UUID.randomUUID();
+        return new Settings.Election(
+                new Ref(namespace, leaseName), identity, defaultNamespace.get(), lease, renew, retry);
     }
 
     private String leaseName(

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.slf4j.LoggerFactory;
@@ -22,12 +23,23 @@ final class Balancer implements AutoCloseable {
     private final Queue<Socket> open = new ConcurrentLinkedQueue<>();
     private final ExecutorService threads = Executors.newCachedThreadPool();
 
+    private volatile CountDownLatch thawed = new CountDownLatch(0);
+
     Balancer() throws IOException {
         threads.execute(this::accept);
     }
 
     int port() {
         return server.getLocalPort();
+    }
+
+    /** Carries no more bytes, and closes nothing, as a network that has frozen. */
+    void freeze() {
+        thawed = new CountDownLatch(1);
+    }
+
+    void thaw() {
+        thawed.countDown();
     }
 
     void add(int port) {
@@ -68,11 +80,17 @@ final class Balancer implements AutoCloseable {
         }
     }
 
-    private static void copy(Socket from, Socket to) {
+    private void copy(Socket from, Socket to) {
         try (from;
                 to) {
-            from.getInputStream().transferTo(to.getOutputStream());
-        } catch (IOException closed) {
+            byte[] buffer = new byte[8192];
+            for (int count = from.getInputStream().read(buffer);
+                    count >= 0;
+                    count = from.getInputStream().read(buffer)) {
+                thawed.await();
+                to.getOutputStream().write(buffer, 0, count);
+            }
+        } catch (IOException | InterruptedException closed) {
             LoggerFactory.getLogger(Balancer.class).debug("A socket has closed.", closed);
         }
     }

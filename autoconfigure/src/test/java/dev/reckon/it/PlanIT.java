@@ -295,7 +295,8 @@ class PlanIT extends OnACluster {
         assertThat(changes(held)).containsExactly("create Job migrate", "update Widget a");
         assertThatThrownBy(held::assertNoRestarts)
                 .hasMessageContainingAll("cannot rule out restarts", "its update is held back until Job");
-        assertThat(changes(elsewhere)).containsExactly("create Namespace " + namespace + "-new", "create ConfigMap c");
+        assertThat(changes(elsewhere))
+                .containsExactly("update Widget a", "create Namespace " + namespace + "-new", "create ConfigMap c");
         assertThat(elsewhere.toString()).contains("cannot judge ConfigMap");
     }
 

@@ -25,6 +25,8 @@ final class DashboardHints implements RuntimeHintsRegistrar {
                         Charts.class,
                         ChildGraph.class,
                         ResourceQuery.class,
+                        Survey.class,
+                        WatchGroup.class,
                         Problem.class,
                         Api.class)
                 .flatMap(type -> Stream.of(type.getNestMembers()))

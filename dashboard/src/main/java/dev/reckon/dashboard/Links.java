@@ -3,6 +3,7 @@ package dev.reckon.dashboard;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.reckon.Ref;
 import dev.reckon.internal.view.ResourceView;
 import dev.reckon.internal.view.State;
 import java.util.Map;
@@ -17,6 +18,14 @@ record Links(String home) {
 
     public String resource(ResourceView resource) {
         return home + Target.of(resource).path();
+    }
+
+    public String resource(String reconciler, String namespace, String name) {
+        return home + new Target(reconciler, new Ref(namespace, name)).path();
+    }
+
+    public String resourcesThat(String cause) {
+        return matching(Map.of("cause", cause));
     }
 
     public String api(ResourceView resource) {

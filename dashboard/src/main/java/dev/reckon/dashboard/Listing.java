@@ -43,13 +43,14 @@ final class Listing {
 
     /** Returns the filters in force that have no field in the form. */
     public List<String> tags() {
-        return Stream.of("kind", "namespace", "name")
+        return Stream.of("kind", "name", "cause", "deleted")
                 .filter(query.given()::containsKey)
                 .toList();
     }
 
     public boolean filtered() {
-        return !tags().isEmpty() || Stream.of("q", "reconciler", "state").anyMatch(query.given()::containsKey);
+        return !tags().isEmpty()
+                || Stream.of("q", "reconciler", "namespace", "state").anyMatch(query.given()::containsKey);
     }
 
     /** Returns the link to the first page with one parameter changed, or removed if the value is empty. */
@@ -87,6 +88,6 @@ final class Listing {
     }
 
     public String json() {
-        return links.home() + "/api/resources" + Links.query(query.given());
+        return links.home() + "/api/resources" + Links.query(query.forPages().given());
     }
 }

@@ -1,7 +1,9 @@
 package dev.reckon.dashboard;
 
+import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.LedgerView;
 import dev.reckon.internal.view.Overview;
+import dev.reckon.internal.view.ReconcilerView;
 import dev.reckon.internal.view.ResourceDetail;
 import dev.reckon.internal.view.State;
 import java.time.Clock;
@@ -18,27 +20,51 @@ import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
 final class Pages {
     private static final ResourceQuery FIRST_ROWS = ResourceQuery.parse(Map.of("size", List.of("12")));
 
+    private static final int LONGEST_SEARCH = 200;
+
     private final LedgerView ledger;
+    private final Surveys surveys;
     private final boolean allowActions;
     private final Clock clock;
     private final Templates templates = new Templates();
 
     Pages(LedgerView ledger, boolean allowActions, Clock clock) {
         this.ledger = ledger;
+        this.surveys = new Surveys(ledger);
         this.allowActions = allowActions;
         this.clock = clock;
     }
 
     ServerResponse overview(ServerRequest request) {
-        Listing listing =
-                new Listing(ResourceQuery.parse(Map.of()), FIRST_ROWS.run(ledger.resources()), links(request));
-        return render(request, 200, "overview", Map.of("listing", listing, "charts", new Charts()));
+        Survey survey = surveys.of(FIRST_ROWS);
+        return render(
+                request,
+                200,
+                "overview",
+                Map.of(
+                        "listing",
+                        new Listing(ResourceQuery.parse(Map.of()), survey.result(), links(request)),
+                        "survey",
+                        survey,
+                        "charts",
+                        new Charts()));
     }
 
     ServerResponse resources(ServerRequest request) {
         ResourceQuery query = ResourceQuery.parse(request.params());
-        Listing listing = new Listing(query, query.run(ledger.resources()), links(request));
-        return render(request, 200, "resources", Map.of("listing", listing, "states", List.of(State.values())));
+        requireKnown(query);
+        Survey survey = surveys.of(query);
+        return render(
+                request,
+                200,
+                "resources",
+                Map.of(
+                        "listing",
+                        new Listing(query, survey.result(), links(request)),
+                        "survey",
+                        survey,
+                        "states",
+                        List.of(State.values())));
     }
 
     ServerResponse resource(ServerRequest request) {
@@ -46,6 +72,8 @@ final class Pages {
         Map<String, Object> model = Map.of(
                 "r",
                 detail.resource(),
+                "detail",
+                detail,
                 "passes",
                 detail.passes(),
                 "graph",
@@ -61,12 +89,48 @@ final class Pages {
         return render(request, problem.body().status(), "problem", Map.of("problem", problem.body()));
     }
 
+    /** For a browser that may see nothing of the operator, and so gets no style sheet either. */
+    ServerResponse refusal(Problem problem) {
+        return Replies.html(problem.body().status(), templates.render("refusal", Map.of("problem", problem.body())));
+    }
+
     private ServerResponse render(ServerRequest request, int status, String page, Map<String, Object> own) {
         Overview overview = ledger.overview();
         Map<String, Object> model = new HashMap<>(own);
         model.putAll(Map.of(
-                "page", page, "overview", overview, "links", links(request), "say", new Wording(clock.instant())));
-        return Replies.html(status, templates.render(page, model));
+                "page",
+                page,
+                "overview",
+                overview,
+                "links",
+                links(request),
+                "say",
+                new Wording(clock.instant()),
+                "port",
+                request.servletRequest().getLocalPort(),
+                "loaded",
+                overview.reconcilers().stream().allMatch(ReconcilerView::loaded),
+                "watches",
+                WatchGroup.of(page.equals("overview") ? overview.informers() : List.of())));
+        // Messages are clean already, but some kinds allow any character in a name.
+        return Replies.html(status, Texts.printable(templates.render(page, model)));
+    }
+
+    /** A filter that can match nothing would otherwise read as "all is well". */
+    private void requireKnown(ResourceQuery query) {
+        Map<String, String> given = query.given();
+        if (given.getOrDefault("q", "").length() > LONGEST_SEARCH) {
+            throw Problem.badParameter(
+                    "q", "is longer than " + LONGEST_SEARCH + " characters. Search for a few words of it");
+        }
+        if (given.containsKey("reconciler") || given.containsKey("kind")) {
+            List<ReconcilerView> reconcilers = ledger.overview().reconcilers();
+            query.requireOneOf(
+                    "reconciler", reconcilers.stream().map(ReconcilerView::name).toList());
+            query.requireOneOf(
+                    "kind",
+                    reconcilers.stream().map(ReconcilerView::kind).distinct().toList());
+        }
     }
 
     private static Links links(ServerRequest request) {

@@ -17,8 +17,19 @@ import java.util.function.Predicate;
 
 /** Search, filters, order and page of a list of resources, as a URL's parameters give them. */
 final class ResourceQuery {
-    static final List<String> PARAMETERS =
-            List.of("q", "reconciler", "kind", "namespace", "name", "state", "sort", "order", "page", "size");
+    static final List<String> PARAMETERS = List.of(
+            "q",
+            "reconciler",
+            "kind",
+            "namespace",
+            "name",
+            "state",
+            "cause",
+            "deleted",
+            "sort",
+            "order",
+            "page",
+            "size");
 
     private static final int DEFAULT_SIZE = 50;
     private static final int MAX_SIZE = 1000;
@@ -47,6 +58,7 @@ final class ResourceQuery {
         this.page = number("page", 1, Integer.MAX_VALUE);
         this.size = number("size", DEFAULT_SIZE, MAX_SIZE);
         requireOneOf("state", STATES);
+        requireOneOf("deleted", List.of("true", "false"));
         requireOneOf("sort", SORTS.keySet().stream().sorted().toList());
         requireOneOf("order", List.of("asc", "desc"));
     }
@@ -66,6 +78,13 @@ final class ResourceQuery {
         return new ResourceQuery(given);
     }
 
+    /** Returns it as pages run it: without deleted resources, unless it asks for them. */
+    ResourceQuery forPages() {
+        Map<String, String> parameters = given();
+        parameters.putIfAbsent("deleted", String.valueOf("deleted".equals(given.get("state"))));
+        return new ResourceQuery(parameters);
+    }
+
     Result run(List<ResourceView> resources) {
         Comparator<ResourceView> order = SORTS.getOrDefault(sort(), TIES);
         List<ResourceView> matches = resources.stream()
@@ -73,7 +92,11 @@ final class ResourceQuery {
                 .sorted((descending() ? order.reversed() : order).thenComparing(TIES))
                 .toList();
         return new Result(
-                matches.size(), matches.stream().skip(offset()).limit(size).toList());
+                matches.size(),
+                (int) matches.stream()
+                        .filter(each -> each.state() != State.DELETED)
+                        .count(),
+                matches.stream().skip(offset()).limit(size).toList());
     }
 
     Map<String, String> given() {
@@ -110,6 +133,8 @@ final class ResourceQuery {
                 && allows("namespace", resource.namespace())
                 && allows("name", resource.name())
                 && allows("state", Replies.wireName(resource.state()))
+                && allows("cause", String.valueOf(resource.cause()))
+                && (resource.state() != State.DELETED || allows("deleted", "true"))
                 && (words.isEmpty() || words.stream().allMatch(searchText(resource)::contains));
     }
 
@@ -117,16 +142,17 @@ final class ResourceQuery {
         return given.getOrDefault(filter, value).equals(value);
     }
 
+    /** An error that is past is left out. One that lasts is the message. */
     private static String searchText(ResourceView resource) {
-        String error = resource.lastError() == null ? "" : resource.lastError();
-        String loop = resource.loop() == null ? "" : resource.loop().message();
+        String name = "/" + resource.name();
         return String.join(
                         " ",
-                        resource.kind(),
-                        resource.namespace() + "/" + resource.name(),
+                        resource.kind() + name,
+                        resource.reconciler() + name,
+                        resource.namespace() + name,
+                        Replies.wireName(resource.state()),
                         resource.message(),
-                        error,
-                        loop)
+                        resource.loop() == null ? "" : resource.loop().message())
                 .toLowerCase(Locale.ROOT);
     }
 
@@ -139,7 +165,7 @@ final class ResourceQuery {
         return (int) value;
     }
 
-    private void requireOneOf(String name, List<String> choices) {
+    void requireOneOf(String name, List<String> choices) {
         String value = given.get(name);
         if (value != null && !choices.contains(value)) {
             throw Problem.badParameter(
@@ -147,6 +173,6 @@ final class ResourceQuery {
         }
     }
 
-    /** One page of the matches, of which there are {@code total}. */
-    record Result(int total, List<ResourceView> items) {}
+    /** One page of the matches, of which there are {@code total}, and {@code existing} without the deleted ones. */
+    record Result(int total, int existing, List<ResourceView> items) {}
 }

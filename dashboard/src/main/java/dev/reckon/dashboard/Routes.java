@@ -75,7 +75,10 @@ final class Routes {
             }
             return handler.handle(request);
         } catch (Problem problem) {
-            return Replies.problem(problem);
+            boolean browser =
+                    String.valueOf(request.headers().firstHeader("Accept")).contains("text/html")
+                            && !request.path().contains("/reckon/api/");
+            return browser ? pages.refusal(problem) : Replies.problem(problem);
         }
     }
 }

@@ -4,8 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reckon.Ref;
 import dev.reckon.internal.view.LedgerView;
+import dev.reckon.internal.view.ReconcilerView;
 import dev.reckon.internal.view.ResourceDetail;
 import dev.reckon.internal.view.ResourceView;
+import java.util.List;
+import java.util.stream.Collectors;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.servlet.function.ServerRequest;
 import org.springframework.web.util.UriUtils;
@@ -35,7 +38,43 @@ record Target(String reconciler, Ref ref) {
     }
 
     ResourceDetail findIn(LedgerView ledger) {
-        return ledger.resource(reconciler, ref).orElseThrow(this::unknown);
+        return ledger.resource(reconciler, ref).orElseThrow(() -> unknownIn(ledger));
+    }
+
+    private Problem unknownIn(LedgerView ledger) {
+        List<ReconcilerView> reconcilers = ledger.overview().reconcilers();
+        ReconcilerView own = reconcilers.stream()
+                .filter(each -> each.name().equals(reconciler))
+                .findFirst()
+                .orElse(null);
+        if (own != null && !own.loaded()) {
+            return new Problem(
+                    HttpStatus.NOT_FOUND,
+                    "The resources of \"" + reconciler + "\" are not loaded yet, so it is not known whether there is a "
+                            + ref + ".");
+        }
+        List<String> knowing = reconcilers.stream()
+                .map(ReconcilerView::name)
+                .filter(name -> ledger.resource(name, ref).isPresent())
+                .toList();
+        if (own == null && !reconcilers.isEmpty()) {
+            return new Problem(
+                    HttpStatus.NOT_FOUND,
+                    "There is no reconciler \"" + reconciler + "\". "
+                            + (knowing.isEmpty()
+                                    ? "Use one of "
+                                            + reconcilers.stream()
+                                                    .map(ReconcilerView::name)
+                                                    .collect(Collectors.joining(", "))
+                                    : ref + " is known to " + String.join(" and ", knowing))
+                            + ".");
+        }
+        return knowing.isEmpty()
+                ? unknown()
+                : new Problem(
+                        HttpStatus.NOT_FOUND,
+                        "The reconciler \"" + reconciler + "\" has no resource " + ref + ". That name is known to "
+                                + String.join(" and ", knowing) + ".");
     }
 
     Problem unknown() {

@@ -1,9 +1,13 @@
 package dev.reckon.dashboard;
 
+import dev.reckon.internal.model.FieldPaths;
 import dev.reckon.internal.view.Cause;
+import dev.reckon.internal.view.ResourceView;
 import dev.reckon.internal.view.Write;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +53,20 @@ final class Wording {
     public String until(Instant then) {
         Duration wait = Duration.between(now, then);
         return wait.toSeconds() < 1 ? "now" : "in " + span(wait);
+    }
+
+    /** Returns a time of day that reads the same wherever the operator and the browser are. */
+    public String time(Instant then) {
+        return DateTimeFormatter.ofPattern("HH:mm:ss 'UTC'", Locale.ROOT).format(then.atOffset(ZoneOffset.UTC));
+    }
+
+    /** Returns whether an error is no longer what the resource's state is about. */
+    public boolean hasPastError(ResourceView resource) {
+        return resource.lastError() != null && !resource.message().equals(resource.lastError());
+    }
+
+    public boolean mayBeCut(List<String> fields) {
+        return fields.size() >= FieldPaths.MOST;
     }
 
     public String millis(double millis) {

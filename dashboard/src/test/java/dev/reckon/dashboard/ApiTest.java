@@ -83,6 +83,14 @@ class ApiTest {
     }
 
     @Test
+    void totalStillCountsDeletedResourcesUnlessAskedNotTo() {
+        host.ledger.put(Row.page("gone").state(State.DELETED, ""));
+
+        assertThat(host.get("/reckon/api/resources").body()).contains("\"total\":5,\"existing\":4,");
+        assertThat(host.get("/reckon/api/resources?deleted=false").body()).contains("\"total\":4,");
+    }
+
+    @Test
     void findsAFightByItsMessage() {
         Scenes.fill(host.ledger, Row.AT);
 

@@ -12,6 +12,7 @@ import dev.reckon.internal.view.ResourceDetail;
 import dev.reckon.internal.view.ResourceView;
 import dev.reckon.internal.view.State;
 import dev.reckon.internal.view.WebhooksView;
+import java.time.Instant;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 final class FilledLedger implements LedgerView, ReconcilerRegistry {
     final List<String> asked = new CopyOnWriteArrayList<>();
     volatile boolean leader = true;
+    volatile boolean loaded = true;
+    volatile Instant staleSince;
     volatile List<String> problems = List.of();
     volatile List<InformerView> informers = List.of();
     volatile WebhooksView webhooks;
@@ -38,12 +41,18 @@ final class FilledLedger implements LedgerView, ReconcilerRegistry {
 
     void put(Row row, List<PassView> passes, List<ChildView> children) {
         ResourceView resource = row.build();
-        entries.put(Target.of(resource), new ResourceDetail(resource, passes, children));
+        put(new ResourceDetail(resource, passes, children, children.size(), null, List.of(), 0, List.of(), List.of()));
+    }
+
+    void put(ResourceDetail detail) {
+        entries.put(Target.of(detail.resource()), detail);
     }
 
     void clear() {
         entries.clear();
         asked.clear();
+        loaded = true;
+        staleSince = null;
         leader = true;
         problems = List.of();
         informers = List.of();
@@ -56,7 +65,18 @@ final class FilledLedger implements LedgerView, ReconcilerRegistry {
         List<ReconcilerView> reconcilers =
                 names().stream().map(this::reconciler).toList();
         return new Overview(
-                leader, "ops/pages", "pages-0", problems.isEmpty(), problems, reconcilers, informers, webhooks);
+                leader,
+                "ops/pages",
+                "pages-0_0b7e7bd2-4c51-4a0f-9c1d-7d0a3c1f5e22",
+                problems.isEmpty(),
+                problems,
+                reconcilers,
+                informers,
+                webhooks,
+                leader ? "pages-0" : "pages-1",
+                new Ref("ops", "pages-0"),
+                Row.AT,
+                staleSince);
     }
 
     private ReconcilerView reconciler(String name) {
@@ -65,7 +85,7 @@ final class FilledLedger implements LedgerView, ReconcilerRegistry {
         Map<State, Integer> states = new EnumMap<>(State.class);
         own.forEach(resource -> states.merge(resource.state(), 1, Integer::sum));
         return new ReconcilerView(
-                name, own.isEmpty() ? "" : own.get(0).kind(), states, 4, 2, 8, 1234, 56, 78, activity);
+                name, own.isEmpty() ? "Page" : own.get(0).kind(), states, 4, 2, 8, 1234, 56, 78, activity, loaded);
     }
 
     @Override
@@ -80,7 +100,7 @@ final class FilledLedger implements LedgerView, ReconcilerRegistry {
 
     @Override
     public Set<String> names() {
-        Set<String> names = new TreeSet<>();
+        Set<String> names = new TreeSet<>(loaded ? Set.of() : Set.of("page"));
         entries.keySet().forEach(target -> names.add(target.reconciler()));
         return names;
     }

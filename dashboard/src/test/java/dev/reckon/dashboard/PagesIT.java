@@ -4,59 +4,21 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Route;
-import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.ColorScheme;
-import com.microsoft.playwright.options.ScreenshotCaret;
 import dev.reckon.internal.view.Cause;
 import dev.reckon.internal.view.ChildView;
 import dev.reckon.internal.view.PassView;
 import dev.reckon.internal.view.State;
-import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The pages in a browser, under a context path. Screenshots are left in {@code target/screenshots}. */
-class PagesIT {
-    private static Chromium chromium;
-    private static Host host;
-    private Page page;
-
-    @BeforeAll
-    static void start() throws Exception {
-        chromium = Chromium.launch();
-        host = Host.start("server.servlet.context-path=/ops", "reckon.dashboard.allow-actions=true");
-    }
-
-    @BeforeEach
-    void open() {
-        Scenes.fill(host.ledger, Instant.now());
-        page = chromium.newPage();
-    }
-
-    @AfterEach
-    void leavesNoConsoleError() {
-        page.close();
-        assertThat(chromium.takeErrors()).isEmpty();
-    }
-
-    @AfterAll
-    static void stop() {
-        if (chromium != null) {
-            chromium.close();
-            host.close();
-        }
-    }
+/** The main jobs of the pages. */
+class PagesIT extends InABrowser {
 
     @ParameterizedTest
     @CsvSource({
@@ -65,20 +27,26 @@ class PagesIT {
         "database, " + Scenes.DATABASE,
         "fight, " + Scenes.FIGHT
     })
-    void isAccessibleInBothThemesAndFitsAPhone(String name, String path) {
+    void isAccessibleAndReadableInFullAtEveryWidthInBothThemes(String name, String path) {
         visit(path);
-        inspect(name + "-light");
-        page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(ColorScheme.DARK));
-        inspect(name + "-dark");
-        page.setViewportSize(375, 740);
-        inspect(name + "-phone");
+        for (int width : List.of(390, 1100, 1920)) {
+            page.setViewportSize(width, 860);
+            for (ColorScheme scheme : List.of(ColorScheme.LIGHT, ColorScheme.DARK)) {
+                page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(scheme));
+                photograph(name + "-" + width + "-" + Replies.wireName(scheme));
+                // Each layout and each theme once.
+                if (width == (scheme == ColorScheme.LIGHT ? 1100 : 390)) {
+                    Chromium.assertAccessible(page);
+                }
+            }
+        }
     }
 
     @Test
     void theOverviewShowsReconcilersWatchesAndTroubleFirst() {
         visit("");
 
-        assertThat(page.locator("#heading")).containsText("Leader Lease ops/pages, held by pages-0");
+        assertThat(page.locator("#heading")).containsText("Leader This is pages-0. Lease ops/pages, held by pages-0");
         assertThat(page.locator("#reconciler-page")).containsText("1 looping 1 failed 2 ready");
         assertThat(page.locator("#reconciler-page footer")).containsText("4 queued 2 of 8 workers busy");
         assertThat(page.locator("#webhooks")).containsText("spec.when.hour: must be from 0 to 23");
@@ -119,7 +87,7 @@ class PagesIT {
         page.keyboard().press("/");
         page.keyboard().type("blog");
         page.getByLabel("State").selectOption("ready");
-        assertThat(page).hasURL(host.url("/ops/reckon/resources?q=blog&state=ready"));
+        assertThat(page).hasURL(forward.url("/ops/reckon/resources?q=blog&state=ready"));
         assertThat(page.locator("#pager")).containsText("1–50 of 60");
         link("Conflicts").click();
         assertThat(names().first()).hasText("blog-69");
@@ -254,7 +222,16 @@ class PagesIT {
         host.ledger.put(
                 Row.page("odd: <b> & #1?").failed(markup, Row.AT),
                 List.of(new PassView(
-                        1, Row.AT, 1, PassView.Result.ERROR, markup, List.of(cause), List.of(), List.of(markup))),
+                        1,
+                        Row.AT,
+                        1,
+                        PassView.Result.ERROR,
+                        markup,
+                        List.of(cause),
+                        List.of(),
+                        List.of(markup),
+                        0,
+                        null)),
                 List.of(Scenes.child(markup, markup, ChildView.Status.READY, 0)));
         visit("/resources");
         assertThat(row("odd")).containsText(markup);
@@ -280,37 +257,5 @@ class PagesIT {
         return IntStream.range(0, 20)
                 .mapToObj(age -> Scenes.pass((long) newest - age, Row.AT))
                 .toList();
-    }
-
-    private void visit(String path) {
-        assertThat(page.navigate(host.url("/ops/reckon" + path)).status()).isEqualTo(200);
-    }
-
-    private void inspect(String name) {
-        page.screenshot(new Page.ScreenshotOptions()
-                .setFullPage(true)
-                .setCaret(ScreenshotCaret.INITIAL)
-                .setPath(Path.of("target", "screenshots", name + ".png")));
-        Chromium.assertAccessible(page);
-        assertThat(page.evaluate("document.compatMode")).isEqualTo("CSS1Compat");
-        assertThat(page.evaluate("document.documentElement.scrollWidth <= innerWidth"))
-                .as(name + " fits the width")
-                .isEqualTo(true);
-    }
-
-    private Locator names() {
-        return page.locator("#rows a.name");
-    }
-
-    private Locator row(String name) {
-        return page.locator("#rows tbody tr").filter(new Locator.FilterOptions().setHasText(name));
-    }
-
-    private Locator link(String name) {
-        return page.getByRole(AriaRole.LINK, new Page.GetByRoleOptions().setName(name));
-    }
-
-    private Locator button(String name) {
-        return page.getByRole(AriaRole.BUTTON, new Page.GetByRoleOptions().setName(name));
     }
 }

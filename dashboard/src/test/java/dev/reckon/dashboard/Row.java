@@ -24,6 +24,8 @@ final class Row {
     private Instant nextRequeueAt;
     private String lastError;
     private Loop loop;
+    private String cause;
+    private Instant staleSince;
 
     Row(String kind, String namespace, String name) {
         this.kind = kind;
@@ -69,6 +71,16 @@ final class Row {
         return state(State.LOOPING, "");
     }
 
+    Row cause(String cause) {
+        this.cause = cause;
+        return this;
+    }
+
+    Row staleSince(Instant since) {
+        staleSince = since;
+        return this;
+    }
+
     ResourceView build() {
         return new ResourceView(
                 kind.toLowerCase(Locale.ROOT),
@@ -91,6 +103,11 @@ final class Row {
                 nextRequeueAt,
                 nextRequeueAt == null ? null : RequeueReason.RETRY,
                 lastError,
-                loop);
+                loop,
+                lastError == null ? null : lastPassAt,
+                cause,
+                false,
+                staleSince,
+                state == State.DELETED ? lastPassAt : null);
     }
 }

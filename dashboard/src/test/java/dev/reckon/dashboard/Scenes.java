@@ -8,6 +8,7 @@ import dev.reckon.internal.view.Loop;
 import dev.reckon.internal.view.PassView;
 import dev.reckon.internal.view.PassView.Result;
 import dev.reckon.internal.view.ReconcilerView.Activity;
+import dev.reckon.internal.view.ResourceDetail;
 import dev.reckon.internal.view.State;
 import dev.reckon.internal.view.WebhooksView;
 import dev.reckon.internal.view.Write;
@@ -23,6 +24,9 @@ final class Scenes {
     static final String DATABASE = "/resources/database/shop/orders";
     static final String FIGHT = "/resources/page/default/pricing";
 
+    private static final String LONG_REASON =
+            "spec.template.spec.containers[0].resources.requests[cpu]: Invalid value: \"-1\": must be greater than or equal to 0";
+
     private Scenes() {}
 
     static void fill(FilledLedger ledger, Instant now) {
@@ -37,7 +41,8 @@ final class Scenes {
                 .lastPassAt(null));
         ledger.put(Row.page("cart")
                 .lastPassAt(now)
-                .failed("configmaps is forbidden: exceeded quota", now.plusSeconds(95)));
+                .failed("configmaps is forbidden: exceeded quota", now.plusSeconds(95))
+                .cause("fail on a child ConfigMap (ChildRefused)"));
         Loop fight = new Loop(
                 Loop.Type.FIGHT,
                 "ConfigMap pricing-html",
@@ -45,13 +50,25 @@ final class Scenes {
                 "argocd",
                 now.minusSeconds(70),
                 "Two writers keep undoing each other. Remove the field from one of them.");
-        ledger.put(Row.page("pricing").lastPassAt(now).looping(fight), List.of(pass(3, now)), List.of());
         ledger.put(
+                Row.page("pricing").lastPassAt(now).looping(fight).cause("loop in a fight with argocd"),
+                List.of(pass(3, now)),
+                List.of());
+        ledger.put(new ResourceDetail(
                 new Row("Database", "shop", "orders")
                         .lastPassAt(now.minusSeconds(8))
-                        .state(State.WAITING, "Waiting for PersistentVolumeClaim orders-data"),
+                        .failed("The quota is used up.", null)
+                        .state(State.WAITING, "Waiting for PersistentVolumeClaim orders-data")
+                        .cause("wait for a child PersistentVolumeClaim")
+                        .build(),
                 passes(now),
-                children());
+                children(),
+                130,
+                new ResourceDetail.Owner("page", "Page", "default", "home"),
+                List.of("Secret shop/db"),
+                1,
+                List.of(new ResourceDetail.Remembered("backup", "3f2a9c1e-7b44-3d0a-9e61-52c8d0f7ab13", true)),
+                List.of("Service shop/orders: spec.externalIPs is ignored")));
         ledger.informers = List.of(
                 new InformerView("pages.samples.reckon.dev", "", "", true, 4, "1207", now, null),
                 new InformerView("pods", "batch", "reckon.dev/owner", false, 0, null, null, null),
@@ -82,7 +99,9 @@ final class Scenes {
                 List.of(new Cause(
                         Cause.Type.CHANGED, "ConfigMap pricing-html", List.of("data.index.html"), "argocd", null)),
                 List.of(write("apply", Outcome.CHANGED, "1190", "1191", "data.index.html"), skipped()),
-                List.of());
+                List.of(),
+                2,
+                null);
     }
 
     private static List<PassView> passes(Instant now) {
@@ -104,7 +123,15 @@ final class Scenes {
                         result == Result.SUCCESS ? "" : "Why it ended as " + Replies.wireName(result),
                         result == Result.TIMEOUT ? causes : pass(1, now).causes(),
                         result == Result.WAITING ? writes : List.of(),
-                        result == Result.ERROR ? List.of("status.id") : List.of()))
+                        result == Result.ERROR ? List.of("status.id") : List.of(),
+                        result == Result.WAITING ? 121 : 0,
+                        result == Result.ERROR
+                                ? new PassView.Thrown(
+                                        List.of("java.lang.NumberFormatException"),
+                                        List.of(
+                                                "com.example.Manifests.memory(Manifests.java:41)",
+                                                "com.example.DatabaseOperator.reconcile(DatabaseOperator.java:28)"))
+                                : null))
                 .toList();
     }
 
@@ -123,7 +150,9 @@ final class Scenes {
                         "Secret orders-auth"),
                 child("ConfigMap", "orders-config", Status.DELETING, 0),
                 child("PersistentVolumeClaim", "orders-logs", Status.LEFT_OVER, 0),
-                child("Pod", "orders-x7k2p", Status.CREATED, 0));
+                child("Pod", "orders-x7k2p", Status.CREATED, 0),
+                child("Page", "cart", Status.NOT_LOOKED_AT, 0),
+                child("Job", "orders-backup", Status.MISSING, 0));
     }
 
     static ChildView child(String kind, String name, Status status, int order, String... after) {
@@ -134,13 +163,16 @@ final class Scenes {
                 "shop",
                 name,
                 status,
-                status == Status.WAITING ? "Its phase is Pending, not Bound" : "",
+                status == Status.WAITING
+                        ? "Its phase is Pending, not Bound"
+                        : status == Status.HELD || status == Status.FAILED ? LONG_REASON : "",
                 List.of(after),
                 order,
                 status == Status.WAITING,
                 exists ? "1101" : null,
                 exists ? (status == Status.WAITING ? "1104" : "1101") : null,
-                status == Status.WAITING);
+                status == Status.WAITING,
+                kind.equals("Page") ? "page" : null);
     }
 
     private static Write skipped() {

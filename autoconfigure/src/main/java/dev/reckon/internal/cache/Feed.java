@@ -6,6 +6,7 @@ import dev.reckon.internal.client.Scope;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -207,6 +208,12 @@ public final class Feed {
         return informer == null
                 ? Optional.empty()
                 : stores.inspect(() -> Optional.ofNullable(informer.store.departed(ref)));
+    }
+
+    /** Returns when the watch of a name last worked, if it fails now. */
+    public @Nullable Instant failingSince(Ref ref) {
+        Informer informer = informerOf(ref);
+        return informer == null || informer.sync.problem() == null ? null : informer.lastContact();
     }
 
     /** Returns the newest version that a watch has delivered. */

@@ -96,9 +96,15 @@ final class Informer {
         }
     }
 
+    @Nullable
+    Instant lastContact() {
+        return lastContact;
+    }
+
     InformerView view() {
         Scope scope = store.scope;
         ClusterException failure = sync.problem();
+        String outage = caches.health.isOutage() ? "The API server does not answer." : null;
         return stores.inspect(() -> new InformerView(
                 name(),
                 scope.namespace(),
@@ -108,7 +114,7 @@ final class Informer {
                 store.version().isEmpty() ? null : store.version(),
                 lastContact,
                 failure == null
-                        ? null
+                        ? outage
                         : isDispensable(failure)
                                 ? "It is optional, and the cluster does not serve it."
                                 : failure.getMessage()));

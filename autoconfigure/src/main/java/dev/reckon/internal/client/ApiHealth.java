@@ -2,6 +2,7 @@ package dev.reckon.internal.client;
 
 import dev.reckon.internal.support.Clocks;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,15 +28,23 @@ public final class ApiHealth {
     private final List<Runnable> onRecovery = new CopyOnWriteArrayList<>();
     private volatile long failingSince = NEVER;
     private volatile long recoveredAt = NEVER;
+    private volatile @Nullable Instant outageFrom;
     private volatile @Nullable String outage;
+    private volatile long heardAt;
 
     public ApiHealth(Clocks clocks, String server) {
         this.clocks = clocks;
         this.server = server;
+        this.heardAt = clocks.nanos();
     }
 
     public void onRecovery(Runnable action) {
         onRecovery.add(action);
+    }
+
+    /** Returns when the server was last heard from, if that was before an outage that still lasts. */
+    public @Nullable Instant silentSince() {
+        return isOutage() ? outageFrom : null;
     }
 
     public boolean isOutage() {
@@ -86,13 +95,24 @@ public final class ApiHealth {
         if (failingSince == NEVER) {
             failingSince = clocks.nanos();
         } else if (outage == null && clocks.nanos() - failingSince >= OUTAGE_AFTER) {
+            outageFrom = clocks.now().minusNanos(silentNanos());
             outage = "The API server at " + server + " does not answer. " + failure.getMessage()
                     + " Check the server and the network.";
             LOG.warn("{} The operator keeps trying.", outage);
         }
     }
 
+    long silentNanos() {
+        return clocks.nanos() - heardAt;
+    }
+
+    /** Notes a sign of life that proves no recovery, such as an event that was under way. */
+    void heard() {
+        heardAt = clocks.nanos();
+    }
+
     void answered() {
+        heard();
         if (failingSince == NEVER) {
             return;
         }

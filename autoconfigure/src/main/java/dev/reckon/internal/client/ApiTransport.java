@@ -30,6 +30,9 @@ public interface ApiTransport {
     /** Cancels the requests in flight whose fence has closed, since a stalled one might land much later. */
     void cancelFenced();
 
+    /** Makes sure, in the background, that a server which has been silent is still there. */
+    default void checkContact() {}
+
     /** Returns whether its writes are dry runs, whose results only it remembers. */
     default boolean isPlan() {
         return false;

@@ -51,6 +51,11 @@ public final class Call {
         return new Call("discover", "GET", null, new Ref("", ""), Resource.root(kind));
     }
 
+    /** Everyone may read this, and it costs the server nothing. */
+    static Call version() {
+        return new Call("get", "GET", null, new Ref("", ""), "/version");
+    }
+
     static Call readiness() {
         return new Call("get", "GET", null, new Ref("", ""), "/readyz");
     }

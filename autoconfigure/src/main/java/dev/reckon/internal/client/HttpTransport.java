@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import okhttp3.ConnectionPool;
 import okhttp3.OkHttpClient;
 import okhttp3.Response;
 import okhttp3.internal.http2.ConnectionShutdownException;
@@ -39,6 +40,7 @@ public final class HttpTransport implements ApiTransport {
     private final OkHttpClient watches;
     private final RequestListener listener;
     private final ApiHealth health;
+    final Heartbeat heartbeat;
     private final Warnings warnings = new Warnings();
     private final Map<Call, okhttp3.Call> inFlight = new ConcurrentHashMap<>();
 
@@ -47,12 +49,19 @@ public final class HttpTransport implements ApiTransport {
         this.builder = new Requests(client, clocks);
         this.listener = listener;
         this.health = health;
+        this.heartbeat = new Heartbeat(health, this::isAnswering);
         // The pings find a dead HTTP/2 connection, on which a reopened watch would be just as silent.
-        OkHttpClient.Builder shared = client.getHttpClient().newBuilder().pingInterval(Duration.ofSeconds(15));
-        this.watches = shared.callTimeout(Duration.ZERO)
+        this.watches = client.getHttpClient()
+                .newBuilder()
+                .pingInterval(Heartbeat.PING_EVERY)
+                .connectionPool(new ConnectionPool())
+                .callTimeout(Duration.ZERO)
                 .readTimeout(settings.watchTimeout())
                 .build();
-        this.requests = shared.callTimeout(settings.requestTimeout())
+        this.requests = client.getHttpClient()
+                .newBuilder()
+                .pingInterval(Duration.ofSeconds(15))
+                .callTimeout(settings.requestTimeout())
                 .readTimeout(Duration.ZERO)
                 .writeTimeout(Duration.ZERO)
                 .build();
@@ -124,6 +133,11 @@ public final class HttpTransport implements ApiTransport {
         });
     }
 
+    @Override
+    public void checkContact() {
+        heartbeat.check();
+    }
+
     /** Returns a successful response, still open. */
     Response open(Call call, okhttp3.Call http) {
         ApiFailure failure;
@@ -187,6 +201,17 @@ public final class HttpTransport implements ApiTransport {
             throw ApiFailure.unanswered(call, e);
         } finally {
             inFlight.remove(call);
+        }
+    }
+
+    private boolean isAnswering() {
+        try {
+            sendOnce(Call.version().within(Heartbeat.PATIENCE));
+            return true;
+        } catch (ApiFailure | Unprocessed e) {
+            // The other idle connections may be just as dead, although a new one would get through.
+            requests.connectionPool().evictAll();
+            return e instanceof ApiFailure failure && failure.code() != 0;
         }
     }
 

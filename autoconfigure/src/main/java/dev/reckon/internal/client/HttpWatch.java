@@ -9,6 +9,7 @@ import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
 import java.io.IOException;
 import java.util.Map;
+import okhttp3.Protocol;
 import okhttp3.Response;
 import okio.BufferedSource;
 import org.jspecify.annotations.Nullable;
@@ -32,12 +33,22 @@ final class HttpWatch implements WatchStream {
     @Override
     public void connect() {
         response = transport.open(call, http);
+        transport.heartbeat.watchOpened(response.protocol() == Protocol.HTTP_2);
     }
 
     @Override
     public @Nullable Event next() throws IOException {
         BufferedSource source = requireNonNull(response).body().source();
-        long end = source.indexOf((byte) '\n');
+        long end;
+        try {
+            end = source.indexOf((byte) '\n');
+        } catch (IOException e) {
+            if (!http.isCanceled()) {
+                transport.heartbeat.watchBroke();
+            }
+            throw e;
+        }
+        transport.health().heard();
         if (end < 0) {
             return null;
         }

@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
@@ -80,7 +81,7 @@ final class Dispatcher {
             for (ResourceState resource : resources.all()) {
                 schedule.clear(resource.ref());
                 if (newTerm == 0) {
-                    resource.standBy();
+                    resource.standBy(feeds.primary().peek(resource.ref()));
                 } else {
                     add(
                             resource,
@@ -154,7 +155,8 @@ final class Dispatcher {
     }
 
     /**
-     * Ends a pass, plans the next, and judges the events that came meanwhile. Returns a loop if it has found a new one.
+     * Ends a pass, plans the next, and judges the events that came meanwhile. Returns a loop that is new, or has a new
+     * rival.
      */
     @Nullable
     Loop finish(ActivePass pass, Verdict verdict, @Nullable PassOutcome outcome) {
@@ -177,13 +179,19 @@ final class Dispatcher {
             schedule.done(ref);
             workOrStop.signal();
             passEnded.signalAll();
-            return known == null ? resource.loop() : null;
+            Loop loop = resource.loop();
+            return loop != null && (known == null || !Objects.equals(known.rival(), loop.rival())) ? loop : null;
         });
     }
 
     /** Asks for a pass. Returns false if the resource is unknown. */
     boolean enqueue(Ref ref, Trigger trigger) {
-        return withResource(ref, resource -> add(resource, trigger, WorkQueue.Priority.NEW));
+        return withResource(ref, resource -> {
+            if (trigger.type() == Cause.Type.MANUAL) {
+                schedule.hurry(resource);
+            }
+            add(resource, trigger, WorkQueue.Priority.NEW);
+        });
     }
 
     /** Shows a pause at once, and asks for the pass that reports or ends it. */

@@ -1,5 +1,7 @@
 package dev.reckon.internal.controller;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reckon.internal.cache.Change;
 import dev.reckon.internal.cluster.WriteResult;
 import dev.reckon.internal.cluster.WriteResult.Verb;
@@ -38,7 +40,7 @@ final class LoopGuard {
 
     private record Field(ObjectKey object, List<String> path) {}
 
-    private record Mend(long value, @Nullable StoredObject before) {}
+    private record Mend(long value, WriteResult write) {}
 
     private static final class Streak {
         long value;
@@ -142,7 +144,8 @@ final class LoopGuard {
                 loop = unstable(suspect, wall);
             }
         }
-        mends.forEach((field, mend) -> count(field, mend, causes, now, wall));
+        mends.forEach((field, mend) -> count(field, mend, now, wall));
+        followFight(mends);
         if (loop != null && mends.containsKey(suspect)) {
             hold = hold.isZero() ? FIRST_HOLD : Collections.min(List.of(hold.multipliedBy(2), LONGEST_HOLD));
             wroteAt = now;
@@ -151,7 +154,7 @@ final class LoopGuard {
         }
     }
 
-    private void count(Field field, Mend mend, List<Trigger> causes, long now, Instant wall) {
+    private void count(Field field, Mend mend, long now, Instant wall) {
         if (streaks.size() >= MOST_FIELDS && !streaks.containsKey(field)) {
             streaks.values().removeIf(streak -> streak.repeats <= 1 && streak.changes <= 1 && streak.at < now);
             if (streaks.size() >= MOST_FIELDS) {
@@ -166,34 +169,51 @@ final class LoopGuard {
         streak.at = now;
         if (loop == null && streak.repeats >= STREAK) {
             suspect = field;
-            loop = fight(field, mend, causes, wall);
+            loop = fight(field, mend, wall);
         } else if (suspect == null && streak.changes >= STREAK) {
             suspect = field;
             probes = 0;
         }
     }
 
-    private Loop fight(Field field, Mend mend, List<Trigger> causes, Instant wall) {
-        String path = render(field);
-        String rival =
-                mend.before() == null ? null : ManagedFields.whoChanged(null, mend.before(), field.path(), manager);
-        for (Trigger cause : causes) {
-            if (rival == null && field.object().equals(cause.key())) {
-                String author = cause.describe().manager();
-                rival = manager.equals(author) ? null : author;
-            }
+    /** The rival may be another by now, and so may the field. */
+    private void followFight(Map<Field, Mend> mends) {
+        if (loop == null || loop.type() != Loop.Type.FIGHT) {
+            return;
         }
-        String who = rival == null ? "Another writer" : "The field manager \"" + rival + "\"";
-        String what = field.path().equals(EXISTENCE)
-                ? " keeps undoing the creation or deletion of "
-                : " keeps reverting " + path + " of ";
+        if (!mends.containsKey(suspect)) {
+            suspect = mends.keySet().stream()
+                    .filter(field -> streaks.get(field) != null && streaks.get(field).repeats > 1)
+                    .findFirst()
+                    .orElse(suspect);
+        }
+        Mend mend = mends.get(suspect);
+        loop = mend == null ? loop : fight(requireNonNull(suspect), mend, loop.since());
+    }
+
+    private Loop fight(Field field, Mend mend, Instant since) {
+        String path = render(field);
+        StoredObject before = mend.write().before();
+        StoredObject after = mend.write().after();
+        boolean whole = field.path().equals(EXISTENCE);
+        String found = before == null
+                ? null
+                : whole
+                        ? Trigger.creatorOf(before)
+                        : after == null ? null : ManagedFields.whoLost(before, after, field.path(), manager);
+        String rival = manager.equals(found) ? null : found;
+        String what = (whole ? " keeps undoing the creation or deletion of " : " keeps reverting " + path + " of ")
+                + field.object() + ". ";
+        String message = rival == null
+                ? "An unknown writer" + what + "It leaves no trace on the object, so look in the audit log. "
+                : "The field manager \"" + rival + "\"" + what;
         return new Loop(
                 Loop.Type.FIGHT,
                 field.object().toString(),
                 path,
                 rival,
-                wall,
-                who + what + field.object() + ". Stop that writer, or leave the field unset in the reconciler.");
+                since,
+                message + "Stop that writer, or leave the field unset in the reconciler.");
     }
 
     private static Loop unstable(Field field, Instant wall) {
@@ -220,14 +240,14 @@ final class LoopGuard {
                 long value = write.before() != null || after == null
                         ? 0
                         : mends.containsKey(field) ? after.contentDigest() : 1;
-                mends.put(field, new Mend(value, null));
+                mends.put(field, new Mend(value, write));
                 continue;
             }
             for (List<String> path : write.paths()) {
                 // These two change whenever anything else does, so they are never the cause of a loop.
                 if (!path.equals(List.of("status", "conditions"))
                         && !path.equals(List.of("status", "observedGeneration"))) {
-                    mends.put(new Field(object, path), new Mend(after.digestAt(path), write.before()));
+                    mends.put(new Field(object, path), new Mend(after.digestAt(path), write));
                 }
             }
         }

@@ -42,13 +42,16 @@ public interface ResourceListener {
 
     void requeued(RequeueReason reason, Duration delay);
 
+    /** A change has come, and its pass has to wait. */
+    void delayed(Duration delay);
+
     /** A loop was found, or with null, has ended. */
     void loop(@Nullable Loop loop);
 
     void paused(boolean paused);
 
     /** This replica no longer leads. */
-    void stoodBy();
+    void stoodBy(@Nullable StoredObject primary);
 
     /** The resource is gone, or has left the reconciler's selector. */
     void removed();

@@ -109,9 +109,9 @@ final class ResourceState {
         listener.removed();
     }
 
-    void standBy() {
+    void standBy(@Nullable StoredObject primary) {
         message = "";
-        listener.stoodBy();
+        listener.stoodBy(primary);
     }
 
     /** Takes in a state from the watch. Returns whether a pass has been waiting for it. */

@@ -44,6 +44,17 @@ final class Schedule {
             queue.gather(resource.ref(), now + debounce, now);
         }
         queue.addAt(resource.ref(), Trigger.of(change), resource.admit(change, edit, now), now);
+        long due = queue.dueAt(resource.ref());
+        if (due > now && !resource.isRunning()) {
+            resource.listener().delayed(Duration.ofNanos(due - now));
+        }
+    }
+
+    /** Lets a resource that is slowed down for a loop have its next pass at once. */
+    void hurry(ResourceState resource) {
+        if (resource.loop() != null && resource.endSlowDown()) {
+            queue.hold(resource.ref(), 0, now());
+        }
     }
 
     /** Adds what is to follow a pass. */

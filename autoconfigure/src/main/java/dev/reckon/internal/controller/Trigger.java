@@ -55,6 +55,13 @@ record Trigger(
         return change == null ? null : change.latest().key();
     }
 
+    /** An object that a list brings may have had several writers already. */
+    static @Nullable String creatorOf(StoredObject object) {
+        return object.managedFields().size() == 1
+                ? Texts.printable(object.managedFields().get(0).manager())
+                : null;
+    }
+
     Cause describe() {
         if (change == null && note != null && type != Cause.Type.MANUAL) {
             return new Cause(type, note, List.of(), null, null);
@@ -67,17 +74,10 @@ record Trigger(
         if (after == null) {
             return new Cause(type, object, List.of(), null, null);
         } else if (before == null) {
-            return new Cause(
-                    type,
-                    object,
-                    List.of(),
-                    after.managedFields().isEmpty()
-                            ? null
-                            : after.managedFields().get(0).manager(),
-                    null);
+            return new Cause(type, object, List.of(), creatorOf(after), null);
         }
         List<List<String>> paths = FieldPaths.between(before, after);
-        String manager = ManagedFields.whoChanged(before, after, paths.isEmpty() ? List.of() : paths.get(0), "");
+        String manager = ManagedFields.whoChanged(before, after, paths.isEmpty() ? List.of() : paths.get(0));
         return new Cause(type, object, FieldPaths.render(paths), manager, null);
     }
 }

@@ -156,6 +156,14 @@ public final class WorkQueue<K, C> {
         return fresh.size() + backlog.size();
     }
 
+    /** Returns when a key that waits for its timer or hold can be taken, or else 0. */
+    public long dueAt(K key) {
+        Item item = byKey.get(key);
+        return item == null
+                ? 0
+                : Math.max(item.heldUntil, item.causes.isEmpty() && item.timerCause != null ? item.timerAt : 0);
+    }
+
     /** Returns when a timer or a hold next ends, or {@link Long#MAX_VALUE}. */
     public long nextAlarm() {
         return alarms.isEmpty() ? Long.MAX_VALUE : alarms.first().alarmAt;

@@ -69,6 +69,12 @@ public final class Elector {
         return holder;
     }
 
+    /** Returns the Pod that holds the Lease, going by the holder's name. */
+    public @Nullable Ref holderPod() {
+        String name = holder;
+        return name == null ? null : new Ref(election.home(), name.replaceFirst("_[0-9a-f-]{36}$", ""));
+    }
+
     public void start(Threads threads) {
         thread = threads.start("election", this::run);
     }

@@ -5,6 +5,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.codec.UnfitObjectException;
+import dev.reckon.internal.support.Texts;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -15,7 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The paths at which objects differ. Paths are shown to people; values never are. */
 public final class FieldPaths {
-    private static final int MOST = 24;
+    /** No more paths than this are kept of one change. */
+    public static final int MOST = 24;
+
     private static final Set<List<String>> BOOKKEEPING = Set.of(
             List.of("metadata", "resourceVersion"),
             List.of("metadata", "generation"),
@@ -65,7 +68,8 @@ public final class FieldPaths {
     public static List<String> render(List<List<String>> paths) {
         List<String> texts = new ArrayList<>();
         for (List<String> steps : paths) {
-            texts.add(String.join(".", steps).replace(".[", "[").intern());
+            texts.add(
+                    Texts.printable(String.join(".", steps).replace(".[", "[")).intern());
         }
         return List.copyOf(texts);
     }

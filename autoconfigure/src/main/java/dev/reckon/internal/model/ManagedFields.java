@@ -6,14 +6,13 @@ import dev.reckon.internal.codec.Span;
 import dev.reckon.internal.codec.TimeAdapters;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.codec.UnfitObjectException;
+import dev.reckon.internal.support.Texts;
 import io.kubernetes.client.openapi.models.V1ManagedFieldsEntry;
 import java.lang.ref.WeakReference;
 import java.util.AbstractMap;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.stream.Stream;
@@ -54,26 +53,34 @@ public final class ManagedFields {
     }
 
     /**
-     * Guesses who changed a path between two states: a manager that owns it now, or else one whose entry changed. A
-     * writer that only removes a field leaves no trace.
+     * Returns who changed a path between two states, if the entries show it: one of them was written then, or just one
+     * owns the new value. A writer that only removes a field leaves no trace.
      */
-    public static @Nullable String whoChanged(
-            @Nullable StoredObject before, StoredObject after, List<String> path, String except) {
-        List<ManagedFields> old = before == null ? List.of() : before.managedFields();
-        List<ManagedFields> others = after.managedFields().stream()
-                .filter(entry -> !entry.manager.equals(except))
-                .sorted(Comparator.comparing((ManagedFields entry) -> entry.time)
-                        .reversed())
+    public static @Nullable String whoChanged(StoredObject before, StoredObject after, List<String> path) {
+        List<ManagedFields> touched = after.managedFields().stream()
+                .filter(entry -> before.managedFields().stream().noneMatch(entry::isAsOldAs))
                 .toList();
-        List<ManagedFields> touched = others.stream()
-                .filter(entry -> old.stream().noneMatch(entry::isAsOldAs))
-                .toList();
-        return Stream.concat(touched.stream(), others.stream())
-                .filter(entry -> owns(entry.fields(), path, 0))
-                .findFirst()
-                .or(() -> before == null ? Optional.empty() : touched.stream().findFirst())
-                .map(entry -> entry.manager)
-                .orElse(null);
+        if (touched.size() == 1) {
+            return Texts.printable(touched.get(0).manager);
+        }
+        boolean hasValue = !path.isEmpty() && after.digestAt(path) != 0;
+        return only((touched.isEmpty() ? after.managedFields() : touched)
+                .stream().filter(entry -> hasValue && owns(entry.fields(), path, 0, touched.isEmpty())));
+    }
+
+    /**
+     * Returns the manager from which a write took a path, or part of it. That it owns something beside it proves
+     * nothing.
+     */
+    public static @Nullable String whoLost(StoredObject before, StoredObject after, List<String> path, String except) {
+        return only(before.managedFields().stream().filter(entry -> {
+            JsonObject left = after.managedFields().stream()
+                    .filter(entry::isSameWriter)
+                    .findFirst()
+                    .map(ManagedFields::fields)
+                    .orElseGet(JsonObject::new);
+            return !entry.manager.equals(except) && owns(minus(entry.fields(), left), path, 0, false);
+        }));
     }
 
     public String manager() {
@@ -153,16 +160,40 @@ public final class ManagedFields {
                 && fields.length() <= other.fields.length();
     }
 
-    private static boolean owns(JsonObject set, List<String> path, int depth) {
-        if (depth == path.size() || (set.isEmpty() && depth > 0)) {
-            return true;
+    private boolean isSameWriter(ManagedFields other) {
+        return manager.equals(other.manager)
+                && operation.equals(other.operation)
+                && subresource.equals(other.subresource)
+                && apiVersion.equals(other.apiVersion);
+    }
+
+    private static @Nullable String only(Stream<ManagedFields> entries) {
+        List<String> managers = entries.map(entry -> entry.manager).distinct().toList();
+        return managers.size() == 1 ? Texts.printable(managers.get(0)) : null;
+    }
+
+    private static JsonObject minus(JsonObject set, JsonObject other) {
+        JsonObject rest = new JsonObject();
+        set.asMap().forEach((key, value) -> {
+            JsonObject below = minus(Trees.object(value), Trees.object(other, key));
+            if (!other.has(key) || !below.isEmpty()) {
+                rest.add(key, below);
+            }
+        });
+        return rest;
+    }
+
+    /** With {@code whole}, owning only something beneath the path does not count. */
+    private static boolean owns(JsonObject set, List<String> path, int depth, boolean whole) {
+        if (set.isEmpty() || depth == path.size()) {
+            return set.isEmpty() ? depth > 0 : !whole;
         }
         if (path.get(depth).startsWith("[")) {
             return set.entrySet().stream()
-                    .anyMatch(
-                            item -> !item.getKey().equals(".") && owns(Trees.object(item.getValue()), path, depth + 1));
+                    .anyMatch(item ->
+                            !item.getKey().equals(".") && owns(Trees.object(item.getValue()), path, depth + 1, whole));
         }
-        return set.get("f:" + path.get(depth)) instanceof JsonObject beneath && owns(beneath, path, depth + 1);
+        return set.get("f:" + path.get(depth)) instanceof JsonObject beneath && owns(beneath, path, depth + 1, whole);
     }
 
     private static synchronized String shared(String text) {

@@ -21,6 +21,7 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.codec.binary.Base64;
+import org.jspecify.annotations.Nullable;
 
 /** Removes from text the values of the Secrets that it was shown. It decodes them only if there is text to clean. */
 public final class Redactor {
@@ -30,6 +31,17 @@ public final class Redactor {
     private static final Pattern GO_BYTES = Pattern.compile("\\[](byte|uint8)\\{[^}]*}");
 
     private static final ThreadLocal<Redactor> OF_THREAD = new ThreadLocal<>();
+
+    /** Stands in for a failure whose message had a secret. */
+    private static final class Cleaned extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+        private final Class<?> original;
+
+        Cleaned(Class<?> original, String message, @Nullable Throwable cause) {
+            super(message, cause);
+            this.original = original;
+        }
+    }
 
     private final List<Supplier<JsonObject>> secrets = new ArrayList<>(0);
     private final Set<String> harmlessKeys;
@@ -42,6 +54,11 @@ public final class Redactor {
     /** The values under these keys stay. They are given as {@link #plainKey} returns them. */
     public Redactor(Set<String> harmlessKeys) {
         this.harmlessKeys = harmlessKeys;
+    }
+
+    /** Returns the class that a failure had before it was cleaned. */
+    public static Class<?> typeOf(Throwable failure) {
+        return failure instanceof Cleaned cleaned ? cleaned.original : failure.getClass();
     }
 
     /** Returns a key without its case and punctuation. */
@@ -119,7 +136,7 @@ public final class Redactor {
 
     private Throwable copy(Throwable failure, int depth) {
         Throwable cause = failure.getCause() == null || depth > 10 ? null : copy(failure.getCause(), depth + 1);
-        Throwable copy = new RuntimeException(clean(failure.toString()), cause);
+        Throwable copy = new Cleaned(failure.getClass(), clean(failure.toString()), cause);
         copy.setStackTrace(failure.getStackTrace());
         return copy;
     }

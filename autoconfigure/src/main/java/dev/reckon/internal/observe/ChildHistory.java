@@ -1,19 +1,20 @@
 package dev.reckon.internal.observe;
 
-import dev.reckon.Ref;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.reckon.internal.cluster.WriteResult;
-import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
+import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.reconcile.PassOutcome;
 import dev.reckon.internal.reconcile.children.ChildReport;
 import dev.reckon.internal.view.ChildView;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -23,21 +24,31 @@ import org.jspecify.annotations.Nullable;
  *
  * @param after what it needed when it was last declared
  * @param lastWritten the version that the last write to it produced
+ * @param reached whether the last pass got as far as this child
  */
 record ChildHistory(
-        ChildReport report, List<ObjectKey> after, @Nullable String lastWritten) {
-    /** Returns the children after a pass. One that ended early leaves the rest as they were. */
+        ChildReport report, List<ObjectKey> after, @Nullable String lastWritten, boolean reached) {
+    // These say how a child is held, which stays true whatever becomes of its readiness.
+    private static final Set<ChildView.Status> UNJUDGED =
+            Set.of(ChildView.Status.CREATED, ChildView.Status.LEFT_OVER, ChildView.Status.DELETING);
+
+    /** Returns the children after a pass. One that ended early keeps the rest, as not reached. */
     static List<ChildHistory> merge(List<ChildHistory> previous, PassOutcome pass) {
         Map<ObjectKey, String> written = new HashMap<>();
+        Set<ObjectKey> deleted = new HashSet<>();
         for (WriteResult write : pass.results()) {
             if (write.isChange() && write.after() != null) {
                 written.put(write.key(), write.after().version());
+            } else if (write.isChange()) {
+                deleted.add(write.key());
             }
         }
         Map<ObjectKey, ChildHistory> known = new LinkedHashMap<>();
-        previous.forEach(child -> known.put(child.report.key(), child));
+        previous.forEach(child ->
+                known.put(child.report.key(), new ChildHistory(child.report, child.after, child.lastWritten, false)));
         Map<ObjectKey, ChildHistory> merged =
                 new LinkedHashMap<>(pass.children().complete() ? Map.of() : known);
+        merged.keySet().removeAll(deleted);
         for (ChildReport report : pass.children().children()) {
             ChildHistory before = known.get(report.key());
             List<ObjectKey> after = report.after() != null ? report.after() : before == null ? List.of() : before.after;
@@ -46,40 +57,54 @@ record ChildHistory(
                     new ChildHistory(
                             report,
                             after,
-                            written.getOrDefault(report.key(), before == null ? null : before.lastWritten)));
+                            written.getOrDefault(report.key(), before == null ? null : before.lastWritten),
+                            true));
         }
         return List.copyOf(merged.values());
     }
 
-    /** The function finds the version that the watch has delivered of a child. */
-    static List<ChildView> views(List<ChildHistory> children, BiFunction<KindId, Ref, Optional<String>> observed) {
+    static List<ChildView> views(List<ChildHistory> children, Present present) {
         // An id is unique among siblings, so it has the API group where two would read the same.
         Map<String, Long> namesakes = children.stream()
                 .collect(Collectors.groupingBy(child -> child.report.key().toString(), Collectors.counting()));
         Function<ObjectKey, String> ids =
                 key -> namesakes.getOrDefault(key.toString(), 0L) > 1 ? key.qualified() : key.toString();
-        return children.stream()
-                .map(child -> child.view(
-                        observed.apply(child.report.kind(), child.report.ref()).orElse(null), ids))
-                .toList();
+        return children.stream().map(child -> child.view(present, ids)).toList();
     }
 
-    private ChildView view(@Nullable String observed, Function<ObjectKey, String> ids) {
-
+    private ChildView view(Present present, Function<ObjectKey, String> ids) {
+        StoredObject now = present.child(report.kind(), report.ref());
+        String observed = present.observedVersion(report.kind(), report.ref());
+        ChildView.Status status = report.status();
+        String message = report.message();
+        if (now == null && report.exists()) {
+            status = ChildView.Status.MISSING;
+            message = "it has gone since a pass last saw it";
+        } else if (!UNJUDGED.contains(status) && (!reached || (now != null && hasMovedOn(now)))) {
+            status = ChildView.Status.NOT_LOOKED_AT;
+            message = reached ? "it has changed since the last pass" : "the last pass ended before it got to it";
+        }
         boolean behind =
-                lastWritten != null && (observed == null ? report.exists() : Versions.isNewer(lastWritten, observed));
+                now != null && lastWritten != null && Versions.isNewer(lastWritten, requireNonNullElse(observed, ""));
         return new ChildView(
                 ids.apply(report.key()),
                 report.kind().name(),
                 report.ref().namespace(),
                 report.ref().name(),
-                report.status(),
-                report.message(),
+                status,
+                message,
                 after.stream().map(ids).toList(),
                 report.order(),
-                report.blocking(),
+                reached && report.blocking(),
                 observed,
                 lastWritten,
-                behind);
+                behind,
+                present.reconcilerOf(report.kind(), report.ref()));
+    }
+
+    private boolean hasMovedOn(StoredObject now) {
+        return report.exists()
+                && !now.version().equals(report.version())
+                && !now.version().equals(lastWritten);
     }
 }

@@ -10,11 +10,13 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** The books of all reconcilers, and the bound on their history. */
+/** The history of all reconcilers, and the bound on it. */
 public final class History {
     final Clocks clocks;
     final Metrics metrics;
     final Settings.History limits;
+    // Whether another replica may be the one that runs the passes.
+    final boolean elects;
     private final Map<String, ReconcilerHistory> reconcilers = new LinkedHashMap<>();
     // One slot for each pass that is kept, oldest first.
     private final Deque<ResourceHistory> history = new ArrayDeque<>();
@@ -23,10 +25,9 @@ public final class History {
         this.metrics = metrics;
         this.clocks = clocks;
         this.limits = settings.history();
+        this.elects = settings.election() != null;
         for (OperatorSpec spec : settings.reconcilers().keySet()) {
-            reconcilers.put(
-                    spec.name(),
-                    new ReconcilerHistory(this, spec.name(), spec.primaryKind().name()));
+            reconcilers.put(spec.name(), new ReconcilerHistory(this, spec));
         }
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reckon.Ref;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.view.ReconcilerView;
 import dev.reckon.internal.view.State;
 import java.util.ArrayDeque;
@@ -23,6 +24,7 @@ public final class ReconcilerHistory {
     private record Deleted(ResourceHistory entry, long at) {}
 
     final History all;
+    final OperatorSpec spec;
     final String reconciler;
     final String kind;
     final ActivityLog activity;
@@ -30,10 +32,11 @@ public final class ReconcilerHistory {
     private final Map<Ref, ResourceHistory> entries = new ConcurrentHashMap<>();
     private final Deque<Deleted> deleted = new ArrayDeque<>();
 
-    ReconcilerHistory(History all, String reconciler, String kind) {
+    ReconcilerHistory(History all, OperatorSpec spec) {
+        this.spec = spec;
         this.all = all;
-        this.reconciler = reconciler;
-        this.kind = kind;
+        this.reconciler = spec.name();
+        this.kind = spec.primaryKind().name();
         this.activity = new ActivityLog(all.clocks);
         for (State state : State.values()) {
             states.put(state, new AtomicInteger());
@@ -82,7 +85,7 @@ public final class ReconcilerHistory {
         return requireNonNull(states.get(state)).get();
     }
 
-    public ReconcilerView view(int queueDepth, int busyWorkers, int workers) {
+    public ReconcilerView view(int queueDepth, int busyWorkers, int workers, boolean loaded) {
         Map<State, Integer> counts = new EnumMap<>(State.class);
         for (State state : State.values()) {
             counts.put(state, count(state));
@@ -97,7 +100,8 @@ public final class ReconcilerHistory {
                 activity.total(ActivityLog.Count.RECONCILES),
                 activity.total(ActivityLog.Count.CONFLICTS),
                 activity.total(ActivityLog.Count.REQUEUES),
-                activity.recent());
+                activity.recent(),
+                loaded);
     }
 
     void tally(State state, int change) {

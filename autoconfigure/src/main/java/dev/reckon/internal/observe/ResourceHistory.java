@@ -1,15 +1,18 @@
 package dev.reckon.internal.observe;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reckon.Ref;
 import dev.reckon.internal.cluster.WriteResult;
 import dev.reckon.internal.controller.ResourceListener;
-import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.reconcile.PassOutcome;
 import dev.reckon.internal.reconcile.Verdict;
+import dev.reckon.internal.reconcile.reads.Dependency;
+import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.Loop;
 import dev.reckon.internal.view.PassView;
 import dev.reckon.internal.view.RequeueReason;
@@ -22,13 +25,19 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What one reconciler did to one resource. */
 public final class ResourceHistory implements ResourceListener {
-    private static final int MOST_WRITES = 50;
+    private static final int MOST_READS = 100;
+    private static final int MOST_WARNED = 50;
+
+    private record Failure(String message, Instant at) {}
+
+    /** The reason is null for a change that has to wait. */
+    private record Due(Instant at, @Nullable RequeueReason reason) {}
 
     final Ref ref;
     final String uid;
@@ -37,24 +46,24 @@ public final class ResourceHistory implements ResourceListener {
     private @Nullable String lastWritten;
     private long generation;
     private long observedGeneration;
-    private State settled = State.PENDING;
-    // The state under which the book counts this entry; null once it counts no more.
+    private LastState last = LastState.PENDING;
+    // The state under which the totals count this entry; null once it counts no more.
     private @Nullable State counted = State.PENDING;
-    private String message = "";
-    private @Nullable String lastError;
+    private @Nullable Failure lastError;
     private @Nullable Loop loop;
     private boolean running;
-    private boolean stuck;
     private boolean paused;
-    private boolean closed;
+    private @Nullable Instant deletedAt;
     private long reconciles;
     private long conflicts;
     private long requeues;
     private @Nullable Instant lastPassAt;
-    private @Nullable Instant nextAt;
-    private @Nullable RequeueReason nextReason;
+    private @Nullable Due next;
     private final List<PassView> passes = new ArrayList<>(1);
     private List<ChildHistory> children = List.of();
+    private int omittedChildren;
+    private List<Dependency> reads = List.of();
+    private Map<ObjectKey, List<String>> warnings = Map.of();
 
     ResourceHistory(ReconcilerHistory history, StoredObject primary) {
         this.history = history;
@@ -68,22 +77,25 @@ public final class ResourceHistory implements ResourceListener {
     public synchronized void observed(StoredObject primary) {
         observedVersion = primary.version();
         generation = Math.max(generation, primary.generation());
+        if (history.all.elects && last.followsStatus()) {
+            followStatus(primary);
+        }
     }
 
     @Override
     public void wrote(WriteResult write) {
         history.all.metrics.write(history.reconciler, write.outcome());
-        StoredObject after = write.after();
         if (write.outcome() == Write.Outcome.CONFLICT) {
             history.activity.add(ActivityLog.Count.CONFLICTS);
-            synchronized (this) {
-                conflicts++;
-            }
-        } else if (write.isChange() && after != null && after.uid().equals(uid)) {
-            synchronized (this) {
+        }
+        StoredObject after = write.after();
+        synchronized (this) {
+            conflicts += write.outcome() == Write.Outcome.CONFLICT ? 1 : 0;
+            if (write.isChange() && after != null && after.uid().equals(uid)) {
                 lastWritten = after.version();
                 generation = Math.max(generation, after.generation());
             }
+            noteWarnings(write);
         }
     }
 
@@ -92,16 +104,14 @@ public final class ResourceHistory implements ResourceListener {
         history.all.metrics.queueWait(history.reconciler, waitedNanos);
         synchronized (this) {
             running = true;
-            nextAt = null;
-            nextReason = null;
+            next = null;
         }
     }
 
     @Override
     public synchronized void stuck(String why) {
-        stuck = true;
-        message = why;
-        lastError = why;
+        last = new LastState(State.STUCK, why, "fail to end a pass", false);
+        lastError = new Failure(why, history.all.clocks.now());
         recount();
     }
 
@@ -110,34 +120,33 @@ public final class ResourceHistory implements ResourceListener {
         Verdict verdict = pass.verdict();
         PassOutcome outcome = pass.outcome();
         if (verdict.state() == State.PAUSED) {
-            pausedBecause(verdict.message());
+            pausedBecause(verdict);
             return;
         }
-        List<Write> writes = outcome == null ? List.of() : writes(outcome.results());
         history.all.metrics.pass(history.reconciler, verdict.result(), pass.nanos());
         history.activity.add(ActivityLog.Count.RECONCILES);
+        // Only one pass of a resource runs at a time, so the count cannot move before it is stored.
+        PassView view = PassViews.of(reconciles() + 1, pass, history.spec.type());
         boolean grew;
         synchronized (this) {
             running = false;
-            stuck = false;
-            paused &= verdict.state() == null;
+            reconciles++;
             lastPassAt = pass.startedAt();
             if (verdict.state() != null) {
-                settled = verdict.state();
-                message = verdict.message();
+                paused = false;
+                last = LastState.of(verdict, false);
                 observedGeneration = pass.generation();
-                lastError = settled == State.FAILED ? message : lastError;
+                lastError = verdict.state() == State.FAILED
+                        ? new Failure(verdict.message(), history.all.clocks.now())
+                        : lastError;
             }
-            children = outcome == null ? children : ChildHistory.merge(children, outcome);
-            passes.add(new PassView(
-                    ++reconciles,
-                    pass.startedAt(),
-                    Math.round(pass.nanos() / 1e4) / 100.0,
-                    verdict.result(),
-                    verdict.message(),
-                    pass.causes(),
-                    writes,
-                    outcome == null ? List.of() : outcome.dropped()));
+            if (outcome != null && deletedAt == null) {
+                children = ChildHistory.merge(children, outcome);
+                omittedChildren =
+                        outcome.children().complete() ? outcome.children().omitted() : omittedChildren;
+                reads = List.copyOf(outcome.reads());
+            }
+            passes.add(view);
             grew = passes.size() <= history.all.limits.perResource();
             if (!grew) {
                 passes.remove(0);
@@ -160,19 +169,27 @@ public final class ResourceHistory implements ResourceListener {
         history.activity.add(ActivityLog.Count.REQUEUES);
         synchronized (this) {
             requeues++;
-            nextAt = history.all.clocks.now().plus(delay);
-            nextReason = reason;
+            next = new Due(history.all.clocks.now().plus(delay), reason);
         }
     }
 
     @Override
-    public synchronized void stoodBy() {
+    public synchronized void delayed(Duration delay) {
+        Instant at = history.all.clocks.now().plus(delay);
+        if (next == null || at.isBefore(next.at().minusSeconds(1))) {
+            next = new Due(at, null);
+        }
+    }
+
+    @Override
+    public synchronized void stoodBy(@Nullable StoredObject primary) {
         // Another replica may change all of this.
-        settled = State.PENDING;
-        message = "";
-        nextAt = null;
-        nextReason = null;
-        recount();
+        next = null;
+        loop = null;
+        children = List.of();
+        omittedChildren = 0;
+        reads = List.of();
+        followStatus(primary);
     }
 
     @Override
@@ -190,58 +207,88 @@ public final class ResourceHistory implements ResourceListener {
         recount();
     }
 
-    public synchronized ResourceView view() {
+    public Ref ref() {
+        return ref;
+    }
+
+    public synchronized ResourceView view(@Nullable Instant staleSince) {
+        State state = state();
+        String cause =
+                state == State.LOOPING ? causeOf(requireNonNull(loop)) : state == last.state() ? last.cause() : "";
         return new ResourceView(
                 history.reconciler,
                 history.kind,
                 ref.namespace(),
                 ref.name(),
-                state(),
-                message,
+                state,
+                state == State.DELETED || state == State.PENDING ? "" : last.message(),
                 running,
                 paused,
                 generation == 0 ? null : generation,
                 observedGeneration == 0 ? null : observedGeneration,
                 observedVersion,
                 lastWritten,
-                !closed
+                deletedAt == null
                         && lastWritten != null
                         && Versions.isNewer(lastWritten, requireNonNullElse(observedVersion, "")),
                 reconciles,
                 conflicts,
                 requeues,
                 lastPassAt,
-                nextAt,
-                nextReason,
-                lastError,
-                loop);
+                next == null ? null : next.at(),
+                next == null ? null : next.reason(),
+                lastError == null ? null : lastError.message(),
+                loop,
+                lastError == null ? null : lastError.at(),
+                cause.isEmpty() ? null : cause,
+                last.fromStatus(),
+                staleSince,
+                deletedAt);
     }
 
-    /** Returns the entry in full, given a way to find the version that the watch has delivered of a child. */
-    public ResourceDetail detail(BiFunction<KindId, Ref, Optional<String>> observed) {
+    public ResourceDetail detail(Present present) {
+        Instant staleSince = present.staleSince();
         ResourceView view;
         List<PassView> newestFirst;
         List<ChildHistory> shown;
+        List<Dependency> read;
+        Map<ObjectKey, List<String>> warned;
+        int omitted;
         synchronized (this) {
-            view = view();
-            shown = children;
+            view = view(staleSince);
             newestFirst = new ArrayList<>(passes);
+            shown = children;
+            read = reads;
+            warned = warnings;
+            omitted = omittedChildren;
         }
         Collections.reverse(newestFirst);
-        return new ResourceDetail(view, newestFirst, ChildHistory.views(shown, observed));
+        List<String> described =
+                read.stream().map(Dependency::describe).distinct().sorted().toList();
+        return new ResourceDetail(
+                view,
+                newestFirst,
+                ChildHistory.views(shown, present),
+                shown.size() + omitted,
+                present.owner(),
+                described.stream().limit(MOST_READS).map(Texts::shorten).toList(),
+                described.size(),
+                present.remembered(),
+                warned.entrySet().stream()
+                        .flatMap(each -> each.getValue().stream().map(text -> each.getKey() + ": " + text))
+                        .toList());
     }
 
     synchronized boolean isClosed() {
-        return closed;
+        return deletedAt != null;
     }
 
     synchronized void close() {
-        closed = true;
-        message = "";
+        deletedAt = history.all.clocks.now();
         loop = null;
-        nextAt = null;
-        nextReason = null;
+        next = null;
         children = List.of();
+        omittedChildren = 0;
         recount();
     }
 
@@ -259,34 +306,55 @@ public final class ResourceHistory implements ResourceListener {
         }
     }
 
+    private synchronized long reconciles() {
+        return reconciles;
+    }
+
     /** The reconciler did not run, so this is no pass. */
-    private synchronized void pausedBecause(String why) {
+    private synchronized void pausedBecause(Verdict verdict) {
         running = false;
         paused = true;
-        message = why;
+        last = LastState.of(verdict, false);
         recount();
     }
 
-    private static List<Write> writes(List<WriteResult> results) {
-        // In a long list, the writes that were not needed make room first.
-        List<WriteResult> kept = results.stream()
-                .filter(write -> results.size() <= MOST_WRITES || write.outcome() != Write.Outcome.SKIPPED)
-                .toList();
-        return kept.stream()
-                .skip(Math.max(0, kept.size() - MOST_WRITES))
-                .map(WriteResult::view)
-                .toList();
+    private void followStatus(@Nullable StoredObject primary) {
+        last = LastState.storedOn(primary, history.spec);
+        paused = last.state() == State.PAUSED;
+        observedGeneration = primary == null
+                ? 0
+                : last.fromStatus() && !paused ? primary.generation() : primary.observedGeneration();
+        recount();
+    }
+
+    /** A status write says nothing of the rest of its object, so it takes no warning back. */
+    private void noteWarnings(WriteResult write) {
+        boolean answered = write.isChange() || write.outcome() == Write.Outcome.NO_OP;
+        if (write.warnings().isEmpty()
+                ? answered && write.verb() != WriteResult.Verb.STATUS && warnings.containsKey(write.key())
+                : warnings.size() < MOST_WARNED) {
+            Map<ObjectKey, List<String>> changed = new TreeMap<>(warnings);
+            changed.compute(write.key(), (same, old) -> write.warnings().isEmpty() ? null : write.warnings());
+            warnings = changed;
+        }
+    }
+
+    private static String causeOf(Loop loop) {
+        return loop.type() == Loop.Type.UNSTABLE
+                ? "loop on " + loop.field()
+                : "loop in a fight with " + requireNonNullElse(loop.rival(), "an unknown writer");
     }
 
     private State state() {
-        if (closed) {
+        if (deletedAt != null) {
             return State.DELETED;
-        } else if (stuck) {
+        } else if (last.state() == State.STUCK) {
             return State.STUCK;
-        } else if (paused) {
-            return State.PAUSED;
+        } else if (paused || last.state() == State.PAUSED) {
+            // Once it is resumed, nothing is known until its next pass.
+            return paused ? State.PAUSED : State.PENDING;
         }
-        return loop != null ? State.LOOPING : settled;
+        return loop != null ? State.LOOPING : last.state();
     }
 
     private void recount() {

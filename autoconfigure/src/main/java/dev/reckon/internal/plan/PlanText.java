@@ -214,7 +214,7 @@ final class PlanText {
 
     /** Text from the cluster must not steer the terminal. */
     private void line(Mark mark, String text) {
-        lines.add(new Line(mark, Texts.printable(text).replace('\n', ' ')));
+        lines.add(new Line(mark, Texts.printable(text).replaceAll("[\r\n]", " ")));
     }
 
     private static Mark mark(PlannedChange change) {

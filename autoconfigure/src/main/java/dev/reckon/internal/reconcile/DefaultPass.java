@@ -46,8 +46,12 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     static final class MissingInput extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
-        MissingInput(String message) {
-            super(message, null, false, false);
+        // With no namespace, so that those who miss the same thing in their own can be counted together.
+        final String what;
+
+        MissingInput(KindId kind, Ref ref) {
+            super("Waiting for " + kind.describe(ref) + " to exist.", null, false, false);
+            this.what = kind.name() + " " + ref.name();
         }
     }
 
@@ -110,8 +114,7 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     @Override
     public <T extends KubernetesObject> T require(Class<T> kind, Ref ref) {
         KindId id = KindId.of(kind);
-        return get(kind, ref)
-                .orElseThrow(() -> new MissingInput("Waiting for " + id.describe(locate(id, ref)) + " to exist."));
+        return get(kind, ref).orElseThrow(() -> new MissingInput(id, locate(id, ref)));
     }
 
     @Override
@@ -262,7 +265,8 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     Verdict waiting(State state, @Nullable NotReadyReason children) {
         Verdict verdict = children != null && children.failed()
                 ? Verdict.of(children)
-                : Verdict.waiting(state, "Waiting for " + waitingFor + ".", false);
+                : Verdict.waiting(state, "Waiting for " + waitingFor + ".", false)
+                        .causedBy("wait for " + waitingFor);
         // It waits for something that no watch reports, unless it has set a pace of its own.
         return requeueAfter == null ? verdict.withPoll() : verdict;
     }

@@ -54,7 +54,11 @@ public final class Pause {
         }
         String message =
                 (annotated ? "Paused by the annotation " + Marks.PAUSED + "." : "Paused by a setting of the resource.")
-                        + (primary.isDeleting() ? " Its deletion waits until it is resumed." : "");
+                        + (!primary.isDeleting()
+                                ? ""
+                                : annotated
+                                        ? " Its deletion waits for Resume, which removes that."
+                                        : " Its deletion waits until that is changed.");
         return Verdict.paused(REASON + (annotated ? "Annotation" : "Reconciler"), message);
     }
 

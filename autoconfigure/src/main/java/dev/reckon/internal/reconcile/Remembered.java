@@ -10,16 +10,21 @@ import dev.reckon.Pass;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.status.PrimaryNotes;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.internal.support.Texts;
+import dev.reckon.internal.view.ResourceDetail;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 
 /** What a reconciler has made outside the cluster. Each call's key is stored before it, and its result at once. */
-final class Remembered {
+public final class Remembered {
+    private static final String TOPIC = "remembered";
     private static final int LONGEST = 4096;
     private static final String KEY = "key";
     private static final String VALUE = "value";
@@ -34,10 +39,25 @@ final class Remembered {
 
     Remembered(PrimaryWriter primary, OperatorSpec spec, Fence fence, Map<String, Pass.IdempotentCall<?>> open) {
         this.primary = primary;
-        this.notes = new PrimaryNotes(primary, spec, "remembered");
+        this.notes = new PrimaryNotes(primary, spec, TOPIC);
         this.fence = fence;
         this.reconciler = spec.name();
         this.open = new HashMap<>(open);
+    }
+
+    /** Returns the calls that a primary has a key for. */
+    public static List<ResourceDetail.Remembered> storedOn(StoredObject primary, OperatorSpec spec) {
+        try {
+            return PrimaryNotes.storedOn(primary, spec, TOPIC).entrySet().stream()
+                    .filter(note -> note.getValue().has(KEY))
+                    .map(note -> new ResourceDetail.Remembered(
+                            note.getKey(),
+                            Texts.shorten(Trees.text(note.getValue(), KEY)),
+                            note.getValue().has(VALUE)))
+                    .toList();
+        } catch (TerminalException reportedByItsPass) {
+            return List.of();
+        }
     }
 
     Map<String, Pass.IdempotentCall<?>> openCalls() {

@@ -1,14 +1,20 @@
 package dev.reckon.internal.reconcile;
 
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
 import dev.reckon.ClusterException;
 import dev.reckon.RetryAfter;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.cluster.Superseded;
+import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.codec.UnfitObjectException;
 import dev.reckon.internal.model.Redactor;
+import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.children.NotReadyReason;
+import dev.reckon.internal.reconcile.status.WantedCondition;
+import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.PassView;
 import dev.reckon.internal.view.State;
@@ -23,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param reason the condition's reason
  * @param failure what was thrown, free of Secret values
  * @param atLeast the shortest delay before a retry
+ * @param cause what resources with the same trouble have in common, to follow their number: "wait for Secret db"
  */
 public record Verdict(
         PassView.Result result,
@@ -31,7 +38,19 @@ public record Verdict(
         String message,
         @Nullable Throwable failure,
         Retry retry,
-        Duration atLeast) {
+        Duration atLeast,
+        String cause) {
+    public Verdict(
+            PassView.Result result,
+            @Nullable State state,
+            String reason,
+            String message,
+            @Nullable Throwable failure,
+            Retry retry,
+            Duration atLeast) {
+        this(result, state, reason, message, failure, retry, atLeast, causeOf(state, reason));
+    }
+
     /** What must follow, besides the passes that changes and {@code requeueAfter} cause. */
     public enum Retry {
         NONE,
@@ -66,7 +85,15 @@ public record Verdict(
         return of(PassView.Result.WAITING, State.PAUSED, reason, message, Retry.NONE);
     }
 
-    static Verdict of(NotReadyReason notReadyReason) {
+    static Verdict of(NotReadyReason children) {
+        return ofChildren(children)
+                .causedBy(
+                        children.failed()
+                                ? "fail on a child " + children.kind() + " (" + children.reason() + ")"
+                                : "wait for a child " + children.kind());
+    }
+
+    private static Verdict ofChildren(NotReadyReason notReadyReason) {
         if (!notReadyReason.failed()) {
             return of(
                     PassView.Result.WAITING,
@@ -105,6 +132,53 @@ public record Verdict(
      * @param conflictedBefore whether the previous pass ended in a conflict too
      */
     public static Verdict of(Throwable thrown, Redactor redactor, boolean conflictedBefore) {
+        Verdict verdict = judge(thrown, redactor, conflictedBefore);
+        if (thrown instanceof DefaultPass.MissingInput missing) {
+            return verdict.causedBy("wait for " + missing.what);
+        } else if (verdict.state() != State.FAILED) {
+            return verdict;
+        } else if (thrown instanceof ClusterException request) {
+            return verdict.causedBy(
+                    request.code() == 0
+                            ? "fail to reach the API server"
+                            : "fail with HTTP " + request.code() + " from the API server");
+        }
+        return thrown instanceof UnfitObjectException || thrown instanceof RenameCheck.Renamed
+                ? verdict
+                : verdict.causedBy("fail with " + thrown.getClass().getSimpleName());
+    }
+
+    /** Returns how a primary's last pass ended, by its status alone, or null if no pass has seen it as it is now. */
+    public static @Nullable Verdict storedOn(StoredObject primary, OperatorSpec spec) {
+        JsonArray conditions = primary.statusDigest() == 0 || !spec.keepsCondition()
+                ? new JsonArray()
+                : Trees.array(primary.tree("status"), "conditions");
+        JsonObject pause = WantedCondition.find(conditions, spec.conditionBeside("Paused"));
+        if (Trees.text(pause, "status").equals("True")) {
+            return paused(Trees.text(pause, "reason"), Texts.shorten(Trees.text(pause, "message")));
+        }
+        JsonObject ready = WantedCondition.find(conditions, spec.condition());
+        if (ready == null
+                || (Trees.number(ready, primary.generation(), "observedGeneration") < primary.generation()
+                        && !primary.isDeleting())) {
+            return null;
+        }
+        String reason = Texts.shorten(Trees.text(ready, "reason"));
+        boolean isTrue = Trees.text(ready, "status").equals("True");
+        State state = switch (reason) {
+            case "Waiting", "ChildNotReady" -> State.WAITING;
+            case "Deleting" -> State.DELETING;
+            default -> !isTrue ? State.FAILED : primary.isDeleting() ? State.DELETING : State.READY;
+        };
+        return of(
+                PassView.Result.WAITING,
+                state,
+                reason,
+                isTrue ? "" : Texts.shorten(Trees.text(ready, "message")),
+                Retry.NONE);
+    }
+
+    private static Verdict judge(Throwable thrown, Redactor redactor, boolean conflictedBefore) {
         String said = thrown.getMessage() == null ? "" : thrown.getMessage();
         if (thrown instanceof DefaultPass.MissingInput) {
             return waiting(State.WAITING, said, false);
@@ -164,13 +238,25 @@ public record Verdict(
     Verdict withPoll() {
         return retry == Retry.SOON
                 ? this
-                : new Verdict(result, state, reason, message, failure, Retry.POLL, Duration.ZERO);
+                : new Verdict(result, state, reason, message, failure, Retry.POLL, Duration.ZERO, cause);
     }
 
     Verdict cleaned(Redactor redactor) {
         return message.isEmpty()
                 ? this
-                : new Verdict(result, state, reason, Texts.shorten(redactor.clean(message)), failure, retry, atLeast);
+                : new Verdict(
+                        result,
+                        state,
+                        reason,
+                        Texts.shorten(redactor.clean(message)),
+                        failure,
+                        retry,
+                        atLeast,
+                        Texts.shorten(redactor.clean(cause)));
+    }
+
+    Verdict causedBy(String other) {
+        return new Verdict(result, state, reason, message, failure, retry, atLeast, other);
     }
 
     /** Returns whether a failure is more than a missing input or the server's refusal, and so may pass by itself. */
@@ -182,6 +268,15 @@ public record Verdict(
                     || (failure instanceof Superseded && request.code() != 404);
         }
         return !(failure instanceof DefaultPass.MissingInput || failure instanceof TerminalException);
+    }
+
+    private static String causeOf(@Nullable State state, String reason) {
+        if (state == State.DELETING) {
+            return "wait for a deletion to finish";
+        }
+        return state == State.FAILED || state == State.WAITING
+                ? (state == State.FAILED ? "fail" : "wait") + " with the reason " + reason
+                : "";
     }
 
     private static boolean isRace(ApiFailure failure) {

@@ -1,20 +1,20 @@
 package dev.reckon.internal.runtime;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.reckon.Ref;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.controller.Controller;
 import dev.reckon.internal.coordination.Elector;
 import dev.reckon.internal.coordination.Leadership;
-import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.observe.History;
+import dev.reckon.internal.observe.Present;
 import dev.reckon.internal.observe.WebhookHistory;
+import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Threads;
 import dev.reckon.internal.view.LedgerView;
 import dev.reckon.internal.view.Overview;
 import dev.reckon.internal.view.ResourceDetail;
 import dev.reckon.internal.view.ResourceView;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +34,7 @@ public final class EngineView implements LedgerView {
     private final @Nullable Elector elector;
     private final Threads threads;
     private final BooleanSupplier running;
+    private final Instant startedAt;
     private volatile @Nullable WebhookHistory webhooks;
 
     EngineView(
@@ -51,6 +52,7 @@ public final class EngineView implements LedgerView {
         this.elector = elector;
         this.threads = threads;
         this.running = running;
+        this.startedAt = cluster.clocks().now();
     }
 
     void show(WebhookHistory served) {
@@ -59,6 +61,9 @@ public final class EngineView implements LedgerView {
 
     /** Returns why the replica is not ready; empty if it is. */
     public List<String> problems() {
+        if (running.getAsBoolean()) {
+            cluster.transport().checkContact();
+        }
         List<String> problems = cluster.health().problems();
         WebhookHistory served = webhooks;
         if (!running.getAsBoolean()) {
@@ -101,16 +106,28 @@ public final class EngineView implements LedgerView {
                 problems,
                 controllers.values().stream()
                         .map(each -> history.of(each.spec().name())
-                                .view(each.queueDepth(), each.busyWorkers(), each.workers()))
+                                .view(
+                                        each.queueDepth(),
+                                        each.busyWorkers(),
+                                        each.workers(),
+                                        cluster.caches().knowsItsNamespaces()
+                                                && each.feeds().primary().isSynced()))
                         .toList(),
                 cluster.caches().views(),
-                served == null ? null : served.view());
+                served == null ? null : served.view(),
+                Settings.HOST,
+                elector == null ? null : elector.holderPod(),
+                startedAt,
+                cluster.health().silentSince());
     }
 
     @Override
     public List<ResourceView> resources() {
         List<ResourceView> resources = new ArrayList<>();
-        controllers.keySet().forEach(name -> history.of(name).entries().forEach(entry -> resources.add(entry.view())));
+        controllers.forEach((name, controller) -> history.of(name)
+                .entries()
+                .forEach(entry -> resources.add(
+                        entry.view(present(controller, entry.ref()).staleSince()))));
         return resources;
     }
 
@@ -121,9 +138,10 @@ public final class EngineView implements LedgerView {
             return Optional.empty();
         }
         return Optional.ofNullable(history.of(reconciler).find(ref))
-                .map(entry -> entry.detail((kind, child) -> requireNonNull(
-                                controller.feeds().owned().get(kind))
-                        .observed(child)
-                        .map(StoredObject::version)));
+                .map(entry -> entry.detail(present(controller, ref)));
+    }
+
+    private Present present(Controller controller, Ref ref) {
+        return new CachedPresent(controller, ref, controllers.values(), cluster.health());
     }
 }

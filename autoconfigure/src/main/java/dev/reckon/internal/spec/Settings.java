@@ -1,5 +1,7 @@
 package dev.reckon.internal.spec;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.reckon.Ref;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
@@ -86,13 +88,25 @@ public record Settings(
         return !users.isEmpty() && users.stream().allMatch(spec -> spec.isOptional(kind));
     }
 
+    /** The name of this replica's Pod, or else of its machine. */
+    public static final String HOST = requireNonNullElse(System.getenv("HOSTNAME"), "reckon");
+
     /** The default keys of Secrets whose values stay in messages. */
     public static final String HARMLESS_KEYS = "host,hostname,port,user,username,database,dbname";
 
     /** How many passes the history keeps, and for how long it keeps a deleted resource. */
     public record History(int perResource, int total, Duration keepDeleted) {}
 
-    /** The Lease and its timings. */
+    /**
+     * The Lease and its timings.
+     *
+     * @param home the namespace of the replicas
+     */
     public record Election(
-            Ref lease, String identity, Duration leaseDuration, Duration renewDeadline, Duration retryPeriod) {}
+            Ref lease,
+            String identity,
+            String home,
+            Duration leaseDuration,
+            Duration renewDeadline,
+            Duration retryPeriod) {}
 }

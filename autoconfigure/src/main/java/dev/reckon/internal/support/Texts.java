@@ -10,11 +10,13 @@ public final class Texts {
     public static final int MESSAGE_LIMIT = 1024;
 
     private static final Pattern UNPRINTABLE =
-            Pattern.compile("[\\p{Cc}\\x{61c}\\x{200e}\\x{200f}\\x{202a}-\\x{202e}\\x{2066}-\\x{2069}&&[^\\n\\t]]");
+            Pattern.compile("[\\p{Cc}\\x{61c}\\x{200e}\\x{200f}\\x{202a}-\\x{202e}\\x{2066}-\\x{2069}&&[^\\r\\n\\t]]");
 
     private Texts() {}
 
-    public static String shorten(String text) {
+    /** Also makes it {@link #printable}. */
+    public static String shorten(String raw) {
+        String text = printable(raw);
         if (text.length() <= MESSAGE_LIMIT) {
             return text;
         }
@@ -22,9 +24,9 @@ public final class Texts {
         return text.substring(0, Character.isHighSurrogate(text.charAt(end - 1)) ? end - 1 : end) + "...";
     }
 
-    /** Replaces the characters that change the direction of text or steer a terminal. Line feeds and tabs stay. */
+    /** Replaces the characters that change the direction of text or steer a terminal. Line ends and tabs stay. */
     public static String printable(String text) {
-        return UNPRINTABLE.matcher(text).replaceAll("\ufffd");
+        return text.isEmpty() ? text : UNPRINTABLE.matcher(text).replaceAll("\ufffd");
     }
 
     public static String of(Duration duration) {

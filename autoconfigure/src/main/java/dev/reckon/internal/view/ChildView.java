@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param order 0 if it needs none, else one more than the highest order among them
  * @param blocking whether this is the child that the resource's condition names
  * @param message what it lacks; may be empty when it is ready
+ * @param reconciler one whose primary it is, if there is any
  */
 public record ChildView(
         String id,
@@ -24,7 +25,8 @@ public record ChildView(
         boolean blocking,
         @Nullable String observedResourceVersion,
         @Nullable String lastWrittenResourceVersion,
-        boolean watchBehind) {
+        boolean watchBehind,
+        @Nullable String reconciler) {
 
     /** Where a child stands. */
     public enum Status {
@@ -39,6 +41,10 @@ public record ChildView(
         /** It is no longer declared, and is kept; the message says why. */
         LEFT_OVER,
         /** It was made with {@code create}, so it is not declared. */
-        CREATED
+        CREATED,
+        /** It has gone since the last pass. */
+        MISSING,
+        /** The last pass ended before it, or it has changed since. */
+        NOT_LOOKED_AT
     }
 }

@@ -1,5 +1,7 @@
 package dev.reckon.internal.view;
 
+import dev.reckon.Ref;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +12,10 @@ import org.jspecify.annotations.Nullable;
  * @param holder who holds the Lease, if known
  * @param problems why the replica is not ready, each with its cure
  * @param webhooks null if there are none
+ * @param replica this one's host name, which is its Pod's
+ * @param leaderPod null with no election, or no holder
+ * @param startedAt since when everything is counted
+ * @param staleSince when the API server was last heard from; null unless it does not answer
  */
 public record Overview(
         boolean leader,
@@ -19,4 +25,8 @@ public record Overview(
         List<String> problems,
         List<ReconcilerView> reconcilers,
         List<InformerView> informers,
-        @Nullable WebhooksView webhooks) {}
+        @Nullable WebhooksView webhooks,
+        String replica,
+        @Nullable Ref leaderPod,
+        Instant startedAt,
+        @Nullable Instant staleSince) {}

@@ -2,11 +2,13 @@ package dev.reckon.internal.view;
 
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One finished pass.
  *
  * @param number counts this resource's passes from 1
+ * @param totalWrites also counts those that a long list leaves out
  * @param droppedFields what the reconciler changed in the primary, and the failure kept from being written
  */
 public record PassView(
@@ -17,7 +19,16 @@ public record PassView(
         String message,
         List<Cause> causes,
         List<Write> writes,
-        List<String> droppedFields) {
+        List<String> droppedFields,
+        int totalWrites,
+        @Nullable Thrown thrown) {
+    /**
+     * What a pass threw.
+     *
+     * @param types its class, and then those of its causes
+     * @param frames the application's own, innermost first
+     */
+    public record Thrown(List<String> types, List<String> frames) {}
 
     /** How a pass ended. */
     public enum Result {

@@ -8,6 +8,7 @@ import java.util.Map;
  * One reconciler's totals since start-up.
  *
  * @param resources how many resources are in each state
+ * @param loaded whether its resources have been listed, so that none means none
  * @param activity the last five minutes in steps of five seconds, oldest first
  */
 public record ReconcilerView(
@@ -20,7 +21,8 @@ public record ReconcilerView(
         long reconciles,
         long conflicts,
         long requeues,
-        List<Activity> activity) {
+        List<Activity> activity,
+        boolean loaded) {
 
     /** What happened in the five seconds from {@code at}. */
     public record Activity(Instant at, int reconciles, int conflicts, int requeues) {}

@@ -1,11 +1,36 @@
 package dev.reckon.internal.view;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One resource in full.
  *
  * @param passes newest first; older ones are dropped
  * @param children in the order of their declaration, then those not declared
+ * @param totalChildren also counts those that a long list leaves out
+ * @param owner null unless it is the child of another resource here
+ * @param reads what its last pass read, besides its children
+ * @param warnings what the API server said of the latest write to each object
  */
-public record ResourceDetail(ResourceView resource, List<PassView> passes, List<ChildView> children) {}
+public record ResourceDetail(
+        ResourceView resource,
+        List<PassView> passes,
+        List<ChildView> children,
+        int totalChildren,
+        @Nullable Owner owner,
+        List<String> reads,
+        int totalReads,
+        List<Remembered> remembered,
+        List<String> warnings) {
+    /** The resource whose child it is. */
+    public record Owner(String reconciler, String kind, String namespace, String name) {}
+
+    /**
+     * A call of {@code remember}.
+     *
+     * @param key the idempotency key
+     * @param settled whether its result is stored
+     */
+    public record Remembered(String name, String key, boolean settled) {}
+}

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param lastWrittenResourceVersion the version that this reconciler's last write to the resource produced
  * @param watchBehind whether the watch has yet to deliver that write
  * @param lastError the last failure, kept after it is cured
+ * @param cause what it has in common with others in the same trouble, as in "wait for Secret db"; null if it has none
+ * @param fromStatus whether its state is read from its conditions, as on a standby, and not from a pass here
+ * @param staleSince null unless its watch cannot follow it
  */
 public record ResourceView(
         String reconciler,
@@ -34,4 +37,9 @@ public record ResourceView(
         @Nullable Instant nextRequeueAt,
         @Nullable RequeueReason nextRequeueReason,
         @Nullable String lastError,
-        @Nullable Loop loop) {}
+        @Nullable Loop loop,
+        @Nullable Instant lastErrorAt,
+        @Nullable String cause,
+        boolean fromStatus,
+        @Nullable Instant staleSince,
+        @Nullable Instant deletedAt) {}

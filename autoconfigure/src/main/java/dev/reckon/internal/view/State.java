@@ -10,7 +10,7 @@ public enum State {
     WAITING,
     DELETING,
     PAUSED,
-    /** It has had no pass on this replica yet, as on a standby. */
+    /** It has had no pass on this replica yet, and with an election, its conditions tell of none either. */
     PENDING,
     READY,
     /** It is gone, and its entry will expire. */

@@ -58,7 +58,7 @@ class ResourceStateTest {
                 false,
                 List.of(),
                 Set.of(reads),
-                new ChildReport.All(List.of(), true),
+                new ChildReport.All(List.of(), true, 0),
                 List.of(),
                 carryover);
         return resource.end(pass, verdict, outcome, 0, unread::addAll);

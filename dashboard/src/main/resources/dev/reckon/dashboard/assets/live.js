@@ -4,13 +4,20 @@
   const poll = byId('poll');
   const refresh = () => htmx.trigger(poll, 'refresh');
   let lastUpdate = new Date();
+  // The operator's own word that it has lost the API server.
+  let stale = byId('offline').textContent;
   let requested;
 
-  function setOffline(reason) {
-    const text = reason ? `${reason} This is how things stood at ${lastUpdate.toLocaleTimeString()}. Still trying.` : '';
+  function warn(text, pulse) {
     if (byId('offline').textContent !== text) byId('offline').textContent = text;
-    byId('pulse').textContent = reason ? 'Disconnected' : 'Live';
-    document.body.classList.toggle('disconnected', Boolean(reason));
+    byId('pulse').textContent = pulse;
+    document.body.classList.toggle('disconnected', Boolean(text));
+  }
+
+  function setOffline(reason) {
+    // What was stale already is no newer for the operator having gone too.
+    const asOf = stale.match(/as of (.+?)\./)?.[1] ?? lastUpdate.toLocaleTimeString();
+    warn(`${reason} This is as of ${asOf}. Still trying.`, 'Disconnected');
   }
 
   function whyOffline(status) {
@@ -28,22 +35,35 @@
     // The reply is handled here in full, because a page with status 404 is an answer too.
     event.preventDefault();
     const { responseText, status } = event.detail.xhr;
-    const fresh = new DOMParser().parseFromString(responseText, 'text/html').querySelector('#poll + #live');
+    const reply = new DOMParser().parseFromString(responseText, 'text/html');
+    const fresh = reply.querySelector('#poll + #live');
     if (!fresh) return setOffline(whyOffline(status));
     // The user has typed on, and a newer reply follows.
     if (requested !== location.search) return;
     const focused = document.activeElement;
     morph(byId('live'), fresh);
+    // The form is the user's, but namespaces come and go.
+    const [choice, choices] = [document, reply].map((page) => page.querySelector('[data-options]'));
+    if (choice && choices && choice !== focused && choice.textContent !== choices.textContent) {
+      const chosen = choice.value;
+      choice.replaceChildren(...choices.children);
+      choice.value = chosen;
+    }
     // A row loses the focus when it moves.
     if (focused !== document.activeElement) focused.focus({ preventScroll: true });
     lastUpdate = new Date();
-    setOffline(null);
+    stale = reply.getElementById('offline').textContent;
+    warn(stale, reply.getElementById('pulse').textContent);
   });
 
   for (const failure of ['htmx:sendError', 'htmx:timeout']) {
     poll.addEventListener(failure, () => setOffline(whyOffline(0)));
   }
-  document.addEventListener('visibilitychange', refresh);
+  document.addEventListener('visibilitychange', () => {
+    // A hidden page is not updated, and must not come back looking live.
+    if (new Date() - lastUpdate > 3000) byId('pulse').textContent = 'Updating';
+    refresh();
+  });
 
   let typing;
   document.addEventListener('input', (event) => {
@@ -60,7 +80,7 @@
 
   document.addEventListener('keydown', (event) => {
     const search = document.querySelector('#filters [name=q]');
-    if (event.key !== '/' || !search || event.target === search || event.ctrlKey || event.metaKey) return;
+    if (event.key !== '/' || !search || event.target.matches('input') || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     search.focus();
   });
@@ -79,6 +99,24 @@
     const problem = await reply.json().catch(() => ({}));
     return problem.detail ?? 'The application refused this. Sign in again, or ask for the right to do it.';
   }
+
+  // Pause turns into Resume under the pointer, so the second half of a double click must not count.
+  let clicked = {};
+  document.addEventListener('click', (event) => {
+    const copy = event.target.closest('[data-copy]');
+    if (copy) {
+      const source = byId(copy.dataset.copy);
+      getSelection().selectAllChildren(source);
+      navigator.clipboard?.writeText(source.textContent).then(() => toast('Copied.'), () => {});
+    }
+    const form = event.target.closest('#actions form');
+    if (!form || event.detail === 0) return;
+    if (event.detail > 1 || (clicked.form === form && event.timeStamp - clicked.at < 600)) event.preventDefault();
+    else clicked = { form, at: event.timeStamp };
+  });
+  document.addEventListener('keydown', (event) => {
+    if (event.repeat && event.target.closest('#actions form') && event.key === 'Enter') event.preventDefault();
+  });
 
   document.addEventListener('submit', async (event) => {
     event.preventDefault();

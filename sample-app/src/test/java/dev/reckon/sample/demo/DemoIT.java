@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
+import com.microsoft.playwright.options.ScreenshotCaret;
 import dev.reckon.dashboard.Chromium;
 import dev.reckon.sample.Http;
 import dev.reckon.sample.Program;
@@ -116,12 +117,14 @@ class DemoIT {
         try (Chromium chromium = Chromium.launch()) {
             Page page = chromium.newPage();
             page.navigate(dashboard);
+            photograph(page, "dashboard");
             Chromium.assertAccessible(page);
             click(page, AriaRole.LINK, "pricing");
             assertThat(page.locator("#loop")).containsText("gitops-sync");
 
             page.navigate(dashboard + path("orders"));
             assertThat(page.locator(".child.blocking")).containsText("orders-data");
+            photograph(page, "dashboard-resource");
             Chromium.assertAccessible(page);
             kubectl("-n shop patch pvc orders-data --subresource=status -p {\"status\":{\"phase\":\"Bound\"}}");
             assertThat(page.locator("#heading .ready")).isVisible();
@@ -218,6 +221,15 @@ class DemoIT {
         Program kubectl = Program.run(command);
         assertThat(kubectl.succeeded()).as(kubectl.output()).isTrue();
         return kubectl.output();
+    }
+
+    /** These are the manual's pictures. */
+    private static void photograph(Page page, String name) {
+        page.screenshot(new Page.ScreenshotOptions()
+                .setCaret(ScreenshotCaret.INITIAL)
+                .setFullPage(true)
+                .setClip(0, 0, 1360, 1180)
+                .setPath(Path.of("target", "screenshots", name + ".png")));
     }
 
     private static void click(Page page, AriaRole role, String name) {

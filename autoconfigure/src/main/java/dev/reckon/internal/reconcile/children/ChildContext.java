@@ -10,6 +10,7 @@ import dev.reckon.internal.cluster.Edits;
 import dev.reckon.internal.cluster.LentParts;
 import dev.reckon.internal.codec.Digest;
 import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.codec.UnfitObjectException;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.PodTemplates;
@@ -52,9 +53,24 @@ record ChildContext(
 
     /** Applies the built-in test of readiness. */
     ChildStatus judge(StoredObject state, Class<?> type) {
-        boolean promisesReady = CustomResource.class.isAssignableFrom(type)
-                && discovery.resource(state.kind()).hasStatus();
-        return Readiness.of(state, promisesReady, this::bindsLate);
+        return Readiness.of(state, promisesReady(state, type), this::bindsLate);
+    }
+
+    /** As {@link #judge}, unless that would take a read. */
+    ChildStatus judgeOffline(StoredObject state, Class<?> type) {
+        try {
+            boolean promisesReady = promisesReady(state, type);
+            ChildStatus status = Readiness.of(state, promisesReady, storageClass -> false);
+            return status.equals(Readiness.of(state, promisesReady, storageClass -> true))
+                    ? status
+                    : ChildStatus.NOT_LOOKED_AT;
+        } catch (UnfitObjectException e) {
+            return ChildStatus.NOT_LOOKED_AT;
+        }
+    }
+
+    private boolean promisesReady(StoredObject state, Class<?> type) {
+        return CustomResource.class.isAssignableFrom(type) && discovery.hasStatus(state.kind());
     }
 
     private boolean bindsLate(String storageClass) {

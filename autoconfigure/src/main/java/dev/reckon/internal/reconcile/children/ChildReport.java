@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A child as a pass left it.
  *
+ * @param version null if it does not exist
  * @param after the children that it needs; null if the pass did not declare it
  * @param held whether a write to it may follow once a need is ready
  * @param blocking whether the primary's condition names it
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record ChildReport(
         KindId kind,
         Ref ref,
-        boolean exists,
+        @Nullable String version,
         ChildView.Status status,
         String message,
         @Nullable List<ObjectKey> after,
@@ -28,8 +29,13 @@ public record ChildReport(
      * The children that a pass looked at.
      *
      * @param complete false if the pass ended early, so that there may be others
+     * @param omitted how many undeclared ones are left out of a long list
      */
-    public record All(List<ChildReport> children, boolean complete) {}
+    public record All(List<ChildReport> children, boolean complete, int omitted) {}
+
+    public boolean exists() {
+        return version != null;
+    }
 
     public ObjectKey key() {
         return ObjectKey.of(kind, ref);

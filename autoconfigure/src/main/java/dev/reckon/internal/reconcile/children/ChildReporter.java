@@ -61,7 +61,11 @@ final class ChildReporter {
                         .map(ChildReporter::describe)
                         .collect(Collectors.joining(" "));
         return new NotReadyReason(
-                worst.isFailed(), worst.isFailed() ? worst.reason() : "ChildNotReady", message, retryAfter);
+                worst.isFailed(),
+                worst.kind.name(),
+                worst.isFailed() ? worst.reason() : "ChildNotReady",
+                message,
+                retryAfter);
     }
 
     /** Returns the message of a primary that waits for a child to go, if it does. */
@@ -75,7 +79,8 @@ final class ChildReporter {
                 + ChildStatus.terminating(lingering).why() + ".";
     }
 
-    List<ChildReport> report(Collection<DeclaredChild<?>> declared, List<StoredObject> undeclared, boolean deleting) {
+    ChildReport.All report(
+            Collection<DeclaredChild<?>> declared, List<StoredObject> undeclared, boolean deleting, boolean complete) {
         List<ChildReport> reports = new ArrayList<>();
         for (DeclaredChild<?> child : declared) {
             List<ObjectKey> after =
@@ -83,7 +88,7 @@ final class ChildReporter {
             reports.add(report(
                     child.kind,
                     child.ref,
-                    child.state() != null,
+                    child.state(),
                     child.lastStatus(),
                     after,
                     child.placement,
@@ -98,13 +103,13 @@ final class ChildReporter {
                     reports.add(report(
                             child.kind(),
                             child.ref(),
-                            true,
+                            child,
                             status(child, placement, deleting),
                             null,
                             placement,
                             false));
                 });
-        return reports;
+        return new ChildReport.All(reports, complete, Math.max(0, undeclared.size() - MOST_UNDECLARED));
     }
 
     private static String describe(DeclaredChild<?> child) {
@@ -128,7 +133,7 @@ final class ChildReporter {
     private ChildReport report(
             KindId kind,
             Ref ref,
-            boolean exists,
+            @Nullable StoredObject state,
             ChildStatus status,
             @Nullable List<ObjectKey> after,
             Placement placement,
@@ -137,7 +142,7 @@ final class ChildReporter {
         return new ChildReport(
                 kind,
                 ref,
-                exists,
+                state == null ? null : state.version(),
                 status.status(),
                 message,
                 after,

@@ -249,11 +249,10 @@ public final class ChildSet {
     }
 
     public ChildReport.All report() {
-        return new ChildReport.All(
-                reporter.report(
-                        declared.values(),
-                        complete ? undeclared() : List.of(),
-                        primary.current().isDeleting()),
+        return reporter.report(
+                declared.values(),
+                complete ? undeclared() : List.of(),
+                primary.current().isDeleting(),
                 complete);
     }
 

@@ -12,6 +12,9 @@ import java.util.List;
 record ChildStatus(ChildView.Status status, String why) {
     static final ChildStatus READY = new ChildStatus(ChildView.Status.READY, "");
 
+    static final ChildStatus NOT_LOOKED_AT =
+            new ChildStatus(ChildView.Status.NOT_LOOKED_AT, "the pass ended before it was looked at");
+
     static ChildStatus waiting(String why) {
         return new ChildStatus(ChildView.Status.WAITING, why);
     }

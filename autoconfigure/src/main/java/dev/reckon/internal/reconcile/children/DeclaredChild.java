@@ -203,7 +203,7 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
     ChildStatus lastStatus() {
         return obstacle != null || state == null || readiness != null
                 ? status()
-                : ChildStatus.waiting("the pass ended before it was looked at");
+                : context.judgeOffline(state, declaration.type());
     }
 
     Optional<T> decoded() {

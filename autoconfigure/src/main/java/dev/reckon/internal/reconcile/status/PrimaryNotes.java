@@ -3,10 +3,12 @@ package dev.reckon.internal.reconcile.status;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
+import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.codec.UnfitObjectException;
 import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.OperatorSpec;
 import java.util.Collection;
 import java.util.List;
@@ -26,8 +28,7 @@ public final class PrimaryNotes {
 
     public PrimaryNotes(PrimaryWriter primary, OperatorSpec spec, String topic) {
         this.primary = primary;
-        this.prefixes =
-                spec.names().stream().map(name -> Marks.notePrefix(name, topic)).toList();
+        this.prefixes = prefixes(spec, topic);
     }
 
     public static boolean isValidName(String name) {
@@ -41,11 +42,24 @@ public final class PrimaryNotes {
 
     /** Returns the notes by their names. */
     public Map<String, JsonObject> all() {
+        return storedOn(primary.current(), prefixes);
+    }
+
+    /** As {@link #all}, outside a pass. */
+    public static Map<String, JsonObject> storedOn(StoredObject primary, OperatorSpec spec, String topic) {
+        return storedOn(primary, prefixes(spec, topic));
+    }
+
+    private static List<String> prefixes(OperatorSpec spec, String topic) {
+        return spec.names().stream().map(name -> Marks.notePrefix(name, topic)).toList();
+    }
+
+    private static Map<String, JsonObject> storedOn(StoredObject primary, List<String> prefixes) {
         Map<String, JsonObject> notes = new TreeMap<>();
-        Map<String, String> annotations = primary.current().annotations();
+        Map<String, String> annotations = primary.annotations();
         for (String prefix : prefixes) {
             annotations.forEach((key, value) -> {
-                JsonObject note = key.startsWith(prefix) ? read(value) : null;
+                JsonObject note = key.startsWith(prefix) ? read(value, primary.ref(), prefix) : null;
                 if (note != null) {
                     notes.putIfAbsent(key.substring(prefix.length()), note);
                 }
@@ -89,16 +103,12 @@ public final class PrimaryNotes {
         return patch;
     }
 
-    private @Nullable JsonObject read(String value) {
+    private static @Nullable JsonObject read(String value, Ref primary, String prefix) {
         try {
             JsonObject note = Trees.object(Trees.parse(value));
-            return Trees.text(note.remove(FOR))
-                            .equals(Marks.name(primary.current().ref()))
-                    ? note
-                    : null;
+            return Trees.text(note.remove(FOR)).equals(Marks.name(primary)) ? note : null;
         } catch (JsonParseException | UnfitObjectException e) {
-            throw new TerminalException(
-                    "An annotation under " + prefixes.get(0) + " is not JSON. Restore or remove it.", e);
+            throw new TerminalException("An annotation under " + prefix + " is not JSON. Restore or remove it.", e);
         }
     }
 }
