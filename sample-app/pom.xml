@@ -77,6 +77,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- Most of these tests spend their time waiting for other processes. -->
+          <forkCount>2</forkCount>
           <!-- For NewProjectIT, which runs Maven. -->
           <systemPropertyVariables>
             <maven.home>${maven.home}</maven.home>

@@ -1,6 +1,7 @@
 package dev.reckon;
 
 import io.kubernetes.client.common.KubernetesObject;
+import io.kubernetes.client.openapi.models.V1ObjectMeta;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -35,6 +36,26 @@ public interface Cluster {
 
     /** Returns the objects under a value of an index from {@link Setup#index}. */
     <T extends KubernetesObject> List<T> byIndex(Class<T> kind, String index, String value);
+
+    /**
+     * Returns only the metadata of an object, if it exists. From the first call on, that of its whole kind is cached
+     * through one watch, and nothing else of those objects is. It lacks {@code managedFields} and kubectl's last
+     * applied configuration.
+     */
+    default Optional<V1ObjectMeta> getMetadata(Class<? extends KubernetesObject> kind, Ref ref) {
+        return get(kind, ref).map(KubernetesObject::getMetadata);
+    }
+
+    /**
+     * As {@link #getMetadata}, for the objects that match a label selector.
+     *
+     * @param labels written as for {@code kubectl --selector}; empty for all
+     */
+    default List<V1ObjectMeta> listMetadata(Class<? extends KubernetesObject> kind, String labels) {
+        return listMatching(kind, labels).stream()
+                .map(KubernetesObject::getMetadata)
+                .toList();
+    }
 
     /** Creates an object, once even if a reply is lost, and returns it as stored. It may use {@code generateName}. */
     <T extends KubernetesObject> T create(T object);

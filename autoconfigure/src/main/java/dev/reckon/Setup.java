@@ -1,6 +1,7 @@
 package dev.reckon;
 
 import io.kubernetes.client.common.KubernetesObject;
+import io.kubernetes.client.openapi.models.V1ObjectMeta;
 import java.util.Collection;
 import java.util.function.Function;
 
@@ -27,4 +28,10 @@ public interface Setup {
      * @param primaries names the primaries that an object concerns; it is asked about the old state and the new
      */
     <T extends KubernetesObject> void watch(Class<T> kind, Function<T, Collection<Ref>> primaries);
+
+    /** As {@link #watch}, with only the {@linkplain Cluster#getMetadata metadata} of the kind cached. */
+    default void watchMetadata(
+            Class<? extends KubernetesObject> kind, Function<V1ObjectMeta, Collection<Ref>> primaries) {
+        watch(kind, object -> primaries.apply(object.getMetadata()));
+    }
 }

@@ -21,7 +21,7 @@ final class EngineAvailability extends ApplicationAvailabilityBean {
     public <S extends AvailabilityState> @Nullable S getState(Class<S> type) {
         S state = super.getState(type);
         if (state == ReadinessState.ACCEPTING_TRAFFIC
-                && !engine.getObject().view().problems().isEmpty()) {
+                && !engine.getObject().view().isReady()) {
             return type.cast(ReadinessState.REFUSING_TRAFFIC);
         } else if (state == LivenessState.CORRECT
                 && !engine.getObject().view().defects().isEmpty()) {

@@ -42,6 +42,16 @@ final class Balancer implements AutoCloseable {
         thawed.countDown();
     }
 
+    long connections() {
+        return open.stream().filter(socket -> !socket.isClosed()).count();
+    }
+
+    void cutAll() throws IOException {
+        for (Socket socket : open) {
+            socket.close();
+        }
+    }
+
     void add(int port) {
         targets.add(port);
     }

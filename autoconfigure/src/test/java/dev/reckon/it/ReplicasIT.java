@@ -54,7 +54,7 @@ class ReplicasIT extends OnACluster {
         lead();
         App standby = startRival();
         readyWidget("a", "{count: 1}");
-        standby.awaitEntry("a", view -> view.state() == State.PENDING);
+        standby.awaitEntry("a", view -> view.state() == State.READY);
         eventually(() -> assertThat(standby.overview().holder()).isNotNull());
 
         assertThat(standby.isReady()).isTrue();

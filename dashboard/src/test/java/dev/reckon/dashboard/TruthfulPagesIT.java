@@ -113,6 +113,7 @@ class TruthfulPagesIT extends InABrowser {
                     visit("/resources?q=" + search);
                     assertThat(page.locator("#heading")).containsText(found);
                 });
+        visit("/resources?state=deleted");
         assertThat(row("pool-deleted")).containsText("It went 1 h ago");
 
         visit("/resources");

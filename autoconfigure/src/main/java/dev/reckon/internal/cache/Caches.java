@@ -22,7 +22,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +37,7 @@ public final class Caches {
     final Discovery discovery;
     final Settings settings;
     final Clocks clocks;
-    final Threads threads;
+    final InformerThreads informerThreads;
     final ApiHealth health;
     final WatchListener watches;
     final Namespaces namespaces;
@@ -59,7 +61,7 @@ public final class Caches {
         this.discovery = discovery;
         this.settings = settings;
         this.clocks = clocks;
-        this.threads = threads;
+        this.informerThreads = new InformerThreads(threads, transport.sharesWatches());
         this.health = health;
         this.watches = watches;
         this.namespaces = new Namespaces(this);
@@ -82,7 +84,7 @@ public final class Caches {
     }
 
     /** Returns the time before which lists are not to be trusted. */
-    long trustedSince() {
+    public long trustedSince() {
         return Math.max(leadingSince.getAsLong(), wentBackAt);
     }
 
@@ -134,11 +136,13 @@ public final class Caches {
     /** Makes a state from a reply visible to every read. */
     public void learn(StoredObject object) {
         stores(object.kind()).learn(object);
+        ifCachedInPart(object, Stores::learn);
     }
 
     /** Hides an object that is gone from every read. */
     public void bury(StoredObject last) {
         stores(last.kind()).bury(last);
+        ifCachedInPart(last, Stores::bury);
     }
 
     public boolean isBuried(StoredObject object) {
@@ -160,6 +164,11 @@ public final class Caches {
     /** Returns whether every informer has listed, and has had a watch accepted. */
     public boolean isWatching() {
         return namespaces.areKnown() && informers().stream().allMatch(Informer::hasWatched);
+    }
+
+    /** Returns whether it watches some namespace other than the given ones. */
+    public boolean watchesBesides(Set<String> names) {
+        return namespaces.hasOtherThan(names);
     }
 
     public boolean knowsItsNamespaces() {
@@ -200,12 +209,15 @@ public final class Caches {
         return live;
     }
 
-    /** Lists from the server, and makes the answer visible to every read. */
-    public List<StoredObject> listLive(KindId kind, LabelSelector labels) {
+    /** Lists some of the namespaces from the server, and makes the answer visible to every read. */
+    public List<StoredObject> listLive(KindId kind, LabelSelector labels, Predicate<String> inNamespace) {
         List<StoredObject> objects = new ArrayList<>();
         try {
             for (Scope scope : scopes(kind, labels)) {
-                objects.addAll(transport.list(discovery.resource(kind), scope).items());
+                if (scope.namespace().isEmpty() || inNamespace.test(scope.namespace())) {
+                    objects.addAll(
+                            transport.list(discovery.resource(kind), scope).items());
+                }
             }
         } catch (ApiFailure failure) {
             if (!isAbsent(kind, failure)) {
@@ -214,6 +226,13 @@ public final class Caches {
         }
         objects.forEach(this::learn);
         return objects;
+    }
+
+    /** Lists only metadata from the server, and holds on to nothing but what matches. */
+    public List<StoredObject> search(KindId kind, Scope scope, Predicate<StoredObject> matches) {
+        return transport
+                .list(discovery.resource(kind.metadataOnly()), scope, object -> matches.test(object) ? object : null)
+                .items();
     }
 
     public synchronized List<Feed> feeds() {
@@ -296,6 +315,15 @@ public final class Caches {
 
     private List<Informer> informers() {
         return feeds().stream().flatMap(feed -> feed.informers.stream()).toList();
+    }
+
+    /** What is learnt of a whole object holds for its metadata too, and never the other way round. */
+    private void ifCachedInPart(StoredObject object, BiConsumer<Stores, StoredObject> action) {
+        KindId partial = object.kind().metadataOnly();
+        Stores stores = object.kind().partial() ? null : kinds.get(partial);
+        if (stores != null) {
+            action.accept(stores, object.seenAs(partial));
+        }
     }
 
     private Stores stores(KindId kind) {

@@ -110,7 +110,7 @@ public final class Feed {
     public void awaitServed() {
         long since = caches.clocks.nanos();
         caches.discovery.refresh(key.kind());
-        informers.forEach(informer -> informer.sync.expectList());
+        informers.forEach(Informer::expectList);
         informers.forEach(informer -> informer.awaitListSince(since));
     }
 
@@ -133,16 +133,16 @@ public final class Feed {
                 .orElse(Status.READY);
     }
 
-    /** Returns whether it has ever been listed. */
+    /** Returns whether it has ever been listed, wherever it may be. */
     public boolean isSynced() {
-        return informers.stream().allMatch(informer -> informer.sync.hasListedSince(0));
+        return hasListedSince(0);
     }
 
     /** Asks for the lists that the current term needs, and returns whether they are done. */
     public boolean catchUp() {
         long since = caches.trustedSince();
         informers.forEach(informer -> informer.relistSince(since));
-        return informers.stream().allMatch(informer -> informer.sync.hasListedSince(since));
+        return hasListedSince(since);
     }
 
     public @Nullable StoredObject get(Ref ref) {
@@ -180,10 +180,23 @@ public final class Feed {
     }
 
     public List<StoredObject> byIndex(Index index, String value) {
+        return byIndex(index, value, "");
+    }
+
+    /** With a home, the other namespaces that are forbidden and so have no current list are passed over. */
+    public List<StoredObject> byIndex(Index index, String value, String home) {
         caches.namespaces.awaitFor(key.kind());
         List<StoredObject> objects = new ArrayList<>();
         for (Informer informer : informers) {
-            objects.addAll(stores.byIndex(current(informer), index, value));
+            String namespace = informer.store.scope.namespace();
+            boolean elsewhere = !namespace.isEmpty() && Index.NAMESPACE.equals(index) && !namespace.equals(value);
+            boolean closed = !home.isEmpty()
+                    && !namespace.equals(home)
+                    && isForbidden(informer)
+                    && !informer.sync.hasListedSince(caches.trustedSince());
+            if (!elsewhere && !closed) {
+                objects.addAll(stores.byIndex(current(informer), index, value));
+            }
         }
         return objects;
     }
@@ -230,6 +243,21 @@ public final class Feed {
                 .map(since -> caches.clocks.nanos() - since)
                 .max()
                 .orElse(0));
+    }
+
+    /** A forbidden namespace fails its own reads, and holds up no other. */
+    private boolean hasListedSince(long time) {
+        return informers.stream().allMatch(informer -> informer.sync.hasListedSince(time) || isForbidden(informer))
+                && (informers.isEmpty() || informers.stream().anyMatch(informer -> informer.sync.hasListedSince(time)));
+    }
+
+    public boolean isForbidden(String namespace) {
+        Informer informer = informerOf(new Ref(namespace, ""));
+        return informer != null && isForbidden(informer);
+    }
+
+    private boolean isForbidden(Informer informer) {
+        return informers.size() > 1 && informer.sync.status() == Status.DENIED;
     }
 
     private Store current(Informer informer) {

@@ -10,17 +10,18 @@ import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.view.InformerView;
-import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps one store current, on a thread of its own. {@link InformerSteps} decides what it does next. */
+/** Keeps one store current, one step at a time. {@link InformerSteps} decides what it does next. */
 final class Informer {
     private static final Logger LOG = LoggerFactory.getLogger(Informer.class);
     private static final long HEALTHY_WATCH = Duration.ofSeconds(5).toNanos();
@@ -33,7 +34,9 @@ final class Informer {
     private final Stores stores;
     private final Feed.Listener listener;
     private final InformerSteps steps = new InformerSteps();
+    private final Stepper stepper;
     private volatile @Nullable WatchStream stream;
+    private volatile boolean unwatchable;
     private volatile @Nullable Instant lastContact;
     private volatile boolean watched;
     // Whether it began after readers had been served without it.
@@ -46,17 +49,26 @@ final class Informer {
         this.stores = stores;
         this.store = stores.add(scope, sync);
         this.listener = listener;
+        this.stepper = new Stepper(caches.informerThreads, () -> take(this::step));
     }
 
     void start() {
         sync.setRunning(true);
-        caches.threads.start("watch-" + kind.name(), this::run);
+        stepper.start();
     }
 
     void stop() {
         sync.setRunning(false);
+        stepper.stop();
         stores.remove(store);
         cancelWatch();
+        caches.health.clear(this);
+    }
+
+    /** Ends its rest, because the kind is known to be served again. Readers wait for its list. */
+    void expectList() {
+        sync.setProblem(null);
+        stepper.wake();
     }
 
     /** Returns whether the server has ever accepted its watch, or its kind is optional and absent. */
@@ -78,13 +90,16 @@ final class Informer {
     private boolean isDispensable(@Nullable ClusterException failure) {
         return failure instanceof ApiFailure api
                 && api.is(ApiFailure.Meaning.UNSERVED)
-                && caches.settings.isOptional(kind);
+                && caches.settings.isOptional(kind.whole());
     }
 
     /** Asks for a list that begins no earlier than a time. */
     void relistSince(long time) {
         if (sync.wantListSince(time)) {
             cancelWatch();
+            if (unwatchable) {
+                stepper.wake();
+            }
         }
     }
 
@@ -108,7 +123,7 @@ final class Informer {
         return stores.inspect(() -> new InformerView(
                 name(),
                 scope.namespace(),
-                scope.labels() + scope.fieldSelector(),
+                scope.labels() + scope.fieldSelector() + (kind.partial() ? " (metadata only)" : ""),
                 sync.hasListedSince(0),
                 store.size(),
                 store.version().isEmpty() ? null : store.version(),
@@ -120,53 +135,49 @@ final class Informer {
                                 : failure.getMessage()));
     }
 
-    private void run() {
+    /** The step returns how long to wait before the next, or null if it has seen to that itself. */
+    private void take(Supplier<@Nullable Duration> step) {
+        Duration delay;
         try {
-            while (sync.isRunning()) {
-                sync.rest(step().toNanos());
-            }
-        } catch (InterruptedException e) {
-            sync.setRunning(false);
-        }
-        caches.health.clear(this);
-    }
-
-    /** Takes one step, and returns how long to wait before the next. */
-    private Duration step() throws InterruptedException {
-        try {
-            if (sync.isListWanted()) {
-                steps.relist();
-            }
-            switch (steps.next()) {
-                case DISCOVER -> discover();
-                case LIST -> list();
-                case WATCH -> {
-                    if (caches.discovery.resource(kind).watchable()) {
-                        watch();
-                        return steps.backoff();
-                    }
-                    awaitReader();
-                }
-            }
-            return Duration.ZERO;
+            delay = step.get();
         } catch (ApiFailure failure) {
             failed(failure);
-            return Collections.max(List.of(failure.retryAfter(), steps.backoff()));
+            delay = Collections.max(List.of(failure.retryAfter(), steps.backoff()));
         } catch (RuntimeException e) {
             LOG.debug("Cannot follow {}", name(), e);
             String why =
                     e instanceof JsonParseException || e instanceof ClusterException ? e.getMessage() : e.toString();
             failed(new ClusterException(
                     0, "Cannot follow " + name() + ": " + why + ". Check the API server and any proxy before it."));
-            return steps.backoff();
+            delay = steps.backoff();
         }
+        if (!sync.isRunning()) {
+            caches.health.clear(this);
+        } else if (delay != null) {
+            stepper.next(delay);
+        }
+    }
+
+    /** Takes the step that is due. */
+    private @Nullable Duration step() {
+        if (sync.isListWanted()) {
+            steps.relist();
+        }
+        switch (steps.next()) {
+            case DISCOVER -> discover();
+            case LIST -> list();
+            case WATCH -> {
+                return caches.discovery.resource(kind).watchable() ? watch() : awaitReader();
+            }
+        }
+        return Duration.ZERO;
     }
 
     private void discover() {
         // After a 404, what is known of the kind may date from a CRD that has been replaced.
         try {
             if (steps.hasFailed()) {
-                caches.discovery.refresh(kind);
+                caches.discovery.refreshUnlessRecent(kind);
             } else {
                 caches.discovery.resource(kind);
             }
@@ -184,7 +195,8 @@ final class Informer {
     private void list() {
         long startedAt = caches.clocks.nanos();
         long mark = stores.mark();
-        ApiTransport.Listing listing = caches.transport.list(caches.discovery.resource(kind), store.scope);
+        ApiTransport.Listing listing =
+                caches.transport.list(caches.discovery.resource(kind), store.scope, this::compact);
         String known = version();
         boolean older = Versions.isNumeric(listing.version())
                 && Versions.isNumeric(known)
@@ -214,48 +226,63 @@ final class Informer {
         caches.onProgress.run();
     }
 
-    private void watch() {
+    private @Nullable Duration watch() {
         long openedAt = caches.clocks.nanos();
-        WatchListener.End end = WatchListener.End.CLOSED;
-        boolean connected = false;
-        try (WatchStream opened = caches.transport.watch(caches.discovery.resource(kind), store.scope, version())) {
-            stream = opened;
-            if (isCancelled()) {
-                return;
-            }
+        WatchStream opened =
+                caches.transport.watch(caches.discovery.resource(kind), store.scope, version(), stepper.isDedicated());
+        stream = opened;
+        if (isCancelled()) {
+            return steps.backoff();
+        }
+        try {
             opened.connect();
-            connected = true;
-            watched = true;
-            caches.watches.watchStarted(name());
-            lastContact = caches.clocks.now();
-            sync.setProblem(null);
-            caches.health.clear(this);
-            for (WatchStream.Event event = opened.next(); event != null; event = opened.next()) {
-                deliver(event);
-            }
-        } catch (IOException | JsonParseException e) {
-            end = e instanceof InterruptedIOException ? WatchListener.End.SILENT : WatchListener.End.ERROR;
         } catch (ApiFailure failure) {
-            end = failure.is(ApiFailure.Meaning.EXPIRED) ? WatchListener.End.EXPIRED : WatchListener.End.ERROR;
-            if (end == WatchListener.End.EXPIRED) {
-                steps.relist();
-            } else if (!connected && !isCancelled()) {
-                caches.watches.watchEnded(name(), end);
-                throw failure;
+            if (failure.is(ApiFailure.Meaning.EXPIRED) || isCancelled()) {
+                return watchEnded(failure, openedAt);
             }
+            caches.watches.watchEnded(name(), WatchListener.End.ERROR);
+            throw failure;
+        }
+        watched = true;
+        caches.watches.watchStarted(name());
+        lastContact = caches.clocks.now();
+        sync.setProblem(null);
+        caches.health.clear(this);
+        opened.follow(this::deliver, failure -> take(() -> watchEnded(failure, openedAt)));
+        return null;
+    }
+
+    private Duration watchEnded(@Nullable Throwable failure, long openedAt) {
+        WatchListener.End end = failure == null
+                ? WatchListener.End.CLOSED
+                : failure instanceof InterruptedIOException ? WatchListener.End.SILENT : WatchListener.End.ERROR;
+        if (failure instanceof Error defect) {
+            throw defect;
+        } else if (failure instanceof ApiFailure api && api.is(ApiFailure.Meaning.EXPIRED)) {
+            end = WatchListener.End.EXPIRED;
+            steps.relist();
+        } else if (failure instanceof RuntimeException defect
+                && !(failure instanceof ApiFailure || failure instanceof JsonParseException)) {
+            throw defect;
         }
         if (!isCancelled()) {
             caches.watches.watchEnded(name(), end);
             steps.watchEnded(end == WatchListener.End.SILENT || caches.clocks.nanos() - openedAt > HEALTHY_WATCH);
         }
+        return steps.backoff();
     }
 
     /** A kind with no watch is listed for each read instead. */
-    private void awaitReader() throws InterruptedException {
+    private @Nullable Duration awaitReader() {
         watched = true;
+        unwatchable = true;
         steps.delivered();
         caches.health.clear(this);
-        sync.awaitWish();
+        if (sync.isListWanted()) {
+            return Duration.ZERO;
+        }
+        stepper.pause();
+        return null;
     }
 
     private void deliver(WatchStream.Event event) {
@@ -266,6 +293,8 @@ final class Informer {
             stores.advance(store, event.version());
         } else {
             stores.apply(store, object, event.deleted()).forEach(change -> listener.changed(change, Feed.Origin.EVENT));
+            // After the listeners, so that no pass waits for it.
+            stores.settled(store, object.ref()).ifPresent(StoredObject::pack);
         }
     }
 
@@ -279,11 +308,23 @@ final class Informer {
             boolean matters =
                     caches.namespaces.includes(store.scope.namespace()) && !(code == 404 && isDispensable(failure));
             if (matters && sync.isRunning() && !caches.health.isOutage()) {
-                caches.health.report(this, String.valueOf(failure.getMessage()));
+                caches.health.report(
+                        this, String.valueOf(failure.getMessage()), code == 403 ? store.scope.namespace() : "");
             }
             sync.setProblem(failure);
             caches.onProgress.run();
         }
+    }
+
+    /** Lets a list take little more room than the store has already. */
+    private StoredObject compact(StoredObject item) {
+        StoredObject known = stores.inspect(() -> Optional.ofNullable(store.observed(item.ref())))
+                .orElse(null);
+        if (known != null && known.isSameState(item)) {
+            return known;
+        }
+        item.pack();
+        return item;
     }
 
     private boolean isCancelled() {

@@ -50,6 +50,10 @@ final class Namespaces implements Feed.Listener {
         return all || namespace.isEmpty() || names.contains(namespace);
     }
 
+    boolean hasOtherThan(Set<String> some) {
+        return !some.containsAll(names);
+    }
+
     boolean areKnown() {
         Feed feed = labelled;
         return feed == null || feed.isSynced();

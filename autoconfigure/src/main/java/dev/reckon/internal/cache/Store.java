@@ -76,6 +76,12 @@ final class Store {
         return observed.get(ref);
     }
 
+    /** Returns what the watch has delivered, unless a newer state is on its way. */
+    @Nullable
+    StoredObject settled(Ref ref) {
+        return ahead.containsKey(ref) ? null : observed.get(ref);
+    }
+
     void keepDepartures() {
         departed = departed != null ? departed : new LinkedHashMap<>();
     }
@@ -192,10 +198,7 @@ final class Store {
         List<Change> changes = new ArrayList<>();
         for (StoredObject item : items) {
             StoredObject before = old.get(item.ref());
-            boolean same = before != null
-                    && !item.version().isEmpty()
-                    && before.version().equals(item.version())
-                    && before.uid().equals(item.uid());
+            boolean same = before != null && before.isSameState(item);
             observed.put(item.ref(), same ? before : item);
             if (!same) {
                 changes.addAll(changes(before, item));

@@ -14,6 +14,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +60,10 @@ final class Stores {
     synchronized @Nullable StoredObject get(Store store, Ref ref) {
         StoredObject object = store.get(ref);
         return object == null || isBuried(object) ? null : object;
+    }
+
+    synchronized Optional<StoredObject> settled(Store store, Ref ref) {
+        return Optional.ofNullable(store.settled(ref));
     }
 
     synchronized List<StoredObject> list(Store store) {

@@ -8,7 +8,7 @@ import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** How far an informer has got. Its thread reports here, and readers wait here. */
+/** How far an informer has got. It reports here, and readers wait here. */
 final class SyncState {
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition changed = lock.newCondition();
@@ -19,7 +19,6 @@ final class SyncState {
     private volatile boolean running;
     // From when the server says that it does not serve the kind until a list succeeds, through any outage.
     private volatile @Nullable ApiFailure absence;
-    private boolean hurry;
 
     Feed.Status status() {
         ClusterException failure = problem;
@@ -47,14 +46,6 @@ final class SyncState {
         update(() -> {
             absence = failure;
             problem = failure;
-        });
-    }
-
-    /** Ends the informer's rest, because the kind is known to be served again. Readers wait for its list. */
-    void expectList() {
-        update(() -> {
-            problem = null;
-            hurry = true;
         });
     }
 
@@ -119,31 +110,6 @@ final class SyncState {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new Fence.Closed("The thread was interrupted while it waited for " + resource + ".");
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    /** Waits until a reader wants a list, or the informer is stopped. */
-    void awaitWish() throws InterruptedException {
-        lock.lock();
-        try {
-            while (running && !isListWanted()) {
-                changed.await();
-            }
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    /** Sleeps, unless the informer is stopped first. */
-    void rest(long nanos) throws InterruptedException {
-        lock.lock();
-        try {
-            for (long left = nanos; left > 0 && running && !hurry; ) {
-                left = changed.awaitNanos(left);
-            }
-            hurry = false;
         } finally {
             lock.unlock();
         }

@@ -2,7 +2,6 @@ package dev.reckon.internal.cache;
 
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
-import io.kubernetes.client.common.KubernetesObject;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -11,17 +10,17 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A user's function over the objects of a kind. Its failure on one object harms no other. */
-public final class UserFunction<T extends KubernetesObject, V> implements Function<StoredObject, Collection<V>> {
+public final class UserFunction<T, V> implements Function<StoredObject, Collection<V>> {
     private static final Logger LOG = LoggerFactory.getLogger(UserFunction.class);
 
-    private final Class<T> type;
+    private final Function<StoredObject, T> decoder;
     private final String what;
     private final Function<T, ? extends Collection<V>> function;
     private final AtomicBoolean logged = new AtomicBoolean();
 
     /** The text starts the sentence that reports its first failure. */
-    public UserFunction(Class<T> type, String what, Function<T, ? extends Collection<V>> function) {
-        this.type = type;
+    public UserFunction(Function<StoredObject, T> decoder, String what, Function<T, ? extends Collection<V>> function) {
+        this.decoder = decoder;
         this.what = what;
         this.function = function;
     }
@@ -29,7 +28,7 @@ public final class UserFunction<T extends KubernetesObject, V> implements Functi
     @Override
     public Collection<V> apply(StoredObject object) {
         try {
-            return List.copyOf(function.apply(object.as(type)));
+            return List.copyOf(function.apply(decoder.apply(object)));
         } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
             if (!logged.getAndSet(true)) {
                 Redactor redactor = new Redactor();

@@ -27,6 +27,8 @@ public final class ApiFailure extends ClusterException {
     private static final Pattern HOPELESS =
             Pattern.compile("request is too large|message larger than max|failed to create typed patch object");
 
+    private static final Pattern PARTICULARS = Pattern.compile("^\\S+ \"[^\"]*\" is forbidden: |, used: .*");
+
     /** What a caller can conclude. */
     public enum Meaning {
         /** The named object does not exist. A 404 for the kind or the namespace is not this. */
@@ -159,6 +161,14 @@ public final class ApiFailure extends ClusterException {
 
     public boolean isNamespaceTerminating() {
         return causes.stream().anyMatch(cause -> cause.reason().equals("NamespaceTerminating"));
+    }
+
+    /**
+     * Returns the explanation without the object's name and a quota's current use, which leaves what like refusals
+     * share.
+     */
+    public String sharedCause() {
+        return PARTICULARS.matcher(explanation).replaceAll("");
     }
 
     public boolean is(Meaning other) {

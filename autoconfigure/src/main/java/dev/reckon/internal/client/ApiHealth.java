@@ -5,8 +5,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,7 +22,7 @@ public final class ApiHealth {
     private static final long LAPSES_AFTER = Duration.ofSeconds(90).toNanos();
     private static final long NEVER = Long.MIN_VALUE / 2;
 
-    private record Problem(String message, long at, boolean logged) {}
+    private record Problem(String message, String namespace, long at, boolean logged) {}
 
     private final Clocks clocks;
     private final String server;
@@ -69,15 +71,32 @@ public final class ApiHealth {
                 .toList();
     }
 
+    /** Returns the namespaces that have a problem. The empty name stands for one of the operator as a whole. */
+    public Set<String> troubledNamespaces() {
+        return isOutage()
+                ? Set.of("")
+                : problems.values().stream().map(Problem::namespace).collect(Collectors.toSet());
+    }
+
     /** Notes a problem under a key of the caller's choice, by which it is cleared. */
-    public synchronized void report(Object key, String message) {
+    public void report(Object key, String message) {
+        report(key, message, "");
+    }
+
+    /** As {@link #report(Object, String)}, for a problem that only one namespace has. */
+    public synchronized void report(Object key, String message, String namespace) {
         Problem known = problems.get(key);
         boolean logged = known != null && known.logged();
         if (!logged && !isUnsettled()) {
-            LOG.warn("{} The operator is not ready until then, and keeps trying.", message);
+            LOG.warn(
+                    "{} {} until then, and it keeps trying.",
+                    message,
+                    namespace.isEmpty()
+                            ? "The operator is not ready"
+                            : "The operator cannot work in the namespace " + namespace);
             logged = true;
         }
-        problems.put(key, new Problem(message, clocks.nanos(), logged));
+        problems.put(key, new Problem(message, namespace, clocks.nanos(), logged));
     }
 
     public void clear(Object key) {

@@ -21,11 +21,28 @@ public interface ApiTransport {
      */
     Span send(Call call);
 
-    /** Lists consistently: no older than any write that has been answered. */
-    Listing list(Resource resource, Scope scope);
+    /**
+     * Lists consistently: no older than any write that has been answered.
+     *
+     * @param keep gets each item as it arrives, and returns what is to be held of it, if anything
+     */
+    Listing list(Resource resource, Scope scope, Function<StoredObject, @Nullable StoredObject> keep);
 
-    /** Prepares a watch, which {@link WatchStream#connect} sends. */
-    WatchStream watch(Resource resource, Scope scope, String version);
+    default Listing list(Resource resource, Scope scope) {
+        return list(resource, scope, item -> item);
+    }
+
+    /**
+     * Prepares a watch, which {@link WatchStream#connect} sends.
+     *
+     * @param dedicated whether it may keep a thread. It must, unless {@link #sharesWatches}.
+     */
+    WatchStream watch(Resource resource, Scope scope, String version, boolean dedicated);
+
+    /** Returns whether it can follow a watch with no thread of that watch's own. */
+    default boolean sharesWatches() {
+        return false;
+    }
 
     /** Cancels the requests in flight whose fence has closed, since a stalled one might land much later. */
     void cancelFenced();

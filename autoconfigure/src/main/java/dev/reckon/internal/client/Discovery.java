@@ -8,19 +8,34 @@ import com.google.gson.JsonPrimitive;
 import dev.reckon.internal.codec.Span;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.support.Clocks;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * Asks the server how it serves a kind, since a class cannot know its plural or whether it has a status subresource.
  */
 public final class Discovery {
+    private static final long RECENT = Duration.ofSeconds(1).toNanos();
+
+    /** What the server last said of one API version. Whoever asks meanwhile waits for that answer. */
+    private static final class Answer {
+        final ReentrantLock lock = new ReentrantLock();
+        long askedAt = Long.MIN_VALUE;
+        Map<String, JsonObject> served = Map.of();
+    }
+
     private final ApiTransport transport;
+    private final Clocks clocks;
+    private final Map<String, Answer> answers = new ConcurrentHashMap<>();
     private final Map<KindId, Resource> known = new ConcurrentHashMap<>();
     private final Map<KindId, KindId.KindInfo> declared = new ConcurrentHashMap<>();
 
-    public Discovery(ApiTransport transport) {
+    public Discovery(ApiTransport transport, Clocks clocks) {
+        this.clocks = clocks;
         this.transport = transport;
     }
 
@@ -41,18 +56,49 @@ public final class Discovery {
 
     /** Returns the kind's resource name without asking, so a guess until the kind has been found. */
     public String name(KindId kind) {
-        Resource resource = known.get(kind);
+        Resource resource = known.get(kind.whole());
         return resource == null ? info(kind).resource() : resource.fullName();
     }
 
     /** Returns how a kind is served, and throws {@link ApiFailure} if it is not. */
     public Resource resource(KindId kind) {
+        if (kind.partial()) {
+            return resource(kind.whole()).of(kind);
+        }
         Resource resource = known.get(kind);
-        return resource != null ? resource : refresh(kind);
+        return resource != null ? resource : find(kind, served(kind, clocks.nanos(), true));
+    }
+
+    /** As {@link #refresh}, for informers, of which hundreds may ask about one kind again and again. */
+    public Resource refreshUnlessRecent(KindId kind) {
+        return find(kind.whole(), served(kind, clocks.nanos() - RECENT, false));
     }
 
     /** Asks again, as a CRD may have been replaced. */
     public Resource refresh(KindId kind) {
+        return find(kind.whole(), served(kind, clocks.nanos(), false));
+    }
+
+    /** Asks, unless someone has since a time, or any answer that has the kind will do. */
+    private Map<String, JsonObject> served(KindId kind, long since, boolean anyWithKind) {
+        Answer answer = answers.computeIfAbsent(kind.apiVersion(), unused -> new Answer());
+        Fence.lock(answer.lock);
+        try {
+            if (answer.askedAt < since
+                    && !(anyWithKind
+                            && answer.served.values().stream()
+                                    .anyMatch(each -> Trees.text(each, "kind").equals(kind.name())))) {
+                long now = clocks.nanos();
+                answer.served = ask(kind);
+                answer.askedAt = now;
+            }
+            return answer.served;
+        } finally {
+            answer.lock.unlock();
+        }
+    }
+
+    private Map<String, JsonObject> ask(KindId kind) {
         Map<String, JsonObject> served = new HashMap<>();
         try {
             for (JsonElement each : Trees.array(transport.send(Call.discover(kind), Span::tree), "resources")) {
@@ -63,6 +109,10 @@ public final class Discovery {
                 throw failure;
             }
         }
+        return served;
+    }
+
+    private Resource find(KindId kind, Map<String, JsonObject> served) {
         for (Map.Entry<String, JsonObject> each : served.entrySet()) {
             String plural = each.getKey();
             if (!plural.contains("/") && Trees.text(each.getValue(), "kind").equals(kind.name())) {
@@ -98,6 +148,6 @@ public final class Discovery {
     }
 
     private KindId.KindInfo info(KindId kind) {
-        return requireNonNull(declared.get(kind), kind.name());
+        return requireNonNull(declared.get(kind.whole()), kind.name());
     }
 }

@@ -4,6 +4,7 @@ import dev.reckon.ClusterException;
 import dev.reckon.internal.model.ObjectKey;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
 import org.jspecify.annotations.Nullable;
 
 /** Decides, just before each write is sent, whether its author may still write. */
@@ -28,6 +29,16 @@ public interface Fence {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new Closed("The thread was interrupted while it waited to send a request again.");
+        }
+    }
+
+    /** Takes a lock that is held during a request. An interrupt closes the fence, as in {@link #sleep}. */
+    static void lock(Lock lock) {
+        try {
+            lock.lockInterruptibly();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Closed("The thread was interrupted while it waited for another's request.");
         }
     }
 

@@ -11,7 +11,10 @@ import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.model.StoredObject;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -62,37 +65,34 @@ public final class FixedTransport implements ApiTransport {
     }
 
     @Override
-    public Listing list(Resource resource, Scope scope) {
+    public Listing list(Resource resource, Scope scope, Function<StoredObject, @Nullable StoredObject> keep) {
         return new Listing(
                 objects.stream()
-                        .filter(object -> object.kind().equals(resource.kind())
+                        .filter(object -> object.kind().equals(resource.kind().whole())
                                 && scope.covers(object.ref())
                                 && scope.selects(object))
+                        .map(object -> keep.apply(object.seenAs(resource.kind())))
+                        .filter(Objects::nonNull)
                         .collect(Collectors.toCollection(ArrayList::new)),
                 version);
     }
 
     @Override
-    public WatchStream watch(Resource resource, Scope scope, String from) {
+    public WatchStream watch(Resource resource, Scope scope, String from, boolean dedicated) {
         CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
         return new WatchStream() {
             @Override
             public void connect() {}
 
             @Override
-            public @Nullable Event next() {
+            public void follow(Consumer<Event> listener, Consumer<@Nullable Throwable> end) {
                 cancelled.join();
-                return null;
+                end.accept(null);
             }
 
             @Override
             public void cancel() {
                 cancelled.complete(true);
-            }
-
-            @Override
-            public void close() {
-                cancel();
             }
         };
     }

@@ -1,43 +1,49 @@
 package dev.reckon.internal.client;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.gson.JsonParseException;
+import dev.reckon.internal.codec.ListReader;
 import dev.reckon.internal.codec.Span;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Clocks;
+import dev.reckon.internal.support.Threads;
 import io.kubernetes.client.openapi.ApiClient;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import okhttp3.ConnectionPool;
 import okhttp3.OkHttpClient;
+import okhttp3.Protocol;
 import okhttp3.Response;
-import okhttp3.internal.http2.ConnectionShutdownException;
-import okhttp3.internal.http2.ErrorCode;
-import okhttp3.internal.http2.StreamResetException;
+import okhttp3.ResponseBody;
+import org.jspecify.annotations.Nullable;
 
 /** Sends requests with the credentials of an {@link ApiClient}, which it never changes. */
 public final class HttpTransport implements ApiTransport {
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
     private static final int MOST_ATTEMPTS = 5;
+    private static final int MOST_IDLE = 32;
 
-    /** HTTP/2 says that the server has done nothing with a request, as after a GOAWAY. */
-    private static final class Unprocessed extends RuntimeException {
-        private static final long serialVersionUID = 1L;
-
-        Unprocessed() {
-            super(null, null, false, false);
-        }
+    private interface BodyReader<T> {
+        T read(ResponseBody body) throws IOException;
     }
 
     private final Requests builder;
     private final OkHttpClient requests;
     private final OkHttpClient watches;
+    private final OkHttpClient sharedWatches;
+    private final @Nullable SharedConnections shared;
+    private final Duration watchTimeout;
     private final RequestListener listener;
     private final ApiHealth health;
     final Heartbeat heartbeat;
@@ -45,7 +51,12 @@ public final class HttpTransport implements ApiTransport {
     private final Map<Call, okhttp3.Call> inFlight = new ConcurrentHashMap<>();
 
     public HttpTransport(
-            ApiClient client, Settings settings, Clocks clocks, ApiHealth health, RequestListener listener) {
+            ApiClient client,
+            Settings settings,
+            Clocks clocks,
+            Threads threads,
+            ApiHealth health,
+            RequestListener listener) {
         this.builder = new Requests(client, clocks);
         this.listener = listener;
         this.health = health;
@@ -58,67 +69,57 @@ public final class HttpTransport implements ApiTransport {
                 .callTimeout(Duration.ZERO)
                 .readTimeout(settings.watchTimeout())
                 .build();
+        this.sharedWatches =
+                watches.newBuilder().addInterceptor(SharedWatch::send).build();
+        this.shared = SharedConnections.of(client, threads);
+        this.watchTimeout = settings.watchTimeout();
+        // HTTP/2 costs both ends a hand-over between threads for each frame. Each request at a time takes a connection.
         this.requests = client.getHttpClient()
                 .newBuilder()
-                .pingInterval(Duration.ofSeconds(15))
+                .protocols(List.of(Protocol.HTTP_1_1))
+                .connectionPool(new ConnectionPool(MOST_IDLE, 1, TimeUnit.MINUTES))
                 .callTimeout(settings.requestTimeout())
                 .readTimeout(Duration.ZERO)
                 .writeTimeout(Duration.ZERO)
                 .build();
     }
 
-    ApiHealth health() {
-        return health;
-    }
-
-    /** Waits out a short {@code Retry-After} of a 429 itself. */
     @Override
     public Span send(Call call) {
-        warnings.prepare(call);
-        for (int attempt = 1; ; attempt++) {
-            try {
-                return sendOnce(call);
-            } catch (Unprocessed turnedAway) {
-                if (attempt == MOST_ATTEMPTS) {
-                    throw new ApiFailure(
-                            0,
-                            ApiFailure.Meaning.OTHER,
-                            call.action(),
-                            "the API server keeps closing its connections.");
-                }
-            } catch (ApiFailure failure) {
-                boolean patient = call.deadline == null && attempt < MOST_ATTEMPTS;
-                if (failure.code() != 429 || !patient || failure.retryAfter().compareTo(LONGEST_WAIT) > 0) {
-                    throw failure;
-                }
-                Fence.sleep(failure.retryAfter());
-            }
-        }
+        return exchange(call, body -> Span.of(body.bytes()));
     }
 
     /** A request with no version is consistent. It is read in pages. */
     @Override
-    public Listing list(Resource resource, Scope scope) {
+    public Listing list(Resource resource, Scope scope, Function<StoredObject, @Nullable StoredObject> keep) {
         try {
-            return list(resource, scope, "500");
+            return list(resource, scope, keep, "500");
         } catch (ApiFailure failure) {
             if (failure.code() != 410) {
                 throw failure;
             }
             // The page token expired, and a second paged list might be just as slow.
-            return list(resource, scope, "");
+            return list(resource, scope, keep, "");
         }
     }
 
     @Override
-    public WatchStream watch(Resource resource, Scope scope, String version) {
+    public WatchStream watch(Resource resource, Scope scope, String version, boolean dedicated) {
         Call call = Call.watch(resource, scope)
                 .param("resourceVersion", version)
                 .param("allowWatchBookmarks", "true")
                 .param(
                         "timeoutSeconds",
                         String.valueOf(ThreadLocalRandom.current().nextInt(600, 1200)));
-        return new HttpWatch(this, resource.kind(), call, watches.newCall(builder.of(call)));
+        WatchLines lines = new WatchLines(resource.kind(), call, health);
+        return dedicated
+                ? new DedicatedWatch(this, lines, watches.newCall(builder.of(call)))
+                : new SharedWatch(this, requireNonNull(shared), lines, sharedWatches, builder.of(call), watchTimeout);
+    }
+
+    @Override
+    public boolean sharesWatches() {
+        return shared != null;
     }
 
     @Override
@@ -156,29 +157,33 @@ public final class HttpTransport implements ApiTransport {
                         response.body().bytes());
             }
         } catch (IOException e) {
-            if (!call.verb.equals("watch")
-                    && (e instanceof ConnectionShutdownException
-                            || (e instanceof StreamResetException reset
-                                    && reset.errorCode == ErrorCode.REFUSED_STREAM))) {
-                throw new Unprocessed();
-            }
+
             failure = ApiFailure.unanswered(call, e);
+            if (!http.isCanceled()) {
+                // A server that has gone has left all idle connections dead, and a write would fail on each in turn.
+                requests.connectionPool().evictAll();
+            }
         }
         failed(call, failure);
         throw failure;
     }
 
-    private Listing list(Resource resource, Scope scope, String limit) {
+    private Listing list(
+            Resource resource, Scope scope, Function<StoredObject, @Nullable StoredObject> keep, String limit) {
         List<StoredObject> items = new ArrayList<>();
+        Consumer<Span> reader = item -> Optional.ofNullable(keep.apply(StoredObject.of(resource.kind(), item)))
+                .ifPresent(items::add);
         String token = "";
         while (true) {
-            Map<String, Span> page =
-                    send(Call.list(resource, scope).param("limit", limit).param("continue", token), Span::members);
+            Call call = Call.list(resource, scope).param("limit", limit).param("continue", token);
+            Map<String, Span> page;
+            try {
+                page = exchange(call, body -> ListReader.read(body.byteStream(), reader));
+            } catch (JsonParseException e) {
+                throw ApiFailure.garbled(call);
+            }
             if (!page.containsKey("metadata")) {
                 throw new JsonParseException("the reply is not a list");
-            }
-            for (Span item : Span.elementsOf(page.get("items"))) {
-                items.add(StoredObject.of(resource.kind(), item));
             }
             Map<String, Span> metadata = Span.membersOf(page.get("metadata"));
             token = Span.textOf(metadata.get("continue"));
@@ -188,7 +193,23 @@ public final class HttpTransport implements ApiTransport {
         }
     }
 
-    private Span sendOnce(Call call) {
+    /** Waits out a short {@code Retry-After} of a 429 itself. */
+    private <T> T exchange(Call call, BodyReader<T> reader) {
+        warnings.prepare(call);
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return sendOnce(call, reader);
+            } catch (ApiFailure failure) {
+                boolean patient = call.deadline == null && attempt < MOST_ATTEMPTS;
+                if (failure.code() != 429 || !patient || failure.retryAfter().compareTo(LONGEST_WAIT) > 0) {
+                    throw failure;
+                }
+                Fence.sleep(failure.retryAfter());
+            }
+        }
+    }
+
+    private <T> T sendOnce(Call call, BodyReader<T> reader) {
         okhttp3.Call http = requests.newCall(builder.of(call));
         if (call.deadline != null) {
             http.timeout().timeout(call.deadline.toNanos(), TimeUnit.NANOSECONDS);
@@ -196,7 +217,7 @@ public final class HttpTransport implements ApiTransport {
         call.fence.check();
         inFlight.put(call, http);
         try (Response response = open(call, http)) {
-            return Span.of(response.body().bytes());
+            return reader.read(response.body());
         } catch (IOException e) {
             throw ApiFailure.unanswered(call, e);
         } finally {
@@ -206,21 +227,21 @@ public final class HttpTransport implements ApiTransport {
 
     private boolean isAnswering() {
         try {
-            sendOnce(Call.version().within(Heartbeat.PATIENCE));
+            sendOnce(Call.version().within(Heartbeat.PATIENCE), ResponseBody::bytes);
             return true;
-        } catch (ApiFailure | Unprocessed e) {
-            // The other idle connections may be just as dead, although a new one would get through.
+        } catch (ApiFailure failure) {
+            // A time limit cancels the call, and the other idle connections may be just as dead.
             requests.connectionPool().evictAll();
-            return e instanceof ApiFailure failure && failure.code() != 0;
+            return failure.code() != 0;
         }
     }
 
     /** Tells an outage from the failure of one aggregated API. */
     private boolean isServerReady() {
         try {
-            sendOnce(Call.readiness().optional().within(Duration.ofSeconds(2)));
+            sendOnce(Call.readiness().optional().within(Duration.ofSeconds(2)), ResponseBody::bytes);
             return true;
-        } catch (ApiFailure | Unprocessed e) {
+        } catch (ApiFailure e) {
             return false;
         }
     }
@@ -246,7 +267,11 @@ public final class HttpTransport implements ApiTransport {
         // An informer reports its own lists and watches.
         boolean own = call.verb.equals("list") || call.verb.equals("watch") || call.resource == null;
         if (!own && (failure.is(ApiFailure.Meaning.DENIED) || failure.code() == 401)) {
-            health.report(call.permission(), failure.getMessage());
+            // Without the Lease nothing runs anywhere.
+            health.report(
+                    call.permission(),
+                    failure.getMessage(),
+                    call.deadline == null && failure.code() == 403 ? call.ref.namespace() : "");
         }
     }
 }

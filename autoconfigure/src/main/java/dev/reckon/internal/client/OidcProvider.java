@@ -77,7 +77,7 @@ final class OidcProvider implements Identity.Source {
         byte[] authority = config.bytes("idp-certificate-authority");
         X509TrustManager trust = TlsSockets.trusting(authority, false);
         OkHttpClient.Builder http = new OkHttpClient.Builder()
-                .sslSocketFactory(TlsSockets.factory(trust, null), trust)
+                .sslSocketFactory(TlsSockets.context(trust, null).getSocketFactory(), trust)
                 .callTimeout(Duration.ofSeconds(30));
         Optional.ofNullable(Proxies.parse(Proxies.fromEnvironment(request.url(), environment)))
                 .ifPresent(proxy -> Proxies.use(http, proxy, authority));

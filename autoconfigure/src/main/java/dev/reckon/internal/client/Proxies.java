@@ -76,7 +76,8 @@ final class Proxies {
                             .build());
         }
         if (proxy.getScheme().equals("https")) {
-            http.socketFactory(new ToTlsProxy(TlsSockets.factory(TlsSockets.trusting(authority, true), null)));
+            http.socketFactory(new ToTlsProxy(TlsSockets.context(TlsSockets.trusting(authority, true), null)
+                    .getSocketFactory()));
         }
     }
 

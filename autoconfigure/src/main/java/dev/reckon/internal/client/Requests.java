@@ -41,9 +41,15 @@ final class Requests {
                 .newBuilder()
                 .encodedPath(known.pathPrefix().concat(call.path()));
         call.query.forEach(url::addQueryParameter);
-        return known.request()
-                .newBuilder()
-                .url(url.build())
+        Request.Builder request = known.request().newBuilder();
+        if (call.resource != null && call.resource.kind().partial()) {
+            // A server that cannot cut objects down sends them whole, and they are cut down here.
+            request.header(
+                    "Accept",
+                    "application/json;as=PartialObjectMetadata" + (call.verb.equals("list") ? "List" : "")
+                            + ";g=meta.k8s.io;v=v1,application/json");
+        }
+        return request.url(url.build())
                 .method(call.method, call.body == null ? null : new JsonBody(call.contentType, call.body))
                 .build();
     }

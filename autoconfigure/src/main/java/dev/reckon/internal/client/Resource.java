@@ -18,6 +18,11 @@ public record Resource(
         return kind.group().isEmpty() ? plural : plural + "." + kind.group();
     }
 
+    /** Returns the same resource, to be read as another form of its kind. */
+    Resource of(KindId form) {
+        return new Resource(form, plural, namespaced, hasStatus, scales, watchable);
+    }
+
     static String root(KindId kind) {
         return (kind.group().isEmpty() ? "/api/" : "/apis/") + kind.apiVersion();
     }

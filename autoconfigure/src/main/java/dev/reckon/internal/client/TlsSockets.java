@@ -31,13 +31,13 @@ final class TlsSockets extends SSLSocketFactory {
     private final String serverName;
     private final Set<Socket> open = Collections.newSetFromMap(new WeakHashMap<>());
     private @Nullable CertifiedKey certificate;
-    private SSLSocketFactory current;
+    private SSLContext current;
 
     /** An empty name stands for the server's host. */
     TlsSockets(X509TrustManager trust, String serverName) {
         this.trust = trust;
         this.serverName = serverName;
-        this.current = factory(trust, null);
+        this.current = context(trust, null);
     }
 
     /** Returns a manager that trusts the authorities in a text, if there is one, and those of the system if asked. */
@@ -60,10 +60,20 @@ final class TlsSockets extends SSLSocketFactory {
         }
     }
 
+    /** Returns another object whenever the certificate has changed. */
+    synchronized SSLContext context() {
+        return current;
+    }
+
+    /** Returns whether the server's certificate is for the host in its address. */
+    boolean checksHostName() {
+        return serverName.isEmpty();
+    }
+
     /** A connection keeps the certificate that it began with, so a new one closes them all. */
     synchronized void present(@Nullable CertifiedKey other) throws IOException {
         if (!Objects.equals(certificate, other)) {
-            current = factory(trust, other);
+            current = context(trust, other);
             certificate = other;
             for (Socket socket : open) {
                 socket.close();
@@ -74,8 +84,8 @@ final class TlsSockets extends SSLSocketFactory {
 
     @Override
     public synchronized Socket createSocket(Socket plain, String host, int port, boolean autoClose) throws IOException {
-        SSLSocket socket =
-                (SSLSocket) current.createSocket(plain, serverName.isEmpty() ? host : serverName, port, autoClose);
+        SSLSocket socket = (SSLSocket) current.getSocketFactory()
+                .createSocket(plain, serverName.isEmpty() ? host : serverName, port, autoClose);
         if (serverName.matches("[\\w.-]*[A-Za-z][\\w.-]*")) {
             // By itself the JDK sends only a name that has a dot.
             SSLParameters parameters = socket.getSSLParameters();
@@ -108,15 +118,15 @@ final class TlsSockets extends SSLSocketFactory {
 
     @Override
     public synchronized String[] getDefaultCipherSuites() {
-        return current.getDefaultCipherSuites();
+        return current.getSocketFactory().getDefaultCipherSuites();
     }
 
     @Override
     public synchronized String[] getSupportedCipherSuites() {
-        return current.getSupportedCipherSuites();
+        return current.getSocketFactory().getSupportedCipherSuites();
     }
 
-    static SSLSocketFactory factory(X509TrustManager trust, @Nullable CertifiedKey certificate) {
+    static SSLContext context(X509TrustManager trust, @Nullable CertifiedKey certificate) {
         try {
             KeyStore store = emptyStore();
             if (certificate != null) {
@@ -130,7 +140,7 @@ final class TlsSockets extends SSLSocketFactory {
             keys.init(store, new char[0]);
             SSLContext context = SSLContext.getInstance("TLS");
             context.init(keys.getKeyManagers(), new TrustManager[] {trust}, null);
-            return context.getSocketFactory();
+            return context;
         } catch (GeneralSecurityException | IOException e) {
             throw new IllegalArgumentException("The client certificate cannot be used.", e);
         }

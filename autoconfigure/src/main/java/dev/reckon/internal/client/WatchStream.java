@@ -1,11 +1,11 @@
 package dev.reckon.internal.client;
 
 import dev.reckon.internal.model.StoredObject;
-import java.io.IOException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The events of one watch request. */
-public interface WatchStream extends AutoCloseable {
+public interface WatchStream {
     /**
      * One event.
      *
@@ -17,15 +17,12 @@ public interface WatchStream extends AutoCloseable {
     void connect();
 
     /**
-     * Blocks for the next event. Returns null at the end of the stream, and throws {@link ApiFailure} for an error
-     * event.
+     * Delivers the events in order, and then the end, once. A dedicated watch does that on the calling thread.
+     *
+     * @param end gets null if the server has closed the stream, and an {@link ApiFailure} for an error event
      */
-    @Nullable
-    Event next() throws IOException;
+    void follow(Consumer<Event> listener, Consumer<@Nullable Throwable> end);
 
-    /** Ends a blocked {@link #connect} or {@link #next} from another thread. */
+    /** Ends it from any thread. */
     void cancel();
-
-    @Override
-    void close();
 }

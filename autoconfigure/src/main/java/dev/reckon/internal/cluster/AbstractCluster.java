@@ -6,6 +6,8 @@ import dev.reckon.TerminalException;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
 import io.kubernetes.client.common.KubernetesObject;
+import io.kubernetes.client.openapi.models.V1ObjectMeta;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -96,6 +98,22 @@ public abstract class AbstractCluster implements Cluster {
             edits.delete(kind, locate(kind, Ref.of(object)), object);
             return object;
         });
+    }
+
+    @Override
+    public Optional<V1ObjectMeta> getMetadata(Class<? extends KubernetesObject> type, Ref ref) {
+        KindId kind = readable(type);
+        Ref located = locate(kind, ref);
+        return Optional.ofNullable(located.name().isEmpty() ? null : find(kind.metadataOnly(), located))
+                .map(StoredObject::decodeMetadata);
+    }
+
+    @Override
+    public List<V1ObjectMeta> listMetadata(Class<? extends KubernetesObject> type, String labels) {
+        return Decoded.matching(findAll(readable(type).metadataOnly()), labels).stream()
+                .sorted(Comparator.comparing(StoredObject::ref))
+                .map(StoredObject::decodeMetadata)
+                .toList();
     }
 
     protected final <T extends KubernetesObject> T decode(StoredObject stored, Class<T> type) {

@@ -32,7 +32,8 @@ public record KubeCluster(
         Discovery discovery,
         Caches caches,
         Clocks clocks,
-        ObjectWriter.Factory writers) {
+        ObjectWriter.Factory writers,
+        SharedRefusals refusals) {
     /** Sends nothing until the caches are started. */
     public static KubeCluster connect(
             ApiClient client,
@@ -43,7 +44,7 @@ public record KubeCluster(
             WatchListener watches) {
         ApiHealth health = new ApiHealth(clocks, client.getBasePath());
         return over(
-                new HttpTransport(client, settings, clocks, health, requests),
+                new HttpTransport(client, settings, clocks, threads, health, requests),
                 health,
                 settings,
                 clocks,
@@ -61,7 +62,7 @@ public record KubeCluster(
             Threads threads,
             WatchListener watches,
             ObjectWriter.Factory writers) {
-        Discovery discovery = new Discovery(transport);
+        Discovery discovery = new Discovery(transport, clocks);
         settings.reconcilers()
                 .keySet()
                 .forEach(spec -> spec.classes().forEach(type -> discovery.declare(KindId.info(type))));
@@ -75,7 +76,8 @@ public record KubeCluster(
                 discovery,
                 new Caches(transport, discovery, settings, clocks, threads, health, watches),
                 clocks,
-                writers);
+                writers,
+                new SharedRefusals(clocks));
     }
 
     /**

@@ -56,6 +56,10 @@ final class LiveWriter implements ObjectWriter {
 
     @Override
     public StoredObject create(KindId kind, Ref ref, JsonObject object) {
+        return cluster.refusals().send(kind, ref, object, () -> createOnce(kind, ref, object));
+    }
+
+    private StoredObject createOnce(KindId kind, Ref ref, JsonObject object) {
         String prefix = Trees.text(object, "metadata", "generateName");
         if (!ref.name().isEmpty()) {
             return post(kind, ref, object, false, false);
@@ -116,8 +120,18 @@ final class LiveWriter implements ObjectWriter {
             metadata.addProperty("uid", base.uid());
         }
         try {
-            StoredObject after =
-                    send(Verb.APPLY, kind, ref, base, Call.apply(resource(kind), ref, intent), objectOf(kind));
+            StoredObject after = cluster.refusals()
+                    .send(
+                            kind,
+                            ref,
+                            intent,
+                            () -> send(
+                                    Verb.APPLY,
+                                    kind,
+                                    ref,
+                                    base,
+                                    Call.apply(resource(kind), ref, intent),
+                                    objectOf(kind)));
             return stored(Verb.APPLY, base, after, () -> base == null ? List.of() : FieldPaths.between(base, after));
         } finally {
             metadata.remove("resourceVersion");

@@ -3,12 +3,11 @@ package dev.reckon.internal.controller;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -63,12 +62,18 @@ public final class WorkQueue<K, C> {
     }
 
     private final Map<K, Item> byKey = new HashMap<>();
-    private final Set<Item> fresh = new LinkedHashSet<>();
-    private final Set<Item> backlog = new LinkedHashSet<>();
+    private final FairLine<Item> fresh;
+    private final FairLine<Item> backlog;
     private final NavigableSet<Item> alarms =
             new TreeSet<>(Comparator.<Item>comparingLong(item -> item.alarmAt).thenComparingLong(item -> item.number));
     private long items;
     private long turns;
+
+    /** Keys of different groups take turns. */
+    public WorkQueue(Function<K, Object> groupOf) {
+        fresh = new FairLine<>(item -> groupOf.apply(item.key));
+        backlog = new FairLine<>(item -> groupOf.apply(item.key));
+    }
 
     public void add(K key, C cause, Priority priority, long now) {
         Item item = item(key);
@@ -129,11 +134,11 @@ public final class WorkQueue<K, C> {
     public @Nullable Work<K, C> take(long now) {
         ring(now);
         boolean backlogsTurn = !backlog.isEmpty() && (fresh.isEmpty() || ++turns % BACKLOG_TURN == 0);
-        Set<Item> line = backlogsTurn ? backlog : fresh;
+        FairLine<Item> line = backlogsTurn ? backlog : fresh;
         if (line.isEmpty()) {
             return null;
         }
-        Item item = line.iterator().next();
+        Item item = line.take();
         Work<K, C> work = new Work<>(item.key, item.causes, item.more, now - item.readySince);
         item.causes = new ArrayList<>(0);
         item.more = 0;

@@ -10,8 +10,12 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A kind at one API version. Several classes may stand for the same one. */
-public record KindId(String group, String version, String name) {
+/**
+ * A kind at one API version. Several classes may stand for the same one.
+ *
+ * @param partial whether only the metadata of its objects is meant. That counts as another kind, so the two never mix.
+ */
+public record KindId(String group, String version, String name, boolean partial) {
     public static final KindId SECRET = new KindId("", "v1", "Secret");
     public static final KindId JOB = new KindId("batch", "v1", "Job");
 
@@ -28,6 +32,10 @@ public record KindId(String group, String version, String name) {
         public String resource() {
             return id.group.isEmpty() ? plural : plural + "." + id.group;
         }
+    }
+
+    public KindId(String group, String version, String name) {
+        this(group, version, name, false);
     }
 
     public static KindId of(Class<?> type) {
@@ -53,6 +61,14 @@ public record KindId(String group, String version, String name) {
         return group.isEmpty() ? version : group + "/" + version;
     }
 
+    public KindId metadataOnly() {
+        return new KindId(group, version, name, true);
+    }
+
+    public KindId whole() {
+        return partial ? new KindId(group, version, name) : this;
+    }
+
     public boolean isBuiltIn() {
         return BuiltInKinds.hasGroup(group);
     }
@@ -69,7 +85,10 @@ public record KindId(String group, String version, String name) {
     // Written out because the generated ones are slow until the JVM is warm, and every look-up goes through them.
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof KindId id && is(id.group, id.name) && version.equals(id.version);
+        return other instanceof KindId id
+                && is(id.group, id.name)
+                && version.equals(id.version)
+                && partial == id.partial;
     }
 
     @Override

@@ -42,6 +42,9 @@ public final class Marks {
     /** On a primary: {@code true}, or the names of the reconcilers that are paused. */
     public static final String PAUSED = "reckon.dev/paused";
 
+    /** Not ours: where kubectl keeps what it last applied. */
+    public static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+
     /** The field manager of writes made outside a pass. */
     public static final String MANAGER = "reckon";
 

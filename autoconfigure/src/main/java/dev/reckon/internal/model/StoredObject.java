@@ -12,6 +12,7 @@ import dev.reckon.internal.codec.Span;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.codec.UnfitObjectException;
 import io.kubernetes.client.common.KubernetesObject;
+import io.kubernetes.client.openapi.models.V1ObjectMeta;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -39,8 +40,8 @@ public final class StoredObject {
     private final long contentDigest;
     private final long metadataDigest;
     private final long statusDigest;
-    // Without apiVersion, kind and managedFields, which repeat from object to object.
-    private final byte[] json;
+    // Without apiVersion, kind and managedFields, which repeat from object to object. It may be packed.
+    private volatile byte[] stored;
     private final List<ManagedFields> managedFields;
 
     private StoredObject(KindId kind, Map<String, Span> members) {
@@ -48,6 +49,10 @@ public final class StoredObject {
         Map<String, Span> metadata = Span.membersOf(members.remove("metadata"));
         members.remove("apiVersion");
         members.remove("kind");
+        if (kind.partial()) {
+            members.clear();
+            keepOnlyNamesAndMarks(metadata);
+        }
         ref = new Ref(Span.textOf(metadata.get("namespace")).intern(), Span.textOf(metadata.get("name")));
         if (ref.name().isEmpty()) {
             throw new JsonParseException("the object has no name");
@@ -60,7 +65,7 @@ public final class StoredObject {
         controlled = controller != null;
         ownerUid = controller != null ? controller.text() : markedOwner(metadata);
         managedFields = ManagedFields.read(metadata.remove("managedFields"), ownerUid);
-        json = join(metadata, members);
+        stored = join(metadata, members);
         statusDigest = Digest.of(members.remove("status"));
         contentDigest = digest(members.keySet(), members);
         metadataDigest = digest(
@@ -69,6 +74,23 @@ public final class StoredObject {
 
     public static StoredObject of(KindId kind, Span object) {
         return new StoredObject(kind, object.members());
+    }
+
+    /** Returns it as an object of its kind, or of {@linkplain KindId#metadataOnly that kind's metadata}. */
+    public StoredObject seenAs(KindId form) {
+        return form.partial() && !kind.partial() ? of(form, Span.of(json())) : this;
+    }
+
+    /** Makes it take less room from now on, and a little more time to read. */
+    public void pack() {
+        // A Secret's values must not linger in the dictionary, and are too random to shrink.
+        if (!kind.whole().equals(KindId.SECRET)) {
+            stored = Packer.pack(kind, stored);
+        }
+    }
+
+    public boolean isSameState(StoredObject other) {
+        return !version.isEmpty() && version.equals(other.version) && uid.equals(other.uid);
     }
 
     public KindId kind() {
@@ -121,7 +143,7 @@ public final class StoredObject {
 
     /** Returns a digest of the value at one of the {@link FieldPaths}; 0 if there is none. */
     public long digestAt(List<String> path) {
-        Span value = Span.of(json);
+        Span value = Span.of(json());
         for (String step : path) {
             List<Span> elements = step.startsWith("[") ? Span.elementsOf(value) : List.of();
             int index = elements.isEmpty() ? -1 : Integer.parseInt(step.substring(1, step.length() - 1));
@@ -158,7 +180,7 @@ public final class StoredObject {
     /** Returns the generation that the status claims, or 0. */
     public long observedGeneration() {
         String claimed = Span.textOf(
-                Span.membersOf(Span.of(json).members().get("status")).get("observedGeneration"));
+                Span.membersOf(Span.of(json()).members().get("status")).get("observedGeneration"));
         return Versions.isNumeric(claimed) && claimed.length() < 19 ? Long.parseLong(claimed) : 0;
     }
 
@@ -191,10 +213,13 @@ public final class StoredObject {
      * @throws UnfitObjectException if a field has the wrong type
      */
     public <T extends KubernetesObject> T as(Class<T> type) {
+        if (kind.partial()) {
+            throw new IllegalStateException("Only the metadata of " + this + " is known.");
+        }
         Redactor.decoded(this);
         // A subclass of Untyped takes its kind from the class, and keeps it out of its fields.
         boolean kindFromClass = type != Untyped.class && Untyped.class.isAssignableFrom(type);
-        T object = Codec.decode(kindFromClass ? json : withKind(), type, this);
+        T object = Codec.decode(kindFromClass ? json() : withKind(), type, this);
         object.getMetadata()
                 .setManagedFields(managedFields.stream()
                         .map(ManagedFields::toModel)
@@ -202,14 +227,18 @@ public final class StoredObject {
         return object;
     }
 
+    public V1ObjectMeta decodeMetadata() {
+        return Codec.decode(Trees.bytes(tree("metadata")), V1ObjectMeta.class, this);
+    }
+
     /** Returns a new tree of the whole object, less its type and managed fields. */
     public JsonObject tree() {
-        return Span.of(json).tree().getAsJsonObject();
+        return Span.of(json()).tree().getAsJsonObject();
     }
 
     /** Returns a new tree of one top-level member, which works even if another is nested too deep. */
     public JsonObject tree(String member) {
-        Span span = Span.of(json).members().get(member);
+        Span span = Span.of(json()).members().get(member);
         return span == null ? new JsonObject() : Trees.object(span.tree());
     }
 
@@ -218,7 +247,26 @@ public final class StoredObject {
         return kind.describe(ref);
     }
 
+    private byte[] json() {
+        return Packer.unpack(kind, stored);
+    }
+
+    /** kubectl keeps a copy of the whole object in an annotation. */
+    private static void keepOnlyNamesAndMarks(Map<String, Span> metadata) {
+        if (metadata.containsKey("managedFields")) {
+            metadata.remove("managedFields");
+        }
+        Span annotations = metadata.get("annotations");
+        if (annotations != null && annotations.members().containsKey(Marks.LAST_APPLIED)) {
+            JsonObject rest = Trees.object(annotations.tree());
+            rest.remove(Marks.LAST_APPLIED);
+            metadata.putAll(
+                    Span.of(Trees.bytes(Trees.holding("annotations", rest))).members());
+        }
+    }
+
     private byte[] withKind() {
+        byte[] json = json();
         byte[] start =
                 ("{\"apiVersion\":\"" + kind.apiVersion() + "\",\"kind\":\"" + kind.name() + "\",").getBytes(UTF_8);
         byte[] whole = Arrays.copyOf(start, start.length + json.length - 1);
@@ -227,7 +275,7 @@ public final class StoredObject {
     }
 
     private Map<String, Span> metadata() {
-        return Span.membersOf(Span.of(json).members().get("metadata"));
+        return Span.membersOf(Span.of(json()).members().get("metadata"));
     }
 
     private Map<String, String> strings(String field) {

@@ -37,6 +37,10 @@ public final class EventSink {
     private static final int BURST = 25;
     private static final long REFILL = Duration.ofSeconds(30).toNanos();
 
+    // All objects together may have the counts of this many Events raised at once, and then of one more each period.
+    private static final int REPEAT_BURST = 4;
+    private static final long REPEAT_REFILL = Duration.ofSeconds(5).toNanos();
+
     private record Notice(
             String reconciler, KindId kind, Ref ref, String uid, boolean warning, String reason, String message) {}
 
@@ -61,6 +65,7 @@ public final class EventSink {
     private volatile boolean stopped;
     private @Nullable Thread thread;
     private boolean warned;
+    private long repeatsRefilledAt;
 
     public EventSink(ApiTransport transport, Clocks clocks, boolean enabled) {
         this.transport = transport;
@@ -110,7 +115,7 @@ public final class EventSink {
             series.put(notice, known);
             trim(series);
         }
-        if (++known.count > 1 && clocks.nanos() - known.sentAt < REPEAT_EVERY) {
+        if (++known.count > 1 && (clocks.nanos() - known.sentAt < REPEAT_EVERY || !spendOnRepeat())) {
             return;
         }
         known.sentAt = clocks.nanos();
@@ -132,6 +137,14 @@ public final class EventSink {
             }
             LOG.debug("Cannot raise an Event for {}: {}", notice.ref(), failure.getMessage());
         }
+    }
+
+    private boolean spendOnRepeat() {
+        long now = clocks.nanos();
+        long whole = Math.max(now, repeatsRefilledAt) + REPEAT_REFILL;
+        boolean allowed = whole - now <= REPEAT_BURST * REPEAT_REFILL;
+        repeatsRefilledAt = allowed ? whole : repeatsRefilledAt;
+        return allowed;
     }
 
     private boolean spend(String allowance) {

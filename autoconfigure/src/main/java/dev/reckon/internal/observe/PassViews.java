@@ -5,6 +5,7 @@ import dev.reckon.internal.controller.ResourceListener;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.reconcile.PassOutcome;
 import dev.reckon.internal.reconcile.Verdict;
+import dev.reckon.internal.view.Cause;
 import dev.reckon.internal.view.PassView;
 import dev.reckon.internal.view.Write;
 import java.util.ArrayList;
@@ -24,7 +25,7 @@ final class PassViews {
 
     private PassViews() {}
 
-    static PassView of(long number, ResourceListener.Finished pass, Class<?> reconciler) {
+    static PassView of(long number, ResourceListener.Finished pass, List<Cause> earlier, Class<?> reconciler) {
         PassOutcome outcome = pass.outcome();
         List<WriteResult> results = outcome == null ? List.of() : outcome.results();
         Verdict verdict = pass.verdict();
@@ -34,7 +35,8 @@ final class PassViews {
                 Math.round(pass.nanos() / 1e4) / 100.0,
                 verdict.result(),
                 verdict.message(),
-                pass.causes(),
+                List.copyOf(
+                        Stream.concat(pass.causes().stream(), earlier.stream()).toList()),
                 writes(results),
                 outcome == null ? List.of() : outcome.dropped(),
                 results.size(),

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reckon.Ref;
 import dev.reckon.internal.cluster.WriteResult;
 import dev.reckon.internal.controller.ResourceListener;
+import dev.reckon.internal.controller.WorkQueue;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
@@ -13,6 +14,7 @@ import dev.reckon.internal.reconcile.PassOutcome;
 import dev.reckon.internal.reconcile.Verdict;
 import dev.reckon.internal.reconcile.reads.Dependency;
 import dev.reckon.internal.support.Texts;
+import dev.reckon.internal.view.Cause;
 import dev.reckon.internal.view.Loop;
 import dev.reckon.internal.view.PassView;
 import dev.reckon.internal.view.RequeueReason;
@@ -27,6 +29,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one reconciler did to one resource. */
@@ -62,6 +65,8 @@ public final class ResourceHistory implements ResourceListener {
     private final List<PassView> passes = new ArrayList<>(1);
     private List<ChildHistory> children = List.of();
     private int omittedChildren;
+    // What has changed during a pause, which the pass after it answers.
+    private List<Cause> causesOfPause = List.of();
     private List<Dependency> reads = List.of();
     private Map<ObjectKey, List<String>> warnings = Map.of();
 
@@ -120,13 +125,13 @@ public final class ResourceHistory implements ResourceListener {
         Verdict verdict = pass.verdict();
         PassOutcome outcome = pass.outcome();
         if (verdict.state() == State.PAUSED) {
-            pausedBecause(verdict);
+            pausedBecause(verdict, pass.causes());
             return;
         }
         history.all.metrics.pass(history.reconciler, verdict.result(), pass.nanos());
         history.activity.add(ActivityLog.Count.RECONCILES);
         // Only one pass of a resource runs at a time, so the count cannot move before it is stored.
-        PassView view = PassViews.of(reconciles() + 1, pass, history.spec.type());
+        PassView view = PassViews.of(reconciles() + 1, pass, takeCausesOfPause(), history.spec.type());
         boolean grew;
         synchronized (this) {
             running = false;
@@ -306,12 +311,21 @@ public final class ResourceHistory implements ResourceListener {
         }
     }
 
+    private synchronized List<Cause> takeCausesOfPause() {
+        List<Cause> taken = causesOfPause;
+        causesOfPause = List.of();
+        return taken;
+    }
+
     private synchronized long reconciles() {
         return reconciles;
     }
 
     /** The reconciler did not run, so this is no pass. */
-    private synchronized void pausedBecause(Verdict verdict) {
+    private synchronized void pausedBecause(Verdict verdict, List<Cause> causes) {
+        causesOfPause = Stream.concat(causes.stream().filter(cause -> cause.object() != null), causesOfPause.stream())
+                .limit(WorkQueue.MOST_CAUSES)
+                .toList();
         running = false;
         paused = true;
         last = LastState.of(verdict, false);

@@ -34,7 +34,7 @@ final class Journal {
             Marks.OWNER_API_VERSION,
             Marks.AFTER,
             Marks.WAS_AFTER,
-            "kubectl.kubernetes.io/last-applied-configuration");
+            Marks.LAST_APPLIED);
 
     /** An object before the first write and after the last; null where it does not exist. */
     private record Ends(

@@ -23,8 +23,10 @@ import dev.reckon.internal.reconcile.children.Merged;
 import dev.reckon.internal.support.Clocks;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -70,18 +72,27 @@ final class PlanTransport implements ApiTransport {
     @Override
     public @Nullable StoredObject get(Resource resource, Ref ref) {
         Planned planned = objects.get(ObjectKey.of(resource.kind(), ref));
-        return planned == null ? live.get(resource, ref) : planned.state();
+        return planned == null
+                ? live.get(resource, ref)
+                : Optional.ofNullable(planned.state())
+                        .map(state -> state.seenAs(resource.kind()))
+                        .orElse(null);
     }
 
     @Override
-    public Listing list(Resource resource, Scope scope) {
-        Listing listing = live.list(resource, scope);
-        return new Listing(objects.over(listing.items(), resource.kind(), scope), listing.version());
+    public Listing list(Resource resource, Scope scope, Function<StoredObject, @Nullable StoredObject> keep) {
+        Listing listing = live.list(resource, scope, keep);
+        return new Listing(objects.over(listing.items(), resource.kind(), scope, keep), listing.version());
     }
 
     @Override
-    public WatchStream watch(Resource resource, Scope scope, String version) {
-        return live.watch(resource, scope, version);
+    public WatchStream watch(Resource resource, Scope scope, String version, boolean dedicated) {
+        return live.watch(resource, scope, version, dedicated);
+    }
+
+    @Override
+    public boolean sharesWatches() {
+        return live.sharesWatches();
     }
 
     @Override

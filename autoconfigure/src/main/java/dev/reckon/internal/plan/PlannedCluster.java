@@ -34,7 +34,8 @@ public final class PlannedCluster {
         outside = new Journal(settings.harmlessSecretKeys());
         ApiHealth health = new ApiHealth(clocks, client.getBasePath());
         cluster = KubeCluster.over(
-                new PlanTransport(new HttpTransport(client, settings, clocks, health, requests), clocks, this::journal),
+                new PlanTransport(
+                        new HttpTransport(client, settings, clocks, threads, health, requests), clocks, this::journal),
                 health,
                 settings,
                 clocks,

@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -70,13 +71,16 @@ final class PlannedObjects {
     }
 
     /** Returns a list from the server as it would be after the planned writes. */
-    List<StoredObject> over(List<StoredObject> listed, KindId kind, Scope scope) {
+    List<StoredObject> over(
+            List<StoredObject> listed, KindId kind, Scope scope, Function<StoredObject, @Nullable StoredObject> keep) {
         Stream<StoredObject> planned = objects.entrySet().stream()
-                .filter(each -> each.getValue().kind().equals(kind)
+                .filter(each -> each.getValue().kind().equals(kind.whole())
                         && scope.covers(each.getKey().ref()))
                 .map(each -> each.getValue().state())
                 .filter(Objects::nonNull)
-                .filter(scope::selects);
+                .filter(scope::selects)
+                .map(object -> keep.apply(object.seenAs(kind)))
+                .filter(Objects::nonNull);
         return Stream.concat(listed.stream().filter(object -> !objects.containsKey(object.key())), planned)
                 .collect(Collectors.toCollection(ArrayList::new));
     }

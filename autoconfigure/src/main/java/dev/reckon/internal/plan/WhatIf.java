@@ -12,6 +12,7 @@ import dev.reckon.internal.codec.Documents;
 import dev.reckon.internal.codec.MergePatch;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.SecretData;
 import dev.reckon.internal.model.StoredObject;
@@ -23,7 +24,6 @@ import java.util.stream.Stream;
 
 /** Plans the user's manifests as {@code kubectl apply} would write them, so that the passes see them. */
 final class WhatIf {
-    private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
     private WhatIf() {}
 
@@ -65,7 +65,7 @@ final class WhatIf {
         JsonObject body = tidied(kind, manifest);
         Trees.ensure(body, "metadata").addProperty("namespace", ref.namespace());
         StoredObject stored = cluster.caches().readLive(kind, ref);
-        String last = stored == null ? null : stored.annotations().get(LAST_APPLIED);
+        String last = stored == null ? null : stored.annotations().get(Marks.LAST_APPLIED);
         if (stored == null || last == null) {
             writer.apply(kind, ref, stored, body);
             return;

@@ -295,7 +295,7 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
 
     @Override
     protected @Nullable StoredObject find(KindId kind, Ref ref) {
-        children.lookedAt(kind, ref);
+        children.lookedAt(kind.whole(), ref);
         return reads.get(kind, ref);
     }
 

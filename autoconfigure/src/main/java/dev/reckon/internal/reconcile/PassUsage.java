@@ -38,6 +38,8 @@ final class PassUsage {
             "listIn",
             "listMatching",
             "byIndex",
+            "getMetadata",
+            "listMetadata",
             "serves",
             "remembered",
             "isNamespaceTerminating");

@@ -135,11 +135,7 @@ public final class Engine {
         }
         Map<Controller, Reconciler<?>> instances = setUp(reconcilers);
         if (meters != null) {
-            metrics.reportTo(
-                    meters,
-                    () -> leadership.term() != 0,
-                    () -> view.problems().isEmpty(),
-                    cluster.caches()::lagSeconds);
+            metrics.reportTo(meters, () -> leadership.term() != 0, view::isReady, cluster.caches()::lagSeconds);
         }
         controllers.forEach((name, controller) -> metrics.add(controller, history.of(name)));
         WebhookSettings served = settings.webhooks();

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +60,12 @@ public final class EngineView implements LedgerView {
         webhooks = served;
     }
 
-    /** Returns why the replica is not ready; empty if it is. */
+    /** Returns whether it can work, if only in some of its namespaces. */
+    public boolean isReady() {
+        return isReady(problems());
+    }
+
+    /** Returns what keeps the replica from working, anywhere. */
     public List<String> problems() {
         if (running.getAsBoolean()) {
             cluster.transport().checkContact();
@@ -78,6 +84,20 @@ public final class EngineView implements LedgerView {
                 .map(controller ->
                         "The caches of reconciler " + controller.spec().name() + " are not in sync yet.")
                 .toList();
+    }
+
+    private boolean isReady(List<String> problems) {
+        if (problems.isEmpty()) {
+            return true;
+        }
+        Set<String> troubled = cluster.health().troubledNamespaces();
+        WebhookHistory served = webhooks;
+        return running.getAsBoolean()
+                && !troubled.isEmpty()
+                && !troubled.contains("")
+                && cluster.caches().watchesBesides(troubled)
+                && (served == null || served.isReady())
+                && controllers.values().stream().allMatch(Controller::isSynced);
     }
 
     /** Returns what only a restart can cure. */
@@ -102,7 +122,7 @@ public final class EngineView implements LedgerView {
                 leadership.term() != 0,
                 elector == null ? null : elector.lease().toString(),
                 elector == null ? null : elector.holder(),
-                problems.isEmpty(),
+                isReady(problems),
                 problems,
                 controllers.values().stream()
                         .map(each -> history.of(each.spec().name())

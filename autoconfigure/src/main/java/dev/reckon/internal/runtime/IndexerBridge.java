@@ -67,7 +67,9 @@ final class IndexerBridge<T extends KubernetesObject> implements Indexer<T> {
             if (functions.putIfAbsent(name, function) != null) {
                 throw new IllegalArgumentException("The index \"" + name + "\" exists already. Use another name.");
             }
-            indexes.put(name, new Index(new UserFunction<>(type, "The index \"" + name + "\"", function)));
+            indexes.put(
+                    name,
+                    new Index(new UserFunction<>(stored -> stored.as(type), "The index \"" + name + "\"", function)));
         });
     }
 

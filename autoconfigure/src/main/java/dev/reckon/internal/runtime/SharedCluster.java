@@ -49,6 +49,9 @@ final class SharedCluster extends AbstractCluster {
 
     @Override
     protected @Nullable StoredObject find(KindId kind, Ref ref) {
+        if (kind.partial() && feeds.of(kind).covers(ref)) {
+            return feeds.of(kind).get(ref);
+        }
         // Asked first, because the first list may end between the two calls.
         boolean complete = cluster.caches().knowsAllOf(kind, ref);
         StoredObject found = cluster.caches().newest(kind, ref);

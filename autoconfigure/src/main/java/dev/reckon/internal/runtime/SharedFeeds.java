@@ -27,9 +27,9 @@ final class SharedFeeds {
         return feeds.computeIfAbsent(kind, unused -> {
             Set<LabelSelector> selectors = new HashSet<>();
             for (OperatorSpec spec : settings.reconcilers().keySet()) {
-                if (spec.isDeclared(kind)) {
-                    LabelSelector selector = spec.selectors().getOrDefault(kind, LabelSelector.ALL);
-                    selectors.add(kind.equals(spec.primaryKind()) ? selector.and(settings.shard()) : selector);
+                if (spec.isDeclared(kind.whole())) {
+                    LabelSelector selector = spec.selectors().getOrDefault(kind.whole(), LabelSelector.ALL);
+                    selectors.add(kind.whole().equals(spec.primaryKind()) ? selector.and(settings.shard()) : selector);
                 }
             }
             return caches.open(

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lease {@code namespace/name} of the Lease, or null without leader election
  * @param holder who holds the Lease, if known
- * @param problems why the replica is not ready, each with its cure
+ * @param problems why the replica is not ready, or cannot work in some namespace, each with its cure
  * @param webhooks null if there are none
  * @param replica this one's host name, which is its Pod's
  * @param leaderPod null with no election, or no holder

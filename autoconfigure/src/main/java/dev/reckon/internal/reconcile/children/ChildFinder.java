@@ -1,13 +1,13 @@
 package dev.reckon.internal.reconcile.children;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.gson.JsonObject;
-import dev.reckon.internal.client.Scope;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.cluster.Superseded;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
-import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
@@ -81,7 +81,12 @@ final class ChildFinder {
     /** Lists once from the server, as the watches may not show yet that the collector has stripped the references. */
     void listForTeardown() {
         if (!listedForTeardown) {
-            listLive().forEach(this::relabel);
+            // Only a child that another shard labelled can be where no watch shows one.
+            Set<String> namespaces =
+                    all().stream().map(child -> child.ref().namespace()).collect(Collectors.toCollection(HashSet::new));
+            namespaces.add(owner.ref().namespace());
+            listLive(namespace -> !feeds.shard().isEmpty() || namespaces.contains(namespace))
+                    .forEach(this::relabel);
             listedForTeardown = true;
         }
     }
@@ -113,10 +118,18 @@ final class ChildFinder {
     }
 
     /** Lists the children from the server, whichever shard labelled them. */
-    private List<StoredObject> listLive() {
+    private List<StoredObject> listLive(Predicate<String> inNamespace) {
         List<StoredObject> children = new ArrayList<>();
         for (KindId kind : feeds.owned().keySet()) {
-            children.addAll(cluster.caches().listLive(kind, ownership.selector()));
+            children.addAll(cluster.caches()
+                    .listLive(
+                            kind,
+                            ownership.selector(),
+                            namespace -> inNamespace.test(namespace)
+                                    && (namespace.equals(owner.ref().namespace())
+                                            || owner.ref().namespace().isEmpty()
+                                            || !requireNonNull(feeds.owned().get(kind))
+                                                    .isForbidden(namespace))));
         }
         children.removeIf(child -> !ownership.isOurs(child));
         return children;
@@ -128,7 +141,7 @@ final class ChildFinder {
         if (shard.isEmpty() || rehomed) {
             return;
         }
-        List<StoredObject> strays = listLive();
+        List<StoredObject> strays = listLive(namespace -> true);
         strays.removeIf(child -> shard.equals(child.labels().get(Marks.SHARD)));
         strays.forEach(this::relabel);
         rehomed = true;
@@ -171,11 +184,12 @@ final class ChildFinder {
         if (!unsearched.contains(kind)) {
             return;
         }
-        Scope unlabelled = new Scope(namespace, LabelSelector.parse("!" + Marks.RECONCILER), "");
-        List<StoredObject> found = cluster.transport()
-                .list(cluster.discovery().resource(kind), unlabelled)
-                .items();
-        found.removeIf(object -> !ownership.isOurs(object));
+        List<StoredObject> found = feeds.unlabelled().of(kind, namespace, owner.uid()).stream()
+                .map(ref -> cluster.caches().readLive(kind, ref))
+                .filter(object -> object != null
+                        && ownership.isOurs(object)
+                        && !object.labels().containsKey(Marks.RECONCILER))
+                .toList();
         found.forEach(this::relabel);
         unsearched = unsearched.stream().filter(each -> !each.equals(kind)).collect(Collectors.toUnmodifiableSet());
         if (!found.isEmpty()) {

@@ -123,6 +123,8 @@ public final class ChildSet {
             }
         }
         reads.requireServed(kind);
+        // The count passed over the namespaces that are forbidden, so this throws for those.
+        reads.child(kind, ref);
         finder.rehome();
         finder.searchUnlabelled(kind, ref.namespace());
         marks.mark(body, ref, Placement.CREATED);

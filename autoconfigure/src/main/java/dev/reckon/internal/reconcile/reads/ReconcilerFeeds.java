@@ -16,6 +16,7 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.support.SetMap;
 import io.kubernetes.client.common.KubernetesObject;
+import io.kubernetes.client.openapi.models.V1ObjectMeta;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -51,6 +52,7 @@ public final class ReconcilerFeeds {
     private final Map<Dependency, Feed> named = new HashMap<>();
     private final SetMap<Dependency, Ref> readers = new SetMap<>();
     private final Feed.Listener listener;
+    private final Unlabelled unlabelled;
 
     /** The listener hears of changes to anything that the reconciler owns or may read. */
     public ReconcilerFeeds(OperatorSpec spec, LabelSelector shardSelector, Caches caches, Feed.Listener listener) {
@@ -62,6 +64,7 @@ public final class ReconcilerFeeds {
         this.selective = !primaries.isAll();
         this.primary = caches.open(spec.primaryKind(), primaries);
         required.add(primary);
+        this.unlabelled = new Unlabelled(caches, primary);
         LabelSelector ours =
                 LabelSelector.parse(Marks.RECONCILER + (shard.isEmpty() ? "" : "," + Marks.SHARD + "=" + shard));
         for (Class<?> type : spec.owns()) {
@@ -94,6 +97,10 @@ public final class ReconcilerFeeds {
         return shard;
     }
 
+    public Unlabelled unlabelled() {
+        return unlabelled;
+    }
+
     public Map<KindId, Feed> owned() {
         return owned;
     }
@@ -105,8 +112,8 @@ public final class ReconcilerFeeds {
             public <T extends KubernetesObject> void index(
                     Class<T> kind, String name, Function<T, Collection<String>> values) {
                 required.add(wide(spec.declared(kind)));
-                Index index = new Index(
-                        new UserFunction<>(kind, "The index \"" + name + "\" of reconciler " + spec.name(), values));
+                Index index = new Index(new UserFunction<>(
+                        stored -> stored.as(kind), "The index \"" + name + "\" of reconciler " + spec.name(), values));
                 if (indexes.computeIfAbsent(KindId.of(kind), unused -> new ConcurrentHashMap<>())
                                 .putIfAbsent(name, index)
                         != null) {
@@ -121,7 +128,20 @@ public final class ReconcilerFeeds {
                 mappings.add(new Mapping(
                         KindId.of(kind),
                         new UserFunction<>(
-                                kind,
+                                stored -> stored.as(kind),
+                                "The watch of " + kind.getSimpleName() + " of reconciler " + spec.name(),
+                                primaries)));
+            }
+
+            @Override
+            public void watchMetadata(
+                    Class<? extends KubernetesObject> kind, Function<V1ObjectMeta, Collection<Ref>> primaries) {
+                KindId partial = spec.declared(kind).metadataOnly();
+                required.add(wide(partial));
+                mappings.add(new Mapping(
+                        partial,
+                        new UserFunction<>(
+                                StoredObject::decodeMetadata,
                                 "The watch of " + kind.getSimpleName() + " of reconciler " + spec.name(),
                                 primaries)));
             }
@@ -215,7 +235,7 @@ public final class ReconcilerFeeds {
     /** Returns the feed that can say of any name in its scope that it does not exist, if one is running. */
     @Nullable
     Feed authority(KindId kind) {
-        return kind.equals(spec.primaryKind()) && shard.isEmpty() ? wide(kind) : wide.get(kind);
+        return kind.partial() || (kind.equals(spec.primaryKind()) && shard.isEmpty()) ? wide(kind) : wide.get(kind);
     }
 
     synchronized void track(Ref reader, Dependency read) {
@@ -232,7 +252,7 @@ public final class ReconcilerFeeds {
     }
 
     private LabelSelector selector(KindId kind) {
-        return spec.selectors().getOrDefault(kind, LabelSelector.ALL);
+        return spec.selectors().getOrDefault(kind.whole(), LabelSelector.ALL);
     }
 
     private Feed listened(Feed feed) {

@@ -62,7 +62,7 @@ public final class TrackedReads {
         track(new Dependency(kind, null, Dependency.SERVED));
         Feed feed = feeds.probe(kind);
         return !read(kind, feed, true, () -> {
-                    feed.byIndex(Index.OWNER, "");
+                    feed.byIndex(Index.OWNER, "", reader.namespace());
                     return List.of(kind);
                 })
                 .isEmpty();
@@ -89,7 +89,7 @@ public final class TrackedReads {
     /** Returns the labelled objects under a value, of a kind of children. It is not tracked. */
     public List<StoredObject> children(KindId kind, Index index, String value) {
         Feed feed = requireNonNull(feeds.owned().get(kind));
-        return read(kind, feed, true, () -> feed.byIndex(index, value));
+        return read(kind, feed, true, () -> feed.byIndex(index, value, reader.namespace()));
     }
 
     /** Reads one name through a watch of its own, whatever the selectors. */
@@ -124,7 +124,7 @@ public final class TrackedReads {
     }
 
     private boolean mayLack(KindId kind) {
-        return tolerant || feeds.spec().isOptional(kind);
+        return tolerant || feeds.spec().isOptional(kind.whole());
     }
 
     private @Nullable StoredObject one(KindId kind, Feed feed, Ref ref, boolean mayLack) {

@@ -1,0 +1,43 @@
+package dev.reckon.internal.cache;
+
+import dev.reckon.internal.support.Threads;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * The threads on which informers take their steps. The first few informers have one each, and all others share some.
+ */
+final class InformerThreads {
+    private static final int MOST_DEDICATED = 32;
+    private static final int SHARED = 12;
+
+    private final Executor dedicated;
+    private final Executor shared;
+    private final boolean canShare;
+    private int taken;
+
+    InformerThreads(Threads threads, boolean canShare) {
+        this.dedicated = threads.pool("watch", Integer.MAX_VALUE);
+        this.shared = threads.pool("list", SHARED);
+        this.canShare = canShare;
+    }
+
+    /** Returns whether one more informer may keep a thread. It must {@link #giveBack} that right. */
+    synchronized boolean takeDedicated() {
+        boolean granted = !canShare || taken < MOST_DEDICATED;
+        taken += granted ? 1 : 0;
+        return granted;
+    }
+
+    synchronized void giveBack() {
+        taken--;
+    }
+
+    void run(boolean isDedicated, Duration delay, Runnable step) {
+        Executor executor = isDedicated ? dedicated : shared;
+        (delay.isZero() ? executor : CompletableFuture.delayedExecutor(delay.toNanos(), TimeUnit.NANOSECONDS, executor))
+                .execute(step);
+    }
+}
