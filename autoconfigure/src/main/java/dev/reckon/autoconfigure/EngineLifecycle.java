@@ -3,8 +3,10 @@ package dev.reckon.autoconfigure;
 import static java.util.Objects.requireNonNull;
 
 import dev.reckon.Reconciler;
+import dev.reckon.internal.client.DryRunGuard;
 import dev.reckon.internal.runtime.Engine;
 import dev.reckon.internal.spec.OperatorSpec;
+import io.kubernetes.client.openapi.ApiClient;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
 import java.util.Map;
@@ -31,6 +33,8 @@ final class EngineLifecycle implements SmartLifecycle {
         Function<OperatorSpec, Reconciler<?>> reconcilers =
                 spec -> beans.getBean(requireNonNull(names.get(spec)), Reconciler.class);
         if (PlanSwitch.isOn(environment)) {
+            // Some may have been registered ready-made, or created before any post-processor.
+            beans.getBeansOfType(ApiClient.class).values().forEach(DryRunGuard::on);
             PlanCommand.run(engine, reconcilers, beans.getBean(ReckonProperties.class), environment);
             return;
         }

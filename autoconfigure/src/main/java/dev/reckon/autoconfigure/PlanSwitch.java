@@ -67,8 +67,8 @@ final class PlanSwitch {
     private static boolean isNear(String word, String meant) {
         StringBuilder extra = new StringBuilder(word);
         int missing = 0;
-        for (char letter : meant.toCharArray()) {
-            int at = extra.indexOf(String.valueOf(letter));
+        for (int i = 0; i < meant.length(); i++) {
+            int at = extra.indexOf(meant.substring(i, i + 1));
             if (at < 0) {
                 missing++;
             } else {

@@ -104,6 +104,12 @@ public final class ReckonAutoConfiguration {
                 }
                 return bean;
             }
+
+            // The product of a FactoryBean comes only here.
+            @Override
+            public Object postProcessAfterInitialization(Object bean, String name) {
+                return postProcessBeforeInitialization(bean, name);
+            }
         };
     }
 

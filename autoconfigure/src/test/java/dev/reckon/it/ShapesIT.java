@@ -73,6 +73,26 @@ class ShapesIT extends OnACluster {
     }
 
     @Test
+    void deletionWaitsForAForbiddenNamespaceThatHasItsChild() {
+        Kube other = kube.newNamespace();
+        properties.put("reckon.namespaces", namespace + "," + other.namespace());
+        try (App unused = run((widget, pass) ->
+                pass.apply("far", data("x").metadata(new V1ObjectMeta().namespace(other.namespace()))))) {
+            readyWidget("a", "{}");
+        }
+        FaultRule forbidden = proxy.always(request -> request.namespace().equals(other.namespace()))
+                .fail(403);
+        kube.delete("widgets", "a");
+
+        launch(script);
+
+        awaitNotReady("a", "in namespace " + other.namespace());
+        forbidden.close();
+        kube.awaitGone("widgets", "a");
+        assertThat(other.list("configmaps")).isEmpty();
+    }
+
+    @Test
     void poolsShareOneSearchForPodsThatLostTheirLabel() {
         List<String> pools = List.of("a", "b", "c", "d", "e");
         try (App unused = run(OnACluster::pool)) {

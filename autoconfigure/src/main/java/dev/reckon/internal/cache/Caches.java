@@ -171,6 +171,10 @@ public final class Caches {
         return namespaces.hasOtherThan(names);
     }
 
+    public boolean watchesByNamespace() {
+        return !namespaces.areAll();
+    }
+
     public boolean knowsItsNamespaces() {
         return namespaces.areKnown();
     }

@@ -40,6 +40,8 @@ public final class Feed {
     public enum Origin {
         /** No reader can have seen an older state. */
         FIRST_LIST,
+        /** The first list of a namespace that was added or granted while passes ran. */
+        LATE_LIST,
         EVENT,
         /** The server went back in time, so the versions that readers remember mean nothing. */
         RESET

@@ -39,7 +39,9 @@ final class IndexTable {
 
     void put(Ref ref, Collection<String> found) {
         if (unindexed.remove(ref)) {
-            values.put(ref, found);
+            if (!found.isEmpty()) {
+                values.put(ref, found);
+            }
             found.forEach(value -> byValue.add(value, ref));
             // A set that was once large stays slow to iterate.
             unindexed = unindexed.isEmpty() ? new HashSet<>() : unindexed;

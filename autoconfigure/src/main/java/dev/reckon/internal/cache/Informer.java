@@ -39,8 +39,8 @@ final class Informer {
     private volatile boolean unwatchable;
     private volatile @Nullable Instant lastContact;
     private volatile boolean watched;
-    // Whether it began after readers had been served without it.
-    private final boolean late;
+    // Whether readers may have been served without it before its first list.
+    private volatile boolean late;
 
     Informer(Caches caches, KindId kind, Stores stores, Scope scope, Feed.Listener listener, boolean late) {
         this.late = late;
@@ -49,7 +49,7 @@ final class Informer {
         this.stores = stores;
         this.store = stores.add(scope, sync);
         this.listener = listener;
-        this.stepper = new Stepper(caches.informerThreads, () -> take(this::step));
+        this.stepper = new Stepper(caches.informerThreads, kind, () -> take(this::step));
     }
 
     void start() {
@@ -210,8 +210,9 @@ final class Informer {
         }
         steps.listed();
         lastContact = caches.clocks.now();
-        Feed.Origin origin =
-                older ? Feed.Origin.RESET : late || sync.hasListedSince(0) ? Feed.Origin.EVENT : Feed.Origin.FIRST_LIST;
+        Feed.Origin origin = older
+                ? Feed.Origin.RESET
+                : sync.hasListedSince(0) ? Feed.Origin.EVENT : late ? Feed.Origin.LATE_LIST : Feed.Origin.FIRST_LIST;
         List<Change> changes = stores.replace(
                 store, listing, mark, older, caches.discovery.resource(kind).watchable());
         // Without a watch, a list is some reader's doing, and would wake that reader to list again.
@@ -310,6 +311,9 @@ final class Informer {
             if (matters && sync.isRunning() && !caches.health.isOutage()) {
                 caches.health.report(
                         this, String.valueOf(failure.getMessage()), code == 403 ? store.scope.namespace() : "");
+            }
+            if ((code == 401 || code == 403) && !store.scope.namespace().isEmpty()) {
+                late = true;
             }
             sync.setProblem(failure);
             caches.onProgress.run();

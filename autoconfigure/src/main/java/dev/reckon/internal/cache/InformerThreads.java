@@ -1,26 +1,31 @@
 package dev.reckon.internal.cache;
 
+import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.support.Threads;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The threads on which informers take their steps. The first few informers have one each, and all others share some.
+ * The threads on which informers take their steps. The first few informers have one each, and the others share some
+ * with those of their kind, so that a kind whose lists hang holds up no other.
  */
 final class InformerThreads {
     private static final int MOST_DEDICATED = 32;
-    private static final int SHARED = 12;
+    private static final int SHARED = 4;
 
     private final Executor dedicated;
-    private final Executor shared;
+    private final Threads threads;
+    private final Map<KindId, Executor> shared = new ConcurrentHashMap<>();
     private final boolean canShare;
     private int taken;
 
     InformerThreads(Threads threads, boolean canShare) {
         this.dedicated = threads.pool("watch", Integer.MAX_VALUE);
-        this.shared = threads.pool("list", SHARED);
+        this.threads = threads;
         this.canShare = canShare;
     }
 
@@ -35,8 +40,9 @@ final class InformerThreads {
         taken--;
     }
 
-    void run(boolean isDedicated, Duration delay, Runnable step) {
-        Executor executor = isDedicated ? dedicated : shared;
+    void run(KindId kind, boolean isDedicated, Duration delay, Runnable step) {
+        Executor executor =
+                isDedicated ? dedicated : shared.computeIfAbsent(kind, unused -> threads.pool("list", SHARED));
         (delay.isZero() ? executor : CompletableFuture.delayedExecutor(delay.toNanos(), TimeUnit.NANOSECONDS, executor))
                 .execute(step);
     }

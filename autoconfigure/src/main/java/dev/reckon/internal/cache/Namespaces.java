@@ -54,6 +54,10 @@ final class Namespaces implements Feed.Listener {
         return !some.containsAll(names);
     }
 
+    boolean areAll() {
+        return all;
+    }
+
     boolean areKnown() {
         Feed feed = labelled;
         return feed == null || feed.isSynced();

@@ -1,11 +1,13 @@
 package dev.reckon.internal.cache;
 
+import dev.reckon.internal.model.KindId;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Runs an informer's steps one after another, and keeps no thread between them. */
 final class Stepper {
     private final InformerThreads threads;
+    private final KindId kind;
     private final Runnable step;
     private boolean dedicated;
     private boolean running;
@@ -14,7 +16,8 @@ final class Stepper {
     private boolean woken;
 
     /** Each step must lead to one call of {@link #next} or {@link #pause}. */
-    Stepper(InformerThreads threads, Runnable step) {
+    Stepper(InformerThreads threads, KindId kind, Runnable step) {
+        this.kind = kind;
         this.threads = threads;
         this.step = step;
     }
@@ -40,7 +43,7 @@ final class Stepper {
     synchronized void next(Duration delay) {
         Object token = new Object();
         rest = token;
-        threads.run(dedicated, woken ? Duration.ZERO : delay, () -> {
+        threads.run(kind, dedicated, woken ? Duration.ZERO : delay, () -> {
             if (claim(token)) {
                 step.run();
             }

@@ -48,8 +48,10 @@ final class Heartbeat {
                     () -> {
                         try {
                             // It takes two failures to make an outage.
-                            if (!probe.getAsBoolean() && !health.isOutage()) {
-                                probe.getAsBoolean();
+                            for (int attempt = 1; attempt <= 2; attempt++) {
+                                if (probe.getAsBoolean() || health.isOutage()) {
+                                    break;
+                                }
                             }
                             // One that is refused at once must not be repeated at once.
                             Fence.sleep(Duration.ofSeconds(1));

@@ -102,6 +102,9 @@ final class Dispatcher {
             if (resource.observed(seen)) {
                 add(resource, Trigger.of(change), WorkQueue.Priority.NEW);
             }
+            if (origin == Feed.Origin.LATE_LIST) {
+                add(resource, Trigger.of(Cause.Type.STARTUP), WorkQueue.Priority.NEW);
+            }
             if (origin == Feed.Origin.RESET) {
                 resource.forgetVersions();
                 add(resource, Trigger.of(change), WorkQueue.Priority.NEW);

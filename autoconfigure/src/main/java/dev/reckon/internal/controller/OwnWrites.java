@@ -2,6 +2,7 @@ package dev.reckon.internal.controller;
 
 import dev.reckon.internal.cache.Change;
 import dev.reckon.internal.client.Fence;
+import dev.reckon.internal.codec.Digest;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import java.time.Duration;
@@ -16,16 +17,15 @@ public final class OwnWrites {
     private static final int MOST = 4096;
     private static final long PER_WRITE = Duration.ofMillis(1100).toNanos();
 
-    private record Step(ObjectKey object, @Nullable String from) {}
-
     private record Sent(Lineage lineage, long at) {}
 
-    private final Map<Step, Sent> sent = new LinkedHashMap<>();
+    // By a digest of the object and the version that was replaced.
+    private final Map<Long, Sent> sent = new LinkedHashMap<>();
     private long lastSlot;
 
     /** Notes a write, in the terms of {@link Fence#writing}. */
     synchronized void sending(ObjectKey object, @Nullable String from, Lineage lineage, long now) {
-        Step step = new Step(object, from);
+        long step = digest(object, from);
         sent.remove(step);
         sent.put(step, new Sent(lineage, now));
         expire(now);
@@ -43,8 +43,7 @@ public final class OwnWrites {
         StoredObject before = change.before();
         boolean deletion = change.after() == null
                 || (before != null && before.isDeleting() != change.latest().isDeleting());
-        Sent write =
-                sent.get(new Step(change.latest().key(), deletion ? null : before == null ? "" : before.version()));
+        Sent write = sent.get(digest(change.latest().key(), deletion ? null : before == null ? "" : before.version()));
         return write == null ? null : write.lineage();
     }
 
@@ -52,5 +51,10 @@ public final class OwnWrites {
     synchronized long nextSlot(int writes, long now) {
         lastSlot = Math.max(lastSlot, now) + writes * PER_WRITE;
         return lastSlot;
+    }
+
+    private static long digest(ObjectKey object, @Nullable String from) {
+        return Digest.of(String.join(
+                "/", object.group(), object.kind(), object.namespace(), object.name(), from == null ? "-" : from));
     }
 }

@@ -6,22 +6,24 @@ import dev.reckon.internal.codec.Span;
 import dev.reckon.internal.codec.TimeAdapters;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.codec.UnfitObjectException;
+import dev.reckon.internal.support.Interner;
 import dev.reckon.internal.support.Texts;
 import io.kubernetes.client.openapi.models.V1ManagedFieldsEntry;
-import java.lang.ref.WeakReference;
 import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One entry of {@code metadata.managedFields}: which fields a manager owns. */
 public final class ManagedFields {
     // Objects of one kind mostly have the same field sets, but for their owner's UID, so those are held once.
-    private static final Map<String, WeakReference<String>> SHARED = new WeakHashMap<>();
+    private static final Interner<String> TEXTS = new Interner<>();
+    // Objects that were written in one second, and have no owner, mostly have the same entries.
+    private static final Interner<List<ManagedFields>> LISTS = new Interner<>();
 
     private static final String OWNER = "\0";
 
@@ -35,13 +37,13 @@ public final class ManagedFields {
 
     private ManagedFields(Map<String, Span> entry, @Nullable String ownerUid) {
         this.ownerUid = ownerUid == null || ownerUid.isEmpty() ? null : ownerUid;
-        manager = shared(Span.textOf(entry.get("manager")));
-        operation = shared(Span.textOf(entry.get("operation")));
-        subresource = shared(Span.textOf(entry.get("subresource")));
-        apiVersion = shared(Span.textOf(entry.get("apiVersion")));
-        time = shared(Span.textOf(entry.get("time")));
+        manager = TEXTS.intern(Span.textOf(entry.get("manager")));
+        operation = TEXTS.intern(Span.textOf(entry.get("operation")));
+        subresource = TEXTS.intern(Span.textOf(entry.get("subresource")));
+        apiVersion = TEXTS.intern(Span.textOf(entry.get("apiVersion")));
+        time = TEXTS.intern(Span.textOf(entry.get("time")));
         String set = Span.textOf(entry.get("fieldsV1"));
-        fields = shared(this.ownerUid == null ? set : set.replace(this.ownerUid, OWNER));
+        fields = TEXTS.intern(this.ownerUid == null ? set : set.replace(this.ownerUid, OWNER));
     }
 
     static List<ManagedFields> read(@Nullable Span entries, @Nullable String ownerUid) {
@@ -49,7 +51,7 @@ public final class ManagedFields {
         for (Span entry : Span.elementsOf(entries)) {
             all.add(new ManagedFields(entry.members(), ownerUid));
         }
-        return List.copyOf(all);
+        return ownerUid == null ? LISTS.intern(List.copyOf(all)) : List.copyOf(all);
     }
 
     /**
@@ -104,6 +106,20 @@ public final class ManagedFields {
     /** Returns when the manager last changed a field, in RFC 3339. */
     public String time() {
         return time;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ManagedFields entry
+                && isSameWriter(entry)
+                && time.equals(entry.time)
+                && fields.equals(entry.fields)
+                && Objects.equals(ownerUid, entry.ownerUid);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * time.hashCode() + fields.hashCode();
     }
 
     /** Returns the entry as the server takes it. */
@@ -194,15 +210,5 @@ public final class ManagedFields {
                             !item.getKey().equals(".") && owns(Trees.object(item.getValue()), path, depth + 1, whole));
         }
         return set.get("f:" + path.get(depth)) instanceof JsonObject beneath && owns(beneath, path, depth + 1, whole);
-    }
-
-    private static synchronized String shared(String text) {
-        WeakReference<String> known = SHARED.get(text);
-        String same = known == null ? null : known.get();
-        if (same != null) {
-            return same;
-        }
-        SHARED.put(text, new WeakReference<>(text));
-        return text;
     }
 }

@@ -48,7 +48,7 @@ public final class Marks {
     /** The field manager of writes made outside a pass. */
     public static final String MANAGER = "reckon";
 
-    private static final Pattern NOTE = Pattern.compile("[a-z0-9-]+\\.(job|remembered)\\.reckon\\.dev/.+");
+    private static final Pattern NOTE = Pattern.compile("[a-z0-9-]+\\.(job|remembered|children)\\.reckon\\.dev/.+");
 
     private Marks() {}
 

@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
 public final class Redactor {
     private static final String MASK = "[redacted]";
     private static final int SHORT = 6;
-    private static final Pattern OUR_KEY = Pattern.compile("[a-z0-9-]+\\.(job|remembered)\\.reckon\\.dev/[\\w.-]+");
+    private static final Pattern OUR_KEY =
+            Pattern.compile("[a-z0-9-]+\\.(job|remembered|children)\\.reckon\\.dev/[\\w.-]+");
     private static final Pattern GO_BYTES = Pattern.compile("\\[](byte|uint8)\\{[^}]*}");
 
     private static final ThreadLocal<Redactor> OF_THREAD = new ThreadLocal<>();

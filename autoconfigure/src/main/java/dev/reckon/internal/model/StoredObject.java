@@ -53,17 +53,20 @@ public final class StoredObject {
             members.clear();
             keepOnlyNamesAndMarks(metadata);
         }
-        ref = new Ref(Span.textOf(metadata.get("namespace")).intern(), Span.textOf(metadata.get("name")));
+        // An object's states, its children and the engine's notes on it all repeat these.
+        ref = new Ref(
+                Span.textOf(metadata.get("namespace")).intern(),
+                Span.textOf(metadata.get("name")).intern());
         if (ref.name().isEmpty()) {
             throw new JsonParseException("the object has no name");
         }
-        uid = Span.textOf(metadata.get("uid"));
+        uid = Span.textOf(metadata.get("uid")).intern();
         version = Span.textOf(metadata.get("resourceVersion"));
         generation = metadata.containsKey("generation") ? Long.parseLong(Span.textOf(metadata.get("generation"))) : 0;
         deleting = metadata.containsKey("deletionTimestamp");
         Span controller = controller(metadata);
         controlled = controller != null;
-        ownerUid = controller != null ? controller.text() : markedOwner(metadata);
+        ownerUid = controller != null ? controller.text().intern() : markedOwner(metadata);
         managedFields = ManagedFields.read(metadata.remove("managedFields"), ownerUid);
         stored = join(metadata, members);
         statusDigest = Digest.of(members.remove("status"));
@@ -289,7 +292,7 @@ public final class StoredObject {
         if (owner == null) {
             owner = Span.membersOf(metadata.get("annotations")).get(Marks.OWNER_UID);
         }
-        return owner == null ? null : owner.text();
+        return owner == null ? null : owner.text().intern();
     }
 
     private static @Nullable Span controller(Map<String, Span> metadata) {

@@ -35,8 +35,7 @@ final class PassViews {
                 Math.round(pass.nanos() / 1e4) / 100.0,
                 verdict.result(),
                 verdict.message(),
-                List.copyOf(
-                        Stream.concat(pass.causes().stream(), earlier.stream()).toList()),
+                Stream.concat(pass.causes().stream(), earlier.stream()).toList(),
                 writes(results),
                 outcome == null ? List.of() : outcome.dropped(),
                 results.size(),

@@ -16,7 +16,6 @@ import dev.reckon.internal.reconcile.reads.Dependency;
 import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.Cause;
 import dev.reckon.internal.view.Loop;
-import dev.reckon.internal.view.PassView;
 import dev.reckon.internal.view.RequeueReason;
 import dev.reckon.internal.view.ResourceDetail;
 import dev.reckon.internal.view.ResourceView;
@@ -62,7 +61,7 @@ public final class ResourceHistory implements ResourceListener {
     private long requeues;
     private @Nullable Instant lastPassAt;
     private @Nullable Due next;
-    private final List<PassView> passes = new ArrayList<>(1);
+    private final List<KeptPass> passes = new ArrayList<>(1);
     private List<ChildHistory> children = List.of();
     private int omittedChildren;
     // What has changed during a pause, which the pass after it answers.
@@ -131,7 +130,8 @@ public final class ResourceHistory implements ResourceListener {
         history.all.metrics.pass(history.reconciler, verdict.result(), pass.nanos());
         history.activity.add(ActivityLog.Count.RECONCILES);
         // Only one pass of a resource runs at a time, so the count cannot move before it is stored.
-        PassView view = PassViews.of(reconciles() + 1, pass, takeCausesOfPause(), history.spec.type());
+        KeptPass view =
+                KeptPass.of(PassViews.of(reconciles() + 1, pass, takeCausesOfPause(), history.spec.type()), ref.name());
         boolean grew;
         synchronized (this) {
             running = false;
@@ -254,7 +254,7 @@ public final class ResourceHistory implements ResourceListener {
     public ResourceDetail detail(Present present) {
         Instant staleSince = present.staleSince();
         ResourceView view;
-        List<PassView> newestFirst;
+        List<KeptPass> newestFirst;
         List<ChildHistory> shown;
         List<Dependency> read;
         Map<ObjectKey, List<String>> warned;
@@ -272,7 +272,7 @@ public final class ResourceHistory implements ResourceListener {
                 read.stream().map(Dependency::describe).distinct().sorted().toList();
         return new ResourceDetail(
                 view,
-                newestFirst,
+                newestFirst.stream().map(pass -> pass.view(ref.name())).toList(),
                 ChildHistory.views(shown, present),
                 shown.size() + omitted,
                 present.owner(),

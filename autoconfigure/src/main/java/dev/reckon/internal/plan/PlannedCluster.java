@@ -16,7 +16,7 @@ import io.kubernetes.client.openapi.ApiClient;
 
 /** A cluster to which nothing is written. Its reads show the writes that were planned, and each goes into a journal. */
 public final class PlannedCluster {
-    private final ThreadLocal<Journal> ofThread = new ThreadLocal<>();
+    private static final ThreadLocal<Journal> OF_THREAD = new ThreadLocal<>();
     private final KubeCluster cluster;
     final DryRunGuard guard;
     // For the writes that the application makes outside a pass.
@@ -55,15 +55,15 @@ public final class PlannedCluster {
 
     /** Runs an action whose writes on this thread go into a journal. */
     void recording(Journal journal, Runnable action) {
-        ofThread.set(journal);
+        OF_THREAD.set(journal);
         try {
             action.run();
         } finally {
-            ofThread.remove();
+            OF_THREAD.remove();
         }
     }
 
     private Journal journal() {
-        return requireNonNullElse(ofThread.get(), outside);
+        return requireNonNullElse(OF_THREAD.get(), outside);
     }
 }

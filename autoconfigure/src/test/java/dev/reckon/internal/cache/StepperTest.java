@@ -3,6 +3,7 @@ package dev.reckon.internal.cache;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.support.Threads;
 import java.time.Duration;
 import java.util.Random;
@@ -23,7 +24,7 @@ class StepperTest {
         AtomicInteger asked = new AtomicInteger();
         AtomicInteger seen = new AtomicInteger();
         AtomicReference<Stepper> stepper = new AtomicReference<>();
-        stepper.set(new Stepper(new InformerThreads(new Threads(Thread::new), true), () -> {
+        stepper.set(new Stepper(new InformerThreads(new Threads(Thread::new), true), KindId.JOB, () -> {
             overlaps.addAndGet(inside.getAndIncrement());
             seen.set(asked.get());
             int choice = random.nextInt(3);

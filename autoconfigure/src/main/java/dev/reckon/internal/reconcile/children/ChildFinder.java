@@ -1,7 +1,5 @@
 package dev.reckon.internal.reconcile.children;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.gson.JsonObject;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.ObjectWriter;
@@ -125,11 +123,7 @@ final class ChildFinder {
                     .listLive(
                             kind,
                             ownership.selector(),
-                            namespace -> inNamespace.test(namespace)
-                                    && (namespace.equals(owner.ref().namespace())
-                                            || owner.ref().namespace().isEmpty()
-                                            || !requireNonNull(feeds.owned().get(kind))
-                                                    .isForbidden(namespace))));
+                            namespace -> inNamespace.test(namespace) && !reads.passesOver(kind, namespace)));
         }
         children.removeIf(child -> !ownership.isOurs(child));
         return children;

@@ -141,7 +141,7 @@ final class ChildReporter {
         String message = Texts.shorten(redactor.clean(status.why()));
         return new ChildReport(
                 kind,
-                ref,
+                state == null ? ref : state.ref(),
                 state == null ? null : state.version(),
                 status.status(),
                 message,

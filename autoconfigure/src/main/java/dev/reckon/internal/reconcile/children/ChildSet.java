@@ -42,6 +42,7 @@ public final class ChildSet {
     private final ChildMarks marks;
     private final Reclaimer reclaimer;
     private final JobRuns jobs;
+    private final Reach reach;
     private final ChildReporter reporter;
     private final Set<ObjectKey> lookedAt = new HashSet<>();
     private final Map<ObjectKey, DeclaredChild<?>> declared = new LinkedHashMap<>();
@@ -64,6 +65,7 @@ public final class ChildSet {
         this.remover = new ChildRemover(
                 cluster.caches(), scope.writer(), primary, ownership, scope.events(), scope.redactor());
         this.jobs = new JobRuns(primary, reads.feeds(), ownership, cluster.clocks());
+        this.reach = new Reach(scope);
         this.reporter = new ChildReporter(scope.redactor());
         this.applier = new ChildApplier(
                 cluster.caches(),
@@ -94,12 +96,13 @@ public final class ChildSet {
      * @param unwatched whether they may have lost their labels while no watch was running
      */
     public void gather(List<StoredObject> vanished, boolean unwatched) {
+        reach.recall();
         if (unwatched) {
             finder.suspectUnlabelled();
         }
         finder.gather(vanished, memo.isResync());
         reclaimer.takeFromFormerNames();
-        reclaimer.takeRestored().forEach(child -> addFinalizerFor(child.ref(), Placement.storedOn(child)));
+        reclaimer.takeRestored().forEach(child -> markPrimaryFor(child.ref(), Placement.storedOn(child)));
     }
 
     /** Returns what the next pass should know. */
@@ -128,7 +131,7 @@ public final class ChildSet {
         finder.rehome();
         finder.searchUnlabelled(kind, ref.namespace());
         marks.mark(body, ref, Placement.CREATED);
-        addFinalizerFor(ref, Placement.CREATED);
+        markPrimaryFor(ref, Placement.CREATED);
         return marks.completed(body, ref, Placement.CREATED, Needs.NONE, null);
     }
 
@@ -279,12 +282,13 @@ public final class ChildSet {
             throw new TerminalException(
                     child.key + " is declared twice in one pass. Declare it once, with all its fields.");
         }
-        addFinalizerFor(declaration.ref(), child.placement);
+        markPrimaryFor(declaration.ref(), child.placement);
         applier.reconcile(child);
         return child;
     }
 
-    private void addFinalizerFor(Ref ref, Placement placement) {
+    private void markPrimaryFor(Ref ref, Placement placement) {
+        reach.extendTo(ref);
         if (!finalizerNeeded && ownership.needsFinalizer(ref, placement)) {
             primary.finalizer(true);
             finalizerNeeded = true;

@@ -179,7 +179,7 @@ final class ChildWriter {
     }
 
     private void settle(DeclaredChild<?> child, StoredObject state) {
-        memo.applied(child.key, child.desired().against(state));
+        memo.applied(state.key(), child.desired().against(state));
         child.settle(state, null);
     }
 

@@ -27,10 +27,13 @@ public final class TrackedReads {
     // The kinds that this pass has found absent.
     private final Set<KindId> missed = new HashSet<>(0);
     private boolean tolerant;
+    // Its children are taken to be in no forbidden namespace but this one. Empty if they may be anywhere.
+    private String home;
 
     public TrackedReads(ReconcilerFeeds feeds, Ref reader) {
         this.feeds = feeds;
         this.reader = reader;
+        this.home = reader.namespace();
     }
 
     public ReconcilerFeeds feeds() {
@@ -56,6 +59,18 @@ public final class TrackedReads {
     /** Lets reads of an absent kind find nothing from now on, as they must in a clean-up. */
     public void tolerateAbsence() {
         tolerant = true;
+    }
+
+    /** Makes a namespace that cannot be seen fail the reads of children from now on. */
+    public void expectChildrenAnywhere() {
+        home = "";
+    }
+
+    /** Returns whether a namespace is forbidden, and is taken to have none of its children. */
+    public boolean passesOver(KindId kind, String namespace) {
+        return !home.isEmpty()
+                && !home.equals(namespace)
+                && requireNonNull(feeds.owned().get(kind)).isForbidden(namespace);
     }
 
     public boolean serves(KindId kind) {
@@ -89,7 +104,7 @@ public final class TrackedReads {
     /** Returns the labelled objects under a value, of a kind of children. It is not tracked. */
     public List<StoredObject> children(KindId kind, Index index, String value) {
         Feed feed = requireNonNull(feeds.owned().get(kind));
-        return read(kind, feed, true, () -> feed.byIndex(index, value, reader.namespace()));
+        return read(kind, feed, true, () -> feed.byIndex(index, value, home));
     }
 
     /** Reads one name through a watch of its own, whatever the selectors. */

@@ -1,6 +1,7 @@
 package dev.reckon.benchmark.runner;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -40,6 +41,7 @@ final class Comparison {
         Pages.Idle idle = Pages.Idle.measure(lab, contender, HEAP);
         Pages.create(lab, 0, pages);
         try (Run run = lab.start(contender, "page", "cold", HEAP)) {
+            add(contender, "server", Pages.serverCpu(lab, run, run.audit(), pages));
             add(contender, "time", Pages.awaitReady(lab, run, run.audit(), pages) / 1000);
             add(contender, "cpu", (run.cpuMillis() - idle.cpuMillis()) / pages);
             add(contender, "requests", (run.audit().work().size() - idle.requests()) / (double) pages);
@@ -54,12 +56,31 @@ final class Comparison {
             }
             add(contender, "edit", edits.median("edit"));
             run.settle();
+            measureWarm(lab, run, contender);
         }
         try (Run run = lab.start(contender, "page", "restart", HEAP)) {
             run.settle();
             add(contender, "restart", run.audit().work().size() - idle.requests());
             System.err.println("  " + run.audit().tally());
         }
+    }
+
+    /** As many Pages again, created while the contender runs, whose code is compiled by now. */
+    private void measureWarm(Lab lab, Run run, Contender contender) {
+        int pages = options.pages();
+        Audit audit = lab.audit();
+        double before = run.cpuMillis();
+        Pages.create(lab, pages, pages);
+        run.await(pages + " more status writes", Duration.ofMillis(250), () -> audit.statusWrites() >= pages);
+        run.settle();
+        add(
+                contender,
+                "warm time",
+                Call.millis(
+                                audit.calls(call -> call.isContenders() && call.isWrite()),
+                                audit.calls(Call::isStatusWrite))
+                        / 1000);
+        add(contender, "warm cpu", (run.cpuMillis() - before) / pages);
     }
 
     private void add(Contender contender, String figure, double value) {
@@ -74,12 +95,15 @@ final class Comparison {
         Table table = new Table(headings);
         table.add(row("first write to all Ready", "time", 1, "s", "≤ 0.9 × official", ratio("time", 0.9)));
         table.add(row("operator CPU per Page", "cpu", 2, "ms", "≤ 0.8 × official", ratio("cpu", 0.8)));
-        table.add(row("live heap per Page", "heap", 2, "KB", "≤ official", ratio("heap", 1)));
+        table.add(row("live heap per Page", "heap", 2, "KB", "≤ 0.6 × official", ratio("heap", 0.6)));
+        table.add(row("API server CPU per Page", "server", 2, "ms", "≤ official", ratio("server", 1)));
         table.add(row(
                 "requests per new Page", "requests", 3, "", "3", Table.verdict(figures.median("reckon requests"), 3)));
         table.add(row(
                 "requests after a restart", "restart", 0, "", "0", Table.verdict(figures.median("reckon restart"), 0)));
         table.add(row("edit to Ready, median", "edit", 1, "ms", "≤ official", ratio("edit", 1)));
+        table.add(row("warm: first write to all Ready", "warm time", 1, "s", "", ""));
+        table.add(row("warm: operator CPU per Page", "warm cpu", 2, "ms", "", ""));
         return table;
     }
 

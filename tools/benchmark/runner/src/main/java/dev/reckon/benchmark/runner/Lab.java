@@ -13,6 +13,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -51,7 +52,9 @@ final class Lab implements AutoCloseable {
                         "--audit-log-maxsize=100000")
                 .start();
         try (Stream<Path> crds = Files.list(Run.sampleClasses(options).resolve("META-INF/reckon/crds"))) {
-            for (Path crd : crds.toList()) {
+            // Schedule needs its webhooks.
+            for (Path crd : crds.filter(file -> !file.getFileName().toString().startsWith("schedules"))
+                    .toList()) {
                 kube().installCrds(Files.readString(crd));
             }
         }
@@ -78,8 +81,39 @@ final class Lab implements AutoCloseable {
      *
      * @param sample which of the samples Reckon runs; its peers have only the Page
      */
-    Run start(Contender contender, String sample, String phase, String heap) throws IOException {
-        return new Run(options, contender, sample, name + "-" + phase, heap, kubeconfig, audit());
+    Run start(Contender contender, String sample, String phase, String heap, String... arguments) throws IOException {
+        return new Run(options, contender, sample, name + "-" + phase, heap, kubeconfig, audit(), arguments);
+    }
+
+    /** User and system time of kube-apiserver. Only one runs at a time. */
+    double serverCpuMillis() {
+        return ProcessHandle.current()
+                .descendants()
+                .map(ProcessHandle::info)
+                .filter(info -> info.command().orElse("").endsWith("kube-apiserver"))
+                .flatMap(info -> info.totalCpuDuration().stream())
+                .mapToLong(Duration::toMillis)
+                .sum();
+    }
+
+    void restartServer() {
+        plane.killApiServer();
+        plane.startApiServer();
+    }
+
+    /** Makes namespaces, and leaves the contender its rights in only those that a test accepts. */
+    List<String> namespaces(int count, IntPredicate allowed) {
+        create("/api/v1/namespaces", count, i -> "{\"metadata\":{\"name\":\"team-" + i + "\"}}");
+        String binding =
+                "{apiVersion: rbac.authorization.k8s.io/v1, kind: %s, metadata: {name: contender}, roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %s}, subjects: [{kind: ServiceAccount, name: contender, namespace: default}]}";
+        kube().delete("clusterrolebindings", "contender");
+        kube().apply(
+                        "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: volumes}, rules: [{apiGroups: [''], resources: [persistentvolumes], verbs: ['*']}]}");
+        kube().apply(binding.formatted("ClusterRoleBinding", "volumes"));
+        IntStream.range(0, count)
+                .filter(allowed)
+                .forEach(i -> kube().in("team-" + i).apply(binding.formatted("RoleBinding", "cluster-admin")));
+        return IntStream.range(0, count).mapToObj(i -> "team-" + i).toList();
     }
 
     void create(String path, int count, IntFunction<String> json) {

@@ -17,7 +17,20 @@ import java.util.TreeSet;
  */
 record Options(
         Path home, List<String> scenarios, List<Contender> contenders, int runs, int pages, List<String> jvmFlags) {
-    private static final List<String> SCENARIOS = List.of("pages", "database", "large", "pool", "secrets", "churn");
+    private static final List<String> SCENARIOS = List.of(
+            "pages",
+            "database",
+            "large",
+            "pool",
+            "secrets",
+            "churn",
+            "names",
+            "namespaces",
+            "relist",
+            "search",
+            "quota",
+            "flood",
+            "most");
     private static final Map<String, String> DEFAULTS =
             Map.of("scenario", "pages", "contenders", "all", "runs", "3", "pages", "2000", "jvmFlags", "");
 

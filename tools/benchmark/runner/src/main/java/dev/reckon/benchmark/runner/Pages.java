@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 
@@ -12,7 +13,7 @@ import java.util.function.Predicate;
 final class Pages {
     static final String PATH = Lab.SAMPLES + "pages";
 
-    private static final String HTML = "<p>" + "0123456789 ".repeat(81) + "ab</p>";
+    private static final int BYTES = 900;
 
     private Pages() {}
 
@@ -31,8 +32,30 @@ final class Pages {
         return String.format(Locale.ROOT, "page-%07d", index);
     }
 
+    /** Words of random letters, different for each Page, which compress worse than real text does. */
+    static String html(String name, int bytes) {
+        Random random = new Random(name.hashCode());
+        StringBuilder text = new StringBuilder("<p>");
+        while (text.length() < bytes - 4) {
+            text.append(random.nextInt(6) == 0 ? ' ' : (char) ('a' + random.nextInt(26)));
+        }
+        return text + "</p>";
+    }
+
+    /** Returns the API server's CPU time from the first status write to the last, for each of them. */
+    static double serverCpu(Lab lab, Run run, Audit audit, int count) {
+        run.await("a status write", Duration.ofMillis(20), () -> audit.statusWrites() > 0);
+        double before = lab.serverCpuMillis();
+        int done = audit.statusWrites();
+        run.await(count + " status writes", Duration.ofMillis(100), () -> audit.statusWrites() >= count);
+        return (lab.serverCpuMillis() - before) / Math.max(1, count - done);
+    }
+
     static void create(Lab lab, int first, int count) {
-        lab.create(PATH, count, i -> Lab.sample("Page", name(first + i), "{\"html\":\"" + HTML + "\"}"));
+        lab.create(
+                PATH,
+                count,
+                i -> Lab.sample("Page", name(first + i), "{\"html\":\"" + html(name(first + i), BYTES) + "\"}"));
     }
 
     /** Returns the milliseconds from the first write to the last status write, once every Page is as it should be. */
@@ -56,7 +79,7 @@ final class Pages {
         Audit audit = lab.audit();
         Predicate<Call> answer = call -> call.isStatusWrite() && call.names("name", name);
         Predicate<Call> edit = call -> !call.isContenders();
-        lab.kube().patch("pages", name, "{\"spec\":{\"html\":\"" + HTML + "edited\"}}");
+        lab.kube().patch("pages", name, "{\"spec\":{\"html\":\"" + html(name, BYTES) + "edited\"}}");
         // The server's clock times it, so looking seldom costs no precision, and spaces the edits out.
         run.await(
                 "the edit of " + name,
@@ -89,7 +112,7 @@ final class Pages {
     }
 
     private static boolean isChild(Json configMap) {
-        return configMap.text("data['index.html']").equals(HTML)
+        return configMap.text("data['index.html']").equals(html(configMap.name().replace("-html", ""), BYTES))
                 && configMap.has("metadata.ownerReferences[kind=Page]");
     }
 }

@@ -20,13 +20,14 @@ import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /** One life of a contender's JVM, observed from outside. */
 final class Run implements AutoCloseable {
     private static final int WORKERS = 8;
-    private static final Duration PATIENCE = Duration.ofMinutes(20);
+    private static final Duration PATIENCE = Duration.ofMinutes(40);
     private static final Path JDK = Path.of(System.getProperty("java.home"), "bin");
 
     private final Audit audit;
@@ -35,7 +36,15 @@ final class Run implements AutoCloseable {
     private final int port;
     private final Process process;
 
-    Run(Options options, Contender contender, String sample, String name, String heap, Path kubeconfig, Audit audit)
+    Run(
+            Options options,
+            Contender contender,
+            String sample,
+            String name,
+            String heap,
+            Path kubeconfig,
+            Audit audit,
+            String... arguments)
             throws IOException {
         this.audit = audit;
         log = options.results().resolve(name + ".log");
@@ -57,6 +66,7 @@ final class Run implements AutoCloseable {
                     "--sample=" + sample));
             command.addAll(List.of("--reckon.kubeconfig=" + kubeconfig, "--reckon.workers=" + WORKERS));
             command.addAll(List.of("--server.address=127.0.0.1", "--server.port=" + port));
+            command.addAll(List.of(arguments));
         } else {
             command.addAll(List.of("-cp", classpath, contender.mainClass, kubeconfig.toString(), "" + WORKERS));
         }
@@ -139,6 +149,31 @@ final class Run implements AutoCloseable {
                 .mapToDouble(Run::lastNumber)
                 .min()
                 .orElseThrow(() -> new IllegalStateException("jcmd gave no histogram. See " + histogram));
+    }
+
+    /** Counts the entries of a folder under /proc, so it needs Linux. */
+    long threads() throws IOException {
+        return count("task", entry -> true);
+    }
+
+    long sockets() throws IOException {
+        return count("fd", entry -> {
+            try {
+                return Files.readSymbolicLink(entry).toString().startsWith("socket:");
+            } catch (IOException closedMeanwhile) {
+                return false;
+            }
+        });
+    }
+
+    boolean hasLogged(String text) {
+        return read(log).contains(text);
+    }
+
+    private long count(String folder, Predicate<Path> matches) throws IOException {
+        try (Stream<Path> entries = Files.list(Path.of("/proc", "" + process.pid(), folder))) {
+            return entries.filter(matches).count();
+        }
     }
 
     /** Reckon's count of passes; NaN while its metrics are not served. */

@@ -20,6 +20,13 @@ abstract class Scale {
             case "pool" -> new ManyPods(options);
             case "secrets" -> new UnrelatedSecrets(options);
             case "churn" -> new Churn(options);
+            case "names" -> new ManyNames(options);
+            case "namespaces" -> new ManyNamespaces(options);
+            case "relist" -> new LargeObjects(options);
+            case "search" -> new PoolsAfterRestart(options);
+            case "quota" -> new FullQuota(options);
+            case "flood" -> new Flood(options);
+            case "most" -> new MostPages(options);
             default -> throw new IllegalArgumentException(name);
         };
         for (int round = 1; round <= options.runs(); round++) {
@@ -42,6 +49,15 @@ abstract class Scale {
 
     final void row(String title, String value, String target, String result) {
         table.add(List.of(title, value, target, result));
+    }
+
+    /** Adds the row of a figure that has a limit. */
+    final void row(String title, String figure, int decimals, String unit, double most) {
+        row(
+                title,
+                figures.text(figure, decimals, unit),
+                ("≤ " + Figures.number(most, 0) + " " + unit).strip(),
+                Table.verdict(figures.median(figure), most));
     }
 
     static String count(int count) {

@@ -25,7 +25,7 @@ class ReportTest {
                 .contains(
                         "| first write to all Ready | 10.0 s (9.0 to 30.0) | 8.5 s (8.0 to 9.0) | ≤ 0.9 × official | 0.85 ×, met |",
                         "| operator CPU per Page | 5.00 ms | 4.50 ms | ≤ 0.8 × official | 0.90 ×, **missed** |",
-                        "| live heap per Page | -1.00 KB | 2.00 KB | ≤ official | too few Pages to tell |",
+                        "| live heap per Page | -1.00 KB | 2.00 KB | ≤ 0.6 × official | too few Pages to tell |",
                         "| requests after a restart |  |  | 0 |  |");
     }
 
