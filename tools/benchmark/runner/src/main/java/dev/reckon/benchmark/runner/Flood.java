@@ -30,13 +30,12 @@ final class Flood extends Scale {
                         () -> !audit.calls(answer).isEmpty());
                 List<Call> edit = audit.calls(call -> !call.isContenders());
                 add("edit", Call.millis(edit, audit.calls(answer)));
-                add(
-                        "passes",
-                        audit.calls(call -> true).stream()
-                                .dropWhile(call -> !edit.contains(call))
-                                .takeWhile(answer.negate())
-                                .filter(Call::isStatusWrite)
-                                .count());
+                long passes = audit.calls(call -> true).stream()
+                        .dropWhile(call -> !edit.contains(call))
+                        .takeWhile(answer.negate())
+                        .filter(Call::isStatusWrite)
+                        .count();
+                add("passes", (double) passes);
                 add("queued", 5.0 * options.pages() - run.audit().statusWrites());
             }
         }
