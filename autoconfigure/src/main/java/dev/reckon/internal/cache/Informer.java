@@ -10,7 +10,6 @@ import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.view.InformerView;
-import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -254,13 +253,10 @@ final class Informer {
     }
 
     private Duration watchEnded(@Nullable Throwable failure, long openedAt) {
-        WatchListener.End end = failure == null
-                ? WatchListener.End.CLOSED
-                : failure instanceof InterruptedIOException ? WatchListener.End.SILENT : WatchListener.End.ERROR;
+        WatchListener.End end = WatchListener.End.of(failure);
         if (failure instanceof Error defect) {
             throw defect;
-        } else if (failure instanceof ApiFailure api && api.is(ApiFailure.Meaning.EXPIRED)) {
-            end = WatchListener.End.EXPIRED;
+        } else if (end == WatchListener.End.EXPIRED) {
             steps.relist();
         } else if (failure instanceof RuntimeException defect
                 && !(failure instanceof ApiFailure || failure instanceof JsonParseException)) {
@@ -304,8 +300,7 @@ final class Informer {
         steps.failed(code, caches.health.isUnsettled());
         boolean definite = code >= 400 && code < 500 && code != 429 && code != 410;
         if (definite || steps.keepsFailing() || caches.health.isOutage()) {
-            // If one resource reads from a namespace outside the scope, only that resource fails. The operator stays
-            // ready.
+            // A read from a namespace outside the scope fails only its reader. The operator stays ready.
             boolean matters =
                     caches.namespaces.includes(store.scope.namespace()) && !(code == 404 && isDispensable(failure));
             if (matters && sync.isRunning() && !caches.health.isOutage()) {

@@ -1,10 +1,14 @@
 package dev.reckon.internal.client;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.reckon.internal.codec.Digest;
+import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.support.Texts;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -29,7 +33,8 @@ final class Warnings {
 
     void prepare(Call call) {
         if (call.body != null && !call.verb.equals("delete")) {
-            call.shape = shape(call.body, Objects.hash(call.resource, call.subresource));
+            KindId kind = requireNonNull(call.resource).kind();
+            call.shape = shape(call.body, Objects.hash(kind.group(), kind.version(), kind.name(), call.subresource));
             call.param("fieldValidation", cleanShapes.contains(call.shape) ? "Ignore" : "Warn");
         }
     }
@@ -72,10 +77,11 @@ final class Warnings {
                         member.getValue(), Digest.combine(seed, member.getKey().hashCode()));
             }
         } else if (value instanceof JsonArray list) {
-            shape += list.asList().stream()
-                    .mapToLong(element -> shape(element, seed + 1))
-                    .distinct()
-                    .sum();
+            Set<Long> seen = new HashSet<>();
+            for (JsonElement element : list) {
+                long each = shape(element, seed + 1);
+                shape += seen.add(each) ? each : 0;
+            }
         }
         return shape;
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonParseException;
 import dev.reckon.internal.codec.Span;
+import dev.reckon.internal.model.Echoed;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
 import java.util.Map;
@@ -34,7 +35,7 @@ record WatchLines(KindId kind, Call call, ApiHealth health) {
                     false,
                     Span.textOf(Span.membersOf(object.members().get("metadata")).get("resourceVersion")));
         }
-        StoredObject stored = StoredObject.of(kind, object);
+        StoredObject stored = Echoed.read(kind, object);
         return new WatchStream.Event(stored, type.equals("DELETED"), stored.version());
     }
 }

@@ -12,6 +12,7 @@ import dev.reckon.internal.client.Resource;
 import dev.reckon.internal.cluster.WriteResult.Verb;
 import dev.reckon.internal.codec.Span;
 import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.model.Echoed;
 import dev.reckon.internal.model.FieldPaths;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
@@ -299,7 +300,7 @@ final class LiveWriter implements ObjectWriter {
     }
 
     private static Function<Span, StoredObject> objectOf(KindId kind) {
-        return reply -> StoredObject.of(kind, reply);
+        return reply -> Echoed.read(kind, reply);
     }
 
     private Call sign(Call call) {

@@ -6,6 +6,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonParseException;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -102,6 +103,10 @@ public final class Span {
 
     public JsonElement tree() {
         return Trees.parse(json());
+    }
+
+    public boolean hasBytesOf(Span other) {
+        return Arrays.equals(bytes, start, end, other.bytes, other.start, other.end);
     }
 
     public boolean isObject() {

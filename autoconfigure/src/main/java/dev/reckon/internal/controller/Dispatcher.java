@@ -80,13 +80,16 @@ final class Dispatcher {
             term = newTerm;
             for (ResourceState resource : resources.all()) {
                 schedule.clear(resource.ref());
+                StoredObject primary = feeds.primary().peek(resource.ref());
                 if (newTerm == 0) {
-                    resource.standBy(feeds.primary().peek(resource.ref()));
+                    resource.standBy(primary);
                 } else {
+                    // An edit that was made while no replica led is new work, although a list brings it.
+                    boolean edited = primary != null && spec.hasUnhandledEdit(primary);
                     add(
                             resource,
                             Trigger.of(Cause.Type.STARTUP),
-                            hasUnhandledEdit(resource) ? WorkQueue.Priority.NEW : WorkQueue.Priority.BACKLOG);
+                            edited ? WorkQueue.Priority.NEW : WorkQueue.Priority.BACKLOG);
                 }
             }
         });
@@ -211,12 +214,18 @@ final class Dispatcher {
     }
 
     void retryNow() {
-        change(schedule::retryNow);
+        change(() -> {
+            schedule.retryNow();
+            workOrStop.signal();
+        });
     }
 
     /** Forgets settled writes, and wakes a worker, whose wait knows nothing of a clock that a test has moved on. */
     void tick() {
-        change(() -> resources.forgetSettledWrites(now()));
+        change(() -> {
+            resources.forgetSettledWrites(now());
+            workOrStop.signal();
+        });
     }
 
     List<ActivePass> activePasses() {
@@ -270,6 +279,7 @@ final class Dispatcher {
 
     private void admit(ResourceState resource, Change change, boolean edit) {
         schedule.admit(resource, change, edit);
+        workOrStop.signal();
         resources.stirred(resource, now());
     }
 
@@ -303,17 +313,10 @@ final class Dispatcher {
         }
     }
 
-    /** An edit that was made while no replica led is new work, although a list brings it. */
-    private boolean hasUnhandledEdit(ResourceState resource) {
-        StoredObject primary = feeds.primary().peek(resource.ref());
-        return primary != null
-                && (primary.isDeleting()
-                        || (spec.keepsObservedGeneration() && primary.observedGeneration() != primary.generation()));
-    }
-
     private void add(ResourceState resource, Trigger trigger, WorkQueue.Priority priority) {
         if (term != 0) {
             schedule.add(resource.ref(), trigger, priority);
+            workOrStop.signal();
         }
     }
 
@@ -321,17 +324,15 @@ final class Dispatcher {
         return locked(() -> {
             ResourceState resource = resources.named(ref);
             if (resource != null) {
-                change(() -> action.accept(resource));
+                action.accept(resource);
             }
             return resource != null;
         });
     }
 
-    /** Runs an action that may make work available. */
     private void change(Runnable action) {
         locked(() -> {
             action.run();
-            workOrStop.signal();
             return true;
         });
     }

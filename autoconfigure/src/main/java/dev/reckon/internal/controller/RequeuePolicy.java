@@ -15,7 +15,8 @@ final class RequeuePolicy {
     private static final Backoff POLL = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(1));
     private static final Backoff CONFLICTS = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(5));
     private static final int FREE_CONFLICTS = 2;
-    private static final Duration SOON = Duration.ofSeconds(10);
+    // Leaves time for the passes themselves, so that all is well within about 10 s of a cure.
+    private static final Duration SOON = Duration.ofSeconds(8);
     private static final Duration WHILE_SERVER_STARTS = Duration.ofSeconds(2);
 
     /**

@@ -6,6 +6,7 @@ import dev.reckon.Ref;
 import dev.reckon.internal.cache.Change;
 import dev.reckon.internal.cluster.WriteResult;
 import dev.reckon.internal.coordination.Leadership;
+import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
@@ -46,7 +47,7 @@ final class ResourceState {
         EDIT
     }
 
-    private final ObjectKey key;
+    private final KindId kind;
     private final Ref ref;
     private final OwnWrites ownWrites;
     private final String uid;
@@ -71,7 +72,7 @@ final class ResourceState {
     private boolean removed;
 
     ResourceState(StoredObject primary, String manager, OwnWrites ownWrites, ResourceListener listener) {
-        this.key = primary.key();
+        this.kind = primary.kind();
         this.ownWrites = ownWrites;
         this.manager = manager;
         this.ref = primary.ref();
@@ -308,8 +309,8 @@ final class ResourceState {
             // Writes that follow an edit prove no loop, unless they go to the spec: there, a rival's move is an edit
             // too.
             if (writes.stream()
-                    .noneMatch(write ->
-                            write.key().equals(key) && write.paths().stream().anyMatch(LoopGuard::isContent))) {
+                    .noneMatch(write -> write.key().equals(ObjectKey.of(kind, ref))
+                            && write.paths().stream().anyMatch(LoopGuard::isContent))) {
                 return plan;
             }
         }
@@ -322,7 +323,7 @@ final class ResourceState {
     }
 
     private LoopWatch watch() {
-        loops = loops != null ? loops : new LoopWatch(key, manager, ownWrites);
+        loops = loops != null ? loops : new LoopWatch(ObjectKey.of(kind, ref), manager, ownWrites);
         return loops;
     }
 

@@ -7,12 +7,10 @@ import dev.reckon.Ref;
 import dev.reckon.internal.cluster.WriteResult;
 import dev.reckon.internal.controller.ResourceListener;
 import dev.reckon.internal.controller.WorkQueue;
-import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.reconcile.PassOutcome;
 import dev.reckon.internal.reconcile.Verdict;
-import dev.reckon.internal.reconcile.reads.Dependency;
 import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.Cause;
 import dev.reckon.internal.view.Loop;
@@ -23,18 +21,14 @@ import dev.reckon.internal.view.State;
 import dev.reckon.internal.view.Write;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one reconciler did to one resource. */
 public final class ResourceHistory implements ResourceListener {
     private static final int MOST_READS = 100;
-    private static final int MOST_WARNED = 50;
 
     private record Failure(String message, Instant at) {}
 
@@ -59,15 +53,16 @@ public final class ResourceHistory implements ResourceListener {
     private long reconciles;
     private long conflicts;
     private long requeues;
-    private @Nullable Instant lastPassAt;
+    private long lastPassAtMicros;
     private @Nullable Due next;
-    private final List<KeptPass> passes = new ArrayList<>(1);
-    private List<ChildHistory> children = List.of();
-    private int omittedChildren;
+    // Newest first. An immutable list takes half the room when there is one.
+    private List<KeptPass> passes = List.of();
+    private Related related = Related.NONE;
+
     // What has changed during a pause, which the pass after it answers.
     private List<Cause> causesOfPause = List.of();
-    private List<Dependency> reads = List.of();
-    private Map<ObjectKey, List<String>> warnings = Map.of();
+
+    private ServerWarnings warnings = ServerWarnings.NONE;
 
     ResourceHistory(ReconcilerHistory history, StoredObject primary) {
         this.history = history;
@@ -99,7 +94,7 @@ public final class ResourceHistory implements ResourceListener {
                 lastWritten = after.version();
                 generation = Math.max(generation, after.generation());
             }
-            noteWarnings(write);
+            warnings = warnings.after(write);
         }
     }
 
@@ -136,7 +131,7 @@ public final class ResourceHistory implements ResourceListener {
         synchronized (this) {
             running = false;
             reconciles++;
-            lastPassAt = pass.startedAt();
+            lastPassAtMicros = view.startedAtMicros();
             if (verdict.state() != null) {
                 paused = false;
                 last = LastState.of(verdict, false);
@@ -146,16 +141,12 @@ public final class ResourceHistory implements ResourceListener {
                         : lastError;
             }
             if (outcome != null && deletedAt == null) {
-                children = ChildHistory.merge(children, outcome);
-                omittedChildren =
-                        outcome.children().complete() ? outcome.children().omitted() : omittedChildren;
-                reads = List.copyOf(outcome.reads());
+                related = related.after(outcome);
             }
-            passes.add(view);
-            grew = passes.size() <= history.all.limits.perResource();
-            if (!grew) {
-                passes.remove(0);
-            }
+            grew = passes.size() < history.all.limits.perResource();
+            passes = List.copyOf(Stream.concat(Stream.of(view), passes.stream())
+                    .limit(history.all.limits.perResource())
+                    .toList());
             recount();
         }
         if (grew) {
@@ -191,9 +182,7 @@ public final class ResourceHistory implements ResourceListener {
         // Another replica may change all of this.
         next = null;
         loop = null;
-        children = List.of();
-        omittedChildren = 0;
-        reads = List.of();
+        related = Related.NONE;
         followStatus(primary);
     }
 
@@ -239,7 +228,7 @@ public final class ResourceHistory implements ResourceListener {
                 reconciles,
                 conflicts,
                 requeues,
-                lastPassAt,
+                reconciles == 0 ? null : Instant.EPOCH.plus(lastPassAtMicros, ChronoUnit.MICROS),
                 next == null ? null : next.at(),
                 next == null ? null : next.reason(),
                 lastError == null ? null : lastError.message(),
@@ -255,33 +244,25 @@ public final class ResourceHistory implements ResourceListener {
         Instant staleSince = present.staleSince();
         ResourceView view;
         List<KeptPass> newestFirst;
-        List<ChildHistory> shown;
-        List<Dependency> read;
-        Map<ObjectKey, List<String>> warned;
-        int omitted;
+        Related others;
+        ServerWarnings warned;
         synchronized (this) {
             view = view(staleSince);
-            newestFirst = new ArrayList<>(passes);
-            shown = children;
-            read = reads;
+            newestFirst = passes;
+            others = related;
             warned = warnings;
-            omitted = omittedChildren;
         }
-        Collections.reverse(newestFirst);
-        List<String> described =
-                read.stream().map(Dependency::describe).distinct().sorted().toList();
+        List<String> described = others.describeReads();
         return new ResourceDetail(
                 view,
                 newestFirst.stream().map(pass -> pass.view(ref.name())).toList(),
-                ChildHistory.views(shown, present),
-                shown.size() + omitted,
+                ChildHistory.views(others.children(), present),
+                others.children().size() + others.omitted(),
                 present.owner(),
                 described.stream().limit(MOST_READS).map(Texts::shorten).toList(),
                 described.size(),
                 present.remembered(),
-                warned.entrySet().stream()
-                        .flatMap(each -> each.getValue().stream().map(text -> each.getKey() + ": " + text))
-                        .toList());
+                warned.lines());
     }
 
     synchronized boolean isClosed() {
@@ -292,8 +273,7 @@ public final class ResourceHistory implements ResourceListener {
         deletedAt = history.all.clocks.now();
         loop = null;
         next = null;
-        children = List.of();
-        omittedChildren = 0;
+        related = related.withoutChildren();
         recount();
     }
 
@@ -302,13 +282,11 @@ public final class ResourceHistory implements ResourceListener {
             history.tally(counted, -1);
             counted = null;
         }
-        passes.clear();
+        passes = List.of();
     }
 
     synchronized void dropOldestPass() {
-        if (!passes.isEmpty()) {
-            passes.remove(0);
-        }
+        passes = List.copyOf(passes.subList(0, Math.max(0, passes.size() - 1)));
     }
 
     private synchronized List<Cause> takeCausesOfPause() {
@@ -339,18 +317,6 @@ public final class ResourceHistory implements ResourceListener {
                 ? 0
                 : last.fromStatus() && !paused ? primary.generation() : primary.observedGeneration();
         recount();
-    }
-
-    /** A status write says nothing of the rest of its object, so it takes no warning back. */
-    private void noteWarnings(WriteResult write) {
-        boolean answered = write.isChange() || write.outcome() == Write.Outcome.NO_OP;
-        if (write.warnings().isEmpty()
-                ? answered && write.verb() != WriteResult.Verb.STATUS && warnings.containsKey(write.key())
-                : warnings.size() < MOST_WARNED) {
-            Map<ObjectKey, List<String>> changed = new TreeMap<>(warnings);
-            changed.compute(write.key(), (same, old) -> write.warnings().isEmpty() ? null : write.warnings());
-            warnings = changed;
-        }
     }
 
     private static String causeOf(Loop loop) {

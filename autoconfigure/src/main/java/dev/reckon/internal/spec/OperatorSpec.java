@@ -7,6 +7,7 @@ import dev.reckon.TerminalException;
 import dev.reckon.Untyped;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
+import dev.reckon.internal.model.StoredObject;
 import io.kubernetes.client.common.KubernetesObject;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -222,5 +223,11 @@ public record OperatorSpec(
     static String kebabCase(String name) {
         return name.replaceAll("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "-")
                 .toLowerCase(Locale.ROOT);
+    }
+
+    /** Returns whether a primary is being deleted, or has a generation that its status does not answer. */
+    public boolean hasUnhandledEdit(StoredObject primary) {
+        return primary.isDeleting()
+                || (keepsObservedGeneration() && primary.observedGeneration() != primary.generation());
     }
 }

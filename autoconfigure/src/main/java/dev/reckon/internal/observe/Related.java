@@ -1,0 +1,29 @@
+package dev.reckon.internal.observe;
+
+import dev.reckon.internal.reconcile.PassOutcome;
+import dev.reckon.internal.reconcile.reads.Dependency;
+import java.util.List;
+
+/**
+ * The other objects that a resource's passes have dealt with.
+ *
+ * @param omitted how many further children there are
+ */
+record Related(List<ChildHistory> children, int omitted, List<Dependency> reads) {
+    static final Related NONE = new Related(List.of(), 0, List.of());
+
+    Related after(PassOutcome pass) {
+        return new Related(
+                ChildHistory.merge(children, pass),
+                pass.children().complete() ? pass.children().omitted() : omitted,
+                List.copyOf(pass.reads()));
+    }
+
+    Related withoutChildren() {
+        return new Related(List.of(), 0, reads);
+    }
+
+    List<String> describeReads() {
+        return reads.stream().map(Dependency::describe).distinct().sorted().toList();
+    }
+}
