@@ -157,7 +157,6 @@ public final class HttpTransport implements ApiTransport {
                         response.body().bytes());
             }
         } catch (IOException e) {
-
             failure = ApiFailure.unanswered(call, e);
             if (!http.isCanceled()) {
                 // A server that has gone has left all idle connections dead, and a write would fail on each in turn.

@@ -7,6 +7,7 @@ import dev.reckon.internal.cache.Change;
 import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.client.Discovery;
 import dev.reckon.internal.cluster.KubeCluster;
+import dev.reckon.internal.controller.WorkQueue.Priority;
 import dev.reckon.internal.coordination.Leadership;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.PassOutcome;
@@ -86,10 +87,7 @@ final class Dispatcher {
                 } else {
                     // An edit that was made while no replica led is new work, although a list brings it.
                     boolean edited = primary != null && spec.hasUnhandledEdit(primary);
-                    add(
-                            resource,
-                            Trigger.of(Cause.Type.STARTUP),
-                            edited ? WorkQueue.Priority.NEW : WorkQueue.Priority.BACKLOG);
+                    add(resource, Trigger.of(Cause.Type.STARTUP), edited ? Priority.NEW : Priority.BACKLOG);
                 }
             }
         });
@@ -103,14 +101,14 @@ final class Dispatcher {
                 return;
             }
             if (resource.observed(seen)) {
-                add(resource, Trigger.of(change), WorkQueue.Priority.NEW);
+                add(resource, Trigger.of(change), Priority.NEW);
             }
             if (origin == Feed.Origin.LATE_LIST) {
-                add(resource, Trigger.of(Cause.Type.STARTUP), WorkQueue.Priority.NEW);
+                add(resource, Trigger.of(Cause.Type.STARTUP), Priority.NEW);
             }
             if (origin == Feed.Origin.RESET) {
                 resource.forgetVersions();
-                add(resource, Trigger.of(change), WorkQueue.Priority.NEW);
+                add(resource, Trigger.of(change), Priority.NEW);
             } else {
                 offer(resource, new ResourceState.Event(change, true));
             }
@@ -196,7 +194,7 @@ final class Dispatcher {
             if (trigger.type() == Cause.Type.MANUAL) {
                 schedule.hurry(resource);
             }
-            add(resource, trigger, WorkQueue.Priority.NEW);
+            add(resource, trigger, Priority.NEW);
         });
     }
 
@@ -204,13 +202,12 @@ final class Dispatcher {
     boolean paused(Ref ref, boolean paused) {
         return withResource(ref, resource -> {
             resource.listener().paused(paused);
-            add(resource, Trigger.manual(paused ? "paused" : "resumed"), WorkQueue.Priority.NEW);
+            add(resource, Trigger.manual(paused ? "paused" : "resumed"), Priority.NEW);
         });
     }
 
     void resync() {
-        change(() ->
-                resources.all().forEach(each -> add(each, Trigger.of(Cause.Type.RESYNC), WorkQueue.Priority.BACKLOG)));
+        change(() -> resources.all().forEach(each -> add(each, Trigger.of(Cause.Type.RESYNC), Priority.BACKLOG)));
     }
 
     void retryNow() {
@@ -261,7 +258,7 @@ final class Dispatcher {
             judge(resource, event);
             return;
         } else if (!resource.hold(event)) {
-            add(resource, Trigger.of(event.change()), WorkQueue.Priority.NEW);
+            add(resource, Trigger.of(event.change()), Priority.NEW);
         }
         resource.vanishedChild(event)
                 .ifPresent(requireNonNull(running.get(resource.ref())).pass()::childVanished);
@@ -271,7 +268,6 @@ final class Dispatcher {
         ResourceState.News news = term == 0
                 ? ResourceState.News.NONE
                 : resource.judge(event, spec.wakeOnStatus(), discovery.hasStatus(spec.primaryKind()));
-
         if (news != ResourceState.News.NONE) {
             admit(resource, event.change(), news == ResourceState.News.EDIT);
         }
@@ -313,7 +309,7 @@ final class Dispatcher {
         }
     }
 
-    private void add(ResourceState resource, Trigger trigger, WorkQueue.Priority priority) {
+    private void add(ResourceState resource, Trigger trigger, Priority priority) {
         if (term != 0) {
             schedule.add(resource.ref(), trigger, priority);
             workOrStop.signal();

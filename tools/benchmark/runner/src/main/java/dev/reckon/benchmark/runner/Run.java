@@ -152,11 +152,11 @@ final class Run implements AutoCloseable {
     }
 
     /** Counts the entries of a folder under /proc, so it needs Linux. */
-    long threads() throws IOException {
+    int threads() throws IOException {
         return count("task", entry -> true);
     }
 
-    long sockets() throws IOException {
+    int sockets() throws IOException {
         return count("fd", entry -> {
             try {
                 return Files.readSymbolicLink(entry).toString().startsWith("socket:");
@@ -170,9 +170,9 @@ final class Run implements AutoCloseable {
         return read(log).contains(text);
     }
 
-    private long count(String folder, Predicate<Path> matches) throws IOException {
+    private int count(String folder, Predicate<Path> matches) throws IOException {
         try (Stream<Path> entries = Files.list(Path.of("/proc", "" + process.pid(), folder))) {
-            return entries.filter(matches).count();
+            return (int) entries.filter(matches).count();
         }
     }
 
