@@ -30,30 +30,20 @@ final class LargeObjects extends Scale {
                 run.await("a pass for each Page", Duration.ofSeconds(1), () -> run.passes() >= PAGES);
                 Audit audit = lab.audit();
                 lab.restartServer();
-                run.await(
-                        "its watches",
-                        Duration.ofSeconds(1),
-                        () -> audit.calls(call ->
-                                                call.has("watch") && call.line().contains("\"code\":200"))
-                                        .size()
-                                >= 2);
-                add(
-                        "lists",
-                        audit.calls(call -> call.has("list") && call.line().contains("\"code\":200"))
-                                .size());
+                run.await("a new list of both kinds", Duration.ofSeconds(1), () -> lists(audit) >= 2);
+                run.settle();
                 add("heap", run.liveHeap() / 1e6);
             }
         }
     }
 
+    private static int lists(Audit audit) {
+        return audit.calls(call -> call.has("list") && call.line().contains("\"code\":200"))
+                .size();
+    }
+
     @Override
     void report() {
-        row(
-                "live heap with " + 2 * PAGES + " objects of 1 MB, after a restart and "
-                        + figures.text("lists", 0, "further lists"),
-                "heap",
-                0,
-                "MB",
-                256);
+        row("live heap with " + 2 * PAGES + " objects of 1 MB, after a restart and a relist", "heap", 0, "MB", 256);
     }
 }
