@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Test;
 class DashboardBenchmark {
     private static final int PAGES = 10_000;
     private static final int EDITS = 1000;
+    private static final int WARM_UP = 4;
 
     @Test
     void measure() throws Exception {
@@ -46,8 +47,9 @@ class DashboardBenchmark {
 
     /** The pages are fetched as a browser does it, with no browser, which would take the operator's cores. */
     private static void timeWorkers(Kube kube, String url) {
-        for (int round = 0; round < 10; round++) {
-            int open = round % 2 * 10;
+        for (int round = 0; round < WARM_UP + 12; round++) {
+            // None, ten, ten, none: a machine that speeds up or slows down favours neither.
+            int open = (round + 1) / 2 % 2 * 10;
             ScheduledExecutorService viewers = Executors.newScheduledThreadPool(10);
             IntStream.range(0, open).forEach(i -> {
                 Future<?> unused = viewers.scheduleAtFixedRate(
@@ -56,7 +58,9 @@ class DashboardBenchmark {
             long began = System.nanoTime();
             write(kube, EDITS, "round" + round);
             awaitPasses(url, PAGES + (round + 1L) * EDITS);
-            System.out.printf("%d open pages: %.1f s%n", open, (System.nanoTime() - began) / 1e9);
+            if (round >= WARM_UP) {
+                System.out.printf("%d open pages: %.1f s%n", open, (System.nanoTime() - began) / 1e9);
+            }
             viewers.shutdownNow();
         }
     }

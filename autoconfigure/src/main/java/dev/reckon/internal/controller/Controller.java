@@ -130,7 +130,6 @@ public final class Controller {
             dispatcher.enter(0);
         }
         if (dispatcher.term() != term && feeds.areReady(Feed::catchUp)) {
-
             planResync();
             dispatcher.enter(term);
         }

@@ -10,7 +10,6 @@ import org.springframework.stereotype.Component;
 class ScheduleConverter implements Converter<ScheduleV1, Schedule> {
     @Override
     public Schedule toHub(ScheduleV1 old) {
-
         Schedule schedule = new Schedule();
         schedule.spec(new Schedule.Spec(When.of(old.spec().cron()), old.spec().image(), null));
         return schedule;

@@ -174,7 +174,6 @@ final class ChildFinder {
      * any.
      */
     void searchUnlabelled(KindId kind, String namespace) {
-
         if (!unsearched.contains(kind)) {
             return;
         }
