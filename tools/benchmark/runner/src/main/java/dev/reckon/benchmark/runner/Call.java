@@ -12,7 +12,11 @@ record Call(String line) {
     }
 
     boolean isStatusWrite() {
-        return line.contains("\"subresource\":\"status\"") && line.contains("\"code\":200") && isWrite();
+        return line.contains("\"subresource\":\"status\"") && isOk() && isWrite();
+    }
+
+    boolean isOk() {
+        return line.contains("\"code\":200");
     }
 
     boolean isWrite() {

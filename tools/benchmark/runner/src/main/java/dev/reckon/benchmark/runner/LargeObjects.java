@@ -38,8 +38,7 @@ final class LargeObjects extends Scale {
     }
 
     private static int lists(Audit audit) {
-        return audit.calls(call -> call.has("list") && call.line().contains("\"code\":200"))
-                .size();
+        return audit.calls(call -> call.has("list") && call.isOk()).size();
     }
 
     @Override

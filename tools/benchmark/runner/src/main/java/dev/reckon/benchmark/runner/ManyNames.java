@@ -35,9 +35,7 @@ final class ManyNames extends Scale {
         run.await(
                 "its watches",
                 Duration.ofSeconds(1),
-                () -> audit.calls(call -> call.has("watch")
-                                        && call.names("resource", "secrets")
-                                        && call.line().contains("\"code\":200"))
+                () -> audit.calls(call -> call.has("watch") && call.names("resource", "secrets") && call.isOk())
                                 .size()
                         >= names);
     }
