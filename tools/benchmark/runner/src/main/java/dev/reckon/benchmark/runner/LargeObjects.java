@@ -29,6 +29,8 @@ final class LargeObjects extends Scale {
             try (Run run = lab.start(Contender.RECKON, "page", "restart", HEAP)) {
                 run.await("a pass for each Page", Duration.ofSeconds(1), () -> run.passes() >= PAGES);
                 Audit audit = lab.audit();
+                // A quick restart lets watches resume. After any write that they have not seen, their versions expire.
+                lab.kube().newNamespace();
                 lab.restartServer();
                 run.await("a new list of both kinds", Duration.ofSeconds(1), () -> lists(audit) >= 2);
                 run.settle();
