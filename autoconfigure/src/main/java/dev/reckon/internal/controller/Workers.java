@@ -11,12 +11,11 @@ import dev.reckon.internal.reconcile.children.PassGuard;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Clocks;
-import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.support.Threads;
 import dev.reckon.internal.view.Loop;
-import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
 import java.time.Instant;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -98,8 +97,12 @@ final class Workers {
     }
 
     private void spawn(Runnable first) {
+        // A job that throws is run again, and its first task must not be.
+        AtomicBoolean begun = new AtomicBoolean();
         threads.start(name + "-" + started.incrementAndGet(), () -> {
-            first.run();
+            if (!begun.getAndSet(true)) {
+                first.run();
+            }
             work();
         });
     }
@@ -126,44 +129,42 @@ final class Workers {
     private void execute(ActivePass pass) {
         String resource = pass.primary().ref().toString();
         Instant startedAt = clocks.now();
-        pass.listener().started(pass.waitedNanos());
         MDC.put("reconciler", name);
         MDC.put("resource", resource);
         CURRENT.set(pass);
-        Observation observation = Observation.createNotStarted("reckon.pass", observations)
-                .lowCardinalityKeyValue("reconciler", name)
-                .highCardinalityKeyValue("resource", resource)
-                .start();
+        PassObservation observation = new PassObservation(observations, name, resource);
+        PassOutcome outcome = null;
+        Verdict verdict;
         try {
-            PassOutcome outcome = null;
-            Verdict verdict;
-            try (Observation.Scope ignored = observation.openScope()) {
-                outcome = reconciliation
-                        .pass(pass.input(), pass, pass.listener()::wrote)
-                        .run();
-                verdict = outcome.verdict();
-            } catch (RuntimeException e) {
-                verdict = Verdict.of(e, new Redactor(), false);
-            }
-            pass.end();
-            Thread.interrupted();
-            if (pass.hasTimedOut()) {
-                awaitTimeoutReport(pass);
-                verdict = Verdict.timedOut(tuning.passTimeout());
-            }
-            if (verdict.failure() != null) {
-                observation.error(verdict.failure());
-            }
-            observation.lowCardinalityKeyValue("result", Texts.lower(verdict.result()));
-            conclude(pass, startedAt, verdict, outcome);
+            pass.listener().started(pass.waitedNanos());
+            outcome = reconciliation
+                    .pass(pass.input(), pass, pass.listener()::wrote)
+                    .run();
+            verdict = outcome.verdict();
+        } catch (RuntimeException | Error e) {
+            verdict = Verdict.of(e, new Redactor(), false);
+        }
+        pass.end();
+        Thread.interrupted();
+        if (pass.hasTimedOut()) {
+            awaitTimeoutReport(pass);
+            verdict = Verdict.timedOut(tuning.passTimeout());
+        }
+        try {
+            observation.stop(verdict);
+            report(pass, startedAt, verdict, outcome);
         } finally {
-            observation.stop();
+            // Until this call, the resource counts as running and gets no other pass.
+            Loop loop = dispatcher.finish(pass, verdict, outcome);
+            if (loop != null) {
+                reporter.loop(pass.primary(), loop);
+            }
             CURRENT.remove();
             MDC.clear();
         }
     }
 
-    private void conclude(ActivePass pass, Instant startedAt, Verdict verdict, @Nullable PassOutcome outcome) {
+    private void report(ActivePass pass, Instant startedAt, Verdict verdict, @Nullable PassOutcome outcome) {
         long nanos = clocks.nanos() - pass.startedAt();
         if (!pass.wasCutOff()) {
             reporter.verdict(pass, verdict);
@@ -171,10 +172,6 @@ final class Workers {
         long generation = (outcome == null ? pass.primary() : outcome.accounted()).generation();
         pass.listener()
                 .finished(new ResourceListener.Finished(startedAt, nanos, verdict, generation, pass.causes(), outcome));
-        Loop loop = dispatcher.finish(pass, verdict, outcome);
-        if (loop != null) {
-            reporter.loop(pass.primary(), loop);
-        }
     }
 
     private static void awaitTimeoutReport(ActivePass pass) {
