@@ -213,7 +213,7 @@ class SpringIT extends OnACluster {
     }
 
     @Test
-    void deadThreadFailsLiveness() {
+    void threadThatRunsOutOfMemoryFailsLiveness() {
         App app = start(Injected.class);
         assertThat(app.isLive()).isTrue();
         app.bean(Injected.class).widgets().addEventHandler(new ResourceEventHandler<>() {

@@ -9,6 +9,7 @@ import dev.reckon.internal.client.WatchStream;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
+import dev.reckon.internal.support.Threads;
 import dev.reckon.internal.view.InformerView;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,10 +20,12 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /** Keeps one store current, one step at a time. {@link InformerSteps} decides what it does next. */
 final class Informer {
     private static final Logger LOG = LoggerFactory.getLogger(Informer.class);
+    private static final Duration AFTER_DEFECT = Duration.ofSeconds(1);
     private static final long HEALTHY_WATCH = Duration.ofSeconds(5).toNanos();
 
     final Store store;
@@ -136,24 +139,30 @@ final class Informer {
 
     /** The step returns how long to wait before the next, or null if it has seen to that itself. */
     private void take(Supplier<@Nullable Duration> step) {
-        Duration delay;
+        // Stands if even the report of a failure throws, since an informer with no next step would freeze its store.
+        Duration delay = AFTER_DEFECT;
         try {
             delay = step.get();
         } catch (ApiFailure failure) {
             failed(failure);
             delay = Collections.max(List.of(failure.retryAfter(), steps.backoff()));
-        } catch (RuntimeException e) {
-            LOG.debug("Cannot follow {}", name(), e);
-            String why =
-                    e instanceof JsonParseException || e instanceof ClusterException ? e.getMessage() : e.toString();
+        } catch (RuntimeException | Error e) {
+            Threads.rethrowIfFatal(e);
+            boolean expected = e instanceof JsonParseException || e instanceof ClusterException;
+            LOG.atLevel(expected || steps.hasFailed() ? Level.DEBUG : Level.WARN)
+                    .setCause(e)
+                    .log("Cannot follow {}", name());
             failed(new ClusterException(
-                    0, "Cannot follow " + name() + ": " + why + ". Check the API server and any proxy before it."));
+                    0,
+                    "Cannot follow " + name() + ": " + (expected ? e.getMessage() : e)
+                            + ". Check the API server and any proxy before it."));
             delay = steps.backoff();
-        }
-        if (!sync.isRunning()) {
-            caches.health.clear(this);
-        } else if (delay != null) {
-            stepper.next(delay);
+        } finally {
+            if (!sync.isRunning()) {
+                caches.health.clear(this);
+            } else if (delay != null) {
+                stepper.next(delay);
+            }
         }
     }
 

@@ -2,6 +2,7 @@ package dev.reckon.internal.cache;
 
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.support.Threads;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -29,7 +30,8 @@ public final class UserFunction<T, V> implements Function<StoredObject, Collecti
     public Collection<V> apply(StoredObject object) {
         try {
             return List.copyOf(function.apply(decoder.apply(object)));
-        } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
+        } catch (RuntimeException | Error e) {
+            Threads.rethrowIfFatal(e);
             if (!logged.getAndSet(true)) {
                 Redactor redactor = new Redactor();
                 redactor.note(object);

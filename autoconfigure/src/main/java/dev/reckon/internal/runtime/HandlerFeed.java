@@ -5,6 +5,7 @@ import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.cluster.Decoded;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.support.Threads;
 import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.informer.ResourceEventHandler;
 import java.util.HashMap;
@@ -96,7 +97,8 @@ final class HandlerFeed<T extends KubernetesObject> {
             } else if (old != null) {
                 handler.onDelete(old, false);
             }
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
+            Threads.rethrowIfFatal(e);
             Redactor redactor = new Redactor();
             Stream.of(before, now).filter(Objects::nonNull).forEach(redactor::note);
             LOG.error("An event handler for {} failed.", type.getSimpleName(), redactor.clean(e));
