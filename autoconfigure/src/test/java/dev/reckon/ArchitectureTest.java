@@ -1,13 +1,20 @@
 package dev.reckon;
 
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.kubernetes.client.openapi.ApiClient;
 import java.lang.reflect.Method;
+import java.time.Clock;
 import java.util.List;
+import java.util.Random;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -20,6 +27,7 @@ class ArchitectureTest {
             "model",
             "view",
             "spec",
+            "decide",
             "client",
             "cache",
             "cluster",
@@ -49,6 +57,43 @@ class ArchitectureTest {
                     .resideInAnyPackage(later)
                     .check(CLASSES);
         }
+    }
+
+    @Test
+    void decisionsHaveNoClientCacheClockLockOrLog() {
+        // The order of the stages keeps the client and the caches out.
+        var decisions = noClasses().that().resideInAPackage("dev.reckon.internal.decide");
+        decisions
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "dev.reckon.internal.support",
+                        "java.util.concurrent..",
+                        "java.io..",
+                        "java.net..",
+                        "okhttp3..",
+                        "org.slf4j..",
+                        "io.kubernetes.client.util..")
+                .orShould()
+                .dependOnClassesThat()
+                .belongToAnyOf(
+                        Clock.class,
+                        System.class,
+                        Thread.class,
+                        ThreadLocal.class,
+                        Random.class,
+                        UUID.class,
+                        ApiClient.class)
+                .orShould()
+                .callMethodWhere(target(name("now")))
+                .check(CLASSES);
+        noMethods()
+                .that()
+                .areDeclaredInClassesThat()
+                .resideInAPackage("dev.reckon.internal.decide")
+                .should()
+                .haveModifier(JavaModifier.SYNCHRONIZED)
+                .check(CLASSES);
     }
 
     @Test

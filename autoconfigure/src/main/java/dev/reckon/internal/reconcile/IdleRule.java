@@ -1,6 +1,6 @@
 package dev.reckon.internal.reconcile;
 
-import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.model.Conditions;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.reconcile.status.WantedCondition;
@@ -41,8 +41,7 @@ public final class IdleRule {
         }
         long reported = primary.reportedGeneration();
         edition = reported != 0 && reported != seen.generation() ? -1 : primary.edition(seen);
-        holding = spec.keepsCondition()
-                && WantedCondition.find(Trees.array(seen.tree("status"), "conditions"), type()) != null;
+        holding = spec.keepsCondition() && Conditions.find(seen.tree("status"), type()) != null;
     }
 
     boolean isHolding() {

@@ -10,10 +10,10 @@ import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.cluster.Superseded;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.codec.UnfitObjectException;
+import dev.reckon.internal.model.Conditions;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.children.NotReadyReason;
-import dev.reckon.internal.reconcile.status.WantedCondition;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.PassView;
@@ -153,11 +153,11 @@ public record Verdict(
         JsonArray conditions = primary.statusDigest() == 0 || !spec.keepsCondition()
                 ? new JsonArray()
                 : Trees.array(primary.tree("status"), "conditions");
-        JsonObject pause = WantedCondition.find(conditions, spec.conditionBeside("Paused"));
+        JsonObject pause = Conditions.find(conditions, spec.conditionBeside("Paused"));
         if (Trees.text(pause, "status").equals("True")) {
             return paused(Trees.text(pause, "reason"), Texts.shorten(Trees.text(pause, "message")));
         }
-        JsonObject ready = WantedCondition.find(conditions, spec.condition());
+        JsonObject ready = Conditions.find(conditions, spec.condition());
         if (ready == null
                 || (Trees.number(ready, primary.generation(), "observedGeneration") < primary.generation()
                         && !primary.isDeleting())) {

@@ -3,6 +3,8 @@ package dev.reckon.internal.reconcile.children;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.client.Call;
 import dev.reckon.internal.cluster.KubeCluster;
+import dev.reckon.internal.decide.OwnerMark;
+import dev.reckon.internal.decide.Ownership;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;

@@ -6,6 +6,7 @@ import dev.reckon.Children;
 import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.cluster.Edits;
+import dev.reckon.internal.decide.RestartDigest;
 import dev.reckon.internal.model.KindId;
 import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.openapi.models.V1Job;

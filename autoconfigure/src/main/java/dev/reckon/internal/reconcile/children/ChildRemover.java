@@ -5,6 +5,8 @@ import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.cluster.EventRecorder;
 import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.cluster.Superseded;
+import dev.reckon.internal.decide.Ownership;
+import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;

@@ -1,6 +1,8 @@
 package dev.reckon.internal.reconcile.children;
 
 import dev.reckon.Ref;
+import dev.reckon.internal.decide.ChildStatus;
+import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.Redactor;

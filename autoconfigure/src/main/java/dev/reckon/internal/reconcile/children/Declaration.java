@@ -2,6 +2,7 @@ package dev.reckon.internal.reconcile.children;
 
 import dev.reckon.ChildOption;
 import dev.reckon.Ref;
+import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.model.KindId;
 import io.kubernetes.client.common.KubernetesObject;
 import java.util.List;

@@ -1,6 +1,8 @@
 package dev.reckon.internal.reconcile.children;
 
 import dev.reckon.ChildOption;
+import dev.reckon.internal.decide.ChildStatus;
+import dev.reckon.internal.decide.Ownership;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;

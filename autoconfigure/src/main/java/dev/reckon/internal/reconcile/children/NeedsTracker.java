@@ -2,6 +2,9 @@ package dev.reckon.internal.reconcile.children;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reckon.internal.decide.Needs;
+import dev.reckon.internal.decide.Ownership;
+import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.model.ManagedFields;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;

@@ -13,6 +13,7 @@ import dev.reckon.internal.cluster.WriteResult.Verb;
 import dev.reckon.internal.codec.Digest;
 import dev.reckon.internal.codec.MergePatch;
 import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.model.Conditions;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.OperatorSpec;
@@ -127,10 +128,7 @@ public final class PrimaryWriter {
     public long reportedGeneration() {
         JsonObject status = spec.keepsCondition() ? seen.tree("status") : new JsonObject();
         long overall = spec.keepsObservedGeneration() ? Trees.number(status, 0, "observedGeneration") : 0;
-        return Trees.number(
-                WantedCondition.find(Trees.array(status, "conditions"), spec.condition()),
-                overall,
-                "observedGeneration");
+        return Trees.number(Conditions.find(status, spec.condition()), overall, "observedGeneration");
     }
 
     /**

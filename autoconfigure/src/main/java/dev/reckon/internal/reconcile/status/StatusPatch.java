@@ -5,6 +5,7 @@ import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import dev.reckon.internal.codec.MergePatch;
 import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.model.Conditions;
 import dev.reckon.internal.spec.OperatorSpec;
 import java.time.Instant;
 import java.util.Collection;
@@ -31,9 +32,7 @@ final class StatusPatch {
     /** Returns whether someone has changed any of it between two states. */
     boolean isContested(JsonObject then, JsonObject now) {
         for (WantedCondition each : conditions) {
-            if (!Trees.same(
-                    WantedCondition.find(Trees.array(then, "conditions"), each.type()),
-                    WantedCondition.find(Trees.array(now, "conditions"), each.type()))) {
+            if (!Trees.same(Conditions.find(then, each.type()), Conditions.find(now, each.type()))) {
                 return true;
             }
         }
@@ -45,8 +44,8 @@ final class StatusPatch {
         if (!conditions.isEmpty()) {
             JsonArray base = Trees.array(patch.has("conditions") ? patch : stored, "conditions");
             for (WantedCondition each : conditions) {
-                JsonObject known = WantedCondition.find(Trees.array(stored, "conditions"), each.type());
-                if (known != null && WantedCondition.find(base, each.type()) == null) {
+                JsonObject known = Conditions.find(stored, each.type());
+                if (known != null && Conditions.find(base, each.type()) == null) {
                     base.add(known);
                 }
             }

@@ -1,13 +1,12 @@
 package dev.reckon.internal.reconcile.status;
 
 import com.google.gson.JsonArray;
-import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.model.Conditions;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A condition as a pass wants it.
@@ -31,7 +30,7 @@ public record WantedCondition(String type, String status, String reason, String 
     static JsonArray merge(JsonArray stored, Collection<WantedCondition> wanted, long generation, Instant now) {
         JsonArray merged = stored.deepCopy();
         for (WantedCondition each : wanted) {
-            JsonObject condition = find(merged, each.type);
+            JsonObject condition = Conditions.find(merged, each.type);
             if (each.status.isEmpty()) {
                 merged.asList()
                         .removeIf(one -> Trees.text(one, "type").equals(each.type)
@@ -56,14 +55,5 @@ public record WantedCondition(String type, String status, String reason, String 
             }
         }
         return merged;
-    }
-
-    public static @Nullable JsonObject find(JsonArray conditions, String type) {
-        for (JsonElement condition : conditions) {
-            if (Trees.text(condition, "type").equals(type)) {
-                return condition.getAsJsonObject();
-            }
-        }
-        return null;
     }
 }

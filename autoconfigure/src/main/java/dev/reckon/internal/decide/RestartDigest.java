@@ -1,4 +1,4 @@
-package dev.reckon.internal.reconcile.children;
+package dev.reckon.internal.decide;
 
 import com.google.gson.JsonObject;
 import dev.reckon.TerminalException;
@@ -13,14 +13,14 @@ import org.apache.commons.codec.digest.HmacAlgorithms;
 import org.apache.commons.codec.digest.HmacUtils;
 
 /** The annotation whose change restarts a workload's Pods. */
-final class RestartDigest {
+public final class RestartDigest {
     private RestartDigest() {}
 
     /**
      * Adds an input to a digest. Whoever may read the workload can see the result, so a Secret's data is signed with
      * its UID: without access to the Secret, no guess at a password can be checked.
      */
-    static String with(String digest, KubernetesObject input) {
+    public static String with(String digest, KubernetesObject input) {
         KindId kind = KindId.of(input);
         JsonObject tree = SecretData.fold(kind, Codec.encode(input));
         String key = kind.equals(KindId.SECRET) ? Trees.text(tree, "metadata", "uid") : kind.name();

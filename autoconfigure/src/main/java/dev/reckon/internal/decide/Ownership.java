@@ -1,4 +1,4 @@
-package dev.reckon.internal.reconcile.children;
+package dev.reckon.internal.decide;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Tells which objects are the children of one primary and one reconciler. */
-final class Ownership {
+public final class Ownership {
 
     private final String reconciler;
     private final String manager;
@@ -22,42 +22,42 @@ final class Ownership {
 
     private final StoredObject owner;
 
-    Ownership(OperatorSpec spec, StoredObject owner) {
+    public Ownership(OperatorSpec spec, StoredObject owner) {
         this.reconciler = spec.name();
         this.names = spec.names();
         this.manager = Marks.manager(reconciler);
         this.owner = owner;
     }
 
-    String reconciler() {
+    public String reconciler() {
         return reconciler;
     }
 
-    StoredObject owner() {
+    public StoredObject owner() {
         return owner;
     }
 
-    String manager() {
+    public String manager() {
         return manager;
     }
 
     /** Selects the children of any shard, and also those of other reconcilers. */
-    LabelSelector selector() {
+    public LabelSelector selector() {
         return LabelSelector.parse(Marks.OWNER_UID + "=" + owner.uid());
     }
 
     /** Kubernetes allows no reference from a cluster-scoped object to a namespaced one, or across namespaces. */
-    boolean wantsReference(Ref child, Placement placement) {
+    public boolean wantsReference(Ref child, Placement placement) {
         return !placement.retain()
                 && (owner.ref().namespace().isEmpty() || owner.ref().namespace().equals(child.namespace()));
     }
 
     /** Without the finalizer, such a child would be deleted out of turn, or never. */
-    boolean needsFinalizer(Ref child, Placement placement) {
+    public boolean needsFinalizer(Ref child, Placement placement) {
         return !placement.retain() && (placement.order() > 0 || !wantsReference(child, placement));
     }
 
-    boolean isOurs(StoredObject object) {
+    public boolean isOurs(StoredObject object) {
         if (!owner.uid().equals(object.ownerUid()) || OwnerMark.isCopy(object)) {
             return false;
         }
@@ -81,23 +81,23 @@ final class Ownership {
     }
 
     /** Returns whether this reconciler has applied an object, for whichever primary. */
-    boolean wasApplied(StoredObject object) {
+    public boolean wasApplied(StoredObject object) {
         return names.stream().anyMatch(name -> object.appliedBy(Marks.manager(name)) != null);
     }
 
-    boolean hasOurLabel(StoredObject object) {
+    public boolean hasOurLabel(StoredObject object) {
         return names.contains(object.labels().getOrDefault(Marks.RECONCILER, ""));
     }
 
     /** Returns whether a child has lost the reference that it was given, which is what orphaning does. */
-    boolean isStripped(StoredObject child) {
+    public boolean isStripped(StoredObject child) {
         return !child.hasController() && wantsReference(child.ref(), Placement.storedOn(child));
     }
 
     /**
      * Returns whether an object belongs to a deleted owner of our owner's name, and only awaits the garbage collector.
      */
-    boolean isLeftBehind(StoredObject object) {
+    public boolean isLeftBehind(StoredObject object) {
         JsonArray references = Trees.array(object.tree("metadata"), "ownerReferences");
         JsonElement only = references.size() == 1 ? references.get(0) : null;
         return hasOurLabel(object)

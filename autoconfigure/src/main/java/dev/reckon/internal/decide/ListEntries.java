@@ -1,4 +1,4 @@
-package dev.reckon.internal.reconcile.children;
+package dev.reckon.internal.decide;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;

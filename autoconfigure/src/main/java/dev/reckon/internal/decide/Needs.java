@@ -1,4 +1,4 @@
-package dev.reckon.internal.reconcile.children;
+package dev.reckon.internal.decide;
 
 import dev.reckon.Ref;
 import dev.reckon.internal.model.Marks;
@@ -17,11 +17,11 @@ import org.jspecify.annotations.Nullable;
  * @param current those that it was last written after; each has been ready once
  * @param former those that it came after before that
  */
-record Needs(Set<String> current, Set<String> former) {
-    static final Needs NONE = new Needs(Set.of(), Set.of());
+public record Needs(Set<String> current, Set<String> former) {
+    public static final Needs NONE = new Needs(Set.of(), Set.of());
 
     /** Returns null for a child of format 1 that came after something, as it does not say what. */
-    static @Nullable Needs storedOn(StoredObject child) {
+    public static @Nullable Needs storedOn(StoredObject child) {
         Map<String, String> annotations = child.annotations();
         if (!annotations.containsKey(Marks.AFTER) && Placement.storedOn(child).order() > 0) {
             return null;
@@ -30,17 +30,17 @@ record Needs(Set<String> current, Set<String> former) {
     }
 
     /** Names a child. The owner's namespace is left out, so that the name survives a restore into another. */
-    static String mark(ObjectKey child, Ref owner) {
+    public static String mark(ObjectKey child, Ref owner) {
         String kind = child.group().isEmpty() ? child.kind() : child.kind() + "." + child.group();
         String name = child.namespace().equals(owner.namespace()) ? child.name() : Marks.name(child.ref());
         return kind + "/" + name.replace(",", "%2C");
     }
 
-    static String join(Set<String> marks) {
+    public static String join(Set<String> marks) {
         return String.join(",", new TreeSet<>(marks));
     }
 
-    Set<String> all() {
+    public Set<String> all() {
         Set<String> all = new HashSet<>(current);
         all.addAll(former);
         return all;

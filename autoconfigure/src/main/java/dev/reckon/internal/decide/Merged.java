@@ -1,4 +1,4 @@
-package dev.reckon.internal.reconcile.children;
+package dev.reckon.internal.decide;
 
 import static java.util.Objects.requireNonNull;
 
@@ -30,12 +30,12 @@ public final class Merged {
      * @param parent its place, with no indexes
      * @param key empty for an element of a list
      */
-    record Surplus(int number, List<String> parent, String key, JsonElement value) {}
+    public record Surplus(int number, List<String> parent, String key, JsonElement value) {}
 
     private final JsonObject tree;
     private final List<Surplus> surplus = new ArrayList<>();
 
-    Merged(JsonObject declared, StoredObject stored, String manager) {
+    public Merged(JsonObject declared, StoredObject stored, String manager) {
         ManagedFields ours = stored.appliedBy(manager);
         JsonObject fields = declared.deepCopy();
         fields.keySet().removeAll(Set.of("apiVersion", "kind", "metadata", "status"));
@@ -55,12 +55,12 @@ public final class Merged {
         return new Merged(declared, stored, manager).without(List.of());
     }
 
-    List<Surplus> surplus() {
+    public List<Surplus> surplus() {
         return surplus;
     }
 
     /** Returns a copy of the result without some of its surplus. */
-    JsonObject without(Collection<Surplus> removed) {
+    public JsonObject without(Collection<Surplus> removed) {
         Set<JsonElement> gone = Collections.newSetFromMap(new IdentityHashMap<>());
         removed.forEach(each -> gone.add(each.value()));
         return copy(tree, gone).getAsJsonObject();

@@ -1,4 +1,4 @@
-package dev.reckon.internal.reconcile.children;
+package dev.reckon.internal.decide;
 
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
@@ -14,15 +14,15 @@ import org.jspecify.annotations.Nullable;
  * @param prune whether it may be pruned; null if it was created, not declared
  * @param alwaysPrune whether it was declared with {@code PRUNE}
  */
-record Placement(int order, @Nullable Boolean prune, boolean alwaysPrune, boolean retain) {
-    static final Placement CREATED = new Placement(0, null, false, false);
+public record Placement(int order, @Nullable Boolean prune, boolean alwaysPrune, boolean retain) {
+    public static final Placement CREATED = new Placement(0, null, false, false);
     private static final Set<String> HOLDS_DATA = Set.of(
             "/PersistentVolumeClaim",
             "/PersistentVolume",
             "/Namespace",
             "apiextensions.k8s.io/CustomResourceDefinition");
 
-    static Placement storedOn(StoredObject child) {
+    public static Placement storedOn(StoredObject child) {
         Map<String, String> annotations = child.annotations();
         String order = annotations.getOrDefault(Marks.ORDER, "");
         String prune = annotations.get(Marks.PRUNE);
@@ -37,15 +37,15 @@ record Placement(int order, @Nullable Boolean prune, boolean alwaysPrune, boolea
                 retain);
     }
 
-    static boolean holdsData(KindId kind) {
+    public static boolean holdsData(KindId kind) {
         return HOLDS_DATA.contains(kind.group() + "/" + kind.name());
     }
 
-    boolean mayPrune() {
+    public boolean mayPrune() {
         return Boolean.TRUE.equals(prune);
     }
 
-    Placement withOrder(int other) {
+    public Placement withOrder(int other) {
         return new Placement(other, prune, alwaysPrune, retain);
     }
 }

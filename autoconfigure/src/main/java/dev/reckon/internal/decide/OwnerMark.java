@@ -1,4 +1,4 @@
-package dev.reckon.internal.reconcile.children;
+package dev.reckon.internal.decide;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -10,15 +10,15 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The value of the annotation {@link Marks#OWNER}, in the stored format. It has no API group. */
-record OwnerMark(String kind, Ref ref) {
+public record OwnerMark(String kind, Ref ref) {
     private static final Pattern STORED = Pattern.compile("(\\S+) (?:([^/ ]+)/)?([^/]+)");
 
-    static OwnerMark of(StoredObject owner) {
+    public static OwnerMark of(StoredObject owner) {
         return new OwnerMark(owner.kind().name(), owner.ref());
     }
 
     /** Returns null if the object has none that can be read. */
-    static @Nullable OwnerMark storedOn(StoredObject child) {
+    public static @Nullable OwnerMark storedOn(StoredObject child) {
         Matcher parts = STORED.matcher(child.annotations().getOrDefault(Marks.OWNER, ""));
         return parts.matches()
                 ? new OwnerMark(parts.group(1), new Ref(requireNonNullElse(parts.group(2), ""), parts.group(3)))
@@ -26,12 +26,12 @@ record OwnerMark(String kind, Ref ref) {
     }
 
     /** Returns whether an object has another name or namespace than the child that its marks were made for. */
-    static boolean isCopy(StoredObject object) {
+    public static boolean isCopy(StoredObject object) {
         String self = object.annotations().get(Marks.SELF);
         return self != null && !self.equals(Marks.name(object.ref()));
     }
 
-    String stored() {
+    public String stored() {
         return kind + " " + Marks.name(ref);
     }
 }

@@ -1,16 +1,16 @@
-package dev.reckon.internal.reconcile.children;
+package dev.reckon.internal.decide;
 
 import com.google.gson.JsonObject;
 import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.model.Conditions;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.reconcile.status.WantedCondition;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The built-in tests of whether an object is ready for what depends on it. */
-final class Readiness {
+public final class Readiness {
     private Readiness() {}
 
     /**
@@ -19,7 +19,7 @@ final class Readiness {
      * @param promisesReady whether its kind is known to get a Ready condition, which a new object does not have yet
      * @param bindsLate tells whether a storage class binds claims only once a Pod uses them
      */
-    static ChildStatus of(StoredObject object, boolean promisesReady, Predicate<String> bindsLate) {
+    public static ChildStatus of(StoredObject object, boolean promisesReady, Predicate<String> bindsLate) {
         KindId kind = object.kind();
         JsonObject status = object.statusDigest() == 0 ? new JsonObject() : object.tree("status");
         long observed = Trees.number(status, 0, "observedGeneration");
@@ -105,7 +105,7 @@ final class Readiness {
                 count(status, "numberAvailable", desired, "available"));
     }
 
-    static ChildStatus job(JsonObject status) {
+    public static ChildStatus job(JsonObject status) {
         if (is(status, "Failed", "True")) {
             return ChildStatus.failed("it has failed" + detail(status, "Failed", "True"));
         }
@@ -168,7 +168,7 @@ final class Readiness {
     }
 
     private static @Nullable JsonObject condition(JsonObject status, String type) {
-        return WantedCondition.find(Trees.array(status, "conditions"), type);
+        return Conditions.find(status, type);
     }
 
     private static boolean is(JsonObject status, String type, String value) {

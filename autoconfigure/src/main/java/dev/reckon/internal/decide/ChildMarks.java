@@ -1,4 +1,4 @@
-package dev.reckon.internal.reconcile.children;
+package dev.reckon.internal.decide;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Writes the labels, annotations and reference that tie a child to its primary. What format 2 added is no part of the
  * digest, and goes on a child only with a write that is made anyway, so that an upgrade writes nothing.
  */
-final class ChildMarks {
+public final class ChildMarks {
     private static final String PREFIX = "reckon.dev/";
     private static final Set<String> KEPT_BY_A_MEND = Set.of(
             Marks.PAUSED,
@@ -36,18 +36,18 @@ final class ChildMarks {
     private final StoredObject owner;
     private final String shard;
 
-    ChildMarks(Ownership ownership, String shard) {
+    public ChildMarks(Ownership ownership, String shard) {
         this.ownership = ownership;
         this.owner = ownership.owner();
         this.shard = shard;
     }
 
-    static boolean isFormatTwo(StoredObject child) {
+    public static boolean isFormatTwo(StoredObject child) {
         return child.annotations().containsKey(Marks.OWNER_API_VERSION);
     }
 
     /** Puts the marks of format 1 on a new object, in place of any that it was copied with. */
-    void mark(JsonObject object, Ref ref, Placement placement) {
+    public void mark(JsonObject object, Ref ref, Placement placement) {
         JsonObject metadata = Trees.ensure(object, "metadata");
         for (JsonElement reference : Trees.array(metadata, "ownerReferences")) {
             if (isController(reference) && !isToOwner(reference)) {
@@ -59,7 +59,8 @@ final class ChildMarks {
     }
 
     /** Returns a marked object with what format 2 adds. The two share all but their metadata. */
-    JsonObject completed(JsonObject object, Ref ref, Placement placement, Needs needs, @Nullable StoredObject state) {
+    public JsonObject completed(
+            JsonObject object, Ref ref, Placement placement, Needs needs, @Nullable StoredObject state) {
         JsonObject copy = new JsonObject();
         object.asMap().forEach(copy::add);
         copy.add("metadata", Trees.object(object, "metadata").deepCopy());
@@ -73,7 +74,7 @@ final class ChildMarks {
     }
 
     /** Returns whether a child has format 2, and something of that is out of date. */
-    boolean areOutdated(StoredObject child, Placement placement, Needs needs) {
+    public boolean areOutdated(StoredObject child, Placement placement, Needs needs) {
         Map<String, String> stored = child.annotations();
         if (!stored.containsKey(Marks.OWNER_API_VERSION)) {
             return false;
@@ -90,7 +91,7 @@ final class ChildMarks {
      *
      * @param needs null to leave them as they are
      */
-    JsonObject mend(StoredObject child, Placement placement, @Nullable Needs needs) {
+    public JsonObject mend(StoredObject child, Placement placement, @Nullable Needs needs) {
         JsonObject before = child.tree("metadata");
         JsonObject after = before.deepCopy();
         putFormatOne(after, child.ref(), placement, KEPT_BY_A_MEND);

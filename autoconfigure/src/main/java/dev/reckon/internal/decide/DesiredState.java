@@ -1,4 +1,4 @@
-package dev.reckon.internal.reconcile.children;
+package dev.reckon.internal.decide;
 
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
@@ -10,14 +10,14 @@ import dev.reckon.internal.model.StoredObject;
 import org.jspecify.annotations.Nullable;
 
 /** The fields that a child should have, ready to be applied. */
-final class DesiredState {
-    final JsonObject body;
+public final class DesiredState {
+    public final JsonObject body;
     private final boolean secret;
     private final String stamp;
     private final long digest;
     private final String declared;
 
-    DesiredState(KindId kind, JsonObject body, String declared) {
+    public DesiredState(KindId kind, JsonObject body, String declared) {
         this.declared = declared;
         this.body = body;
         this.secret = kind.equals(KindId.SECRET);
@@ -27,19 +27,19 @@ final class DesiredState {
     }
 
     /** For a Job, returns a digest of its fields without the marks, which a restore changes. */
-    String declared() {
+    public String declared() {
         return declared;
     }
 
     /** Returns a digest of this intent together with a state, its status aside. It never leaves memory. */
-    long against(@Nullable StoredObject state) {
+    public long against(@Nullable StoredObject state) {
         return state == null
                 ? digest
                 : Digest.combine(Digest.combine(digest, state.uid().hashCode()), state.digestWithoutStatus());
     }
 
     /** Returns whether the object alone proves that applying would change nothing. */
-    boolean isMetBy(StoredObject state, String manager) {
+    public boolean isMetBy(StoredObject state, String manager) {
         return stamp.equals(state.annotations().get(Marks.DIGEST))
                 && (!secret || hasValues(state))
                 && Coverage.isComplete(body, state, manager);
