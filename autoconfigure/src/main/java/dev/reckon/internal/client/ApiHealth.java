@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,6 +28,7 @@ public final class ApiHealth {
     private final Clocks clocks;
     private final String server;
     private final Map<Object, Problem> problems = new ConcurrentHashMap<>();
+    private final Set<String> notices = new CopyOnWriteArraySet<>();
     private final List<Runnable> onRecovery = new CopyOnWriteArrayList<>();
     private volatile long failingSince = NEVER;
     private volatile long recoveredAt = NEVER;
@@ -69,6 +71,17 @@ public final class ApiHealth {
                 .distinct()
                 .sorted()
                 .toList();
+    }
+
+    /** Notes that the operator works with a weaker guarantee than it could. It is logged once, and leaves it ready. */
+    public void notice(String message) {
+        if (notices.add(message)) {
+            LOG.warn("{}", message);
+        }
+    }
+
+    public List<String> notices() {
+        return List.copyOf(notices);
     }
 
     /** Returns the namespaces that have a problem. The empty name stands for one of the operator as a whole. */

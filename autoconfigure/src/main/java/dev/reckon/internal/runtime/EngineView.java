@@ -138,7 +138,8 @@ public final class EngineView implements LedgerView {
                 Settings.HOST,
                 elector == null ? null : elector.holderPod(),
                 startedAt,
-                cluster.health().silentSince());
+                cluster.health().silentSince(),
+                cluster.health().notices());
     }
 
     @Override

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param leaderPod null with no election, or no holder
  * @param startedAt since when everything is counted
  * @param staleSince when the API server was last heard from; null unless it does not answer
+ * @param notices the guarantees that it cannot give as it is set up, each with its cure
  */
 public record Overview(
         boolean leader,
@@ -29,4 +30,5 @@ public record Overview(
         String replica,
         @Nullable Ref leaderPod,
         Instant startedAt,
-        @Nullable Instant staleSince) {}
+        @Nullable Instant staleSince,
+        List<String> notices) {}
