@@ -171,6 +171,20 @@ public final class ApiFailure extends ClusterException {
         return PARTICULARS.matcher(explanation).replaceAll("");
     }
 
+    /** Returns whether someone else has changed or deleted the object since it was read. */
+    public boolean isRace() {
+        return meaning == Meaning.CONFLICT || meaning == Meaning.GONE;
+    }
+
+    /** Returns what a disruption budget that refused an eviction said, or null if none did. */
+    public @Nullable String disruptionBudget() {
+        return causes.stream()
+                .filter(cause -> cause.reason().equals("DisruptionBudget"))
+                .map(Cause::message)
+                .findFirst()
+                .orElse(null);
+    }
+
     public boolean is(Meaning other) {
         return meaning == other;
     }

@@ -3,6 +3,7 @@ package dev.reckon.internal.client;
 import com.google.gson.JsonObject;
 import dev.reckon.Ref;
 import dev.reckon.TerminalException;
+import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.BuiltInKinds;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** One request, to be built up and handed to {@link ApiTransport}. */
 public final class Call {
     private static final String APPLY = "application/apply-patch+yaml";
+    private static final String EVICTION = "/eviction";
 
     final String verb;
     final String method;
@@ -96,6 +98,16 @@ public final class Call {
         return named("delete", "DELETE", resource, ref).body(options);
     }
 
+    /** Its refusals are routine, so they say nothing about health, and a 429 is not waited out. */
+    public static Call evict(Resource pods, Ref ref, JsonObject options) {
+        JsonObject eviction = Trees.of("apiVersion", "policy/v1", "kind", "Eviction");
+        eviction.add("metadata", Trees.of("namespace", ref.namespace(), "name", ref.name()));
+        eviction.add("deleteOptions", options);
+        Call call = named("create", "POST", pods, ref).body(eviction).optional();
+        call.subresource = EVICTION;
+        return call;
+    }
+
     /** Adds a query parameter, unless its value is empty. */
     public Call param(String name, String value) {
         if (!value.isEmpty()) {
@@ -148,7 +160,11 @@ public final class Call {
     }
 
     boolean mayCreate() {
-        return method.equals("POST") || contentType.equals(APPLY);
+        return (method.equals("POST") && !isEviction()) || contentType.equals(APPLY);
+    }
+
+    boolean isEviction() {
+        return subresource.equals(EVICTION);
     }
 
     boolean isWrite() {
@@ -188,7 +204,7 @@ public final class Call {
             return null;
         }
         Intent.Sort sort = switch (method) {
-            case "POST" -> Intent.Sort.CREATE;
+            case "POST" -> isEviction() ? Intent.Sort.DELETE : Intent.Sort.CREATE;
             case "DELETE" -> Intent.Sort.DELETE;
             default ->
                 contentType.equals(APPLY)
@@ -199,7 +215,7 @@ public final class Call {
                 sort,
                 resource,
                 ref,
-                body.deepCopy(),
+                (isEviction() ? Trees.object(body, "deleteOptions") : body).deepCopy(),
                 query.getOrDefault("fieldManager", ""),
                 query.containsKey("dryRun"));
     }

@@ -199,7 +199,7 @@ public final class HttpTransport implements ApiTransport {
             try {
                 return sendOnce(call, reader);
             } catch (ApiFailure failure) {
-                boolean patient = call.deadline == null && attempt < MOST_ATTEMPTS;
+                boolean patient = call.deadline == null && !call.isEviction() && attempt < MOST_ATTEMPTS;
                 if (failure.code() != 429 || !patient || failure.retryAfter().compareTo(LONGEST_WAIT) > 0) {
                     throw failure;
                 }
