@@ -6,6 +6,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.support.Texts;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.URLEncoder;
@@ -126,6 +127,11 @@ public final class Redactor {
             from = hidden.nextClearBit(at);
         }
         return GO_BYTES.matcher(clean.append(text, from, text.length())).replaceAll(MASK);
+    }
+
+    /** Returns a text as a condition, an Event or the dashboard may show it: clean, printable and not too long. */
+    public String message(String text) {
+        return Texts.shorten(clean(text));
     }
 
     /** Returns the failure itself if it is clean, or else a copy with the same stack traces. */

@@ -186,7 +186,7 @@ public record Verdict(
             return of(PassView.Result.WAITING, null, UNPLANNED, said, Retry.NONE);
         } else if (thrown instanceof Fence.Closed
                 || (thrown instanceof Superseded superseded && (superseded.code() != 404 || !conflictedBefore))
-                || (thrown instanceof ApiFailure api && isRace(api) && !conflictedBefore)) {
+                || (thrown instanceof ApiFailure api && api.isRace() && !conflictedBefore)) {
             // One 409 or 404 is a race. Two in a row mean that the reconciler does not read before it writes.
             return of(PassView.Result.CONFLICT, null, "Conflict", said, Retry.AT_ONCE);
         }
@@ -248,11 +248,11 @@ public record Verdict(
                         result,
                         state,
                         reason,
-                        Texts.shorten(redactor.clean(message)),
+                        redactor.message(message),
                         failure,
                         retry,
                         atLeast,
-                        Texts.shorten(redactor.clean(cause)));
+                        redactor.message(cause));
     }
 
     Verdict causedBy(String other) {
@@ -277,10 +277,6 @@ public record Verdict(
         return state == State.FAILED || state == State.WAITING
                 ? (state == State.FAILED ? "fail" : "wait") + " with the reason " + reason
                 : "";
-    }
-
-    private static boolean isRace(ApiFailure failure) {
-        return failure.is(ApiFailure.Meaning.CONFLICT) || failure.is(ApiFailure.Meaning.GONE);
     }
 
     private static Verdict of(
