@@ -361,6 +361,7 @@
                   <exclude>dev.reckon.Operator#formerNames()</exclude>
                   <exclude>dev.reckon.Operator#optional()</exclude>
                   <exclude>dev.reckon.Operator#plannable()</exclude>
+                  <exclude>dev.reckon.Operator#pruning()</exclude>
                   <exclude>dev.reckon.schema.PrinterColumn#age()</exclude>
                 </excludes>
                 <onlyModified>true</onlyModified>

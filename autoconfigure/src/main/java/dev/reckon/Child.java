@@ -24,7 +24,8 @@ public interface Child<T extends KubernetesObject> {
     Optional<T> get();
 
     /**
-     * Returns whether it is ready. A pass that looks at a child which is not prunes nothing, as it may return early.
+     * Returns whether it is ready. With inferred pruning, a pass that finds a child not ready prunes nothing, as it may
+     * return early.
      */
     boolean isReady();
 

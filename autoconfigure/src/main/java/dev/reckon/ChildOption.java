@@ -8,17 +8,25 @@ package dev.reckon;
  * }</pre>
  */
 public enum ChildOption {
-    /** The child outlives its primary, and is not pruned. It gets no owner reference. */
+    /**
+     * Reckon never deletes the child, whatever other options it has, and it outlives its primary. The annotation
+     * {@code helm.sh/resource-policy: keep} means the same.
+     */
     RETAIN,
     /** An existing object of the same name is taken over, unless another owner controls it. */
     ADOPT,
-    /** The child is deleted and created anew when the server refuses an update but would accept a new object. */
+    /**
+     * The child is replaced when the server refuses an update but would accept a new object. A StatefulSet keeps its
+     * Pods and claims, and a Pod is evicted. A child that holds data also needs {@link #DISCARD_DATA}.
+     */
     RECREATE,
     /**
-     * The child is pruned by any successful pass that does not declare it. That includes one that may hold data, such
-     * as a claim, and one that may still be in use.
+     * The child is pruned although it may hold data, such as a claim, or is a Job that is still running. With inferred
+     * pruning, it is also pruned although it may still be in use.
      */
     PRUNE,
     /** The child is not updated while anything that it comes {@linkplain Children#after after} is not ready. */
-    FREEZE
+    FREEZE,
+    /** With {@link #RECREATE}, a claim, volume, Namespace or CRD is replaced too. All that it holds is lost. */
+    DISCARD_DATA
 }

@@ -33,6 +33,12 @@ public @interface Operator {
     /** The kinds of its children. */
     Class<? extends KubernetesObject>[] owns() default {};
 
+    /**
+     * When the children go that a pass no longer declares. Choose {@link Pruning#EXPLICIT} and call {@link Pass#prune},
+     * so that an early return deletes nothing.
+     */
+    Pruning pruning() default Pruning.INFERRED;
+
     /** The kinds that it only reads. */
     Class<? extends KubernetesObject>[] reads() default {};
 

@@ -41,12 +41,24 @@ public interface Pass extends Cluster, Children {
     @Override
     <T extends KubernetesObject> T create(T object);
 
+    /**
+     * Says that this pass declares every child that the primary should have, so that the others may be deleted when it
+     * ends. Call it after the last declaration. It needs {@link Pruning#EXPLICIT}.
+     *
+     * <p>Nothing is deleted if the pass fails, if a list that it read left out an object that does not fit its class,
+     * or while a child that may replace the old one is not ready.
+     */
+    default void prune() {
+        throw new UnsupportedOperationException("prune");
+    }
+
     /** Asks for another pass after a delay at the latest. Of several delays, the shortest counts. */
     void requeueAfter(Duration delay);
 
     /**
-     * Reports {@code Ready=False} without an error, and keeps this pass from pruning. The method returns. Unless
-     * {@link #requeueAfter} sets the pace, the primary is looked at again after a second, and then ever less often.
+     * Reports {@code Ready=False} without an error, and keeps this pass from inferred pruning. The method returns.
+     * Unless {@link #requeueAfter} sets the pace, the primary is looked at again after a second, and then ever less
+     * often.
      *
      * @param what completes "Waiting for", as in {@code "the backup to finish"}
      */

@@ -79,6 +79,7 @@ final class SettingsResolver {
                 time("request-timeout", properties.requestTimeout(), LONGEST_TIMEOUT),
                 time("watch-timeout", properties.watchTimeout(), LONGEST_TIMEOUT),
                 time("shutdown-timeout", properties.shutdownTimeout(), YEAR),
+                properties.pruneDelay().isZero() ? Duration.ZERO : time("prune-delay", properties.pruneDelay(), YEAR),
                 properties.failFast(),
                 properties.events().enabled(),
                 new Settings.History(

@@ -2,6 +2,7 @@ package dev.reckon.internal.spec;
 
 import dev.reckon.CleanUp;
 import dev.reckon.Operator;
+import dev.reckon.Pruning;
 import dev.reckon.Reconciler;
 import dev.reckon.TerminalException;
 import dev.reckon.Untyped;
@@ -40,7 +41,8 @@ public record OperatorSpec(
         boolean wakeOnStatus,
         boolean confineChildren,
         List<String> adoptsFieldsOf,
-        boolean plannable) {
+        boolean plannable,
+        Pruning pruning) {
     public static final Pattern CONDITION_TYPE = Pattern.compile("([a-z0-9.-]+/)?[A-Za-z0-9]([\\w.-]*[A-Za-z0-9])?");
     public static final Pattern DNS_LABEL = Pattern.compile("[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?");
 
@@ -75,7 +77,8 @@ public record OperatorSpec(
                             operator.wakeOnStatus(),
                             operator.confineChildren(),
                             List.of(operator.adoptsFieldsOf()),
-                            operator.plannable())
+                            operator.plannable(),
+                            operator.pruning())
                     .checked();
         } catch (IllegalArgumentException e) {
             throw new InvalidSetupException(
@@ -104,6 +107,10 @@ public record OperatorSpec(
         all.addAll(reads);
         all.addAll(writes);
         return List.copyOf(all);
+    }
+
+    public boolean cleansUp() {
+        return CleanUp.class.isAssignableFrom(type);
     }
 
     public boolean isOwned(KindId kind) {
