@@ -44,6 +44,11 @@ public abstract class AbstractCluster implements Cluster {
     /** Hears of each object that is handed out. */
     protected void handsOut(StoredObject object) {}
 
+    /** Hears of each object that a list leaves out, because it does not fit its class. */
+    protected void leavesOut(StoredObject unfit) {
+        Decoded.tellCurrentPass(unfit);
+    }
+
     @Override
     public <T extends KubernetesObject> Optional<T> get(Class<T> type, Ref ref) {
         KindId kind = readable(type);
@@ -123,6 +128,6 @@ public abstract class AbstractCluster implements Cluster {
 
     private <T extends KubernetesObject> List<T> decodeAll(List<StoredObject> objects, Class<T> type) {
         objects.forEach(this::handsOut);
-        return Decoded.list(objects, type);
+        return Decoded.list(objects, type, this::leavesOut);
     }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,12 +22,24 @@ public final class Decoded {
 
     private Decoded() {}
 
-    /** Sorts by namespace and name, and leaves out what does not fit the class, so one bad object stops no one. */
+    /**
+     * Sorts by namespace and name, and leaves out what does not fit the class, so one bad object stops no one. The pass
+     * on this thread hears of that, because it must not take the object for deleted.
+     */
     public static <T extends KubernetesObject> List<T> list(List<StoredObject> objects, Class<T> type) {
+        return list(objects, type, Decoded::tellCurrentPass);
+    }
+
+    static <T extends KubernetesObject> List<T> list(
+            List<StoredObject> objects, Class<T> type, Consumer<StoredObject> onUnfit) {
         objects.sort(Comparator.comparing(StoredObject::ref));
         List<T> decoded = new ArrayList<>(objects.size());
-        objects.forEach(object -> ifFit(object, type).ifPresent(decoded::add));
+        objects.forEach(object -> ifFit(object, type).ifPresentOrElse(decoded::add, () -> onUnfit.accept(object)));
         return decoded;
+    }
+
+    static void tellCurrentPass(StoredObject unfit) {
+        Optional.ofNullable(CurrentPass.get()).ifPresent(pass -> pass.onUnfit().accept(unfit));
     }
 
     public static <T extends KubernetesObject> Optional<T> ifFit(StoredObject object, Class<T> type) {

@@ -32,6 +32,11 @@ public final class Draft<T extends KubernetesObject> {
             return FieldPaths.render(FieldPaths.of(both));
         }
 
+        /** Returns whether they change anything outside the metadata and the status. */
+        public boolean changeContent() {
+            return resource.size() > (resource.has("metadata") ? 1 : 0);
+        }
+
         public static Patches none() {
             return new Patches(new JsonObject(), new JsonObject());
         }

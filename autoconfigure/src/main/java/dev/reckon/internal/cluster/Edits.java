@@ -3,28 +3,26 @@ package dev.reckon.internal.cluster;
 import com.google.gson.JsonObject;
 import dev.reckon.Cluster;
 import dev.reckon.Ref;
-import dev.reckon.internal.client.ApiFailure;
-import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.cluster.WriteResult.Verb;
 import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.decide.Means;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.SecretData;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
-import dev.reckon.internal.support.Backoff;
 import io.kubernetes.client.common.KubernetesObject;
-import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The writes of {@link Cluster}, on users' classes. */
 public final class Edits {
-    private static final int MOST_ATTEMPTS = 20;
-    private static final Backoff AFTER_CONFLICT = new Backoff(Duration.ofMillis(1), Duration.ofMillis(200));
+
     private static final List<String> SERVER_OWNED = List.of(
             "resourceVersion",
             "uid",
@@ -76,12 +74,12 @@ public final class Edits {
      * @param trustCache whether an edit that changes nothing of the cached state needs no look at the server
      */
     public <T extends KubernetesObject> T update(KindId kind, Ref ref, T object, Consumer<T> edit, boolean trustCache) {
-        StoredObject base = cached(kind, ref, object);
-        boolean resourceWritten = false;
-        int conflicts = 0;
-        while (true) {
-            boolean live = base == null;
-            base = base != null ? base : live(kind, ref, object);
+        AtomicReference<@Nullable StoredObject> cached = new AtomicReference<>(cached(kind, ref, object));
+        AtomicBoolean resourceWritten = new AtomicBoolean();
+        return Attempts.untilDone(kind.describe(ref), lost -> {
+            // Only the first attempt goes by the cache.
+            StoredObject known = cached.getAndSet(null);
+            StoredObject base = known != null ? known : live(kind, ref, object);
             if (base == null) {
                 throw new Superseded(404, "Cannot update " + kind.describe(ref) + ": it no longer exists.");
             }
@@ -89,40 +87,28 @@ public final class Edits {
             Draft<T> draft = new Draft<>(base, classOf(object));
             edit.accept(draft.object());
             Draft.Patches patches = draft.patches();
-            JsonObject resource = resourceWritten ? new JsonObject() : patches.resource();
+            JsonObject resource = resourceWritten.get() ? new JsonObject() : patches.resource();
             boolean separate = cluster.discovery().resource(kind).hasStatus();
             if (!separate && !patches.status().isEmpty()) {
                 resource.add("status", patches.status());
             }
             redactor.note(kind, resource);
             if (resource.isEmpty() && patches.status().isEmpty()) {
-                if (live || trustCache) {
-                    writer.skip(Verb.PATCH, base);
-                    return base.as(classOf(object));
+                if (known != null && !trustCache) {
+                    return null;
                 }
-                base = null;
-                continue;
-            }
-            try {
+                writer.skip(Verb.PATCH, base);
+            } else if (!resource.isEmpty()) {
                 StoredObject before = base;
-                base = resource.isEmpty() ? base : writer.patch(base, resource, false);
+                base = writer.patch(base, resource, false);
                 separate |= resource.has("status") && cluster.hasGainedStatus(before, base);
-                resourceWritten |= !resource.isEmpty();
-                if (separate && !patches.status().isEmpty()) {
-                    base = writer.patch(base, Trees.holding("status", patches.status()), true);
-                }
-                return base.as(classOf(object));
-            } catch (ApiFailure failure) {
-                if (!failure.is(ApiFailure.Meaning.CONFLICT) && !failure.is(ApiFailure.Meaning.GONE)) {
-                    throw failure;
-                } else if (++conflicts == MOST_ATTEMPTS) {
-                    throw new Superseded("Cannot update " + kind.describe(ref) + ": others changed it " + conflicts
-                            + " times meanwhile. Try again.");
-                }
-                Fence.sleep(AFTER_CONFLICT.after(conflicts));
-                base = null;
+                resourceWritten.set(true);
             }
-        }
+            if (separate && !patches.status().isEmpty()) {
+                base = writer.patch(base, Trees.holding("status", patches.status()), true);
+            }
+            return base.as(classOf(object));
+        });
     }
 
     public void delete(KindId kind, Ref ref, KubernetesObject object) {
@@ -132,7 +118,7 @@ public final class Edits {
         if (base != null && base.isDeleting()) {
             writer.skip(Verb.DELETE, base);
         } else if (base != null) {
-            writer.delete(base, false);
+            writer.delete(base, Means.DELETE, false);
         }
     }
 

@@ -12,6 +12,7 @@ import dev.reckon.internal.client.Resource;
 import dev.reckon.internal.cluster.WriteResult.Verb;
 import dev.reckon.internal.codec.Span;
 import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.decide.Means;
 import dev.reckon.internal.model.Echoed;
 import dev.reckon.internal.model.FieldPaths;
 import dev.reckon.internal.model.KindId;
@@ -69,15 +70,9 @@ final class LiveWriter implements ObjectWriter {
                     "Cannot create a " + kind.name() + " with no name. Set its name or generateName.");
         }
         // The name is chosen here and not by the server, so that the request can be repeated.
-        for (int attempt = 1; ; attempt++) {
-            try {
-                return post(kind, new Ref(ref.namespace(), GeneratedNames.from(prefix)), object, true, false);
-            } catch (ApiFailure failure) {
-                if (!failure.is(ApiFailure.Meaning.CONFLICT) || attempt == MOST_POSTS) {
-                    throw failure;
-                }
-            }
-        }
+        return Attempts.untilDone(
+                kind.describe(new Ref(ref.namespace(), prefix + "*")),
+                taken -> post(kind, new Ref(ref.namespace(), GeneratedNames.from(prefix)), object, true, false));
     }
 
     @Override
@@ -152,8 +147,8 @@ final class LiveWriter implements ObjectWriter {
     }
 
     @Override
-    public @Nullable StoredObject delete(StoredObject base, boolean locked) {
-        JsonObject options = Trees.of("propagationPolicy", "Background");
+    public @Nullable StoredObject delete(StoredObject base, Means means, boolean locked) {
+        JsonObject options = Trees.of("propagationPolicy", means == Means.ORPHAN ? "Orphan" : "Background");
         options.add(
                 "preconditions",
                 locked ? Trees.of("uid", base.uid(), "resourceVersion", base.version()) : Trees.of("uid", base.uid()));
@@ -164,7 +159,9 @@ final class LiveWriter implements ObjectWriter {
                             base.kind(),
                             base.ref(),
                             base,
-                            Call.delete(resource(base.kind()), base.ref(), options),
+                            means == Means.EVICT
+                                    ? Call.evict(resource(base.kind()), base.ref(), options)
+                                    : Call.delete(resource(base.kind()), base.ref(), options),
                             reply -> Span.textOf(reply.members().get("kind")).equals("Status")
                                     ? Optional.<StoredObject>empty()
                                     : Optional.of(StoredObject.of(base.kind(), reply)))
@@ -181,7 +178,11 @@ final class LiveWriter implements ObjectWriter {
             throw failure;
         }
 
-        if (last != null && last.isDeleting() && !isGone(last)) {
+        if (means == Means.EVICT) {
+            // The reply to an eviction does not say whether the Pod is gone or has begun to terminate.
+            last = cluster.caches().readLive(base.kind(), base.ref());
+        }
+        if (last != null && last.uid().equals(base.uid()) && last.isDeleting() && !isGone(last)) {
             cluster.caches().learn(last);
 
             note(Verb.DELETE, base.kind(), base.ref(), Write.Outcome.CHANGED, base, last);

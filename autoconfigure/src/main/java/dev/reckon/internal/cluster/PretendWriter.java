@@ -8,6 +8,7 @@ import dev.reckon.internal.cluster.WriteResult.Verb;
 import dev.reckon.internal.codec.MergePatch;
 import dev.reckon.internal.codec.Span;
 import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.decide.Means;
 import dev.reckon.internal.model.FieldPaths;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
@@ -62,7 +63,7 @@ public final class PretendWriter implements ObjectWriter {
     }
 
     @Override
-    public @Nullable StoredObject delete(StoredObject base, boolean locked) {
+    public @Nullable StoredObject delete(StoredObject base, Means means, boolean locked) {
         listener.accept(
                 new WriteResult(Verb.DELETE, base.kind(), base.ref(), Write.Outcome.CHANGED, base, null, List::of));
         return null;

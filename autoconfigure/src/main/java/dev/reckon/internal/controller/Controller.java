@@ -13,6 +13,7 @@ import dev.reckon.internal.cluster.Edits;
 import dev.reckon.internal.cluster.EventRecorder;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.coordination.Leadership;
+import dev.reckon.internal.decide.OwnerMark;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.Redactor;
@@ -20,7 +21,6 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.Pause;
 import dev.reckon.internal.reconcile.Reconciliation;
 import dev.reckon.internal.reconcile.TypedReconciler;
-import dev.reckon.internal.reconcile.children.Reclaimer;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
@@ -86,11 +86,6 @@ public final class Controller {
         this.mapped = new MappedEvents(feeds, dispatcher, threads);
         feeds.primary().listen(this::onPrimary);
         cluster.health().onRecovery(dispatcher::retryNow);
-    }
-
-    /** Returns the fence of the pass that runs on this thread, if one does. */
-    public static @Nullable Fence currentPass() {
-        return Workers.currentPass();
     }
 
     public OperatorSpec spec() {
@@ -210,7 +205,7 @@ public final class Controller {
         boolean owned = feeds.owned().containsKey(kind);
         Set<Ref> concerned = feeds.readersOf(change);
         if (owned && change.before() == null) {
-            Reclaimer.heirOf(change.latest()).ifPresent(concerned::add);
+            OwnerMark.heirOf(change.latest()).ifPresent(concerned::add);
         }
         Set<Ref> told = dispatcher.onOther(change, concerned, owned);
         if (feeds.isMapped(kind)) {
@@ -233,7 +228,7 @@ public final class Controller {
         String finalizer = Marks.finalizer(spec.name());
         if (dispatcher.term() != 0
                 && feeds.isSelective()
-                && feeds.shard().isEmpty()
+                && !feeds.shard().isOneOfSeveral()
                 && !departed.isDeleting()
                 && departed.finalizers().contains(finalizer)) {
             LOG.warn(

@@ -303,7 +303,7 @@ final class Dispatcher {
             feeds.forget(ref, resource.dependencies());
         } else if (!feeds.isSelective()) {
             requireNonNull(running.get(ref)).pass().close("the resource is gone");
-        } else if (!feeds.shard().isEmpty()) {
+        } else if (feeds.shard().isOneOfSeveral()) {
             // Under a selector, it may be this very pass that moved the resource out, and its status is still due.
             requireNonNull(running.get(ref)).pass().supersede("has left this shard");
         }

@@ -1,6 +1,5 @@
 package dev.reckon.internal.controller;
 
-import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.PassInput;
@@ -25,8 +24,6 @@ import org.slf4j.MDC;
 /** The threads that run one reconciler's passes. */
 final class Workers {
     private static final Logger LOG = LoggerFactory.getLogger(Workers.class);
-    // Lets the Cluster bean obey the fence of the pass that it is called from.
-    private static final ThreadLocal<Fence> CURRENT = new ThreadLocal<>();
 
     private final ReconcilerFeeds feeds;
     private final String name;
@@ -57,10 +54,6 @@ final class Workers {
         this.clocks = clocks;
         this.threads = threads;
         this.observations = observations;
-    }
-
-    static @Nullable Fence currentPass() {
-        return CURRENT.get();
     }
 
     void start() {
@@ -131,7 +124,7 @@ final class Workers {
         Instant startedAt = clocks.now();
         MDC.put("reconciler", name);
         MDC.put("resource", resource);
-        CURRENT.set(pass);
+
         PassObservation observation = new PassObservation(observations, name, resource);
         PassOutcome outcome = null;
         Verdict verdict;
@@ -159,7 +152,7 @@ final class Workers {
             if (loop != null) {
                 reporter.loop(pass.primary(), loop);
             }
-            CURRENT.remove();
+
             MDC.clear();
         }
     }

@@ -34,16 +34,17 @@ public final class ChildMarks {
 
     private final Ownership ownership;
     private final StoredObject owner;
-    private final String shard;
+    private final Shard shard;
 
-    public ChildMarks(Ownership ownership, String shard) {
+    public ChildMarks(Ownership ownership, Shard shard) {
         this.ownership = ownership;
         this.owner = ownership.owner();
         this.shard = shard;
     }
 
-    public static boolean isFormatTwo(StoredObject child) {
-        return child.annotations().containsKey(Marks.OWNER_API_VERSION);
+    /** Returns whether a child that has its declared fields is applied without the marks of format 2. */
+    public static boolean staysInFormatOne(StoredObject child) {
+        return FormatOne.isUsedBy(child.annotations());
     }
 
     /** Puts the marks of format 1 on a new object, in place of any that it was copied with. */
@@ -76,7 +77,7 @@ public final class ChildMarks {
     /** Returns whether a child has format 2, and something of that is out of date. */
     public boolean areOutdated(StoredObject child, Placement placement, Needs needs) {
         Map<String, String> stored = child.annotations();
-        if (!stored.containsKey(Marks.OWNER_API_VERSION)) {
+        if (FormatOne.isUsedBy(stored)) {
             return false;
         }
         JsonObject wanted = new JsonObject();
@@ -95,11 +96,19 @@ public final class ChildMarks {
         JsonObject before = child.tree("metadata");
         JsonObject after = before.deepCopy();
         putFormatOne(after, child.ref(), placement, KEPT_BY_A_MEND);
-        if (!after.equals(before) || isFormatTwo(child) || (needs != null && !needs.equals(Needs.storedOn(child)))) {
+        if (!after.equals(before)
+                || !staysInFormatOne(child)
+                || (needs != null && !needs.equals(Needs.storedOn(child)))) {
             putFormatTwo(Trees.ensure(after, "annotations"), child.ref(), placement, needs, child.annotations());
         }
         JsonObject patch = MergePatch.of(() -> before, before, after);
         return patch.isEmpty() ? patch : Trees.holding("metadata", patch);
+    }
+
+    /** Returns the patch that restores a child's labels alone; empty if they are in order. */
+    public JsonObject relabel(StoredObject child) {
+        JsonObject labels = Trees.object(mend(child, Placement.storedOn(child), null), "metadata", "labels");
+        return labels.isEmpty() ? labels : Trees.holding("metadata", Trees.holding("labels", labels));
     }
 
     private void putFormatOne(JsonObject metadata, Ref ref, Placement placement, Set<String> kept) {
@@ -109,9 +118,7 @@ public final class ChildMarks {
         annotations.keySet().removeIf(key -> key.startsWith(PREFIX) && !kept.contains(key));
         labels.addProperty(Marks.RECONCILER, ownership.reconciler());
         labels.addProperty(Marks.OWNER_UID, owner.uid());
-        if (!shard.isEmpty()) {
-            labels.addProperty(Marks.SHARD, shard);
-        }
+        shard.mark(labels);
         if (!ref.name().isEmpty() && !metadata.has("generateName")) {
             annotations.addProperty(Marks.SELF, Marks.name(ref));
         }

@@ -19,18 +19,23 @@ public record ChildStatus(ChildView.Status status, String why) {
         return new ChildStatus(ChildView.Status.WAITING, why);
     }
 
-    public static ChildStatus held(String what, Object need) {
-        return new ChildStatus(ChildView.Status.HELD, what + " is held back until " + need + " is ready");
+    public static ChildStatus failed(String why) {
+        return of(ChildView.Status.FAILED, why);
     }
 
-    public static ChildStatus failed(String why) {
-        return new ChildStatus(ChildView.Status.FAILED, why.endsWith(".") ? why.substring(0, why.length() - 1) : why);
+    /** Drops the full stop that the server's text may end in. */
+    public static ChildStatus of(ChildView.Status status, String why) {
+        return new ChildStatus(status, why.endsWith(".") ? why.substring(0, why.length() - 1) : why);
     }
 
     public static ChildStatus terminating(StoredObject child) {
-        List<String> finalizers = child.finalizers();
         return new ChildStatus(
-                ChildView.Status.DELETING,
-                "it is being deleted" + (finalizers.isEmpty() ? "" : ", and held by " + String.join(", ", finalizers)));
+                ChildView.Status.DELETING, Why.TERMINATING.of(holders(child)).toString());
+    }
+
+    /** Returns the end of a clause that names the finalizers of an object; empty if it has none. */
+    static String holders(StoredObject child) {
+        List<String> finalizers = child.finalizers();
+        return finalizers.isEmpty() ? "" : ", and held by " + String.join(", ", finalizers);
     }
 }

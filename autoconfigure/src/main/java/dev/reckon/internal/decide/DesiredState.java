@@ -2,6 +2,7 @@ package dev.reckon.internal.decide;
 
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
+import dev.reckon.Ref;
 import dev.reckon.internal.codec.Digest;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
@@ -9,21 +10,49 @@ import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import org.jspecify.annotations.Nullable;
 
-/** The fields that a child should have, ready to be applied. */
+/** The fields that a child should have, with its marks, ready to be applied. */
 public final class DesiredState {
-    public final JsonObject body;
+    private final JsonObject body;
+    private final Placement placement;
     private final boolean secret;
     private final String stamp;
     private final long digest;
     private final String declared;
 
-    public DesiredState(KindId kind, JsonObject body, String declared) {
+    /** It takes over the body, and puts the marks on it. */
+    public DesiredState(KindId kind, Ref ref, JsonObject body, Placement placement, ChildMarks marks) {
+        this(
+                kind.equals(KindId.SECRET),
+                kind.equals(KindId.JOB) ? Long.toHexString(Digest.of(body)) : "",
+                ref,
+                body,
+                placement,
+                marks);
+    }
+
+    private DesiredState(
+            boolean secret, String declared, Ref ref, JsonObject body, Placement placement, ChildMarks marks) {
         this.declared = declared;
+        this.placement = placement.of(body);
+        marks.mark(body, ref, this.placement);
         this.body = body;
-        this.secret = kind.equals(KindId.SECRET);
+        this.secret = secret;
         this.digest = Digest.of(body);
         this.stamp = Long.toHexString(secret ? Digest.of(withoutValues(body)) : digest);
         Trees.ensure(body, "metadata", "annotations").addProperty(Marks.DIGEST, stamp);
+    }
+
+    /** Returns the same fields with the marks of another placement. */
+    public DesiredState at(Ref ref, Placement other, ChildMarks marks) {
+        return new DesiredState(secret, declared, ref, body.deepCopy(), other, marks);
+    }
+
+    public JsonObject body() {
+        return body;
+    }
+
+    public Placement placement() {
+        return placement;
     }
 
     /** For a Job, returns a digest of its fields without the marks, which a restore changes. */

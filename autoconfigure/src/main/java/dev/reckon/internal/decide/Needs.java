@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,11 +24,40 @@ public record Needs(Set<String> current, Set<String> former) {
 
     /** Returns null for a child of format 1 that came after something, as it does not say what. */
     public static @Nullable Needs storedOn(StoredObject child) {
-        Map<String, String> annotations = child.annotations();
-        if (!annotations.containsKey(Marks.AFTER) && Placement.storedOn(child).order() > 0) {
+        if (FormatOne.hidesNeeds(child)) {
             return null;
         }
+        Map<String, String> annotations = child.annotations();
         return new Needs(split(annotations.get(Marks.AFTER)), split(annotations.get(Marks.WAS_AFTER)));
+    }
+
+    /**
+     * Returns what to store on a child that is written.
+     *
+     * @param siblings the existing ones that it came after before
+     */
+    public static Needs whenWritten(Set<String> current, List<StoredObject> siblings, Ref owner) {
+        Set<String> former =
+                siblings.stream().map(other -> mark(other.key(), owner)).collect(Collectors.toCollection(HashSet::new));
+        former.removeAll(current);
+        return new Needs(current, former);
+    }
+
+    /**
+     * Returns a test for the siblings that an existing child may still be using once it is written after other needs.
+     * It is null if the child has dropped no need, which is nearly always so.
+     *
+     * @param declared the children that the pass has declared so far
+     */
+    public static @Nullable Predicate<StoredObject> formerOf(
+            StoredObject child, Set<String> current, Set<ObjectKey> declared, Ref owner) {
+        Needs stored = storedOn(child);
+        if (stored == null) {
+            Placement placement = Placement.storedOn(child);
+            return other ->
+                    !declared.contains(other.key()) && FormatOne.mayHaveComeAfter(placement, Placement.storedOn(other));
+        }
+        return current.containsAll(stored.all()) ? null : other -> stored.contains(mark(other.key(), owner));
     }
 
     /** Names a child. The owner's namespace is left out, so that the name survives a restore into another. */
@@ -38,6 +69,10 @@ public record Needs(Set<String> current, Set<String> former) {
 
     public static String join(Set<String> marks) {
         return String.join(",", new TreeSet<>(marks));
+    }
+
+    boolean contains(String mark) {
+        return current.contains(mark) || former.contains(mark);
     }
 
     public Set<String> all() {

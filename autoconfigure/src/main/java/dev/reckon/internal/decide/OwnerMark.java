@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reckon.Ref;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,24 @@ public record OwnerMark(String kind, Ref ref) {
     public static boolean isCopy(StoredObject object) {
         String self = object.annotations().get(Marks.SELF);
         return self != null && !self.equals(Marks.name(object.ref()));
+    }
+
+    /** Returns the name of the primary that an object with no controller would belong to after a restore. */
+    public static Optional<Ref> heirOf(StoredObject child) {
+        if (child.hasController() || !child.annotations().containsKey(Marks.ORDER)) {
+            return Optional.empty();
+        }
+        OwnerMark mark = storedOn(child);
+        if (mark == null) {
+            return FormatOne.heirOf(child);
+        } else if (!isCopy(child)) {
+            return Optional.of(mark.ref());
+        }
+        // It was beside its owner, and has kept its name in another namespace.
+        Ref ref = child.ref();
+        boolean moved = Marks.name(new Ref(mark.ref().namespace(), ref.name()))
+                .equals(child.annotations().get(Marks.SELF));
+        return moved ? Optional.of(new Ref(ref.namespace(), mark.ref().name())) : Optional.empty();
     }
 
     public String stored() {

@@ -12,6 +12,8 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.OperatorSpec;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Tells which objects are the children of one primary and one reconciler. */
 public final class Ownership {
@@ -49,6 +51,7 @@ public final class Ownership {
     /** Kubernetes allows no reference from a cluster-scoped object to a namespaced one, or across namespaces. */
     public boolean wantsReference(Ref child, Placement placement) {
         return !placement.retain()
+                && !placement.detached()
                 && (owner.ref().namespace().isEmpty() || owner.ref().namespace().equals(child.namespace()));
     }
 
@@ -106,6 +109,41 @@ public final class Ownership {
                 && KindId.parse(Trees.text(only, "apiVersion"), Trees.text(only, "kind"))
                         .is(owner.kind().group(), owner.kind().name())
                 && !Trees.text(only, "uid").equals(owner.uid());
+    }
+
+    /** Returns whether an object is a child that has lost all its marks, which is what {@code kubectl replace} does. */
+    boolean wasReplaced(StoredObject object) {
+        return object.ownerUid() == null && wasApplied(object) && !OwnerMark.isCopy(object);
+    }
+
+    /** As {@link #wasReplaced}, for a child whose earlier state is known. The UID shows that it is the same object. */
+    public boolean hasLostAllMarks(StoredObject before, StoredObject now) {
+        return now.uid().equals(before.uid())
+                && !now.annotations().containsKey(Marks.ORDER)
+                && isOurs(before)
+                && (now.ownerUid() == null || now.ownerUid().equals(owner.uid()))
+                && !now.isDeleting()
+                && !owner.isDeleting();
+    }
+
+    /**
+     * Returns whether an object whose {@linkplain OwnerMark#heirOf heir} has this primary's name was restored with it.
+     *
+     * @param lives tells whether a primary with a UID exists
+     */
+    public boolean isRestored(StoredObject object, Predicate<@Nullable String> lives) {
+        if (owner.uid().equals(object.ownerUid()) || object.isDeleting() || !hasOurLabel(object)) {
+            return false;
+        }
+        OwnerMark mark = OwnerMark.storedOn(object);
+        if (mark == null) {
+            return !lives.test(object.ownerUid());
+        }
+        // A restore brings children first. A copy that comes to an older namesake of its owner is not that one's.
+        return mark.kind().equals(owner.kind().name())
+                && (!OwnerMark.isCopy(object)
+                        || object.metadataText("creationTimestamp").compareTo(owner.metadataText("creationTimestamp"))
+                                <= 0);
     }
 
     private boolean isOtherReconciler(String fieldManager) {

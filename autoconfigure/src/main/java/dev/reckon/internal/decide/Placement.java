@@ -1,5 +1,8 @@
 package dev.reckon.internal.decide;
 
+import com.google.gson.JsonObject;
+import dev.reckon.ChildOption;
+import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
@@ -8,44 +11,80 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a child is tied to its owner.
+ * How a child is tied to its primary.
  *
  * @param order children of a higher order are deleted first
  * @param prune whether it may be pruned; null if it was created, not declared
  * @param alwaysPrune whether it was declared with {@code PRUNE}
+ * @param retain whether it is marked to be kept, by {@code RETAIN} or by Helm's annotation
+ * @param detached whether only its marks tie it, although it is not retained
  */
-public record Placement(int order, @Nullable Boolean prune, boolean alwaysPrune, boolean retain) {
-    public static final Placement CREATED = new Placement(0, null, false, false);
-    private static final Set<String> HOLDS_DATA = Set.of(
-            "/PersistentVolumeClaim",
-            "/PersistentVolume",
-            "/Namespace",
-            "apiextensions.k8s.io/CustomResourceDefinition");
+public record Placement(int order, @Nullable Boolean prune, boolean alwaysPrune, boolean retain, boolean detached) {
+    public static final Placement CREATED = new Placement(0, null, false, false, false);
+
+    private static final String HELM_POLICY = "helm.sh/resource-policy";
+
+    public static Placement declared(KindId kind, int order, Mode mode, Set<ChildOption> options) {
+        boolean always = options.contains(ChildOption.PRUNE);
+        Placement placement =
+                new Placement(order, always || !(mode == Mode.ONCE || Stake.holdsData(kind)), always, false, false);
+        return options.contains(ChildOption.RETAIN) ? placement.retained() : placement;
+    }
 
     public static Placement storedOn(StoredObject child) {
         Map<String, String> annotations = child.annotations();
         String order = annotations.getOrDefault(Marks.ORDER, "");
         String prune = annotations.get(Marks.PRUNE);
-        boolean retain = annotations.containsKey(Marks.RETAIN);
-        // Format 1 shows the option only where it made a difference.
         boolean always = "true".equals(prune)
-                && ("true".equals(annotations.get(Marks.ALWAYS_PRUNE)) || retain || holdsData(child.kind()));
-        return new Placement(
+                && ("true".equals(annotations.get(Marks.ALWAYS_PRUNE)) || FormatOne.impliesPruneOption(child.kind()));
+        Placement placement = new Placement(
                 order.matches("\\d{1,9}") ? Integer.parseInt(order) : 0,
                 prune == null ? null : prune.equals("true"),
                 always,
-                retain);
+                false,
+                annotations.containsKey(Marks.OWNER_UID) && !child.hasController());
+        return annotations.containsKey(Marks.RETAIN) || isKeep(annotations.get(HELM_POLICY))
+                ? placement.retained()
+                : placement;
     }
 
-    public static boolean holdsData(KindId kind) {
-        return HOLDS_DATA.contains(kind.group() + "/" + kind.name());
+    /** Returns this for an object that is about to be written, which may carry Helm's annotation. */
+    public Placement of(JsonObject body) {
+        return isKeep(Trees.text(body, "metadata", "annotations", HELM_POLICY)) ? retained() : this;
+    }
+
+    /**
+     * Returns this for what exists under the child's name. A child that a clean-up makes gets no owner reference,
+     * because a foreground deletion of its primary would collect it at once, and the clean-up would make it again.
+     */
+    public Placement over(@Nullable StoredObject state, StoredObject primary) {
+        if (state != null && isKeep(state.annotations().get(HELM_POLICY))) {
+            return retained();
+        }
+        return primary.isDeleting() && !retain && (state == null || storedOn(state).detached)
+                ? new Placement(order, prune, alwaysPrune, false, true)
+                : this;
+    }
+
+    /** Returns whether a declaration made it, as opposed to {@code create}. */
+    public boolean wasDeclared() {
+        return prune != null;
     }
 
     public boolean mayPrune() {
         return Boolean.TRUE.equals(prune);
     }
 
-    public Placement withOrder(int other) {
-        return new Placement(other, prune, alwaysPrune, retain);
+    Placement withOrder(int other) {
+        return new Placement(other, prune, alwaysPrune, retain, detached);
+    }
+
+    Placement retained() {
+        return new Placement(order, prune == null ? null : false, false, true, false);
+    }
+
+    // Helm ignores case and spaces here too.
+    private static boolean isKeep(@Nullable String policy) {
+        return policy != null && policy.strip().equalsIgnoreCase("keep");
     }
 }

@@ -3,6 +3,7 @@ package dev.reckon.internal.plan;
 import com.google.gson.JsonObject;
 import dev.reckon.internal.cluster.WriteResult;
 import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.ObjectKey;
@@ -170,7 +171,9 @@ final class Journal {
                     key.kind(),
                     key.ref(),
                     fields(after.kind(), differences),
-                    Workloads.runsPods(before));
+                    Stake.canKeepPods(before, after.tree("spec"))
+                            ? Workloads.restarts(before, after)
+                            : Workloads.runsPods(before));
         }
         return differences.isEmpty()
                 ? null

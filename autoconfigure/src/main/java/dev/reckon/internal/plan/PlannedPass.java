@@ -2,9 +2,10 @@ package dev.reckon.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reckon.CleanUp;
 import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.client.Fence;
+import dev.reckon.internal.decide.Gate;
+import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
@@ -61,7 +62,7 @@ final class PlannedPass {
                 return;
             }
             if (primary.isDeleting()
-                    && CleanUp.class.isAssignableFrom(spec.type())
+                    && spec.cleansUp()
                     && spec.names().stream().map(Marks::finalizer).anyMatch(primary.finalizers()::contains)) {
                 journal.note(
                         Note.Type.UNKNOWN,
@@ -141,7 +142,7 @@ final class PlannedPass {
                     hides);
         } else if (child.status() == ChildView.Status.LEFT_OVER
                 && state != null
-                && "true".equals(state.annotations().get(Marks.PRUNE))) {
+                && Placement.storedOn(state).mayPrune()) {
             journal.note(
                     Note.Type.UNKNOWN, why + " It may be deleted later.", Set.of(Concern.CHANGES, Concern.DELETIONS));
         } else if (child.status() == ChildView.Status.FAILED && !child.exists() && !journal.isRefused(child.key())) {
@@ -151,7 +152,7 @@ final class PlannedPass {
 
     private void onEvent(StoredObject subject, boolean warning, String reason, String message) {
         // The plan lists the deletions that these announce.
-        if (!Set.of("Pruned", "TornDown").contains(reason)) {
+        if (!reason.equals(Gate.Motive.PRUNED.event()) && !reason.equals(Gate.Motive.TORN_DOWN.event())) {
             journal.note(Note.Type.EVENT, reason + ": " + message, Set.of());
         }
     }

@@ -3,9 +3,11 @@ package dev.reckon.internal.reconcile;
 import dev.reckon.ClusterException;
 import dev.reckon.Pass;
 import dev.reckon.RetryAfter;
+import dev.reckon.internal.cluster.CurrentPass;
 import dev.reckon.internal.cluster.LentParts;
 import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.cluster.PretendWriter;
+import dev.reckon.internal.reconcile.children.Announcer;
 import dev.reckon.internal.reconcile.children.ChildMemo;
 import dev.reckon.internal.reconcile.children.ChildSet;
 import dev.reckon.internal.reconcile.children.PassScope;
@@ -44,7 +46,7 @@ final class CallFinder {
     /** Repeats a call that has no result. */
     void settle(String name) {
         Map<String, Pass.IdempotentCall<?>> found = new HashMap<>(remembered.openCalls());
-        String obstacle = "it returns before that call";
+
         PassScope scope = pretending();
         Pass pass = new DefaultPass(scope, new ChildSet(scope, ChildMemo.NONE, false), remembered) {
             @Override
@@ -58,17 +60,20 @@ final class CallFinder {
                 throw new Stop();
             }
         };
-        try {
-            reconciler.reconcile(reconciler.draft(scope, scope.primary().current()), pass);
-        } catch (Stop stop) {
-            obstacle = "it comes to another call first";
-        } catch (Exception e) {
-            LOG.debug(
-                    "The search for the call \"{}\" ended early.",
-                    name,
-                    real.redactor().clean(e));
-            obstacle = "it ends with: " + e.getMessage();
-        }
+        String obstacle = new CurrentPass(real.guard(), true, unfit -> {}).during(() -> {
+            try {
+                reconciler.reconcile(reconciler.draft(scope, scope.primary().current()), pass);
+                return "it returns before that call";
+            } catch (Stop stop) {
+                return "it comes to another call first";
+            } catch (Exception e) {
+                LOG.debug(
+                        "The search for the call \"{}\" ended early.",
+                        name,
+                        real.redactor().clean(e));
+                return "it ends with: " + e.getMessage();
+            }
+        });
         Pass.IdempotentCall<?> call = found.get(name);
         if (call == null) {
             throw new IllegalStateException("The call for \"" + name
@@ -99,7 +104,7 @@ final class CallFinder {
         return new PassScope(
                 real.cluster(),
                 real.reconcilers(),
-                (subject, warning, reason, message) -> {},
+                new Announcer((subject, warning, reason, message) -> {}, primary.current(), real.redactor()),
                 real.guard(),
                 real.reads(),
                 writer,

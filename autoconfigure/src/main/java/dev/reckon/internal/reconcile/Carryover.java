@@ -9,7 +9,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one pass hands to the next pass of its resource. It is lost at a restart, so it only saves requests.
+ * What one pass hands to the next pass of its resource. It is lost at a restart. Each part then errs on the safe side:
+ * a request is sent again, a child is kept for longer, or the clean-up hook runs once more.
  *
  * @param contentDigest of the primary when the pass began
  * @param unconfirmed writes to confirm before the reconciler runs again

@@ -1,15 +1,17 @@
 package dev.reckon.internal.reconcile;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.gson.JsonObject;
 import dev.reckon.Children;
 import dev.reckon.Pass;
+import dev.reckon.Pruning;
 import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.cache.Index;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.cluster.AbstractCluster;
 import dev.reckon.internal.cluster.Edits;
-import dev.reckon.internal.cluster.EventRecorder;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.LentParts;
 import dev.reckon.internal.model.KindId;
@@ -17,13 +19,13 @@ import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
+import dev.reckon.internal.reconcile.children.Announcer;
 import dev.reckon.internal.reconcile.children.ChildSet;
 import dev.reckon.internal.reconcile.children.NotReadyReason;
 import dev.reckon.internal.reconcile.children.PassScope;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.reconcile.status.WantedCondition;
 import dev.reckon.internal.spec.OperatorSpec;
-import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.State;
 import io.kubernetes.client.common.KubernetesObject;
 import java.time.Duration;
@@ -76,12 +78,17 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     @Nullable
     String waitingFor;
 
+    boolean saidPrune;
+
+    /** The first object that a list has left out, because it does not fit its class. */
+    volatile @Nullable ObjectKey unfit;
+
     /** Repeats a call of {@code remember} that has no result. Only a clean-up has one. */
     @Nullable
     CallFinder callFinder;
 
     private final KubeCluster cluster;
-    private final EventRecorder events;
+    private final Announcer announcer;
     private final OperatorSpec spec;
     private final StoredObject primary;
     private final Fence fence;
@@ -95,7 +102,7 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     DefaultPass(PassScope scope, ChildSet children, Remembered remembered) {
         this.remembered = remembered;
         this.cluster = scope.cluster();
-        this.events = scope.events();
+        this.announcer = scope.announcer();
         this.reads = scope.reads();
         this.spec = reads.feeds().spec();
         this.primary = scope.primary().current();
@@ -170,18 +177,28 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     }
 
     @Override
+    public void prune() {
+        if (spec.pruning() != Pruning.EXPLICIT) {
+            // Its author would believe that an early return deletes nothing.
+            throw new TerminalException(spec.type().getSimpleName() + " calls prune(), but its pruning is inferred."
+                    + " Add pruning = Pruning.EXPLICIT to its @Operator.");
+        }
+        saidPrune = true;
+    }
+
+    @Override
     public void waitFor(String what) {
         waitingFor = waitingFor == null ? what : waitingFor + ", and for " + what;
     }
 
     @Override
     public void condition(String type, boolean status, String reason, String message) {
-        setCondition(new WantedCondition(type, status, checked(reason), Texts.shorten(redactor.clean(message))));
+        setCondition(new WantedCondition(type, status, checked(reason), requireNonNull(message)));
     }
 
     @Override
     public void conditionUnknown(String type, String reason, String message) {
-        setCondition(new WantedCondition(type, "Unknown", checked(reason), Texts.shorten(redactor.clean(message))));
+        setCondition(new WantedCondition(type, "Unknown", checked(reason), requireNonNull(message)));
     }
 
     @Override
@@ -273,7 +290,7 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
 
     private void raise(boolean warning, String reason, String message) {
         fence.check();
-        events.raise(primary, warning, checked(reason), Texts.shorten(redactor.clean(message)));
+        announcer.event(warning, checked(reason), message);
     }
 
     @Override
@@ -330,6 +347,11 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     protected void handsOut(StoredObject object) {
         redactor.note(object);
         children.lookedAt(object.kind(), object.ref());
+    }
+
+    @Override
+    protected void leavesOut(StoredObject object) {
+        unfit = unfit == null ? object.key() : unfit;
     }
 
     private static String checked(String reason) {

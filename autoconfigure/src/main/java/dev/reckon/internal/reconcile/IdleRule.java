@@ -1,20 +1,26 @@
 package dev.reckon.internal.reconcile;
 
+import dev.reckon.ClusterException;
+import dev.reckon.Pruning;
+import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.Conditions;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.reconcile.status.WantedCondition;
 import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.internal.view.State;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the children when a pass does nothing although the spec is as it was, as with a test for a pause annotation.
- * That lasts until a pass does something again. A condition carries it over a restart.
+ * Tells inferred pruning what to make of a pass that does nothing. If the spec is the one that the last pass to do
+ * something worked from, the reconciler is taken to pause, as with a test for an annotation, and the children stay
+ * until it does something again. If the spec has changed, it is taken to want no children. The condition
+ * {@code ChildrenKept} carries either finding over a restart.
  */
 public final class IdleRule {
     private static final String REASON = "PassDidNothing";
-    static final String WHY = "the last pass did nothing, although the spec had not changed";
+    private static final long EARLIER = -1;
 
     /**
      * What the passes so far have shown.
@@ -26,46 +32,92 @@ public final class IdleRule {
     private final OperatorSpec spec;
     private final PrimaryWriter primary;
     private final StoredObject seen;
+    private final BooleanSupplier used;
+    private final BooleanSupplier childrenAtStake;
     private final long edition;
     private boolean holding;
 
-    /** With no memo, it goes by the primary's status. */
-    IdleRule(OperatorSpec spec, PrimaryWriter primary, @Nullable Memo memo) {
+    /**
+     * @param used tells whether this pass has done anything
+     * @param memo null to go by the primary's status
+     */
+    IdleRule(
+            OperatorSpec spec,
+            PrimaryWriter primary,
+            BooleanSupplier used,
+            BooleanSupplier childrenAtStake,
+            @Nullable Memo memo) {
         this.spec = spec;
         this.primary = primary;
         this.seen = primary.current();
+        this.used = () -> spec.pruning() == Pruning.EXPLICIT || used.getAsBoolean();
+        this.childrenAtStake = childrenAtStake;
         if (memo != null) {
             edition = memo.edition();
             holding = memo.holding();
             return;
         }
+        String stored = spec.keepsCondition() ? Trees.text(Conditions.find(seen.tree("status"), type()), "status") : "";
         long reported = primary.reportedGeneration();
-        edition = reported != 0 && reported != seen.generation() ? -1 : primary.edition(seen);
-        holding = spec.keepsCondition() && Conditions.find(seen.tree("status"), type()) != null;
+        edition = stored.equals("False") || (reported != 0 && reported != seen.generation())
+                ? EARLIER
+                : primary.edition(seen);
+        holding = stored.equals("True");
+    }
+
+    /** Takes in that the reconciler has returned, and returns whether the children stay because it did nothing. */
+    boolean afterReturn() {
+        holding |= !used.getAsBoolean() && seen.generation() != 0 && !isEdited() && childrenAtStake.getAsBoolean();
+        return isHolding();
     }
 
     boolean isHolding() {
-        return holding;
+        return holding && !used.getAsBoolean();
     }
 
-    /** Takes in a pass that did nothing, and returns whether the children stay. */
-    boolean holds(BooleanSupplier childrenAtStake) {
-        holding |= seen.generation() != 0 && edition == primary.edition(seen) && childrenAtStake.getAsBoolean();
-        return holding;
+    /** A pass that did nothing says nothing about readiness. It does show that an earlier pass's error is over. */
+    boolean leavesReadiness(Verdict verdict) {
+        if (!isHolding() || verdict.state() != State.WAITING) {
+            return false;
+        }
+        Verdict stored = Verdict.storedOn(seen, spec);
+        return stored == null
+                || stored.state() != State.FAILED
+                || stored.reason().startsWith("Child");
     }
 
-    WantedCondition condition(boolean used) {
-        return holding && !used
+    WantedCondition condition() {
+        if (isHolding()) {
+            return new WantedCondition(
+                    type(),
+                    true,
+                    REASON,
+                    "The children are kept, because a pass did nothing although the spec had not changed.");
+        }
+        return !used.getAsBoolean() && !seen.isDeleting() && isEdited() && areChildrenLeft()
                 ? new WantedCondition(
                         type(),
-                        true,
-                        REASON,
-                        "The children are kept, because a pass did nothing although the spec had not changed.")
+                        false,
+                        REASON + "AfterEdit",
+                        "The spec has changed, and no pass has declared a child since.")
                 : WantedCondition.absent(type(), REASON);
     }
 
-    Memo memo(boolean used) {
-        return used ? new Memo(primary.edition(primary.accounted()), false) : new Memo(edition, holding);
+    Memo memo() {
+        return used.getAsBoolean() ? new Memo(primary.edition(primary.accounted()), false) : new Memo(edition, holding);
+    }
+
+    private boolean isEdited() {
+        return edition != primary.edition(seen);
+    }
+
+    // A pass that has failed because it cannot see its children must still be able to report that.
+    private boolean areChildrenLeft() {
+        try {
+            return childrenAtStake.getAsBoolean();
+        } catch (ClusterException unseen) {
+            return true;
+        }
     }
 
     private String type() {

@@ -1,10 +1,14 @@
 package dev.reckon.internal.reconcile;
 
 import com.google.gson.JsonObject;
+import dev.reckon.ClusterException;
 import dev.reckon.internal.cluster.Draft;
 import dev.reckon.internal.codec.UnfitObjectException;
+import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.reconcile.children.ChildSet;
+import dev.reckon.internal.reconcile.children.NotReadyReason;
 import dev.reckon.internal.reconcile.children.PassScope;
+import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.reconcile.status.WantedCondition;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.view.State;
@@ -12,120 +16,137 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Writes how a pass ended into its primary, with those of the reconciler's changes that count. */
+/** Writes the {@link Ending} of a pass into its primary: the reconciler's changes, the conditions and the finalizer. */
 final class PassEnding {
     private static final Logger LOG = LoggerFactory.getLogger(PassEnding.class);
 
+    /**
+     * What was written, or could not be.
+     *
+     * @param dropped the fields of the primary that the reconciler changed before its pass failed
+     * @param unfit whether an object did not fit its class
+     */
+    record Written(Verdict verdict, List<String> dropped, boolean unfit) {}
+
     private final OperatorSpec spec;
-    private final PassScope scope;
+    private final PrimaryWriter primary;
+    private final Redactor redactor;
     private final ChildSet children;
     private final DefaultPass pass;
-    private final PassUsage usage;
     private final IdleRule idle;
-    // The copy that the reconciler has been given, until it returns.
-    private @Nullable Draft<?> handedOut;
-    private Draft.Patches kept = Draft.Patches.none();
-    private Draft.Patches despiteFailure = Draft.Patches.none();
+    private final boolean failedBefore;
 
-    PassEnding(PassScope scope, ChildSet children, DefaultPass pass, PassUsage usage, IdleRule idle) {
+    PassEnding(PassScope scope, ChildSet children, DefaultPass pass, IdleRule idle, boolean failedBefore) {
         this.spec = scope.reads().feeds().spec();
-        this.scope = scope;
+        this.primary = scope.primary();
+        this.redactor = scope.redactor();
         this.children = children;
         this.pass = pass;
-        this.usage = usage;
         this.idle = idle;
+        this.failedBefore = failedBefore;
     }
 
-    Draft<?> handOut(Draft<?> draft) {
-        handedOut = draft;
-        return draft;
-    }
-
-    /** Returns the changes of a reconciler that has returned. */
-    Draft.Patches keep(Draft<?> draft) {
-        kept = draft.patches();
-        scope.redactor().note(spec.primaryKind(), kept.resource());
-        return kept;
-    }
-
-    /**
-     * Fails the pass with what a call on it threw, although the reconciler caught that. Its changes are still written.
-     */
-    void rethrowCaught(@Nullable Throwable caught) throws Throwable {
-        if (caught != null) {
-            despiteFailure = kept;
-            children.keepAll("a call on the pass threw, so the reconciler may not have got as far as declaring it");
-            throw caught;
+    /** Never throws. A write that fails is one more way for the pass to end. */
+    Written write(Ending ending) {
+        if (ending instanceof Ending.Threw threw) {
+            return failed(threw, List.of());
         }
-    }
-
-    /** Sets what {@code observe} made of the status after a failure, unless the reconciler's own changes count. */
-    void observed(JsonObject status) {
-        despiteFailure = hasChangesDespiteFailure() ? despiteFailure : new Draft.Patches(new JsonObject(), status);
-    }
-
-    boolean hasChangesDespiteFailure() {
-        return !despiteFailure.equals(Draft.Patches.none());
-    }
-
-    /** Returns the fields that the reconciler has changed, and that a failure keeps from being written. */
-    List<String> dropped() {
+        Draft.Patches changes = Draft.Patches.none();
         try {
-            List<String> fields = new ArrayList<>(
-                    handedOut == null ? List.of() : handedOut.patches().fields());
-            fields.removeAll(despiteFailure.fields());
-            return fields;
-        } catch (RuntimeException unfit) {
-            return List.of();
+            Verdict verdict = Verdict.DELETING;
+            if (ending instanceof Ending.Paused paused) {
+                verdict = finish(changes, paused.verdict());
+            } else if (ending instanceof Ending.Returned returned) {
+                changes = returned.changes();
+                verdict = finish(changes, returned.verdict());
+                if (verdict.state() == State.READY
+                        && primary.hasFinalizer()
+                        && !spec.cleansUp()
+                        && !children.needsFinalizer()) {
+                    primary.finalizer(false);
+                }
+            } else if (ending instanceof Ending.Finalized finalized && primary.hasFinalizer()) {
+                if (!finalized.changes().status().isEmpty()) {
+                    // Another finalizer may keep the primary for a while.
+                    finish(
+                            new Draft.Patches(
+                                    new JsonObject(), finalized.changes().status()),
+                            Verdict.waiting(State.DELETING, "Cleaned up.", false));
+                }
+                primary.finalizer(false);
+            }
+            return new Written(verdict, List.of(), false);
+        } catch (RuntimeException | StackOverflowError e) {
+            return failed(new Ending.Threw(e, null), changes.fields());
         }
+    }
+
+    /** Writes the conditions of a pass that did not get to its end, with some changes if it can. It never throws. */
+    Verdict report(Verdict verdict, Draft.Patches changes) {
+        try {
+            return finish(changes, verdict);
+        } catch (RuntimeException e) {
+            if (!changes.equals(Draft.Patches.none())) {
+                return report(verdict, Draft.Patches.none());
+            }
+            LOG.debug("Cannot report in the status that the pass ended with: {}", verdict.message(), redactor.clean(e));
+            // This verdict has no retry, so the status would stay unwritten. Retry as for the failed write.
+            return verdict.retry() == Verdict.Retry.NONE && !(e instanceof UnfitObjectException)
+                    ? Verdict.of(e, redactor, false).cleaned(redactor)
+                    : verdict;
+        }
+    }
+
+    private Written failed(Ending.Threw threw, List<String> unwritten) {
+        Throwable cause = threw.cause();
+        // A child that the server refuses says more than the input that is missing because of it.
+        NotReadyReason refusal = cause instanceof DefaultPass.MissingInput ? children.refusal() : null;
+        Verdict verdict =
+                (refusal != null ? Verdict.of(refusal) : Verdict.of(cause, redactor, failedBefore)).cleaned(redactor);
+        boolean serverListens =
+                !(cause instanceof ClusterException failure && (failure.code() == 0 || failure.code() == 429));
+        List<String> dropped = new ArrayList<>(threw.draft() == null ? unwritten : changedFields(threw.draft()));
+        if (verdict.state() != null && serverListens && !primary.isInDoubt()) {
+            Draft.Patches counted = threw.counted().get();
+            dropped.removeAll(counted.fields());
+            primary.keepGeneration(cause instanceof RenameCheck.Renamed);
+            verdict = report(verdict, counted);
+        }
+        return new Written(verdict, dropped, cause instanceof UnfitObjectException);
     }
 
     /** Returns the verdict as it was written. */
-    Verdict finish(Draft.Patches patches, Verdict raw) {
-        Verdict verdict = raw.cleaned(scope.redactor());
-        boolean idling = idle.isHolding() && !usage.isUsed();
-        if (idling || verdict.state() == State.PAUSED) {
-            scope.primary().keepGeneration(true);
-        }
+    private Verdict finish(Draft.Patches changes, Verdict raw) {
+        redactor.note(spec.primaryKind(), changes.resource());
+        Verdict verdict = raw.cleaned(redactor);
+        boolean paused = verdict.state() == State.PAUSED;
+        primary.keepGeneration(paused || idle.isHolding());
         Map<String, WantedCondition> conditions = new LinkedHashMap<>();
+        Consumer<WantedCondition> want = each -> conditions.put(each.type(), each);
         if (spec.keepsCondition()) {
-            // A pass that did nothing says nothing about readiness.
-            if (verdict.state() != State.PAUSED && !(idling && verdict.state() == State.WAITING)) {
-                conditions.put(
-                        spec.condition(),
-                        new WantedCondition(
-                                spec.condition(), verdict.state() == State.READY, verdict.reason(), verdict.message()));
+            if (!paused && !idle.leavesReadiness(verdict)) {
+                want.accept(new WantedCondition(
+                        spec.condition(), verdict.state() == State.READY, verdict.reason(), verdict.message()));
             }
-            Stream.of(idle.condition(usage.isUsed()), Pause.condition(spec, verdict))
-                    .forEach(each -> conditions.put(each.type(), each));
+            if (!paused) {
+                want.accept(idle.condition());
+            }
+            want.accept(Pause.condition(spec, verdict));
         }
-        conditions.putAll(pass.conditions);
-        scope.primary().finish(patches, conditions.values());
+        pass.conditions.values().forEach(each -> want.accept(each.withMessage(redactor.message(each.message()))));
+        primary.finish(changes, conditions.values());
         return verdict;
     }
 
-    /** As {@link #finish} for a pass that did not get to its end. It never throws. */
-    Verdict report(Verdict verdict) {
+    private static List<String> changedFields(Draft<?> draft) {
         try {
-            return finish(despiteFailure, verdict);
-        } catch (RuntimeException e) {
-            if (hasChangesDespiteFailure()) {
-                despiteFailure = Draft.Patches.none();
-                return report(verdict);
-            }
-            LOG.debug(
-                    "Cannot report in the status that the pass ended with: {}",
-                    verdict.message(),
-                    scope.redactor().clean(e));
-            // This verdict has no retry, so the status would stay unwritten. Retry as for the failed write.
-            return verdict.retry() == Verdict.Retry.NONE && !(e instanceof UnfitObjectException)
-                    ? Verdict.of(e, scope.redactor(), false).cleaned(scope.redactor())
-                    : verdict;
+            return draft.patches().fields();
+        } catch (RuntimeException unfit) {
+            return List.of();
         }
     }
 }

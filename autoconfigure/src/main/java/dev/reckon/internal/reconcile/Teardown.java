@@ -1,6 +1,5 @@
 package dev.reckon.internal.reconcile;
 
-import com.google.gson.JsonObject;
 import dev.reckon.Pass;
 import dev.reckon.internal.cluster.Draft;
 import dev.reckon.internal.reconcile.children.ChildSet;
@@ -8,7 +7,7 @@ import dev.reckon.internal.reconcile.children.NotReadyReason;
 import dev.reckon.internal.reconcile.children.PassScope;
 import dev.reckon.internal.view.State;
 
-/** The pass of a primary that is being deleted: the hook, then the children, then the finalizer. */
+/** The work of a pass whose primary is being deleted: first the clean-up hook, and then the children. */
 final class Teardown {
     private static final String UNSEEN = "Waiting for the watch to show whether the deletion orphans the children.";
 
@@ -16,21 +15,13 @@ final class Teardown {
     private final PassScope scope;
     private final ChildSet children;
     private final DefaultPass pass;
-    private final PassEnding ending;
     private boolean cleanedUp;
 
-    Teardown(
-            TypedReconciler<?> reconciler,
-            PassScope scope,
-            ChildSet children,
-            DefaultPass pass,
-            PassEnding ending,
-            boolean cleanedUp) {
+    Teardown(TypedReconciler<?> reconciler, PassScope scope, ChildSet children, DefaultPass pass, boolean cleanedUp) {
         this.reconciler = reconciler;
         this.scope = scope;
         this.children = children;
         this.pass = pass;
-        this.ending = ending;
         this.cleanedUp = cleanedUp;
     }
 
@@ -39,48 +30,44 @@ final class Teardown {
         return cleanedUp;
     }
 
-    Verdict run(PassInput input, PassUsage usage, Remembered remembered) throws Throwable {
+    Ending run(PassInput input, PassUsage usage, Remembered remembered) {
         if (!scope.primary().hasFinalizer()) {
-            return Verdict.DELETING;
+            return new Ending.Finalized(Draft.Patches.none());
         }
         scope.reads().tolerateAbsence();
-        Draft.Patches patches = Draft.Patches.none();
-        if (reconciler.cleansUp() && !cleanedUp) {
+        if (cleanedUp || !scope.reads().feeds().spec().cleansUp()) {
+            return removeChildren(input.deletion(), Draft.Patches.none());
+        }
+        Draft<?> draft = reconciler.draft(scope, input.primary());
+        try {
             pass.callFinder = new CallFinder(reconciler, scope, remembered);
-            Draft<?> draft = ending.handOut(reconciler.draft(scope, input.primary()));
             reconciler.cleanUp(draft, usage.watch(Pass.class, pass));
-            patches = ending.keep(draft);
+            Draft.Patches changes = draft.patches();
             // A hook must expect its inputs to be gone, and a refusal would hold the deletion for good.
-            ending.rethrowCaught(usage.failure(Verdict::mayPass));
+            Throwable caught = usage.failure(Verdict::mayPass);
+            if (caught != null) {
+                return new Ending.Threw(caught, draft, () -> changes);
+            }
             NotReadyReason refusal = children.refusal();
             if (pass.waitingFor != null) {
-                return ending.finish(patches, pass.waiting(State.DELETING, refusal));
+                return new Ending.Returned(pass.waiting(State.DELETING, refusal), changes);
             } else if (refusal != null) {
-                scope.events()
-                        .raise(
-                                input.primary(),
-                                true,
-                                refusal.reason(),
-                                Verdict.of(refusal).cleaned(scope.redactor()).message());
+                scope.announcer().event(true, refusal.reason(), refusal.message());
             }
             cleanedUp = true;
+            return removeChildren(input.deletion(), changes);
+        } catch (Throwable thrown) {
+            return new Ending.Threw(usage.unwrapped(thrown), draft);
         }
-        if (!children.hasNothingToTearDown(input.deletion() == PassInput.Deletion.ORPHANING)) {
-            if (input.deletion() == PassInput.Deletion.UNSEEN) {
-                return ending.finish(patches, Verdict.waiting(State.DELETING, UNSEEN, false));
-            }
-            String lingering = children.tearDown();
-            if (lingering != null) {
-                return ending.finish(patches, Verdict.waiting(State.DELETING, lingering, false));
-            }
+    }
+
+    private Ending removeChildren(PassInput.Deletion deletion, Draft.Patches changes) {
+        String obstacle = null;
+        if (children.hasAnyToTearDown(deletion == PassInput.Deletion.ORPHANING)) {
+            obstacle = deletion == PassInput.Deletion.UNSEEN ? UNSEEN : children.tearDown();
         }
-        if (!patches.status().isEmpty()) {
-            // Another finalizer may keep the primary for a while.
-            ending.finish(
-                    new Draft.Patches(new JsonObject(), patches.status()),
-                    Verdict.waiting(State.DELETING, "Cleaned up.", false));
-        }
-        scope.primary().finalizer(false);
-        return Verdict.DELETING;
+        return obstacle == null
+                ? new Ending.Finalized(changes)
+                : new Ending.Returned(Verdict.waiting(State.DELETING, obstacle, false), changes);
     }
 }

@@ -30,10 +30,6 @@ public final class TypedReconciler<T extends KubernetesObject> {
         return new TypedReconciler<>(reconciler, (Class<T>) spec.primary(), spec.type());
     }
 
-    boolean cleansUp() {
-        return reconciler instanceof CleanUp;
-    }
-
     boolean observes() {
         return observes;
     }

@@ -8,12 +8,12 @@ import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.client.ApiHealth;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.controller.Controller;
+import dev.reckon.internal.decide.OwnerMark;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.observe.Present;
 import dev.reckon.internal.reconcile.Remembered;
-import dev.reckon.internal.reconcile.children.Reclaimer;
 import dev.reckon.internal.view.ResourceDetail;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -57,7 +57,7 @@ record CachedPresent(Controller controller, Ref ref, Collection<Controller> all,
         if (primary == null || primary.ownerUid() == null) {
             return null;
         }
-        List<Ref> names = new ArrayList<>(Reclaimer.heirOf(primary).stream().toList());
+        List<Ref> names = new ArrayList<>(OwnerMark.heirOf(primary).stream().toList());
         for (JsonElement reference : Trees.array(primary.tree("metadata"), "ownerReferences")) {
             Stream.of(ref.namespace(), "")
                     .forEach(namespace -> names.add(new Ref(namespace, Trees.text(reference, "name"))));

@@ -7,9 +7,11 @@ import dev.reckon.TerminalException;
 import dev.reckon.internal.cache.Index;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.cluster.AbstractCluster;
+import dev.reckon.internal.cluster.CurrentPass;
 import dev.reckon.internal.cluster.Edits;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.ObjectWriter;
+import dev.reckon.internal.cluster.PretendWriter;
 import dev.reckon.internal.controller.Controller;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
@@ -21,7 +23,6 @@ import dev.reckon.internal.spec.WebhookSettings;
 import io.kubernetes.client.common.KubernetesObject;
 import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -86,9 +87,12 @@ final class SharedCluster extends AbstractCluster {
 
     @Override
     protected <R> R write(Function<Edits, R> action) {
-        Fence fence = Objects.requireNonNullElse(Controller.currentPass(), leading);
+        CurrentPass pass = CurrentPass.get();
+        Fence fence = pass == null ? leading : pass.fence();
         fence.check();
-        ObjectWriter writer = cluster.writer(Marks.MANAGER, fence, write -> {}, List.of());
+        ObjectWriter writer = pass != null && pass.replay()
+                ? new PretendWriter(cluster.clocks(), 0, write -> {})
+                : cluster.writer(Marks.MANAGER, fence, write -> {}, List.of());
         try {
             return action.apply(new Edits(cluster, writer, new Redactor()));
         } catch (ClusterException failure) {

@@ -1,5 +1,6 @@
 package dev.reckon.internal.reconcile.children;
 
+import dev.reckon.internal.decide.Reason;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.support.Clocks;
@@ -47,13 +48,16 @@ final class ApplyMemo {
 
     /** Returns why the server has just refused this very request, if it has. */
     @Nullable
-    String refusal(ObjectKey child, long requestDigest) {
+    Reason refusal(ObjectKey child, long requestDigest) {
         ChildMemo.Refusal refusal = refusals.get(child);
-        return refusal != null && refusal.requestDigest() == requestDigest ? refusal.message() : null;
+        return refusal != null && refusal.requestDigest() == requestDigest ? refusal.reason() : null;
     }
 
-    void refused(ObjectKey child, long requestDigest, String message) {
-        refusals.put(child, new ChildMemo.Refusal(requestDigest, clocks.nanos(), message));
+    /** A refusal that is known already keeps its time, so that it lapses. */
+    void refused(ObjectKey child, long requestDigest, Reason reason) {
+        if (refusal(child, requestDigest) == null) {
+            refusals.put(child, new ChildMemo.Refusal(requestDigest, clocks.nanos(), reason));
+        }
     }
 
     /** Notes an object that has a child's name, and returns whether it has been seen with another owner. */
@@ -68,11 +72,12 @@ final class ApplyMemo {
         appliedDigests.keySet().retainAll(children);
     }
 
-    ChildMemo toMemo(ChildMemo.Searches searches) {
+    ChildMemo toMemo(ChildMemo.Searches searches, Leftovers.Memo leftovers) {
         return new ChildMemo(
                 Map.copyOf(appliedDigests),
                 Map.copyOf(refusals),
                 foreign.isEmpty() ? foreignBefore : Set.copyOf(foreign),
-                searches);
+                searches,
+                leftovers);
     }
 }

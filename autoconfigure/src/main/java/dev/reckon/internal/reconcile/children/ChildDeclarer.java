@@ -6,6 +6,7 @@ import dev.reckon.Children;
 import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.cluster.Edits;
+import dev.reckon.internal.decide.Mode;
 import dev.reckon.internal.decide.RestartDigest;
 import dev.reckon.internal.model.KindId;
 import io.kubernetes.client.common.KubernetesObject;
@@ -69,7 +70,7 @@ final class ChildDeclarer implements Children {
     public <T extends KubernetesObject> Child<T> apply(String name, T child) {
         Ref ref = new Ref(Ref.of(child).namespace(), name);
         set.lendTo(child);
-        return declare(Edits.classOf(child), KindId.of(child), ref, () -> child, Declaration.Mode.ALWAYS);
+        return declare(Edits.classOf(child), KindId.of(child), ref, () -> child, Mode.ALWAYS);
     }
 
     @Override
@@ -79,7 +80,7 @@ final class ChildDeclarer implements Children {
 
     @Override
     public <T extends KubernetesObject> Child<T> apply(Class<T> kind, Ref ref, Supplier<T> child) {
-        return declare(kind, KindId.of(kind), ref, child, Declaration.Mode.WHILE_NEEDS_ARE_READY);
+        return declare(kind, KindId.of(kind), ref, child, Mode.WHILE_NEEDS_ARE_READY);
     }
 
     @Override
@@ -89,12 +90,12 @@ final class ChildDeclarer implements Children {
 
     @Override
     public <T extends KubernetesObject> Child<T> once(Class<T> kind, Ref ref, Supplier<T> child) {
-        return declare(kind, KindId.of(kind), ref, child, Declaration.Mode.ONCE);
+        return declare(kind, KindId.of(kind), ref, child, Mode.ONCE);
     }
 
     @Override
     public Child<V1Job> runOnce(Ref ref, Supplier<V1Job> job) {
-        return declare(V1Job.class, KindId.JOB, ref, job, Declaration.Mode.RUN_ONCE);
+        return declare(V1Job.class, KindId.JOB, ref, job, Mode.RUN_ONCE);
     }
 
     @Override
@@ -123,7 +124,7 @@ final class ChildDeclarer implements Children {
     }
 
     private <T extends KubernetesObject> Child<T> declare(
-            Class<T> type, KindId kind, Ref ref, Supplier<T> builder, Declaration.Mode mode) {
+            Class<T> type, KindId kind, Ref ref, Supplier<T> builder, Mode mode) {
         return set.declare(new Declaration<>(
                 type, kind, set.locate(type, kind, ref), builder, mode, needs, options, restartDigest));
     }

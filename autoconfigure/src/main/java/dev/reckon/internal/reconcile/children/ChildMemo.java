@@ -1,5 +1,6 @@
 package dev.reckon.internal.reconcile.children;
 
+import dev.reckon.internal.decide.Reason;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
 import java.util.Map;
@@ -12,15 +13,20 @@ import java.util.Set;
  * @param foreign the UIDs of objects that had a child's name and another owner
  */
 public record ChildMemo(
-        Map<ObjectKey, Long> appliedDigests, Map<ObjectKey, Refusal> refusals, Set<String> foreign, Searches searches) {
-    public static final ChildMemo NONE = new ChildMemo(Map.of(), Map.of(), Set.of(), Searches.NONE);
+        Map<ObjectKey, Long> appliedDigests,
+        Map<ObjectKey, Refusal> refusals,
+        Set<String> foreign,
+        Searches searches,
+        Leftovers.Memo leftovers) {
+    public static final ChildMemo NONE =
+            new ChildMemo(Map.of(), Map.of(), Set.of(), Searches.NONE, Leftovers.Memo.NONE);
 
     /**
      * The server's refusal of a child.
      *
      * @param requestDigest of the desired state, and of the state that it was applied to
      */
-    record Refusal(long requestDigest, long at, String message) {}
+    record Refusal(long requestDigest, long at, Reason reason) {}
 
     /**
      * Which searches for lost children are done, since each costs a list.
@@ -35,6 +41,18 @@ public record ChildMemo(
 
     /** A digest stays true whoever wrote meanwhile, because it covers the child's state. */
     public ChildMemo forNewTerm() {
-        return new ChildMemo(appliedDigests, Map.of(), foreign, Searches.NONE);
+        return new ChildMemo(appliedDigests, Map.of(), foreign, Searches.NONE, Leftovers.Memo.NONE);
+    }
+
+    /**
+     * Returns this for a primary whose children of some kinds may have lost their labels while no watch was running.
+     */
+    public ChildMemo afterDowntime(Set<KindId> kinds) {
+        return new ChildMemo(
+                appliedDigests,
+                refusals,
+                foreign,
+                new Searches(kinds, searches.rehomed, searches.listedForTeardown),
+                leftovers);
     }
 }

@@ -5,6 +5,7 @@ import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.view.ChildView;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +32,26 @@ public record ChildReport(
      * @param complete false if the pass ended early, so that there may be others
      * @param omitted how many undeclared ones are left out of a long list
      */
-    public record All(List<ChildReport> children, boolean complete, int omitted) {}
+    public record All(List<ChildReport> children, boolean complete, int omitted) {
+        /** Returns it with each message passed through a function. */
+        public All withMessages(UnaryOperator<String> change) {
+            return new All(
+                    children.stream()
+                            .map(each -> new ChildReport(
+                                    each.kind,
+                                    each.ref,
+                                    each.version,
+                                    each.status,
+                                    change.apply(each.message),
+                                    each.after,
+                                    each.order,
+                                    each.blocking,
+                                    each.held))
+                            .toList(),
+                    complete,
+                    omitted);
+        }
+    }
 
     public boolean exists() {
         return version != null;

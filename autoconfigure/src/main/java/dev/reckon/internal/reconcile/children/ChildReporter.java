@@ -3,17 +3,16 @@ package dev.reckon.internal.reconcile.children;
 import dev.reckon.Ref;
 import dev.reckon.internal.decide.ChildStatus;
 import dev.reckon.internal.decide.Placement;
+import dev.reckon.internal.decide.Reason;
+import dev.reckon.internal.decide.Why;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
-import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.ChildView;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -25,18 +24,7 @@ final class ChildReporter {
     private static final int MOST_UNDECLARED = 100;
     private static final int MOST_NAMED = 3;
 
-    private final Redactor redactor;
-    private final Map<ObjectKey, String> kept = new HashMap<>();
     private @Nullable ObjectKey blocking;
-
-    ChildReporter(Redactor redactor) {
-        this.redactor = redactor;
-    }
-
-    /** Notes why undeclared children are kept. */
-    void kept(Map<ObjectKey, String> reasons) {
-        kept.putAll(reasons);
-    }
 
     /** Returns what keeps the primary from being ready, or null. */
     @Nullable
@@ -46,7 +34,7 @@ final class ChildReporter {
         for (DeclaredChild<?> child : declared) {
             retryAfter =
                     retryAfter == null || Duration.ZERO.equals(child.retryAfter()) ? child.retryAfter() : retryAfter;
-            if (!child.isSettled() && (worst == null || (child.isFailed() && !worst.isFailed()))) {
+            if (!child.isSettled() && (worst == null || urgency(child) > urgency(worst))) {
                 worst = child;
             }
         }
@@ -54,20 +42,20 @@ final class ChildReporter {
             return null;
         }
         blocking = worst.key;
+        if (!worst.isFailed()) {
+
+            return new NotReadyReason(
+                    false, worst.kind.name(), "ChildNotReady", "Waiting for " + describe(worst), null);
+        }
         // The first failure may only follow from another, as a binding's does from its role's.
-        String message = !worst.isFailed()
-                ? "Waiting for " + describe(worst)
-                : declared.stream()
-                        .filter(DeclaredChild::isFailed)
-                        .limit(MOST_NAMED)
-                        .map(ChildReporter::describe)
-                        .collect(Collectors.joining(" "));
-        return new NotReadyReason(
-                worst.isFailed(),
-                worst.kind.name(),
-                worst.isFailed() ? worst.reason() : "ChildNotReady",
-                message,
-                retryAfter);
+        String message = declared.stream()
+                .filter(DeclaredChild::isFailed)
+                .limit(MOST_NAMED)
+                .map(ChildReporter::describe)
+                .collect(Collectors.joining(" "));
+        String reason =
+                worst.is(Why::isNameClash) ? "ChildNameTaken" : worst.isRefused() ? "ChildRefused" : "ChildFailed";
+        return new NotReadyReason(true, worst.kind.name(), reason, message, retryAfter);
     }
 
     /** Returns the message of a primary that waits for a child to go, if it does. */
@@ -81,23 +69,27 @@ final class ChildReporter {
                 + ChildStatus.terminating(lingering).why() + ".";
     }
 
+    /** @param reasons why each undeclared child is still there, as far as the pass has decided that */
     ChildReport.All report(
-            Collection<DeclaredChild<?>> declared, List<StoredObject> undeclared, boolean deleting, boolean complete) {
+            Collection<DeclaredChild<?>> declared,
+            List<StoredObject> undeclared,
+            Map<ObjectKey, Reason> reasons,
+            boolean deleting,
+            boolean complete) {
         List<ChildReport> reports = new ArrayList<>();
         for (DeclaredChild<?> child : declared) {
-            List<ObjectKey> after =
-                    child.declaration.needs().stream().map(need -> need.key).toList();
+            ChildStatus status = child.lastStatus();
             reports.add(report(
                     child.kind,
                     child.ref,
                     child.state(),
-                    child.lastStatus(),
-                    after,
-                    child.placement,
-                    child.lastStatus().status() == ChildView.Status.HELD || (child.isHeld() && !child.isBuildable())));
+                    status,
+                    child.declaration.needs().stream().map(need -> need.key).toList(),
+                    child.placement(),
+                    status.status() == ChildView.Status.HELD || (child.isHeld() && !child.wasBuilt())));
         }
         undeclared.stream()
-                .sorted(Comparator.comparing((StoredObject child) -> !kept.containsKey(child.key()))
+                .sorted(Comparator.comparing((StoredObject child) -> !reasons.containsKey(child.key()))
                         .thenComparing(StoredObject::ref))
                 .limit(MOST_UNDECLARED)
                 .forEach(child -> {
@@ -106,7 +98,7 @@ final class ChildReporter {
                             child.kind(),
                             child.ref(),
                             child,
-                            status(child, placement, deleting),
+                            status(child, placement, reasons.get(child.key()), deleting),
                             null,
                             placement,
                             false));
@@ -114,22 +106,27 @@ final class ChildReporter {
         return new ChildReport.All(reports, complete, Math.max(0, undeclared.size() - MOST_UNDECLARED));
     }
 
+    /** A disruption budget that is in the way comes before a mere wait, since it may need someone's attention. */
+    private static int urgency(DeclaredChild<?> child) {
+        return child.isFailed() ? 2 : child.is(Why.EVICTION_REFUSED::equals) ? 1 : 0;
+    }
+
     private static String describe(DeclaredChild<?> child) {
         return child.key + ": " + child.status().why() + ".";
     }
 
-    private ChildStatus status(StoredObject undeclared, Placement placement, boolean deleting) {
+    private static ChildStatus status(
+            StoredObject undeclared, Placement placement, @Nullable Reason reason, boolean deleting) {
         if (undeclared.isDeleting()) {
             return ChildStatus.terminating(undeclared);
         } else if (deleting && !placement.retain()) {
             return ChildStatus.waiting("it is deleted once the children after it are gone");
-        } else if (placement.prune() == null) {
+        } else if (!placement.wasDeclared()) {
             return new ChildStatus(ChildView.Status.CREATED, "");
         }
-        String why = placement.prune()
-                ? kept.getOrDefault(undeclared.key(), "the children after it are not gone yet")
-                : "it may hold data";
-        return new ChildStatus(ChildView.Status.LEFT_OVER, "it is no longer declared, and is kept because " + why);
+        return new ChildStatus(
+                ChildView.Status.LEFT_OVER,
+                "it is no longer declared" + (reason == null ? "" : ", and is kept because " + reason));
     }
 
     private ChildReport report(
@@ -140,13 +137,12 @@ final class ChildReporter {
             @Nullable List<ObjectKey> after,
             Placement placement,
             boolean held) {
-        String message = Texts.shorten(redactor.clean(status.why()));
         return new ChildReport(
                 kind,
                 state == null ? ref : state.ref(),
                 state == null ? null : state.version(),
                 status.status(),
-                message,
+                status.why(),
                 after,
                 placement.order(),
                 ObjectKey.of(kind, ref).equals(blocking),

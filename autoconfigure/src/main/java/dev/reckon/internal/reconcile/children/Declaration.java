@@ -1,9 +1,18 @@
 package dev.reckon.internal.reconcile.children;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.gson.JsonObject;
 import dev.reckon.ChildOption;
 import dev.reckon.Ref;
+import dev.reckon.internal.cluster.Edits;
+import dev.reckon.internal.cluster.LentParts;
+import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.decide.Mode;
 import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.model.PodTemplates;
 import io.kubernetes.client.common.KubernetesObject;
 import java.util.List;
 import java.util.Set;
@@ -24,26 +33,30 @@ record Declaration<T extends KubernetesObject>(
         Set<ChildOption> options,
         String restartDigest) {
 
-    /** When the child is built and applied. */
-    enum Mode {
-        ALWAYS,
-        WHILE_NEEDS_ARE_READY,
-        ONCE,
-        RUN_ONCE
-    }
-
-    boolean isNeverUpdated() {
-        return mode == Mode.ONCE || mode == Mode.RUN_ONCE;
-    }
-
     Placement placement() {
         int order = 0;
         for (DeclaredChild<?> need : needs) {
-            order = Math.max(order, need.placement.order() + 1);
+            order = Math.max(order, need.placement().order() + 1);
         }
-        boolean retain = options.contains(ChildOption.RETAIN);
-        boolean precious = retain || mode == Mode.ONCE || Placement.holdsData(kind);
-        boolean always = options.contains(ChildOption.PRUNE);
-        return new Placement(order, !precious || always, always, retain);
+        return Placement.declared(kind, order, mode, options);
+    }
+
+    /** Calls the reconciler's builder, and returns the fields to apply, with no marks yet. */
+    JsonObject build(LentParts lent, boolean hasStatus) {
+        KubernetesObject built =
+                requireNonNull(builder.get(), () -> "The supplier of " + kind.describe(ref) + " returned null.");
+        lent.lendTo(built);
+        JsonObject body = Edits.body(kind, ref, built);
+        if (hasStatus) {
+            body.remove("status");
+        }
+        if (kind.is("rbac.authorization.k8s.io", "ClusterRole") && Trees.at(body, "aggregationRule") != null) {
+            // Its controller writes the rules.
+            body.remove("rules");
+        }
+        if (!restartDigest.isEmpty()) {
+            Trees.ensure(PodTemplates.in(body), "metadata", "annotations").addProperty(Marks.RESTART_ON, restartDigest);
+        }
+        return body;
     }
 }

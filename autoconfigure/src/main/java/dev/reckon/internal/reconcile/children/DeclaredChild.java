@@ -1,51 +1,62 @@
 package dev.reckon.internal.reconcile.children;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reckon.Child;
-import dev.reckon.ChildOption;
 import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.decide.ChildStatus;
-import dev.reckon.internal.decide.DesiredState;
+import dev.reckon.internal.decide.Decision;
+import dev.reckon.internal.decide.Declared;
+import dev.reckon.internal.decide.Existing;
 import dev.reckon.internal.decide.Placement;
+import dev.reckon.internal.decide.Wanted;
+import dev.reckon.internal.decide.Why;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.view.ChildView;
 import io.kubernetes.client.common.KubernetesObject;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A declared child, and what the pass has made of it. */
+/** A declared child as the reconciler holds it: its declaration, and the last decision on it. */
 final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
-
-    static final String FAILED = "ChildFailed";
-
     final Declaration<T> declaration;
     final KindId kind;
     final Ref ref;
     final ObjectKey key;
-    final Placement placement;
 
-    private final ChildContext context;
+    private final ReadinessProbe probe;
+    private final Consumer<RuntimeException> onThrow;
     private final @Nullable DeclaredChild<?> namespace;
-    private @Nullable DesiredState desired;
+    private final Placement placement;
+    private @Nullable Decision outcome;
     private @Nullable StoredObject state;
-    private @Nullable ChildStatus obstacle;
     private @Nullable ChildStatus readiness;
-    private String reason = FAILED;
-    private @Nullable Duration retryAfter;
     private @Nullable ObjectKey follower;
+    private boolean built;
     private boolean looked;
-    private boolean held;
 
-    /** The namespace is null unless the pass has declared the one that the child is in. */
-    DeclaredChild(ChildContext context, Declaration<T> declaration, @Nullable DeclaredChild<?> namespace) {
-        this.namespace = namespace;
-        this.context = context;
+    /**
+     * @param namespace null unless the pass has declared the one that the child is in
+     * @param onThrow hears what this throws at the reconciler, which may catch it
+     */
+    DeclaredChild(
+            Declaration<T> declaration,
+            @Nullable DeclaredChild<?> namespace,
+            ReadinessProbe probe,
+            Consumer<RuntimeException> onThrow) {
         this.declaration = declaration;
+        this.namespace = namespace;
+        this.probe = probe;
+        this.onThrow = onThrow;
         this.kind = declaration.kind();
         this.ref = declaration.ref();
         this.key = ObjectKey.of(kind, ref);
@@ -88,13 +99,52 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
         return key.toString();
     }
 
-    /** As {@link #isReady}, for the engine, whose look does not count as the reconciler's. */
-    boolean isSettled() {
-        return status().status() == ChildView.Status.READY;
+    Placement placement() {
+        return placement;
     }
 
-    boolean wasLookedAt() {
-        return looked;
+    /** Returns its declaration as a fact. */
+    Wanted wanted() {
+        List<Wanted.Need> needs = new ArrayList<>();
+        for (DeclaredChild<?> need : declaration.needs()) {
+            needs.add(new Wanted.Need(
+                    need.key,
+                    need.isSettled(),
+                    need.state == null ? null : need.state.metadataText("creationTimestamp")));
+        }
+        return new Wanted(
+                ref,
+                declaration.mode(),
+                declaration.options(),
+                placement,
+                needs,
+                namespace != null && namespace.state == null ? namespace.key : null);
+    }
+
+    /**
+     * Returns its outcome as a fact.
+     *
+     * @param existing its state as a fact, where the rules need that
+     * @param read whether the reconciler has read it from the pass
+     */
+    Declared declared(@Nullable Existing existing, boolean read, boolean successor) {
+        Declared.Standing standing = isRefused()
+                ? Declared.Standing.REFUSED
+                : isFailed()
+                        ? Declared.Standing.FAILED
+                        : isSettled() ? Declared.Standing.READY : Declared.Standing.NOT_READY;
+        return new Declared(key, standing, existing, looked || read, isHeld(), isUpToDate(), successor);
+    }
+
+    /**
+     * Takes in the decision that ended the work on it.
+     *
+     * @param wasBuilt whether its declaration was built, and so compared with what exists
+     */
+    void settle(Decision decision, @Nullable StoredObject left, boolean wasBuilt) {
+        outcome = decision;
+        state = left;
+        built = wasBuilt;
     }
 
     @Nullable
@@ -102,122 +152,77 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
         return state;
     }
 
-    /** Returns whether the declaration may be built now, to be compared with what exists. */
-    boolean isBuildable() {
-        return switch (declaration.mode()) {
-            case ALWAYS -> true;
-            case WHILE_NEEDS_ARE_READY -> firstUnreadyNeed() == null;
-            case ONCE, RUN_ONCE -> false;
-        };
-    }
-
-    /** Notes that it exists, and may differ from its declaration until a need is ready. */
-    void hold() {
-        held = true;
-    }
-
-    boolean isHeld() {
-        return held;
-    }
-
-    /** Returns whether the server did not take it, or another object has its name. */
-    boolean isRefused() {
-        return !reason.equals(FAILED);
-    }
-
-    /** Returns whether this pass has built it, and what exists is what was built. */
-    boolean isUpToDate() {
-        return desired != null && !held && !isRefused();
-    }
-
-    boolean has(ChildOption option) {
-        return declaration.options().contains(option);
-    }
-
-    /** Builds the child on the first call. */
-    DesiredState desired() {
-        desired = desired != null ? desired : context.build(this);
-        return desired;
-    }
-
-    /** Returns what holds back its creation. Nothing is put in a declared namespace that turns out to be another's. */
-    @Nullable
-    DeclaredChild<?> firstObstacle() {
-        return namespace != null && namespace.state == null ? namespace : firstUnreadyNeed();
-    }
-
-    @Nullable
-    DeclaredChild<?> firstUnreadyNeed() {
-        return declaration.needs().stream()
-                .filter(need -> !need.isSettled())
-                .findFirst()
-                .orElse(null);
-    }
-
-    /**
-     * Sets the outcome.
-     *
-     * @param obstacle what keeps it from being ready whatever its state says
-     */
-    void settle(@Nullable StoredObject state, @Nullable ChildStatus obstacle) {
-        this.state = state;
-        this.obstacle = obstacle;
-        if (state != null) {
-            context.redactor().note(state);
-        }
-    }
-
-    /**
-     * As {@link #settle}, with the reason for the primary's condition.
-     *
-     * @param retryAfter the shortest wait before the server is asked again; null if only a change can help
-     */
-    void fail(String reason, @Nullable StoredObject state, ChildStatus obstacle, @Nullable Duration retryAfter) {
-        this.reason = reason;
-        this.retryAfter = retryAfter;
-        settle(state, obstacle);
-    }
-
-    String reason() {
-        return reason;
-    }
-
-    @Nullable
-    Duration retryAfter() {
-        return retryAfter;
+    /** As {@link #isReady}, for the engine, whose look does not count as the reconciler's. */
+    boolean isSettled() {
+        return status().status() == ChildView.Status.READY;
     }
 
     boolean isFailed() {
         return status().status() == ChildView.Status.FAILED;
     }
 
+    boolean isHeld() {
+        return is(Why::isHeldUpdate);
+    }
+
+    boolean isRefused() {
+        return is(Why::isRefusal);
+    }
+
+    boolean wasBuilt() {
+        return built;
+    }
+
+    /** Returns whether this pass has built it, and what exists is what was built. */
+    boolean isUpToDate() {
+        return built && !isHeld() && !isRefused();
+    }
+
+    /** Returns whether the reason of its outcome is of some sort. */
+    boolean is(Predicate<Why> sort) {
+        return outcome != null && outcome.reason().code() instanceof Why why && sort.test(why);
+    }
+
+    /** Returns the shortest wait before the server is asked again; null if only a change can help. */
+    @Nullable
+    Duration retryAfter() {
+        return outcome instanceof Decision.Refuse refusal ? refusal.retryAfter() : null;
+    }
+
     ChildStatus status() {
-        if (obstacle != null) {
-            return obstacle;
-        } else if (state == null) {
-            return ChildStatus.failed("its write failed");
+        ChildStatus decided = decidedStatus();
+        if (decided != null) {
+            return decided;
         } else if (readiness == null) {
-            readiness = context.judge(state, declaration.type());
+            readiness = probe.judge(requireNonNull(state), declaration.type());
         }
         return readiness;
     }
 
     /** As {@link #status}, but it never asks the server and so never throws. */
     ChildStatus lastStatus() {
-        return obstacle != null || state == null || readiness != null
+        return state == null || readiness != null || decidedStatus() != null
                 ? status()
-                : context.judgeOffline(state, declaration.type());
+                : probe.judgeOffline(state, declaration.type());
     }
 
     Optional<T> decoded() {
         return Optional.ofNullable(state).map(stored -> stored.as(declaration.type()));
     }
 
+    /** Returns what keeps it from being ready whatever its state says, if anything does. */
+    private @Nullable ChildStatus decidedStatus() {
+        if (outcome != null && outcome.reason().code() instanceof Why why && why.status() != null) {
+            return ChildStatus.of(why.status(), outcome.reason().toString());
+        }
+        return state == null ? ChildStatus.failed("its write failed") : null;
+    }
+
     private <R> R reporting(Supplier<R> call) {
         try {
             return call.get();
         } catch (RuntimeException e) {
-            context.onThrow().accept(e);
+            onThrow.accept(e);
             throw e;
         }
     }

@@ -1,6 +1,5 @@
 package dev.reckon.internal.reconcile.children;
 
-import dev.reckon.internal.cluster.EventRecorder;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.LentParts;
 import dev.reckon.internal.cluster.ObjectWriter;
@@ -20,7 +19,7 @@ import java.util.function.Consumer;
 public record PassScope(
         KubeCluster cluster,
         Collection<OperatorSpec> reconcilers,
-        EventRecorder events,
+        Announcer announcer,
         PassGuard guard,
         TrackedReads reads,
         ObjectWriter writer,

@@ -8,7 +8,7 @@ import dev.reckon.internal.cache.Change;
 import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.cache.Index;
 import dev.reckon.internal.cache.UserFunction;
-import dev.reckon.internal.codec.Digest;
+import dev.reckon.internal.decide.Shard;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.model.Marks;
@@ -42,7 +42,7 @@ public final class ReconcilerFeeds {
     private final Caches caches;
     private final Feed primary;
     private final boolean selective;
-    private final String shard;
+    private final Shard shard;
     private final Map<KindId, Feed> owned = new LinkedHashMap<>();
     private final Map<KindId, Feed> wide = new ConcurrentHashMap<>();
     private final Map<KindId, Feed> probes = new ConcurrentHashMap<>();
@@ -59,14 +59,13 @@ public final class ReconcilerFeeds {
         this.spec = spec;
         this.caches = caches;
         this.listener = listener;
-        this.shard = shardSelector.isAll() ? "" : Long.toHexString(Digest.of(shardSelector.toString()));
+        this.shard = Shard.of(shardSelector);
         LabelSelector primaries = selector(spec.primaryKind()).and(shardSelector);
         this.selective = !primaries.isAll();
         this.primary = caches.open(spec.primaryKind(), primaries);
         required.add(primary);
         this.unlabelled = new Unlabelled(caches, primary);
-        LabelSelector ours =
-                LabelSelector.parse(Marks.RECONCILER + (shard.isEmpty() ? "" : "," + Marks.SHARD + "=" + shard));
+        LabelSelector ours = shard.children();
         for (Class<?> type : spec.owns()) {
             required.add(owned.computeIfAbsent(KindId.of(type), kind -> listened(caches.open(kind, ours))));
         }
@@ -92,8 +91,7 @@ public final class ReconcilerFeeds {
         return selective;
     }
 
-    /** Returns the label value that marks this shard's children; empty if the replica is not a shard. */
-    public String shard() {
+    public Shard shard() {
         return shard;
     }
 
@@ -235,7 +233,9 @@ public final class ReconcilerFeeds {
     /** Returns the feed that can say of any name in its scope that it does not exist, if one is running. */
     @Nullable
     Feed authority(KindId kind) {
-        return kind.partial() || (kind.equals(spec.primaryKind()) && shard.isEmpty()) ? wide(kind) : wide.get(kind);
+        return kind.partial() || (kind.equals(spec.primaryKind()) && !shard.isOneOfSeveral())
+                ? wide(kind)
+                : wide.get(kind);
     }
 
     synchronized void track(Ref reader, Dependency read) {

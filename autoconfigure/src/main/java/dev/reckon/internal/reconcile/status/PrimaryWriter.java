@@ -4,6 +4,7 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import dev.reckon.internal.client.ApiFailure;
+import dev.reckon.internal.cluster.Attempts;
 import dev.reckon.internal.cluster.Draft;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.ObjectWriter;
@@ -24,13 +25,13 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One pass's writes to its primary. Each is locked on the version before it. After a conflict, it is sent again only if
  * the spec is the one that the pass saw and no one touched its fields.
  */
 public final class PrimaryWriter {
-    private static final int MOST_ATTEMPTS = 6;
 
     /** Digests of the last patches that changed nothing, each with the state that it did not change; 0 for none. */
     public record NoOps(long resource, long status, long at) {
@@ -132,10 +133,11 @@ public final class PrimaryWriter {
     }
 
     /**
-     * Sets whether the status goes on naming the generation that it names now, as this pass did not act on a later one.
+     * If told to, makes the status go on naming the generation that it names now, as this pass did not act on a later
+     * one.
      */
     public void keepGeneration(boolean keep) {
-        keepsGeneration = keep;
+        keepsGeneration |= keep;
     }
 
     /** Returns a number that changes when the spec does. */
@@ -150,17 +152,10 @@ public final class PrimaryWriter {
 
     /** As {@link #annotate}, for what stays true although the primary has been edited or is being deleted. */
     void annotateRegardless(JsonObject annotations) {
-        for (int attempt = 1; ; attempt++) {
-            try {
-                writer.patch(current, annotationPatch(annotations), false);
-                return;
-            } catch (ApiFailure failure) {
-                if (attempt == MOST_ATTEMPTS) {
-                    throw failure;
-                }
-                recover(failure, attempt);
-            }
-        }
+        Attempts.untilDone(seen, lost -> {
+            catchUp(lost);
+            return writer.patch(current, annotationPatch(annotations), false);
+        });
     }
 
     private static JsonObject annotationPatch(JsonObject annotations) {
@@ -222,57 +217,58 @@ public final class PrimaryWriter {
     }
 
     private void send(boolean toStatus, Supplier<JsonObject> build) {
-        for (int attempt = 1; ; attempt++) {
+        Attempts.untilDone(seen, lost -> {
+            catchUp(lost);
             if (overtaken) {
                 throw new Superseded(seen + " changed during the pass.");
             }
             JsonObject patch = build.get();
-            if (patch.isEmpty()) {
-                return;
-            }
             // A schema that prunes a field, or a webhook that undoes it, makes the same patch look needed on every
             // pass.
             long known = toStatus ? noOps.status() : noOps.resource();
-            if (known != 0 && known == requestDigest(patch)) {
+            if (!patch.isEmpty() && known != 0 && known == requestDigest(patch)) {
                 writer.skip(toStatus ? Verb.STATUS : Verb.PATCH, current);
-                return;
+            } else if (!patch.isEmpty()) {
+                patch(toStatus, patch);
             }
-            try {
-                StoredObject before = current;
-                StoredObject after = writer.patch(before, patch, toStatus);
-                if (!hasStatus && patch.has("status") && cluster.hasGainedStatus(before, after)) {
-                    throw new Superseded(seen.kind().name() + " has gained the status subresource.");
-                } else if (after.version().equals(before.version())) {
-                    noOps = toStatus
-                            ? new NoOps(
-                                    noOps.resource(),
-                                    requestDigest(patch),
-                                    cluster.clocks().nanos())
-                            : new NoOps(
-                                    requestDigest(patch),
-                                    noOps.status(),
-                                    cluster.clocks().nanos());
-                }
-                return;
-            } catch (ApiFailure failure) {
-                recover(failure, attempt);
+            return current;
+        });
+    }
+
+    private void patch(boolean toStatus, JsonObject patch) {
+        StoredObject before = current;
+        StoredObject after;
+        try {
+            after = writer.patch(before, patch, toStatus);
+        } catch (ApiFailure failure) {
+            if (failure.code() == 404) {
+                // Its CRD may have lost the status subresource.
+                cluster.discovery().refresh(seen.kind());
             }
+            throw failure;
+        }
+        if (!hasStatus && patch.has("status") && cluster.hasGainedStatus(before, after)) {
+            throw new Superseded(seen.kind().name() + " has gained the status subresource.");
+        } else if (after.version().equals(before.version())) {
+            long digest = requestDigest(patch);
+            noOps = new NoOps(
+                    toStatus ? noOps.resource() : digest,
+                    toStatus ? digest : noOps.status(),
+                    cluster.clocks().nanos());
         }
     }
 
-    private void recover(ApiFailure failure, int attempt) {
-        if (failure.code() == 404) {
-            cluster.discovery().refresh(seen.kind());
-        }
-        if (!failure.is(ApiFailure.Meaning.CONFLICT) && !failure.is(ApiFailure.Meaning.GONE)) {
-            throw failure;
+    /** Reads the primary anew after a write to it has lost a race. */
+    private void catchUp(@Nullable ApiFailure lost) {
+        if (lost == null) {
+            return;
         }
         StoredObject live = cluster.caches().readLive(seen.kind(), seen.ref());
         if (live == null || !live.uid().equals(seen.uid())) {
             throw new Superseded(seen + " was deleted during the pass.");
         }
         adopt(live);
-        overtaken |= attempt == MOST_ATTEMPTS || failure.code() == 404;
+        overtaken |= lost.code() == 404;
     }
 
     /** Moves on to a state that someone else wrote. */

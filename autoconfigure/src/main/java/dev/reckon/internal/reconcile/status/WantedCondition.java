@@ -18,6 +18,10 @@ public record WantedCondition(String type, String status, String reason, String 
         this(type, status ? "True" : "False", reason, message);
     }
 
+    public WantedCondition withMessage(String other) {
+        return new WantedCondition(type, status, reason, other);
+    }
+
     /** Removes a condition if its reason starts with a text, so that another's of the same type stays. */
     public static WantedCondition absent(String type, String reasonPrefix) {
         return new WantedCondition(type, "", reasonPrefix, "");

@@ -1,0 +1,224 @@
+package dev.reckon.internal.decide;
+
+import dev.reckon.ChildOption;
+import dev.reckon.Ref;
+import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.model.ObjectKey;
+import dev.reckon.internal.model.StoredObject;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Decides the next step for a declared child. */
+public final class ChildRules {
+    private static final String FOREIGN = "does not belong to this resource";
+    private static final Duration UNWATCHED = Duration.ofSeconds(1);
+
+    private final Gate gate;
+    private final Ownership ownership;
+    private final ChildMarks marks;
+    private final Ref primary;
+
+    public ChildRules(Gate gate, Ownership ownership, ChildMarks marks) {
+        this.gate = gate;
+        this.ownership = ownership;
+        this.marks = marks;
+        this.primary = ownership.owner().ref();
+    }
+
+    public Decision decide(Wanted child, Found found) {
+        StoredObject holder = found.holder();
+        if (found.ended() != null) {
+            return found.ended();
+        } else if (holder == null) {
+            return create(child, found);
+        }
+        return ownership.isOurs(holder) ? update(child, holder, found) : contend(child, holder, found);
+    }
+
+    private static Decision create(Wanted child, Found found) {
+        // Nothing is put in a declared Namespace that turns out to be someone else's.
+        ObjectKey awaited = child.missingNamespace() != null ? child.missingNamespace() : child.firstUnreadyNeed();
+        Found.Refusal refusal = found.learnt().refusal();
+        if (awaited != null) {
+            return new Decision.Hold(Why.CREATION_HELD.of(awaited));
+        }
+        return refusal != null ? refuse(refusal) : new Decision.Create(Why.MISSING.of());
+    }
+
+    private Decision update(Wanted child, StoredObject state, Found found) {
+        if (state.isDeleting()) {
+            return new Decision.Hold(Why.TERMINATING.of(ChildStatus.holders(state)));
+        } else if (state.hasController() || !ownership.wantsReference(child.ref(), child.placement())) {
+            return write(child, state, found);
+        }
+        // To orphan a child, the garbage collector strips its reference. It would delete one whose reference came back.
+        return ownership.owner().isDeleting()
+                ? new Decision.Hold(Why.IN_ORDER.of())
+                : found.ifPrimaryIsAlive(() -> write(child, state, found));
+    }
+
+    private Decision write(Wanted child, StoredObject state, Found found) {
+        Placement placement = child.placement();
+        if (child.mode().isNeverUpdated()) {
+            return afterMending(state, placement, null, found, new Decision.Hold(Why.IN_ORDER.of()));
+        }
+        ObjectKey unmet = firstUnmetNeed(child, state);
+        ObjectKey awaited = unmet == null && (child.has(ChildOption.FREEZE) || !child.isBuildable())
+                ? child.firstUnreadyNeed()
+                : unmet;
+        if (awaited != null) {
+            // If it is outdated, what comes after it must not take its old state for the new one.
+            boolean outdated = child.isBuildable() ? !found.applied() : unmet != null;
+            return afterMending(
+                    state,
+                    placement.withOrder(Math.max(
+                            placement.order(), Placement.storedOn(state).order())),
+                    unmet == null ? Needs.storedOn(state) : needsMetSoFar(child, state),
+                    found,
+                    new Decision.Hold((outdated ? Why.UPDATE_HELD : Why.NOT_COMPARED).of(awaited)));
+        }
+        Found.Refusal refusal = found.learnt().refusal();
+        Decision next;
+        if (refusal != null) {
+            next = recreate(child, state, found, refusal);
+        } else if (found.applied() && !found.resync() && !marks.areOutdated(state, placement, found.needs())) {
+            next = new Decision.Hold(Why.IN_ORDER.of());
+        } else {
+            next = new Decision.Apply(Why.DIFFERS.of());
+        }
+        // An apply cannot remove a reference or a mark that a patch has added.
+        boolean surplus = (state.hasController() && !ownership.wantsReference(child.ref(), placement))
+                || (!placement.retain() && Placement.storedOn(state).retain());
+        return surplus ? afterMending(state, placement, null, found, next) : next;
+    }
+
+    private Decision afterMending(
+            StoredObject state, Placement placement, @Nullable Needs needs, Found found, Decision then) {
+        return found.learnt().mended() || marks.mend(state, placement, needs).isEmpty()
+                ? then
+                : new Decision.Mend(placement, needs, Why.MARKS_DIFFER.of());
+    }
+
+    private Decision recreate(Wanted child, StoredObject state, Found found, Found.Refusal refusal) {
+        Found.InvalidUpdate update = refusal.update();
+        if (update == null || found.applied() || !child.has(ChildOption.RECREATE)) {
+            return refuse(refusal);
+        }
+        return found.given(Question.COULD_BE_CREATED, answer -> {
+            if (answer != Question.Answer.YES) {
+                return refuse(refusal);
+            }
+            Gate.Request request = new Gate.Request(
+                    Gate.Motive.RECREATED.of(update.explanation()),
+                    child.has(ChildOption.DISCARD_DATA),
+                    update.canKeepPods(),
+                    null);
+            // The declaration counts too, as the refused apply could not store that the child is to be kept.
+            Existing existing = Existing.of(state, primary);
+            Decision judged = gate.judge(child.placement().retain() ? existing.retained() : existing, request);
+            ObjectKey unready = child.firstUnreadyNeed();
+            if (judged instanceof Decision.Hold) {
+                return new Decision.Refuse(
+                        Why.NOT_REPLACED.of(judged.reason(), refusal.reason()), refusal.retryAfter());
+            } else if (unready != null) {
+                // It could be deleted, but not created.
+                return new Decision.Hold(Why.REPLACEMENT_HELD.of(unready));
+            }
+            // Orphaning leaves no trace on a child that has no reference.
+            return state.hasController() ? judged : found.ifPrimaryIsAlive(() -> judged);
+        });
+    }
+
+    /** Decides on an object that has the child's name and is not that child. */
+    private Decision contend(Wanted child, StoredObject holder, Found found) {
+        if (holder.isDeleting()) {
+            return new Decision.Refuse(Why.NAME_STILL_IN_USE.of(ChildStatus.holders(holder)), null);
+        }
+        Supplier<Decision> takeBack = () -> found.ifPrimaryIsAlive(() -> new Decision.Adopt(Why.RESTORED.of()));
+        if (ownership.wasReplaced(holder) && !found.hadAnotherOwner()) {
+            return takeBack.get();
+        } else if (FormatOne.mayBeRestored(holder, ownership)) {
+            return found.given(
+                    Question.LABELLED_OWNER_EXISTS,
+                    exists -> exists == Question.Answer.NO ? takeBack.get() : adopt(child, holder, found));
+        } else if (ownership.isLeftBehind(holder)) {
+            Decision judged = gate.judge(
+                    Existing.of(holder, primary), new Gate.Request(Gate.Motive.LEFT_BEHIND.of(), false, false, null));
+            return judged instanceof Decision.Hold
+                    ? nameTaken(
+                            "belongs to a deleted resource of the same name. It is left to the garbage collector, because "
+                                    + judged.reason(),
+                            null)
+                    : found.ifPrimaryIsAlive(() -> judged);
+        }
+        return adopt(child, holder, found);
+    }
+
+    private Decision adopt(Wanted child, StoredObject holder, Found found) {
+        String reconciler = holder.labels().get(Marks.RECONCILER);
+        boolean copy = OwnerMark.isCopy(holder);
+        boolean namesOurPrimary = ownership.owner().uid().equals(holder.ownerUid());
+        if (namesOurPrimary && reconciler != null && !copy) {
+            return nameTaken(
+                    "belongs to the reconciler " + reconciler + ". If this one had that name, add formerNames = \""
+                            + reconciler + "\" to its @Operator",
+                    null);
+        } else if (holder.hasController() || namesOurPrimary) {
+            return nameTaken(FOREIGN + " but to another. Give the child another name", null);
+        } else if (!child.has(ChildOption.ADOPT)) {
+            return nameTaken(FOREIGN + ". Give the child another name, or declare it with ChildOption.ADOPT", null);
+        }
+        OwnerMark mark = copy ? null : OwnerMark.storedOn(holder);
+        if (mark == null) {
+            return update(child, holder, found);
+        }
+        String claimed = FOREIGN + " but to " + mark.stored();
+        return found.given(Question.MARKED_OWNER_EXISTS, exists -> switch (exists) {
+            case NO -> update(child, holder, found);
+            case YES -> nameTaken(claimed, null);
+            case YES_FOR_NOW -> nameTaken(claimed, UNWATCHED);
+            case UNKNOWN ->
+                nameTaken(
+                        claimed + ", which this operator cannot look up. If that is gone, remove the annotation "
+                                + Marks.OWNER + " from it",
+                        FormatOne.isUsedBy(holder.annotations()) ? null : UNWATCHED);
+        });
+    }
+
+    /** Returns a need that is new to the child and not ready, if it has one. */
+    private @Nullable ObjectKey firstUnmetNeed(Wanted child, StoredObject state) {
+        for (Wanted.Need need : child.needs()) {
+            if (!need.ready()) {
+                Needs stored = Needs.storedOn(state);
+                if (stored == null
+                        ? FormatOne.isNewTo(state, need, ownership.manager())
+                        : !stored.current().contains(Needs.mark(need.key(), primary))) {
+                    return need.key();
+                }
+            }
+        }
+        return null;
+    }
+
+    /** Returns what to store on a child that waits for a new need: its other new needs have been ready once. */
+    private @Nullable Needs needsMetSoFar(Wanted child, StoredObject state) {
+        Needs stored = Needs.storedOn(state);
+        if (stored == null) {
+            return null;
+        }
+        Set<String> met = new HashSet<>(stored.current());
+        child.needs().stream().filter(Wanted.Need::ready).forEach(need -> met.add(Needs.mark(need.key(), primary)));
+        return new Needs(met, stored.former());
+    }
+
+    private static Decision refuse(Found.Refusal refusal) {
+        return new Decision.Refuse(refusal.reason(), refusal.retryAfter());
+    }
+
+    private static Decision nameTaken(String how, @Nullable Duration retryAfter) {
+        return new Decision.Refuse(Why.NAME_TAKEN.of(how), retryAfter);
+    }
+}

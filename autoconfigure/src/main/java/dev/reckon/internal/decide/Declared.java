@@ -1,0 +1,33 @@
+package dev.reckon.internal.decide;
+
+import dev.reckon.internal.model.ObjectKey;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the rules for pruning know of a child that the pass has declared.
+ *
+ * @param existing null if it does not exist
+ * @param lookedAt whether the reconciler read it, or asked whether it is ready
+ * @param held whether it exists, and may differ from its declaration until a need is ready
+ * @param upToDate whether this pass has built it, and what exists is what was built
+ * @param successor whether it was created by a pass that left out another child of its kind
+ */
+public record Declared(
+        ObjectKey key,
+        Standing standing,
+        @Nullable Existing existing,
+        boolean lookedAt,
+        boolean held,
+        boolean upToDate,
+        boolean successor) {
+
+    /** How far it has got. */
+    public enum Standing {
+        READY,
+        NOT_READY,
+        /** The server took it, and it has failed since. */
+        FAILED,
+        /** The server did not take it, or another object has its name. */
+        REFUSED
+    }
+}

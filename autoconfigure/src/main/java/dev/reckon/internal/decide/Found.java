@@ -1,0 +1,96 @@
+package dev.reckon.internal.decide;
+
+import dev.reckon.internal.model.StoredObject;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known of the object that has a declared child's name.
+ *
+ * @param holder null if there is none
+ * @param applied whether it has the declared fields; false if the declaration may not be built
+ * @param resync whether the declaration is to be applied even then
+ * @param needs what a write would store on it
+ * @param hadAnotherOwner whether this or an earlier pass has found it to be someone else's
+ * @param ended how the child's last run ended, if it is a Job that is gone and must not run again
+ */
+public record Found(
+        @Nullable StoredObject holder,
+        boolean applied,
+        boolean resync,
+        Needs needs,
+        boolean hadAnotherOwner,
+        @Nullable Decision ended,
+        Learnt learnt) {
+
+    /**
+     * The server's refusal of a declaration.
+     *
+     * @param reason as the child's status is to give it
+     * @param update null unless it refused an update as invalid just now, so that a new object might do
+     * @param retryAfter the shortest wait before it is asked again; null if a watch will tell
+     */
+    public record Refusal(
+            Reason reason,
+            @Nullable InvalidUpdate update,
+            @Nullable Duration retryAfter) {}
+
+    /**
+     * An update that the server does not allow.
+     *
+     * @param canKeepPods whether the declaration selects the same Pods as what exists
+     */
+    public record InvalidUpdate(String explanation, boolean canKeepPods) {}
+
+    /**
+     * What the executor has found out and done since it took up this state of the object. It only grows, so the rules
+     * come to an end.
+     */
+    public record Learnt(
+            Map<Question, Question.Answer> answers,
+            boolean mended,
+            @Nullable Refusal refusal) {
+        public static final Learnt NOTHING = new Learnt(Map.of(), false, null);
+
+        public Learnt afterMend() {
+            return new Learnt(answers, true, refusal);
+        }
+    }
+
+    public Found with(Question question, Question.Answer answer) {
+        Map<Question, Question.Answer> more = new HashMap<>(learnt.answers);
+        more.put(question, answer);
+        return with(new Learnt(more, learnt.mended, learnt.refusal));
+    }
+
+    /** Returns these facts after an apply, which may have moved the object on even if it was refused in the end. */
+    public Found with(@Nullable StoredObject state, @Nullable Refusal refusal) {
+        return new Found(
+                state,
+                applied,
+                resync,
+                needs,
+                hadAnotherOwner,
+                ended,
+                new Learnt(learnt.answers, learnt.mended, refusal));
+    }
+
+    public Found with(Learnt other) {
+        return new Found(holder, applied, resync, needs, hadAnotherOwner, ended, other);
+    }
+
+    /** Asks a question unless its answer is known, and otherwise goes on with the answer. */
+    Decision given(Question question, Function<Question.Answer, Decision> then) {
+        Question.Answer answer = learnt.answers().get(question);
+        return answer == null ? new Decision.NeedsLiveRead(question) : then.apply(answer);
+    }
+
+    /** Goes on once the server has confirmed that the primary is alive. If it is not, the executor ends the pass. */
+    Decision ifPrimaryIsAlive(Supplier<Decision> then) {
+        return given(Question.PRIMARY_IS_ALIVE, alive -> then.get());
+    }
+}

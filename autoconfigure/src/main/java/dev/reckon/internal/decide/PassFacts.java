@@ -1,0 +1,26 @@
+package dev.reckon.internal.decide;
+
+import dev.reckon.Pruning;
+import dev.reckon.internal.model.ObjectKey;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a pass that has ended shows of its intent.
+ *
+ * @param saidPrune whether the reconciler called {@code prune}
+ * @param failed whether a call on the pass threw
+ * @param waitingFor what it gave to {@code waitFor}, if it called that
+ * @param idle whether it did nothing, although the spec had not changed since a pass that did something
+ * @param requeued whether it called {@code requeueAfter}
+ * @param changedSpec whether the spec is no longer the one that it began with
+ * @param unfit an object that one of its lists left out because it does not fit its class, if there is one
+ */
+public record PassFacts(
+        Pruning pruning,
+        boolean saidPrune,
+        boolean failed,
+        @Nullable String waitingFor,
+        boolean idle,
+        boolean requeued,
+        boolean changedSpec,
+        @Nullable ObjectKey unfit) {}

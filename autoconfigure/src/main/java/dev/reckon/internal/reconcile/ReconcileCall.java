@@ -1,0 +1,136 @@
+package dev.reckon.internal.reconcile;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.gson.JsonObject;
+import dev.reckon.Pass;
+import dev.reckon.internal.cluster.Draft;
+import dev.reckon.internal.decide.PassFacts;
+import dev.reckon.internal.decide.PruneRules;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.children.ChildSet;
+import dev.reckon.internal.reconcile.children.Leftovers;
+import dev.reckon.internal.reconcile.children.NotReadyReason;
+import dev.reckon.internal.reconcile.children.PassScope;
+import dev.reckon.internal.view.State;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The work of an ordinary pass: it calls {@code reconcile}, prunes, and calls {@code observe}. */
+final class ReconcileCall {
+    private static final Logger LOG = LoggerFactory.getLogger(ReconcileCall.class);
+
+    private final TypedReconciler<?> reconciler;
+    private final PassScope scope;
+    private final ChildSet children;
+    private final DefaultPass pass;
+    private final PassUsage usage;
+    private final IdleRule idle;
+    private final Duration pruneDelay;
+    private final StoredObject seen;
+    private Leftovers.@Nullable Result pruned;
+
+    ReconcileCall(
+            Reconciliation shared,
+            PassScope scope,
+            ChildSet children,
+            DefaultPass pass,
+            PassUsage usage,
+            IdleRule idle) {
+        this.reconciler = shared.reconciler();
+        this.pruneDelay = shared.settings().pruneDelay();
+        this.scope = scope;
+        this.children = children;
+        this.pass = pass;
+        this.usage = usage;
+        this.idle = idle;
+        this.seen = scope.primary().current();
+    }
+
+    Ending run() {
+        Draft<?> draft = reconciler.draft(scope, seen);
+        if (scope.reads().feeds().spec().cleansUp()) {
+            scope.primary().finalizer(true);
+        }
+        Draft.Patches changes;
+        Throwable caught;
+        Verdict verdict;
+        try {
+            reconciler.reconcile(draft, usage.watch(Pass.class, pass));
+            changes = draft.patches();
+            // What a call on the pass threw fails the pass, also if the reconciler caught it.
+            caught = usage.failure(any -> true);
+            verdict = conclude(changes, caught != null);
+        } catch (Throwable thrown) {
+            return new Ending.Threw(usage.unwrapped(thrown), draft, this::observeAlone);
+        }
+        try {
+            changes = reconciler.observes() ? observe(draft) : changes;
+        } catch (Throwable thrown) {
+            if (caught == null) {
+                caught = thrown;
+            }
+        }
+        Draft.Patches counted = changes;
+        return caught == null ? new Ending.Returned(verdict, counted) : new Ending.Threw(caught, draft, () -> counted);
+    }
+
+    /** Returns when the next pass is due, if the reconciler or its leftovers want one. Call it after the last write. */
+    @Nullable
+    Duration requeueAfter() {
+        Duration again = pruned == null ? null : pruned.lookAgain();
+        // If the server has not stored the change of the spec, a pass at once would only make it again.
+        if (again == null || (again.isZero() && scope.primary().current().contentDigest() == seen.contentDigest())) {
+            return pass.requeueAfter;
+        }
+        return pass.requeueAfter == null || again.compareTo(pass.requeueAfter) < 0 ? again : pass.requeueAfter;
+    }
+
+    private Verdict conclude(Draft.Patches changes, boolean failed) {
+        boolean idling = idle.afterReturn();
+        NotReadyReason notReady = children.notReadyReason();
+        StoredObject latest = requireNonNullElse(scope.reads().feeds().primary().peek(seen.ref()), seen);
+        pruned = children.prune(
+                new PassFacts(
+                        scope.reads().feeds().spec().pruning(),
+                        pass.saidPrune,
+                        failed,
+                        pass.waitingFor,
+                        idling,
+                        pass.requeueAfter != null,
+                        changes.changeContent() || latest.contentDigest() != seen.contentDigest(),
+                        pass.unfit),
+                pruneDelay);
+        if (pass.waitingFor != null) {
+            return pass.waiting(State.WAITING, notReady);
+        } else if (notReady != null) {
+            return Verdict.of(notReady);
+        }
+        String obstacle =
+                idling ? "The children are kept, because " + PruneRules.Doubt.IDLE.of() + "." : pruned.obstacle();
+        // A primary that wants no children is ready once they are gone.
+        obstacle = obstacle == null && !usage.isUsed() ? children.lingering() : obstacle;
+        return obstacle == null ? Verdict.READY : Verdict.waiting(State.WAITING, obstacle, false);
+    }
+
+    /** It runs after the pruning and has a usage of its own, so what it looks at keeps no child. */
+    private Draft.Patches observe(Draft<?> draft) throws Exception {
+        reconciler.observe(draft, new PassUsage(true).watch(Pass.class, pass));
+        return draft.patches();
+    }
+
+    /** Returns what {@code observe} makes of the status when the changes of {@code reconcile} are dropped. */
+    private Draft.Patches observeAlone() {
+        try {
+            if (reconciler.observes()) {
+                return new Draft.Patches(
+                        new JsonObject(), observe(reconciler.draft(scope, seen)).status());
+            }
+        } catch (Throwable second) {
+            LOG.debug("observe failed too.", scope.redactor().clean(second));
+        }
+        return Draft.Patches.none();
+    }
+}

@@ -1,0 +1,37 @@
+package dev.reckon.internal.reconcile.children;
+
+import dev.reckon.internal.cluster.EventRecorder;
+import dev.reckon.internal.decide.Gate;
+import dev.reckon.internal.decide.Reason;
+import dev.reckon.internal.model.Redactor;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.support.Texts;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Raises the Events of one pass. It and the pass's ending are where text leaves a pass, so they remove its secrets. */
+public record Announcer(EventRecorder events, StoredObject primary, Redactor redactor) {
+    private static final Logger LOG = LoggerFactory.getLogger(Announcer.class);
+    private static final int MOST_NAMED = 8;
+
+    public void event(boolean warning, String reason, String message) {
+        events.raise(primary, warning, reason, redactor.message(message));
+    }
+
+    /** Logs each deletion, and raises one Event for all. The reason's code is a motive of the gate. */
+    void deleted(List<StoredObject> children, Reason reason) {
+        String because = redactor.message(reason.toString());
+        children.forEach(child -> LOG.info("Deleting {}, because {}.", child, because));
+        String names =
+                children.stream().limit(MOST_NAMED).map(StoredObject::toString).collect(Collectors.joining(", "));
+        String more = children.size() > MOST_NAMED ? " and " + (children.size() - MOST_NAMED) + " more" : "";
+        events.raise(
+                primary,
+                false,
+                ((Gate.Motive) reason.code()).event(),
+                Texts.shorten("Deleting " + names + more + (children.size() > 1 ? ", each" : ",") + " because "
+                        + because + "."));
+    }
+}

@@ -1,0 +1,141 @@
+package dev.reckon.internal.reconcile.children;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reckon.Ref;
+import dev.reckon.internal.client.ApiFailure;
+import dev.reckon.internal.client.Call;
+import dev.reckon.internal.cluster.KubeCluster;
+import dev.reckon.internal.decide.Decision;
+import dev.reckon.internal.decide.DesiredState;
+import dev.reckon.internal.decide.Found;
+import dev.reckon.internal.decide.Needs;
+import dev.reckon.internal.decide.OwnerMark;
+import dev.reckon.internal.decide.Ownership;
+import dev.reckon.internal.decide.Question;
+import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.model.ObjectKey;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.reads.TrackedReads;
+import dev.reckon.internal.reconcile.status.PrimaryWriter;
+import dev.reckon.internal.spec.OperatorSpec;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers what the rules have to know of a declared child: from its declaration, the caches and the server. */
+final class ChildFacts {
+    private final KubeCluster cluster;
+    private final TrackedReads reads;
+    private final Collection<OperatorSpec> reconcilers;
+    private final PrimaryWriter primary;
+    private final Ownership ownership;
+
+    private final ChildFinder finder;
+    private final ApplyMemo memo;
+    private final Set<ObjectKey> declared;
+
+    /** The set is a live view of the children that the pass has declared so far. */
+    ChildFacts(PassScope scope, Ownership ownership, ChildFinder finder, ApplyMemo memo, Set<ObjectKey> declared) {
+        this.cluster = scope.cluster();
+        this.reads = scope.reads();
+        this.reconcilers = scope.reconcilers();
+        this.primary = scope.primary();
+        this.ownership = ownership;
+
+        this.finder = finder;
+        this.memo = memo;
+        this.declared = declared;
+    }
+
+    /** Returns what has a child's name, from the server if the caches have just proved to be behind. */
+    @Nullable
+    StoredObject holder(DeclaredChild<?> child, boolean live) {
+        return live ? cluster.caches().readLive(child.kind, child.ref) : reads.holderOf(child.kind, child.ref);
+    }
+
+    Found found(
+            DeclaredChild<?> child,
+            @Nullable StoredObject holder,
+            @Nullable DesiredState desired,
+            @Nullable Decision ended) {
+        boolean applied = holder != null
+                && desired != null
+                && (memo.isApplied(child.key, desired.against(holder)) || desired.isMetBy(holder, ownership.manager()));
+        boolean foreign = holder != null && !ownership.isOurs(holder) && memo.hasHadAnotherOwner(holder);
+        return new Found(
+                holder,
+                applied,
+                memo.isResync(),
+                needsWhenWritten(child, holder),
+                foreign,
+                ended,
+                Found.Learnt.NOTHING);
+    }
+
+    /** Answers a question about the object that has a child's name, unless only a write can. */
+    Question.Answer answer(Question question, StoredObject holder) {
+        return switch (question) {
+            case PRIMARY_IS_ALIVE -> {
+                primary.confirmAlive();
+                yield Question.Answer.YES;
+            }
+            case LABELLED_OWNER_EXISTS ->
+                finder.isPrimary(holder.ownerUid()) ? Question.Answer.YES : Question.Answer.NO;
+            case MARKED_OWNER_EXISTS -> markedOwnerExists(holder);
+            case COULD_BE_CREATED -> throw new IllegalArgumentException("It takes a dry run of a write.");
+        };
+    }
+
+    /** Watches a child's name, so that its holder's end wakes the primary. Returns false if the holder has changed. */
+    boolean watchName(DeclaredChild<?> child, StoredObject holder) {
+        reads.track(child.kind, child.ref);
+        StoredObject labelled = reads.child(child.kind, child.ref);
+        StoredObject watched = labelled != null ? labelled : reads.byName(child.kind, child.ref);
+        return watched != null && watched.uid().equals(holder.uid()) && !ownership.isOurs(watched);
+    }
+
+    private Needs needsWhenWritten(DeclaredChild<?> child, @Nullable StoredObject state) {
+        Ref owner = ownership.owner().ref();
+        Set<String> current = new HashSet<>();
+        child.declaration.needs().forEach(need -> current.add(Needs.mark(need.key, owner)));
+        Predicate<StoredObject> former = state == null ? null : Needs.formerOf(state, current, declared, owner);
+        return Needs.whenWritten(current, former == null ? List.of() : finder.all(former), owner);
+    }
+
+    /** An owner counts by its name, because after a restore it has another UID and will take the object back. */
+    private Question.Answer markedOwnerExists(StoredObject holder) {
+        OwnerMark owner = requireNonNull(OwnerMark.storedOn(holder));
+        String apiVersion = holder.annotations().get(Marks.OWNER_API_VERSION);
+        KindId marked = apiVersion == null ? null : KindId.parse(apiVersion, owner.kind());
+        for (OperatorSpec spec : reconcilers) {
+            KindId kind = spec.primaryKind();
+            if (kind.is(marked == null ? kind.group() : marked.group(), owner.kind())) {
+                StoredObject living = reads.byName(kind, owner.ref());
+                return living == null || living.uid().equals(ownership.owner().uid())
+                        ? Question.Answer.NO
+                        : Question.Answer.YES;
+            }
+        }
+        if (marked == null) {
+            return Question.Answer.UNKNOWN;
+        }
+        try {
+            cluster.discovery()
+                    .declare(new KindId.KindInfo(
+                            marked,
+                            KindId.plural(marked.name()),
+                            !owner.ref().namespace().isEmpty()));
+            cluster.transport()
+                    .send(Call.get(cluster.discovery().resource(marked), owner.ref())
+                            .optional());
+            return Question.Answer.YES_FOR_NOW;
+        } catch (ApiFailure failure) {
+            return failure.is(ApiFailure.Meaning.GONE) ? Question.Answer.NO : Question.Answer.UNKNOWN;
+        }
+    }
+}

@@ -1,0 +1,217 @@
+package dev.reckon.internal.reconcile.children;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reckon.Pruning;
+import dev.reckon.Ref;
+import dev.reckon.internal.decide.Decision;
+import dev.reckon.internal.decide.Declared;
+import dev.reckon.internal.decide.Existing;
+import dev.reckon.internal.decide.Gate;
+import dev.reckon.internal.decide.PassFacts;
+import dev.reckon.internal.decide.Placement;
+import dev.reckon.internal.decide.PruneRules;
+import dev.reckon.internal.decide.PruneRules.Doubt;
+import dev.reckon.internal.decide.Reason;
+import dev.reckon.internal.decide.RemovalOrder;
+import dev.reckon.internal.decide.Why;
+import dev.reckon.internal.model.ObjectKey;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.support.Clocks;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Prunes the children that a pass has not declared, and says what those that stay mean for the primary. */
+public final class Leftovers {
+    static final Duration EVICTION_RETRY = Duration.ofSeconds(5);
+    // The reconciler's author has to hear of these, because no further event ends them.
+    private static final Set<Reason.Code> WARNED_OF = Set.of(Doubt.UNFIT, Doubt.NOT_ASKED, Doubt.REQUEUED);
+
+    /**
+     * What has to be known of earlier passes.
+     *
+     * @param leftOutAt when each child that waits for {@code reckon.prune-delay} was first left out
+     * @param successors the children that were created by a pass which left out another of their kind
+     * @param warning the last that was raised, so that it is not raised by every pass
+     */
+    public record Memo(Map<ObjectKey, Long> leftOutAt, Set<ObjectKey> successors, String warning) {
+        static final Memo NONE = new Memo(Map.of(), Set.of(), "");
+    }
+
+    /**
+     * What pruning has left open.
+     *
+     * @param obstacle why the primary is not ready; null if the leftovers do not keep it from that
+     * @param lookAgain when another pass is due, if one is
+     */
+    public record Result(
+            @Nullable String obstacle, @Nullable Duration lookAgain) {
+        static final Result NONE = new Result(null, null);
+    }
+
+    private final Ref primary;
+    private final ChildFinder finder;
+    private final ChildExecutor executor;
+    private final JobRuns jobs;
+    private final Announcer announcer;
+    private final Clocks clocks;
+    private final Map<ObjectKey, Long> leftOutAt;
+    private final Set<ObjectKey> successors;
+    private String warning;
+    private Map<StoredObject, Decision> decisions = Map.of();
+
+    Leftovers(PassScope scope, ChildFinder finder, ChildExecutor executor, JobRuns jobs, Memo previous) {
+        this.primary = scope.primary().current().ref();
+        this.announcer = scope.announcer();
+        this.clocks = scope.cluster().clocks();
+        this.finder = finder;
+        this.executor = executor;
+        this.jobs = jobs;
+        this.leftOutAt = new HashMap<>(previous.leftOutAt());
+        this.successors = new HashSet<>(previous.successors());
+        this.warning = previous.warning();
+    }
+
+    Memo memo() {
+        Memo memo = new Memo(Map.copyOf(leftOutAt), Set.copyOf(successors), warning);
+        return memo.equals(Memo.NONE) ? Memo.NONE : memo;
+    }
+
+    /** Returns the last decision on each undeclared child that the rules have looked at. */
+    Map<StoredObject, Decision> decisions() {
+        return decisions;
+    }
+
+    /** Takes in that the pass has declared a child, and perhaps created it. */
+    void declared(ObjectKey child, boolean created) {
+        leftOutAt.remove(child);
+        if (created) {
+            successors.add(child);
+        }
+    }
+
+    /** @param read the objects that the reconciler has read from its pass */
+    Result prune(PassFacts pass, Duration delay, Map<ObjectKey, DeclaredChild<?>> declared, Set<ObjectKey> read) {
+        Supplier<List<StoredObject>> undeclared =
+                () -> finder.all(child -> !declared.containsKey(child.key()) && isOfNote(child));
+        List<StoredObject> found = undeclared.get();
+        successors.removeIf(key -> found.stream().noneMatch(old -> old.kind().is(key.group(), key.kind()))
+                || (declared.get(key) != null && declared.get(key).isSettled()));
+        leftOutAt.keySet().retainAll(found.stream().map(StoredObject::key).collect(Collectors.toSet()));
+        List<Declared> facts = new ArrayList<>();
+        for (DeclaredChild<?> child : declared.values()) {
+            StoredObject state = found.isEmpty() ? null : child.state();
+            facts.add(child.declared(
+                    state == null ? null : Existing.of(state, primary),
+                    read.contains(child.key),
+                    successors.contains(child.key)));
+        }
+        PruneRules rules = new PruneRules(Gate.STANDARD, pass, facts);
+        long now = clocks.timerNanos();
+        Set<ObjectKey> overdue = leftOutAt.keySet().stream()
+                .filter(key -> now - requireNonNull(leftOutAt.get(key)) >= delay.toNanos())
+                .collect(Collectors.toSet());
+        jobs.noteUndeclared(declared.keySet());
+        if (!found.isEmpty()) {
+            decisions = executor.remove(() -> decide(undeclared.get(), children -> rules.decide(children, overdue)));
+        }
+        if (rules.isComplete() && first(Doubt.REQUEUED) == null) {
+            jobs.keepOnly(declared.keySet());
+        }
+        warn();
+        return result(pass, delay, now);
+    }
+
+    /** Deletes the children of a primary that is being deleted, as far as it can without waiting. */
+    void tearDown(ObjectKey owner, BooleanSupplier orphaned) {
+        decisions = executor.remove(() -> orphaned.getAsBoolean() ? new HashMap<>() : decideTeardown(owner));
+    }
+
+    Map<StoredObject, Decision> decideTeardown(ObjectKey owner) {
+        return decide(finder.all(), children -> RemovalOrder.tearDown(Gate.STANDARD, owner, children));
+    }
+
+    /** Returns the first undeclared child that was decided on for a reason, if there is one. */
+    @Nullable
+    StoredObject first(Reason.Code code) {
+        return decisions.keySet().stream()
+                .filter(child -> reason(child).is(code))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private Result result(PassFacts pass, Duration delay, long now) {
+        StoredObject delayed = first(Doubt.REQUEUED);
+        if (delayed != null) {
+            decisions.keySet().stream()
+                    .filter(child -> reason(child).is(Doubt.REQUEUED))
+                    .forEach(child -> leftOutAt.putIfAbsent(child.key(), now));
+            return new Result(
+                    describe(delayed),
+                    delay.minusNanos(Math.min(delay.toNanos(), now - Collections.max(leftOutAt.values()))));
+        }
+        StoredObject unasked = first(Doubt.NOT_ASKED);
+        if (pass.changedSpec() && pass.pruning() == Pruning.EXPLICIT && !pass.saidPrune()) {
+            return new Result("The pass changed the spec, and returned without calling prune().", Duration.ZERO);
+        } else if (unasked != null && pass.requeued()) {
+            return new Result(describe(unasked), null);
+        }
+        for (StoredObject child : decisions.keySet()) {
+            Reason reason = reason(child);
+            if (reason.is(Doubt.CHANGED_SPEC) || reason.is(Doubt.UNFIT) || reason.is(Why.EVICTION_REFUSED)) {
+                return new Result(
+                        describe(child),
+                        reason.is(Doubt.UNFIT) ? null : reason.is(Doubt.CHANGED_SPEC) ? Duration.ZERO : EVICTION_RETRY);
+            }
+        }
+        return Result.NONE;
+    }
+
+    private void warn() {
+        String now = decisions.keySet().stream()
+                .filter(child -> WARNED_OF.contains(reason(child).code()))
+                .findFirst()
+                .map(this::describe)
+                .orElse("");
+        if (!now.isEmpty() && !now.equals(warning)) {
+            announcer.event(true, "ChildLeftOut", now);
+        }
+        warning = now;
+    }
+
+    private Map<StoredObject, Decision> decide(
+            List<StoredObject> children, Function<List<Existing>, Map<ObjectKey, Decision>> rules) {
+        Map<ObjectKey, StoredObject> byKey = new HashMap<>();
+        children.forEach(child -> byKey.put(child.key(), child));
+        Map<StoredObject, Decision> decided = new LinkedHashMap<>();
+        rules.apply(children.stream().map(child -> Existing.of(child, primary)).toList())
+                .forEach((key, decision) -> decided.put(requireNonNull(byKey.get(key)), decision));
+        return decided;
+    }
+
+    private Reason reason(StoredObject child) {
+        return requireNonNull(decisions.get(child)).reason();
+    }
+
+    private String describe(StoredObject child) {
+        return child + " is no longer declared, and is kept because " + reason(child) + ".";
+    }
+
+    // The Pods of a pool can be thousands, and the rules have nothing to say on them.
+    private static boolean isOfNote(StoredObject child) {
+        Placement placement = Placement.storedOn(child);
+        return placement.wasDeclared() || placement.retain();
+    }
+}
