@@ -1,5 +1,7 @@
 package dev.reckon.internal.codec;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
@@ -23,24 +25,11 @@ public final class MergePatch {
      */
     public static JsonObject of(Supplier<JsonObject> stored, JsonObject before, JsonObject after) {
         JsonObject patch = new JsonObject();
-        for (Map.Entry<String, JsonElement> member : after.entrySet()) {
-            String key = member.getKey();
-            JsonElement old = before.get(key);
-            JsonElement now = member.getValue();
-            if (old instanceof JsonObject oldObject && now instanceof JsonObject newObject) {
-                JsonObject nested = of(() -> Trees.object(stored.get(), key), oldObject, newObject);
-                if (!nested.isEmpty()) {
-                    patch.add(key, nested);
-                }
-            } else if (!Trees.same(old, now)) {
-                boolean lists = old instanceof JsonArray && now instanceof JsonArray;
-                patch.add(key, lists ? list(Trees.array(stored.get(), key), Trees.array(old), Trees.array(now)) : now);
-            }
-        }
-        for (String key : before.keySet()) {
-            if (!after.has(key)) {
-                patch.add(key, JsonNull.INSTANCE);
-            }
+        for (Difference each : Difference.between(before, after, Difference.Depth.MEMBERS)) {
+            JsonElement value = each.before() instanceof JsonArray old && each.after() instanceof JsonArray now
+                    ? list(Trees.array(stored.get(), each.path().toArray(String[]::new)), old, now)
+                    : requireNonNullElse(each.after(), JsonNull.INSTANCE);
+            each.parentIn(patch).add(each.key(), value);
         }
         return patch;
     }

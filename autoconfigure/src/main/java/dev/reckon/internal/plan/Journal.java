@@ -2,6 +2,7 @@ package dev.reckon.internal.plan;
 
 import com.google.gson.JsonObject;
 import dev.reckon.internal.cluster.WriteResult;
+import dev.reckon.internal.codec.Difference;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.model.KindId;
@@ -157,11 +158,13 @@ final class Journal {
                     Action.CREATE,
                     key.kind(),
                     shown(key).ref(),
-                    fields(after.kind(), Difference.between(new JsonObject(), tidied(body))),
+                    fields(after.kind(), Difference.between(new JsonObject(), tidied(body), Difference.Depth.NAMES)),
                     false);
         }
         List<Difference> differences = Difference.between(
-                tidied(content(before.tree(), !isPrimary)), tidied(content(after.tree(), !isPrimary)));
+                tidied(content(before.tree(), !isPrimary)),
+                tidied(content(after.tree(), !isPrimary)),
+                Difference.Depth.NAMES);
         if (!before.uid().equals(after.uid())) {
             // While the old one exists, the server fills in no defaults for the new one, so what seems removed may not
             // be.
@@ -188,7 +191,7 @@ final class Journal {
     private List<PlannedChange.Field> fields(KindId kind, List<Difference> differences) {
         ValueText text = new ValueText(this::clean, generated);
         return differences.stream()
-                .sorted(Comparator.comparing(difference -> difference.path().startsWith("metadata")))
+                .sorted(Comparator.comparing(difference -> difference.field().startsWith("metadata")))
                 .map(difference -> text.of(kind, difference))
                 .toList();
     }

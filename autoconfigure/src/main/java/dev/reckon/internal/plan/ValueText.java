@@ -3,6 +3,7 @@ package dev.reckon.internal.plan;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import dev.reckon.internal.codec.Difference;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import java.util.Arrays;
@@ -26,11 +27,11 @@ final class ValueText {
     }
 
     PlannedChange.Field of(KindId kind, Difference difference) {
-        String path = redactor.apply(difference.path());
+        String path = redactor.apply(difference.field());
         String before = difference.before() == null ? null : difference.before().toString();
         String after = difference.after() == null ? null : difference.after().toString();
         boolean ofSecret = kind.equals(KindId.SECRET)
-                && !difference.path().matches("type|immutable|metadata\\.(labels|finalizers|ownerReferences).*");
+                && !difference.field().matches("type|immutable|metadata\\.(labels|finalizers|ownerReferences).*");
         // Where one value holds a secret, the other may hold an earlier one that the redactor has never seen.
         if (ofSecret || isSensitive(difference.before()) || isSensitive(difference.after())) {
             return new PlannedChange.Field(path, before == null ? null : SECRET, after == null ? null : SECRET);

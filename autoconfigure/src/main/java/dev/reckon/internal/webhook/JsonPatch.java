@@ -2,8 +2,9 @@ package dev.reckon.internal.webhook;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
+import dev.reckon.internal.codec.Difference;
 import dev.reckon.internal.codec.Trees;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 
 /** The JSON patch that a mutating webhook answers with. A list that differs is replaced whole. */
 final class JsonPatch {
@@ -11,24 +12,16 @@ final class JsonPatch {
 
     static JsonArray between(JsonObject before, JsonObject after) {
         JsonArray patch = new JsonArray();
-        compare("", before, after, patch);
+        for (Difference each : Difference.between(before, after, Difference.Depth.MEMBERS)) {
+            String pointer = each.path().stream()
+                    .map(key -> "/" + key.replace("~", "~0").replace("/", "~1"))
+                    .collect(Collectors.joining());
+            JsonObject operation = Trees.of("op", each.after() != null ? "add" : "remove", "path", pointer);
+            if (each.after() != null) {
+                operation.add("value", each.after());
+            }
+            patch.add(operation);
+        }
         return patch;
-    }
-
-    private static void compare(String parent, JsonObject before, JsonObject after, JsonArray patch) {
-        Stream.concat(before.keySet().stream(), after.keySet().stream())
-                .distinct()
-                .forEach(key -> {
-                    String path = parent + "/" + key.replace("~", "~0").replace("/", "~1");
-                    if (before.get(key) instanceof JsonObject old && after.get(key) instanceof JsonObject now) {
-                        compare(path, old, now, patch);
-                    } else if (!Trees.same(before.get(key), after.get(key))) {
-                        JsonObject operation = Trees.of("op", after.has(key) ? "add" : "remove", "path", path);
-                        if (after.has(key)) {
-                            operation.add("value", after.get(key));
-                        }
-                        patch.add(operation);
-                    }
-                });
     }
 }

@@ -3,6 +3,7 @@ package dev.reckon.internal.webhook;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import dev.reckon.internal.codec.Difference;
 import dev.reckon.internal.codec.Trees;
 import java.util.Set;
 import java.util.TreeSet;
@@ -24,29 +25,15 @@ final class Remainder {
     /** Returns an empty object if nothing is lost. */
     static JsonObject of(JsonObject before, JsonObject after) {
         JsonObject remainder = new JsonObject();
-        if (!Trees.same(before, after)) {
-            remainder.add(BEFORE, differing(before, after));
-            remainder.add(AFTER, differing(after, before));
+        for (Difference each : Difference.between(before, after, Difference.Depth.MEMBERS)) {
+            each.parentIn(Trees.ensure(remainder, BEFORE)).asMap().compute(each.key(), (key, none) -> each.before());
+            each.parentIn(Trees.ensure(remainder, AFTER)).asMap().compute(each.key(), (key, none) -> each.after());
         }
         return remainder;
     }
 
     static JsonObject restore(JsonObject current, JsonObject remainder) {
         return Trees.object(restore(current, Trees.object(remainder, AFTER), Trees.object(remainder, BEFORE)));
-    }
-
-    private static JsonObject differing(JsonObject object, JsonObject other) {
-        JsonObject part = new JsonObject();
-        object.asMap().forEach((key, value) -> {
-            if (!Trees.same(value, other.get(key))) {
-                part.add(
-                        key,
-                        value instanceof JsonObject nested && other.get(key) instanceof JsonObject theirs
-                                ? differing(nested, theirs)
-                                : value);
-            }
-        });
-        return part;
     }
 
     private static @Nullable JsonElement restore(

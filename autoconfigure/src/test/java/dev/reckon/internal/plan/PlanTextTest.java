@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonPrimitive;
 import dev.reckon.Ref;
+import dev.reckon.internal.codec.Difference;
 import dev.reckon.internal.codec.Documents;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.plan.PlannedChange.Action;
@@ -53,13 +54,16 @@ class PlanTextTest {
     void listElementsAreMatchedByNameAndALongValueIsShownWhereItDiffers() {
         assertThat(Difference.between(
                         Documents.parse("{env: [{name: b, value: x}], args: [a]}"),
-                        Documents.parse("{env: [{name: a}, {name: b, value: z}], args: [b]}")))
-                .map(Difference::path)
+                        Documents.parse("{env: [{name: a}, {name: b, value: z}], args: [b]}"),
+                        Difference.Depth.NAMES))
+                .map(Difference::field)
                 .containsExactly("env[a].name", "env[b].value", "args");
 
         String same = "x".repeat(500);
         PlannedChange.Field field = new ValueText(text -> text, Set.of())
-                .of(KindId.JOB, new Difference("a", new JsonPrimitive(same + "old"), new JsonPrimitive(same + "new")));
+                .of(
+                        KindId.JOB,
+                        new Difference(List.of("a"), new JsonPrimitive(same + "old"), new JsonPrimitive(same + "new")));
         assertThat(field.after()).startsWith("…").endsWith("new\"").hasSizeLessThan(60);
     }
 }
