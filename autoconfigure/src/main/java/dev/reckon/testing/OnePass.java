@@ -16,7 +16,6 @@ import dev.reckon.internal.spec.OperatorSpec;
 import io.kubernetes.client.common.KubernetesObject;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -115,15 +114,12 @@ public final class OnePass<T extends KubernetesObject> {
 
     /** Runs the pass. What the reconciler throws is in the result. */
     public PassResult<T> run() {
-        List<StoredObject> numbered = new ArrayList<>();
-        objects.values()
-                .forEach(object ->
-                        numbered.add(withMetadata(object, "resourceVersion", String.valueOf(numbered.size() + 1))));
-        SinglePass.Ended ended = SinglePass.run(reconciler, spec, numbered, absent, namespaceTerminating);
+        List<StoredObject> given = List.copyOf(objects.values());
+        SinglePass.Ended ended = SinglePass.run(reconciler, spec, given, absent, namespaceTerminating);
         @SuppressWarnings("unchecked") // The spec took the type from this very reconciler.
         Class<T> type = (Class<T>) spec.primary();
         return new PassResult<>(ended, type, primary, () -> {
-            OnePass<T> next = new OnePass<>(reconciler, ended.objects().getOrDefault(primary, numbered.get(0)));
+            OnePass<T> next = new OnePass<>(reconciler, ended.objects().getOrDefault(primary, given.get(0)));
             next.objects.putAll(ended.objects());
             next.absent.addAll(absent);
             return next;

@@ -9,28 +9,23 @@ import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.model.StoredObject;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Serves given objects to reads, with no server. Its watches stay silent, and it takes no write. */
+/** Serves objects in memory to reads, with no server. Its watches stay silent, and it takes no write. */
 public final class FixedTransport implements ApiTransport {
     private final List<KindId.KindInfo> kinds;
-    private final List<StoredObject> objects;
-    private final String version;
+    private final MemoryCluster objects;
     private final boolean terminating;
 
-    /** The version is that of every list. Every namespace is terminating, or none is. */
-    public FixedTransport(
-            List<KindId.KindInfo> kinds, List<StoredObject> objects, String version, boolean terminating) {
+    /** Every namespace is terminating, or none is. */
+    public FixedTransport(List<KindId.KindInfo> kinds, MemoryCluster objects, boolean terminating) {
         this.kinds = kinds;
         this.objects = objects;
-        this.version = version;
+
         this.terminating = terminating;
     }
 
@@ -66,15 +61,7 @@ public final class FixedTransport implements ApiTransport {
 
     @Override
     public Listing list(Resource resource, Scope scope, Function<StoredObject, @Nullable StoredObject> keep) {
-        return new Listing(
-                objects.stream()
-                        .filter(object -> object.kind().equals(resource.kind().whole())
-                                && scope.covers(object.ref())
-                                && scope.selects(object))
-                        .map(object -> keep.apply(object.seenAs(resource.kind())))
-                        .filter(Objects::nonNull)
-                        .collect(Collectors.toCollection(ArrayList::new)),
-                version);
+        return new Listing(objects.over(List.of(), resource.kind(), scope, keep), objects.version());
     }
 
     @Override

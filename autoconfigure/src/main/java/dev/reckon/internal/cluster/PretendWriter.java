@@ -4,9 +4,9 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import dev.reckon.Ref;
 import dev.reckon.internal.client.ApiFailure;
+import dev.reckon.internal.client.MemoryCluster;
 import dev.reckon.internal.cluster.WriteResult.Verb;
 import dev.reckon.internal.codec.MergePatch;
-import dev.reckon.internal.codec.Span;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.decide.Means;
 import dev.reckon.internal.model.FieldPaths;
@@ -15,30 +15,34 @@ import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.view.Write;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Sends nothing, and answers each write with the fields that it was given. There are no defaults and no refusals. */
+/**
+ * Sends nothing, and stores each write in memory with the fields that it was given. There are no defaults and no
+ * refusals.
+ */
 public final class PretendWriter implements ObjectWriter {
     private final Consumer<WriteResult> listener;
-    private final Clocks clocks;
-    private long version;
+    private final MemoryCluster objects;
 
-    /** Its versions start above the given one. */
-    public PretendWriter(Clocks clocks, long version, Consumer<WriteResult> listener) {
-        this.clocks = clocks;
-        this.version = version;
+    public PretendWriter(MemoryCluster objects, Consumer<WriteResult> listener) {
+        this.objects = objects;
         this.listener = listener;
+    }
+
+    /** Returns one whose writes nobody reads. */
+    public static PretendWriter toNowhere(Clocks clocks) {
+        return new PretendWriter(MemoryCluster.of(clocks, List.of()), write -> {});
     }
 
     @Override
     public StoredObject create(KindId kind, Ref ref, JsonObject object) {
-        String name =
-                ref.name().isEmpty() ? Trees.text(object, "metadata", "generateName") + (version + 1) : ref.name();
+        String name = ref.name().isEmpty()
+                ? Trees.text(object, "metadata", "generateName") + (Long.parseLong(objects.version()) + 1)
+                : ref.name();
         return created(Verb.CREATE, kind, new Ref(ref.namespace(), name), object);
     }
 
@@ -64,6 +68,7 @@ public final class PretendWriter implements ObjectWriter {
 
     @Override
     public @Nullable StoredObject delete(StoredObject base, Means means, boolean locked) {
+        objects.delete(base.kind(), base.ref());
         listener.accept(
                 new WriteResult(Verb.DELETE, base.kind(), base.ref(), Write.Outcome.CHANGED, base, null, List::of));
         return null;
@@ -84,18 +89,13 @@ public final class PretendWriter implements ObjectWriter {
     public void confirmWrites(boolean stillWanted) {}
 
     private StoredObject created(Verb verb, KindId kind, Ref ref, JsonObject object) {
-        JsonObject tree = object.deepCopy();
+        JsonObject tree = objects.asCreated(object.deepCopy());
         JsonObject metadata = Trees.ensure(tree, "metadata");
         metadata.addProperty("name", ref.name());
-        metadata.addProperty("uid", UUID.randomUUID().toString());
-        metadata.addProperty("generation", 1);
-        metadata.addProperty(
-                "creationTimestamp",
-                clocks.now().truncatedTo(ChronoUnit.SECONDS).toString());
         Trees.object(metadata, "annotations")
                 .asMap()
                 .computeIfPresent(Marks.SELF, (key, incomplete) -> new JsonPrimitive(Marks.name(ref)));
-        return stored(verb, kind, null, tree);
+        return stored(verb, kind, ref, null, tree);
     }
 
     private StoredObject merged(Verb verb, StoredObject base, JsonObject patch) {
@@ -106,12 +106,11 @@ public final class PretendWriter implements ObjectWriter {
             skip(verb, base);
             return base;
         }
-        return stored(verb, base.kind(), base, tree);
+        return stored(verb, base.kind(), base.ref(), base, tree);
     }
 
-    private StoredObject stored(Verb verb, KindId kind, @Nullable StoredObject before, JsonObject tree) {
-        Trees.ensure(tree, "metadata").addProperty("resourceVersion", String.valueOf(++version));
-        StoredObject after = StoredObject.of(kind, Span.of(Trees.bytes(tree)));
+    private StoredObject stored(Verb verb, KindId kind, Ref ref, @Nullable StoredObject before, JsonObject tree) {
+        StoredObject after = StoredObject.of(kind, objects.put(kind, ref, tree, false));
         listener.accept(new WriteResult(
                 verb,
                 kind,

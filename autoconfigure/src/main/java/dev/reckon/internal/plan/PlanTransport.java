@@ -8,10 +8,12 @@ import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.client.ApiTransport;
 import dev.reckon.internal.client.Call;
 import dev.reckon.internal.client.Call.Intent;
+import dev.reckon.internal.client.MemoryCluster;
 import dev.reckon.internal.client.Resource;
 import dev.reckon.internal.client.Scope;
 import dev.reckon.internal.client.WatchStream;
 import dev.reckon.internal.cluster.Superseded;
+import dev.reckon.internal.codec.Difference;
 import dev.reckon.internal.codec.MergePatch;
 import dev.reckon.internal.codec.Span;
 import dev.reckon.internal.codec.Trees;
@@ -19,13 +21,10 @@ import dev.reckon.internal.decide.Merged;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.plan.PlannedObjects.Planned;
 import dev.reckon.internal.support.Clocks;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -35,15 +34,18 @@ import org.jspecify.annotations.Nullable;
  * further write to the object is merged here, and the server judges the sum of both.
  */
 final class PlanTransport implements ApiTransport {
+    // The server refuses an object that refers to one of these, if it is missing.
+    private static final Set<String> PREREQUISITES =
+            Set.of("ServiceAccount", "Role", "ClusterRole", "PriorityClass", "RuntimeClass");
+
     private final ApiTransport live;
-    private final Clocks clocks;
     private final Supplier<Journal> journal;
-    private final PlannedObjects objects = new PlannedObjects();
+    private final MemoryCluster objects;
 
     /** The supplier gives the journal of the calling thread. */
     PlanTransport(ApiTransport live, Clocks clocks, Supplier<Journal> journal) {
         this.live = live;
-        this.clocks = clocks;
+        this.objects = MemoryCluster.overAServer(clocks);
         this.journal = journal;
     }
 
@@ -71,7 +73,7 @@ final class PlanTransport implements ApiTransport {
 
     @Override
     public @Nullable StoredObject get(Resource resource, Ref ref) {
-        Planned planned = objects.get(ObjectKey.of(resource.kind(), ref));
+        MemoryCluster.Entry planned = objects.get(ObjectKey.of(resource.kind(), ref));
         return planned == null
                 ? live.get(resource, ref)
                 : Optional.ofNullable(planned.state())
@@ -100,7 +102,7 @@ final class PlanTransport implements ApiTransport {
         live.cancelFenced();
     }
 
-    private Span write(Intent intent, @Nullable Planned planned) {
+    private Span write(Intent intent, MemoryCluster.@Nullable Entry planned) {
         KindId kind = intent.resource().kind();
         Span json = planned == null ? null : planned.json();
         if (intent.sort() == Intent.Sort.DELETE) {
@@ -135,15 +137,7 @@ final class PlanTransport implements ApiTransport {
         JsonObject body = intent.body();
         journal.get().declares(keyOf(intent), body);
         JsonObject created = judgeAsNew(intent, body, replaces || intent.sort() == Intent.Sort.CREATE, replaces);
-        if (created == null) {
-            created = body;
-            JsonObject metadata = Trees.ensure(created, "metadata");
-            metadata.addProperty("uid", UUID.randomUUID().toString());
-            metadata.addProperty("generation", 1);
-            metadata.addProperty(
-                    "creationTimestamp",
-                    clocks.now().truncatedTo(ChronoUnit.SECONDS).toString());
-        }
+        created = created != null ? created : objects.asCreated(body);
         noteGenerated(intent, body, created);
         return created;
     }
@@ -165,7 +159,7 @@ final class PlanTransport implements ApiTransport {
                 return null;
             }
             if (failure.is(ApiFailure.Meaning.OTHER)
-                    && (failure.code() == 404 || (failure.code() == 403 && objects.createsPrerequisite()))) {
+                    && (failure.code() == 404 || (failure.code() == 403 && createsPrerequisite()))) {
                 journal.get()
                         .note(
                                 Note.Type.UNKNOWN,
@@ -241,12 +235,19 @@ final class PlanTransport implements ApiTransport {
             notes.note(Note.Type.UNKNOWN, "The name of " + shown(intent) + " is generated.", Set.of());
         }
         if (intent.resource().kind().is("", "Service")) {
-            Difference.between(Trees.object(body, "spec"), Trees.object(created, "spec")).stream()
-                    .filter(each -> each.path().matches("clusterIP|.*[nN]odePort"))
+            Difference.between(Trees.object(body, "spec"), Trees.object(created, "spec"), Difference.Depth.NAMES)
+                    .stream()
+                    .filter(each -> each.field().matches("clusterIP|.*[nN]odePort"))
                     .map(each -> Trees.text(each.after()))
                     .filter(value -> !value.isEmpty())
                     .forEach(notes::generated);
         }
+    }
+
+    private boolean createsPrerequisite() {
+        return objects.entries().stream()
+                .anyMatch(each ->
+                        !each.onServer() && PREREQUISITES.contains(each.kind().name()));
     }
 
     private ObjectKey shown(Intent intent) {

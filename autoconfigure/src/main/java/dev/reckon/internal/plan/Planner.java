@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reckon.ClusterException;
 import dev.reckon.internal.cache.Feed;
+import dev.reckon.internal.client.MemoryCluster;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
@@ -131,7 +132,7 @@ public final class Planner {
         for (StoredObject primary : reconciliation.feeds().primary().peekAll()) {
             PlannedPass pass = known.get(primary.key());
             if (request.covers(primary.ref())
-                    && (first || (PlannedObjects.isPlanned(primary) && (pass == null || pass.isBehind(primary))))) {
+                    && (first || (MemoryCluster.wrote(primary) && (pass == null || pass.isBehind(primary))))) {
                 due.add(known.computeIfAbsent(primary.key(), key -> {
                     Journal journal = new Journal(settings.harmlessSecretKeys());
                     manifests.forEach(journal::redact);

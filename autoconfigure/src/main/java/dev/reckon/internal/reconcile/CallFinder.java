@@ -94,7 +94,7 @@ final class CallFinder {
     }
 
     private PassScope pretending() {
-        ObjectWriter writer = new PretendWriter(real.cluster().clocks(), 0, write -> {});
+        ObjectWriter writer = PretendWriter.toNowhere(real.cluster().clocks());
         PrimaryWriter primary = new PrimaryWriter(
                 real.cluster(),
                 writer,

@@ -91,7 +91,7 @@ final class SharedCluster extends AbstractCluster {
         Fence fence = pass == null ? leading : pass.fence();
         fence.check();
         ObjectWriter writer = pass != null && pass.replay()
-                ? new PretendWriter(cluster.clocks(), 0, write -> {})
+                ? PretendWriter.toNowhere(cluster.clocks())
                 : cluster.writer(Marks.MANAGER, fence, write -> {}, List.of());
         try {
             return action.apply(new Edits(cluster, writer, new Redactor()));

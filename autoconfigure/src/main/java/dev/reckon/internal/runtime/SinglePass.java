@@ -8,6 +8,7 @@ import dev.reckon.internal.cache.WatchListener;
 import dev.reckon.internal.client.ApiHealth;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.client.FixedTransport;
+import dev.reckon.internal.client.MemoryCluster;
 import dev.reckon.internal.cluster.EventRecorder;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.PretendWriter;
@@ -32,6 +33,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -54,7 +56,7 @@ public final class SinglePass {
 
     private SinglePass() {}
 
-    /** The objects have the versions from 1 on, and the first is the primary. */
+    /** The first of the objects is the primary. */
     public static Ended run(
             Reconciler<?> reconciler,
             OperatorSpec spec,
@@ -62,22 +64,21 @@ public final class SinglePass {
             Set<KindId> absent,
             boolean namespaceTerminating) {
         Clocks clocks = Clocks.system();
-        Map<ObjectKey, StoredObject> left = new LinkedHashMap<>();
-        objects.forEach(object -> left.put(object.key(), object));
+        MemoryCluster memory = MemoryCluster.of(clocks, objects);
         List<KindId.KindInfo> served = Stream.concat(spec.classes().stream(), Stream.of(V1StorageClass.class))
                 .map(KindId::info)
                 .filter(kind -> !absent.contains(kind.id()))
                 .toList();
         Settings settings = Settings.ofTest(List.of(spec), List.of());
         KubeCluster cluster = KubeCluster.over(
-                new FixedTransport(served, objects, String.valueOf(objects.size()), namespaceTerminating),
+                new FixedTransport(served, memory, namespaceTerminating),
                 new ApiHealth(clocks, ""),
                 settings,
                 clocks,
                 new Threads(Thread::new),
                 UNHEARD,
-                (same, manager, fence, listener, unconfirmed) -> new PretendWriter(clocks, objects.size(), write -> {
-                    store(write, same.caches(), left);
+                (same, manager, fence, listener, unconfirmed) -> new PretendWriter(memory, write -> {
+                    show(write, same.caches());
                     listener.accept(write);
                 }));
         ReconcilerFeeds feeds = new ReconcilerFeeds(spec, LabelSelector.ALL, cluster.caches(), (change, origin) -> {});
@@ -88,26 +89,34 @@ public final class SinglePass {
         cluster.caches().start();
         try {
             PassInput input = new PassInput(
-                    objects.get(0), Carryover.NONE, false, false, false, PassInput.Deletion.CASCADING, List.of());
-            return new Ended(
-                    new Reconciliation(TypedReconciler.of(reconciler, spec), cluster, settings, feeds, recorder)
-                            .pass(input, PassGuard.of(Fence.OPEN), write -> {})
-                            .run(),
-                    left,
-                    events);
+                    requireNonNull(memory.entries().get(0).state()),
+                    Carryover.NONE,
+                    false,
+                    false,
+                    false,
+                    PassInput.Deletion.CASCADING,
+                    List.of());
+            PassOutcome outcome = new Reconciliation(
+                            TypedReconciler.of(reconciler, spec), cluster, settings, feeds, recorder)
+                    .pass(input, PassGuard.of(Fence.OPEN), write -> {})
+                    .run();
+            Map<ObjectKey, StoredObject> left = new LinkedHashMap<>();
+            memory.entries().stream()
+                    .map(MemoryCluster.Entry::state)
+                    .filter(Objects::nonNull)
+                    .forEach(object -> left.put(object.key(), object));
+            return new Ended(outcome, left, events);
         } finally {
             cluster.caches().stop();
         }
     }
 
-    private static void store(WriteResult write, Caches caches, Map<ObjectKey, StoredObject> objects) {
+    private static void show(WriteResult write, Caches caches) {
         StoredObject after = write.after();
         if (after != null) {
             caches.learn(after);
-            objects.put(write.key(), after);
         } else {
             caches.bury(requireNonNull(write.before()));
-            objects.remove(write.key());
         }
     }
 }
