@@ -37,6 +37,13 @@ final class Manifests {
                 """.formatted(name, moreSpec));
     }
 
+    static Untyped pod(String name, String moreContainer, String moreSpec) {
+        return Untyped.parse("""
+            {apiVersion: v1, kind: Pod, metadata: {name: %s, labels: {app: a}},
+             spec: {terminationGracePeriodSeconds: 0, containers: [{name: main, image: app, %s}], %s}}
+            """.formatted(name, moreContainer, moreSpec));
+    }
+
     static Untyped volume(String name) {
         return Untyped.parse("""
                 {apiVersion: v1, kind: PersistentVolume, metadata: {name: %s},

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.reckon.Pass;
 import dev.reckon.Reconciler;
+import dev.reckon.internal.view.ChildView;
 import dev.reckon.testkit.ControlPlane;
 import dev.reckon.testkit.FaultProxy;
 import dev.reckon.testkit.Json;
@@ -138,6 +139,27 @@ abstract class OnACluster {
 
     Json annotate(String name, String key, String value) {
         return kube.patch("widgets", name, "{metadata: {annotations: {" + key + ": " + value + "}}}");
+    }
+
+    /** Makes the operator's requests those of an account with these rules in the test's namespace, and no others. */
+    void grantOnly(String rules) {
+        kube.apply("{apiVersion: v1, kind: ServiceAccount, metadata: {name: operator}}");
+        kube.apply("{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: operator}, rules: " + rules
+                + "}");
+        kube.apply("""
+            {apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: operator},
+             roleRef: {kind: Role, name: operator}, subjects: [{kind: ServiceAccount, name: operator, namespace: %s}]}
+            """.formatted(namespace));
+        proxy.forwardAs(namespace, "operator");
+    }
+
+    /** Returns what the dashboard says of a child. */
+    static String childMessage(App app, String primary, String child) {
+        return app.entry(primary).children().stream()
+                .filter(each -> each.name().equals(child))
+                .map(ChildView::message)
+                .findFirst()
+                .orElse("");
     }
 
     List<String> names(String resource) {
