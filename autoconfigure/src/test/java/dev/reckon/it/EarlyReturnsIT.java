@@ -1,0 +1,275 @@
+package dev.reckon.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.reckon.Operator;
+import dev.reckon.Pass;
+import dev.reckon.Pruning;
+import dev.reckon.Reconciler;
+import dev.reckon.TerminalException;
+import dev.reckon.testkit.Request;
+import dev.reckon.testkit.WorkloadSimulator;
+import io.kubernetes.client.openapi.models.V1ConfigMap;
+import io.kubernetes.client.openapi.models.V1Deployment;
+import io.kubernetes.client.openapi.models.V1Pod;
+import io.kubernetes.client.openapi.models.V1Service;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** A reconciler that returns early must not lose its children, whether it says when to prune or Reckon infers that. */
+class EarlyReturnsIT extends OnACluster {
+    @Operator(
+            owns = {V1ConfigMap.class, V1Service.class, V1Deployment.class, V1Pod.class},
+            pruning = Pruning.EXPLICIT)
+    static class Explicit extends Scripted<Widget> {}
+
+    private WorkloadSimulator nodes;
+
+    @BeforeEach
+    void simulateNodes() {
+        nodes = closing(new WorkloadSimulator(kube));
+    }
+
+    private App run(Pruning pruning, Reconciler<Widget> logic) {
+        Scripted<Widget> operator = pruning == Pruning.EXPLICIT ? new Explicit() : script;
+        operator.logic = logic;
+        return start(operator);
+    }
+
+    private static void application(Pruning pruning, Pass pass) {
+        pass.apply(Manifests.deployment("app", ""));
+        pass.apply(Manifests.service("app"));
+        if (pruning == Pruning.EXPLICIT) {
+            pass.prune();
+        }
+    }
+
+    private static Reconciler<Widget> waitsForABuild(Pruning pruning) {
+        return (widget, pass) -> {
+            if (widget.spec().text().equals("unbuilt")) {
+                pass.requeueAfter(Duration.ofHours(1));
+                return;
+            }
+            application(pruning, pass);
+        };
+    }
+
+    private List<Request> deletions() {
+        return proxy.requests(request -> request.verb().equals("delete"));
+    }
+
+    @ParameterizedTest
+    @EnumSource(Pruning.class)
+    void returnAfterRequeueAfterKeepsWhatRunsAndIsNotReady(Pruning pruning) {
+        nodes.automatic();
+        run(pruning, waitsForABuild(pruning));
+        readyWidget("a", "{text: built}");
+
+        edit("a", "{text: unbuilt}");
+
+        awaitNotReady("a", "Deployment " + namespace + "/app");
+        assertThat(awaitEvent("ChildLeftOut"))
+                .contains(pruning == Pruning.EXPLICIT ? "pass.prune()" : "reckon.prune-delay");
+        edit("a", "{text: built}");
+        kube.awaitReady("widgets", "a");
+        assertThat(deletions()).isEmpty();
+    }
+
+    @Test
+    void childThatStaysLeftOutGoesAfterTheDelayAlsoAcrossARestart() {
+        nodes.automatic();
+        App first = run(waitsForABuild(Pruning.INFERRED));
+        readyWidget("a", "{text: built}");
+        edit("a", "{text: unbuilt}");
+        awaitNotReady("a", "reckon.prune-delay");
+        first.close();
+
+        properties.put("reckon.prune-delay", "300ms");
+        start(script);
+
+        kube.awaitGone("deployments", "app");
+        kube.awaitGone("services", "app");
+        assertThat(kube.awaitReady("widgets", "a").condition("ChildrenKept").exists())
+                .isFalse();
+    }
+
+    @ParameterizedTest
+    @EnumSource(Pruning.class)
+    void returnAfterSettingADefaultKeepsTheChildrenAndGetsAnotherPass(Pruning pruning) {
+        nodes.automatic();
+        run(pruning, (widget, pass) -> {
+            if (widget.spec().text() == null) {
+                widget.spec(new Widget.Spec("default", 0, null, null));
+                return;
+            }
+            pass.apply("text", data(widget.spec().text()));
+            application(pruning, pass);
+        });
+        readyWidget("a", "{text: given}");
+
+        edit("a", "{text: null}");
+
+        kube.await("configmaps", "text", map -> map.text("data.key").equals("default"));
+        kube.awaitReady("widgets", "a");
+        assertThat(deletions()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"INFERRED, pass", "EXPLICIT, pass", "INFERRED, bean"})
+    void childOfAnObjectThatStopsFittingItsClassStaysAndTheObjectIsNamed(Pruning pruning, String via) {
+        AtomicReference<App> app = new AtomicReference<>();
+        app.set(run(pruning, (widget, pass) -> {
+            if (widget.name().equals("a")) {
+                (via.equals("pass") ? pass : app.get().cluster())
+                        .list(Widget.class)
+                        .forEach(each -> pass.apply("for-" + each.name(), data("1")));
+                if (pruning == Pruning.EXPLICIT) {
+                    pass.prune();
+                }
+            }
+        }));
+        readyWidget("b", "{count: 1}");
+        readyWidget("a", "{}");
+        kube.await("configmaps", "for-b");
+
+        edit("b", "{count: many}");
+        awaitNotReady("b", "count");
+        app.get().nudge("a");
+
+        awaitNotReady("a", "Widget " + namespace + "/b");
+        assertThat(deletions()).isEmpty();
+        kube.delete("widgets", "b");
+        eventually(() -> {
+            app.get().nudge("a");
+            assertThat(names("configmaps")).containsExactly("for-a");
+        });
+    }
+
+    @Test
+    void forgottenCallLeavesTheChildAndShowsTheCure() {
+        App app =
+                run(Pruning.EXPLICIT, (widget, pass) -> pass.apply(widget.spec().text(), data("1")));
+        readyWidget("a", "{text: one}");
+
+        edit("a", "{text: two}");
+
+        assertThat(awaitEvent("ChildLeftOut")).contains("one", "Call pass.prune()");
+        kube.awaitReady("widgets", "a");
+        eventually(() -> assertThat(childMessage(app, "a", "one")).contains("Call pass.prune()"));
+        assertThat(names("configmaps")).containsExactly("one", "two");
+    }
+
+    @Test
+    void callPrunesAlthoughThePassWaitsButNotIfItFails() {
+        run(Pruning.EXPLICIT, (widget, pass) -> {
+            pass.apply(widget.spec().text(), data("1"));
+            pass.prune();
+            pass.waitFor("something else");
+            if (widget.spec().count() > 0) {
+                throw new TerminalException("broken");
+            }
+        });
+        widget("a", "{text: one}");
+        kube.await("configmaps", "one");
+
+        edit("a", "{text: two, count: 1}");
+        awaitNotReady("a", "broken");
+        assertThat(deletions()).isEmpty();
+
+        edit("a", "{count: 0}");
+        kube.awaitGone("configmaps", "one");
+    }
+
+    @Test
+    void renamedWorkloadStaysUntilItsSuccessorIsReady() {
+        App app = run(Pruning.EXPLICIT, (widget, pass) -> {
+            pass.apply(Manifests.deployment(widget.spec().text(), ""));
+            pass.prune();
+        });
+        widget("a", "{text: blue}");
+        kube.await("deployments", "blue");
+
+        edit("a", "{text: green}");
+        awaitNotReady("a", "green");
+        app.nudge("a");
+        assertThat(childMessage(app, "a", "blue")).contains("green", "may be meant to replace it");
+
+        nodes.makeReady("deployments", "green");
+        kube.awaitGone("deployments", "blue");
+    }
+
+    @Test
+    void callWithInferredPruningIsAnErrorThatNamesTheCure() {
+        run((widget, pass) -> pass.prune());
+        widget("a", "{}");
+
+        assertThat(awaitNotReady("a", "prune()").text("message")).contains("pruning = Pruning.EXPLICIT");
+    }
+
+    @Test
+    void editThatLeavesNoChildIsCarriedOutAlthoughItsFirstPassFailsAndTheOperatorRestarts() {
+        AtomicBoolean down = new AtomicBoolean(true);
+        App first = run((widget, pass) -> {
+            if (widget.spec().count() > 0) {
+                pass.apply("child", data("1"));
+            } else if (down.get()) {
+                throw new IOException("cannot unregister");
+            }
+        });
+        readyWidget("a", "{count: 1}");
+        edit("a", "{count: 0}");
+        assertThat(awaitNotReady("a", "cannot unregister").number("observedGeneration"))
+                .isEqualTo(2);
+        first.close();
+
+        down.set(false);
+        start(script);
+
+        kube.awaitGone("configmaps", "child");
+        kube.awaitReady("widgets", "a");
+    }
+
+    @Test
+    void errorOfAnEarlierPassDoesNotOutlastAPassThatOnlyPauses() {
+        AtomicBoolean down = new AtomicBoolean(true);
+        run((widget, pass) -> {
+            if (!isAnnotated(widget, "hold")) {
+                pass.apply("child", data("1"));
+            } else if (down.get()) {
+                throw new IOException("cannot unregister");
+            }
+        });
+        readyWidget("a", "{}");
+        annotate("a", "hold", "x");
+        awaitNotReady("a", "cannot unregister");
+
+        down.set(false);
+
+        awaitNotReady("a", "The children are kept");
+        assertThat(names("configmaps")).containsExactly("child");
+    }
+
+    @Test
+    void podsThatLostTheirLabelsAreFoundAlthoughTheFirstPassesArePaused() {
+        App first = run(OnACluster::pool);
+        readyWidget("a", "{count: 2}");
+        first.close();
+        names("pods").forEach(pod -> kube.patch("pods", pod, "{metadata: {labels: null}}"));
+        annotate("a", "reckon.dev/paused", "'true'");
+        start(script);
+        kube.await("widgets", "a", widget -> widget.condition("Paused").exists());
+
+        annotate("a", "reckon.dev/paused", "null");
+
+        kube.await("widgets", "a", widget -> !widget.condition("Paused").exists());
+        assertThat(kube.list("pods")).hasSize(2).allMatch(pod -> pod.has("metadata.labels"));
+    }
+}
