@@ -6,6 +6,7 @@ import dev.reckon.internal.model.KindId.KindInfo;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.schema.Grant;
 import io.kubernetes.client.openapi.models.V1PersistentVolumeClaim;
+import io.kubernetes.client.openapi.models.V1Pod;
 import io.kubernetes.client.openapi.models.V1StorageClass;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -77,6 +78,10 @@ final class Rbac {
         if (operator.isOwned(KindId.of(V1PersistentVolumeClaim.class))) {
             // Whether a pending claim counts as ready depends on its class's binding mode.
             allow(KindId.info(V1StorageClass.class), "", READ);
+        }
+        if (operator.isOwned(KindId.of(V1Pod.class))) {
+            // A running Pod is evicted, not deleted, when it is pruned or recreated.
+            allow(KindId.info(V1Pod.class), "/eviction", List.of("create"));
         }
         // The events of a cluster-scoped object go to a namespace that may not be watched.
         allow(new Resource("", "events", primary.namespaced()), List.of("create", "patch"));
