@@ -75,7 +75,9 @@ final class FilledLedger implements LedgerView, ReconcilerRegistry {
                 webhooks,
                 leader ? "pages-0" : "pages-1",
                 new Ref("ops", "pages-0"),
-                Row.AT, staleSince, List.of());
+                Row.AT,
+                staleSince,
+                List.of());
     }
 
     private ReconcilerView reconciler(String name) {

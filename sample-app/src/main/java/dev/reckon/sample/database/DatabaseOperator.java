@@ -2,6 +2,7 @@ package dev.reckon.sample.database;
 
 import dev.reckon.Operator;
 import dev.reckon.Pass;
+import dev.reckon.Pruning;
 import dev.reckon.Reconciler;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
 import io.kubernetes.client.openapi.models.V1PersistentVolume;
@@ -20,6 +21,7 @@ import java.util.Map;
             V1PersistentVolumeClaim.class,
             V1StatefulSet.class
         },
+        pruning = Pruning.EXPLICIT,
         plannable = true)
 class DatabaseOperator implements Reconciler<Database> {
     @Override
@@ -33,5 +35,6 @@ class DatabaseOperator implements Reconciler<Database> {
         var volume = pass.apply(db.namespace() + "-" + db.name() + "-data", Manifests.volume(db));
         var claim = pass.after(volume).apply(db.name() + "-data", Manifests.claim(db, volume.name()));
         pass.after(claim, secret).apply(db.name(), Manifests.statefulSet(db, claim.name(), secret.name()));
+        pass.prune();
     }
 }

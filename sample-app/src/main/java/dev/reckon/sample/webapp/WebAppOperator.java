@@ -3,6 +3,7 @@ package dev.reckon.sample.webapp;
 import dev.reckon.Operator;
 import dev.reckon.Overlay;
 import dev.reckon.Pass;
+import dev.reckon.Pruning;
 import dev.reckon.Reconciler;
 import io.kubernetes.client.openapi.models.V1Deployment;
 import io.kubernetes.client.openapi.models.V1DeploymentStatus;
@@ -18,6 +19,7 @@ import org.springframework.context.annotation.Profile;
         reads = V1Secret.class,
         optional = ServiceMonitor.class,
         confineChildren = true,
+        pruning = Pruning.EXPLICIT,
         plannable = true)
 class WebAppOperator implements Reconciler<WebApp> {
     @Override
@@ -31,6 +33,7 @@ class WebAppOperator implements Reconciler<WebApp> {
         if (spec.monitoring() && pass.serves(ServiceMonitor.class)) {
             pass.apply(Manifests.serviceMonitor(app));
         }
+        pass.prune();
     }
 
     @Override
