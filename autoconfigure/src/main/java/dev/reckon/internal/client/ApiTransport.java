@@ -39,6 +39,14 @@ public interface ApiTransport {
      */
     WatchStream watch(Resource resource, Scope scope, String version, boolean dedicated);
 
+    /**
+     * Returns whether the server can show that no object of a name has been created, changed or deleted since a
+     * version. It takes a second, and is false once the server has forgotten that far back.
+     */
+    default boolean isUnchangedSince(Resource resource, Ref ref, String version) {
+        return false;
+    }
+
     /** Returns whether it can follow a watch with no thread of that watch's own. */
     default boolean sharesWatches() {
         return false;

@@ -3,8 +3,10 @@ package dev.reckon.internal.client;
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonParseException;
+import dev.reckon.Ref;
 import dev.reckon.internal.codec.ListReader;
 import dev.reckon.internal.codec.Span;
+import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Clocks;
@@ -115,6 +117,24 @@ public final class HttpTransport implements ApiTransport {
         return dedicated
                 ? new DedicatedWatch(this, lines, watches.newCall(builder.of(call)))
                 : new SharedWatch(this, requireNonNull(shared), lines, sharedWatches, builder.of(call), watchTimeout);
+    }
+
+    /** The server replays what it has on a watch, and reports a version that is too old as an event too. */
+    @Override
+    public boolean isUnchangedSince(Resource resource, Ref ref, String version) {
+        Call call = Call.watch(resource, new Scope(ref.namespace(), LabelSelector.ALL, ref.name()))
+                .param("resourceVersion", version)
+                .param("timeoutSeconds", "1");
+        try {
+            // With no version or with 0, a watch starts at the present.
+            return version.matches("[1-9]\\d*")
+                    && exchange(call, body -> body.source().exhausted());
+        } catch (ApiFailure failure) {
+            if (failure.is(ApiFailure.Meaning.EXPIRED)) {
+                return false;
+            }
+            throw failure;
+        }
     }
 
     @Override
