@@ -359,6 +359,7 @@
                   <exclude>dev.reckon.Operator#adoptsFieldsOf()</exclude>
                   <exclude>dev.reckon.Operator#confineChildren()</exclude>
                   <exclude>dev.reckon.Operator#formerNames()</exclude>
+                  <exclude>dev.reckon.Operator#keepsSpec()</exclude>
                   <exclude>dev.reckon.Operator#optional()</exclude>
                   <exclude>dev.reckon.Operator#plannable()</exclude>
                   <exclude>dev.reckon.Operator#pruning()</exclude>

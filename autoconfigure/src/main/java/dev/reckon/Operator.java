@@ -81,6 +81,12 @@ public @interface Operator {
      */
     boolean plannable() default false;
 
+    /**
+     * Whether to keep the spec with which each primary was last ready, for {@link Pass#lastReadySpec}. The primary must
+     * be a {@link CustomResource} whose spec takes at most 64 KB.
+     */
+    boolean keepsSpec() default false;
+
     /** A label selector for one kind. All reads of that kind are then served by a single watch. */
     @Target({})
     @Retention(RetentionPolicy.RUNTIME)

@@ -107,9 +107,9 @@ public interface Pass extends Cluster, Children {
     }
 
     /**
-     * Makes something outside the cluster once, and returns its ID. The key is stored on the primary before the call,
-     * and is the same on every retry. The result is stored at once, and returned from then on with no call. It must be
-     * no secret.
+     * Makes something outside the cluster once, and returns its ID. The key is stored in the primary's record before
+     * the call, and is the same on every retry. The result is stored at once, and returned from then on with no call.
+     * It must be no secret.
      *
      * @param name tells it from other things of this primary: up to 63 letters, digits, dots and dashes
      * @param call must give the same thing for the same key. A {@link TerminalException} from its first attempt means
@@ -120,9 +120,9 @@ public interface Pass extends Cluster, Children {
     }
 
     /**
-     * Returns what {@link #remember} has stored. In {@link CleanUp#cleanUp}, it first repeats a call that has no
-     * result, since the thing may exist. To find that call it runs {@link Reconciler#reconcile} up to it, with no
-     * writes.
+     * Returns what {@link #remember} has stored. Before {@link CleanUp#cleanUp} runs, every call that has no result is
+     * repeated, since its thing may exist. To find those calls, {@link Reconciler#reconcile} is run with no writes. If
+     * one cannot be repeated, this throws, and the deletion waits.
      */
     default Optional<String> remembered(String name) {
         throw new UnsupportedOperationException("remembered");
@@ -131,6 +131,27 @@ public interface Pass extends Cluster, Children {
     /** Drops a result of {@link #remember}, whose next call then has a new key. A call with no result keeps its key. */
     default void forget(String name) {
         throw new UnsupportedOperationException("forget");
+    }
+
+    /**
+     * Stores the primary's status and your conditions now, and goes on. Call it after a step that the next pass must
+     * know of, such as a change of leader. The status is stored even if the primary has been edited meanwhile or the
+     * pass fails later, under the generation that this pass works from. Until the pass ends, {@code Ready} is false if
+     * it was last reported for an earlier generation.
+     */
+    default void checkpoint() {
+        throw new UnsupportedOperationException("checkpoint");
+    }
+
+    /**
+     * Returns the spec with which the primary was last ready. It needs {@link Operator#keepsSpec}, and outlasts
+     * restarts. It is empty until the primary has been ready, and after the class has changed so that the old spec does
+     * not fit.
+     *
+     * @param <S> the type of the primary's spec
+     */
+    default <S> Optional<S> lastReadySpec() {
+        throw new UnsupportedOperationException("lastReadySpec");
     }
 
     /**

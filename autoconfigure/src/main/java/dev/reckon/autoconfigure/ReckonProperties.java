@@ -40,6 +40,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param shutdownTimeout Time that running passes get to end at shutdown.
  * @param failFast Whether start-up fails when a CRD, a permission or the API server is missing, instead of waiting for
  *     it.
+ * @param recordKey Key that signs what is remembered of each resource. By default one is made, in a Secret.
+ * @param trustedRecords UIDs of the resources whose records count at this start with no signature, or all.
  * @param reconcilers Overrides by reconciler name.
  */
 @ConfigurationProperties("reckon")
@@ -65,6 +67,8 @@ record ReckonProperties(
         @DefaultValue("70s") Duration watchTimeout,
         @DefaultValue("20s") Duration shutdownTimeout,
         @DefaultValue("false") boolean failFast,
+        @DefaultValue("") String recordKey,
+        @DefaultValue List<String> trustedRecords,
         @DefaultValue Events events,
         @DefaultValue History history,
         @DefaultValue LeaderElection leaderElection,

@@ -96,7 +96,26 @@ final class SettingsResolver {
                                 defaultNamespace)
                         : null,
                 webhooks,
+                records(defaultNamespace),
                 reconcilers);
+    }
+
+    private Settings.Records records(Supplier<String> defaultNamespace) {
+        String key = properties.recordKey().strip();
+        check(
+                key.isEmpty() || key.length() >= Settings.Records.SHORTEST_KEY,
+                "record-key",
+                "is too short to be safe",
+                "Give it at least " + Settings.Records.SHORTEST_KEY
+                        + " random characters, as from openssl rand -hex 32.");
+        for (String uid : properties.trustedRecords()) {
+            check(
+                    uid.matches("all|[0-9a-f-]{36}"),
+                    "trusted-records",
+                    "has \"" + uid + "\"",
+                    "Give it the UIDs of resources, or all.");
+        }
+        return new Settings.Records(defaultNamespace.get(), key, Set.copyOf(properties.trustedRecords()));
     }
 
     private Settings.Tuning tuning(String prefix, ReckonProperties.Overrides own) {

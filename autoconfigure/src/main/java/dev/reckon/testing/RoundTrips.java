@@ -10,6 +10,7 @@ import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.codec.Documents;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.spec.WebhookSpec;
 import dev.reckon.internal.webhook.Conversion;
 import dev.reckon.internal.webhook.RandomObjects;
@@ -20,7 +21,6 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -80,9 +80,7 @@ public final class RoundTrips {
                 .map(version -> Trees.object(version, "schema", "openAPIV3Schema"))
                 .findFirst()
                 .orElseThrow();
-        Trees.object(schema, "properties", "status", "properties")
-                .keySet()
-                .removeAll(Set.of("conditions", "observedGeneration"));
+        Trees.object(schema, "properties", "status", "properties").keySet().removeAll(Marks.STATUS_FIELDS);
         RandomObjects objects = new RandomObjects(seed);
         for (int i = 0; i < OBJECTS; i++) {
             JsonElement object = requireNonNull(objects.of(schema));

@@ -80,6 +80,10 @@ public final class ApiHealth {
         }
     }
 
+    public void withdraw(String notice) {
+        notices.remove(notice);
+    }
+
     public List<String> notices() {
         return List.copyOf(notices);
     }

@@ -6,6 +6,7 @@ import com.google.gson.JsonObject;
 import dev.reckon.CustomResource;
 import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.codec.MergePatch;
+import dev.reckon.internal.codec.Span;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.FieldPaths;
 import dev.reckon.internal.model.Marks;
@@ -42,11 +43,11 @@ public final class Draft<T extends KubernetesObject> {
         }
     }
 
-    private final StoredObject stored;
     private final T object;
     private final @Nullable LentParts lent;
     private final JsonObject read;
-    private final @Nullable Object statusBefore;
+    private StoredObject stored;
+    private @Nullable Object statusBefore;
 
     public Draft(StoredObject stored, Class<T> type) {
         this(stored, stored.as(type), null);
@@ -76,6 +77,15 @@ public final class Draft<T extends KubernetesObject> {
 
     public T object() {
         return object;
+    }
+
+    /** Takes the status that the copy has now as stored, in a state that has it. Later patches start from there. */
+    public void statusIsStored(StoredObject state) {
+        JsonObject tree = stored.tree();
+        tree.add("status", state.tree("status"));
+        stored = StoredObject.of(stored.kind(), Span.of(Trees.bytes(tree)));
+        read.add("status", Trees.object(Codec.encode(object), "status"));
+        statusBefore = statusOf(object);
     }
 
     @SuppressWarnings("ReferenceEquality") // It asks whether a status was set, equal or not.

@@ -22,6 +22,7 @@ import dev.reckon.internal.reconcile.Pause;
 import dev.reckon.internal.reconcile.Reconciliation;
 import dev.reckon.internal.reconcile.TypedReconciler;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
+import dev.reckon.internal.reconcile.record.RecordKeys;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Threads;
@@ -97,17 +98,16 @@ public final class Controller {
     }
 
     /** Returns what the passes of a reconciler share. */
-    public Reconciliation with(Reconciler<?> reconciler, EventRecorder events) {
-        return new Reconciliation(TypedReconciler.of(reconciler, spec), cluster, settings, feeds, events);
+    public Reconciliation with(Reconciler<?> reconciler, RecordKeys keys, EventRecorder events) {
+        return new Reconciliation(TypedReconciler.of(reconciler, spec), cluster, settings, feeds, keys, events);
     }
 
-    public void start(Reconciler<?> reconciler, EventRecorder events, ObservationRegistry observations) {
-        Reconciliation reconciliation = with(reconciler, events);
+    public void start(Reconciliation reconciliation, ObservationRegistry observations) {
         workers = new Workers(
                 feeds,
                 dispatcher,
                 reconciliation,
-                new PassReporter(events, cluster.health()),
+                new PassReporter(reconciliation.events(), cluster.health()),
                 tuning,
                 cluster.clocks(),
                 threads,

@@ -14,8 +14,10 @@ import org.jspecify.annotations.Nullable;
  * @param digest of its declaration; empty if that is not known
  * @param once when it was created, if it was declared with {@code runOnce}; else empty
  * @param keptUntil the time before which it cannot have expired; empty if it has ended
+ * @param since the primary's UID and the version of the Jobs just before this one was to be created, with a slash
+ *     between them; empty once the Job is known to have existed
  */
-public record JobRun(State state, String digest, String once, String keptUntil) {
+public record JobRun(State state, String digest, String once, String keptUntil, String since) {
     /** As stored, but for the case. */
     public enum State {
         RUNNING,
@@ -24,17 +26,28 @@ public record JobRun(State state, String digest, String once, String keptUntil) 
     }
 
     public static JobRun of(StoredObject job, String digest, boolean once) {
-        String created = job.metadataText("creationTimestamp");
-        State state = stateOf(job);
+        return of(
+                stateOf(job), digest, once, Instant.parse(job.metadataText("creationTimestamp")), job.tree("spec"), "");
+    }
+
+    /** Returns what to record before a Job is created, or null if its run is not recorded. */
+    public static @Nullable JobRun intended(Mode mode, DesiredState job, Instant now, String since) {
+        JsonObject spec = Trees.object(job.body(), "spec");
+        boolean once = mode == Mode.RUN_ONCE;
+        return once || timeToLive(spec) >= 0
+                ? of(State.RUNNING, once ? "" : job.declared(), once, now.truncatedTo(ChronoUnit.SECONDS), spec, since)
+                : null;
+    }
+
+    private static JobRun of(State state, String digest, boolean once, Instant created, JsonObject spec, String since) {
         return new JobRun(
                 state,
                 digest,
-                once ? created : "",
+                once ? created.toString() : "",
                 once || state != State.RUNNING
                         ? ""
-                        : Instant.parse(created)
-                                .plusSeconds(timeToLive(job.tree("spec")))
-                                .toString());
+                        : created.plusSeconds(timeToLive(spec)).toString(),
+                since);
     }
 
     public static JobRun parse(JsonObject note) {
@@ -43,7 +56,12 @@ public record JobRun(State state, String digest, String once, String keptUntil) 
             case "Failed" -> State.FAILED;
             default -> State.RUNNING;
         };
-        return new JobRun(state, Trees.text(note, "digest"), Trees.text(note, "once"), Trees.text(note, "keptUntil"));
+        return new JobRun(
+                state,
+                Trees.text(note, "digest"),
+                Trees.text(note, "once"),
+                Trees.text(note, "keptUntil"),
+                Trees.text(note, "since"));
     }
 
     /** Returns a negative number if a Job with this spec does not expire. */
@@ -60,11 +78,23 @@ public record JobRun(State state, String digest, String once, String keptUntil) 
                 "once",
                 once,
                 "keptUntil",
-                keptUntil);
+                keptUntil,
+                "since",
+                since);
         note.entrySet()
                 .removeIf(member -> !member.getKey().equals("digest")
                         && Trees.text(member.getValue()).isEmpty());
         return note;
+    }
+
+    /** Returns whether this says no more than another, so that storing it in that one's place would be a waste. */
+    public boolean addsNothingTo(@Nullable JobRun other) {
+        return other != null && state == other.state && digest.equals(other.digest) && isOnce() == other.isOnce();
+    }
+
+    /** Returns this run for a Job that is known to have existed. */
+    public JobRun started() {
+        return new JobRun(state, digest, once, keptUntil, "");
     }
 
     public boolean isOnce() {
@@ -87,7 +117,7 @@ public record JobRun(State state, String digest, String once, String keptUntil) 
             boolean deleted = state == State.RUNNING
                     && mode != Mode.RUN_ONCE
                     && now.truncatedTo(ChronoUnit.SECONDS).toString().compareTo(keptUntil) < 0;
-            return deleted ? null : new JobRun(state, known, once, keptUntil);
+            return deleted ? null : new JobRun(state, known, once, keptUntil, since);
         }
         return stateOf(last) == State.RUNNING ? null : of(last, known, mode == Mode.RUN_ONCE);
     }

@@ -1,6 +1,7 @@
 package dev.reckon.internal.model;
 
 import dev.reckon.Ref;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -42,19 +43,35 @@ public final class Marks {
     /** On a primary: {@code true}, or the names of the reconcilers that are paused. */
     public static final String PAUSED = "reckon.dev/paused";
 
+    /** A field of a primary's status: a copy of each reconciler's record, which only the operator can write. */
+    public static final String RECORDS = "reckonRecords";
+
+    /** The fields of a custom resource's status that Reckon keeps, and that its class does not declare. */
+    public static final List<String> STATUS_FIELDS = List.of("observedGeneration", "conditions", RECORDS);
+
+    /** The Secret in the operator's namespace whose key signs the records. */
+    public static final String RECORD_KEY = "reckon-record-key";
+
     /** Not ours: where kubectl keeps what it last applied. */
     public static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
     /** The field manager of writes made outside a pass. */
     public static final String MANAGER = "reckon";
 
-    private static final Pattern NOTE = Pattern.compile("[a-z0-9-]+\\.(job|remembered|children)\\.reckon\\.dev/.+");
+    /** The key of an annotation that is part of a record. Its groups are the reconciler, the topic and the name. */
+    public static final Pattern NOTE =
+            Pattern.compile("([a-z0-9-]+)\\.(job|remembered|children|spec|record)\\.reckon\\.dev/([\\w.-]+)");
 
     private Marks() {}
 
-    /** Returns what the keys of a reconciler's notes on its primary start with. */
-    public static String notePrefix(String reconciler, String topic) {
-        return reconciler + "." + topic + ".reckon.dev/";
+    /** Returns the key of the annotation that holds one note of a reconciler's record. */
+    public static String note(String reconciler, String topic, String name) {
+        return reconciler + "." + topic + ".reckon.dev/" + name;
+    }
+
+    /** Returns whether an annotation holds the signatures of a record. */
+    public static boolean isSeal(String annotation) {
+        return annotation.endsWith(".record.reckon.dev/signatures");
     }
 
     public static boolean isNote(String annotation) {

@@ -28,8 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class Redactor {
     private static final String MASK = "[redacted]";
     private static final int SHORT = 6;
-    private static final Pattern OUR_KEY =
-            Pattern.compile("[a-z0-9-]+\\.(job|remembered|children)\\.reckon\\.dev/[\\w.-]+");
+
     private static final Pattern GO_BYTES = Pattern.compile("\\[](byte|uint8)\\{[^}]*}");
 
     private static final ThreadLocal<Redactor> OF_THREAD = new ThreadLocal<>();
@@ -150,7 +149,7 @@ public final class Redactor {
 
     private BitSet names(String text) {
         BitSet names = new BitSet();
-        OUR_KEY.matcher(text).results().forEach(key -> names.set(key.start(), key.end()));
+        Marks.NOTE.matcher(text).results().forEach(key -> names.set(key.start(), key.end()));
         named.get()
                 .filter(key -> !key.name().isEmpty())
                 .flatMap(key -> Stream.of(

@@ -187,6 +187,16 @@ public final class StoredObject {
         return Versions.isNumeric(claimed) && claimed.length() < 19 ? Long.parseLong(claimed) : 0;
     }
 
+    /** Returns the text under a key of a map in the status, or an empty string. */
+    public String statusText(String field, String key) {
+        return statusDigest == 0
+                ? ""
+                : Span.textOf(
+                        Span.membersOf(Span.membersOf(Span.of(json()).members().get("status"))
+                                        .get(field))
+                                .get(key));
+    }
+
     public Map<String, String> labels() {
         return strings("labels");
     }

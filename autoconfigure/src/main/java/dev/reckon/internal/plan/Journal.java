@@ -210,7 +210,9 @@ final class Journal {
         Trees.object(content, "metadata")
                 .keySet()
                 .retainAll(Set.of("labels", "annotations", "finalizers", "ownerReferences"));
-        Trees.object(content, "metadata", "annotations").keySet().removeAll(BOOKKEEPING);
+        Trees.object(content, "metadata", "annotations")
+                .keySet()
+                .removeIf(key -> BOOKKEEPING.contains(key) || Marks.isSeal(key));
         return content;
     }
 

@@ -38,7 +38,7 @@ final class PlannedPass {
 
     PlannedPass(Reconciliation shared, ObjectKey key, Journal journal) {
         this.reconciliation = new Reconciliation(
-                shared.reconciler(), shared.cluster(), shared.settings(), shared.feeds(), this::onEvent);
+                shared.reconciler(), shared.cluster(), shared.settings(), shared.feeds(), shared.keys(), this::onEvent);
         this.spec = shared.feeds().spec();
         this.key = key;
         this.journal = journal;

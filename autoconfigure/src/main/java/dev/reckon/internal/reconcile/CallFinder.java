@@ -11,20 +11,23 @@ import dev.reckon.internal.reconcile.children.Announcer;
 import dev.reckon.internal.reconcile.children.ChildMemo;
 import dev.reckon.internal.reconcile.children.ChildSet;
 import dev.reckon.internal.reconcile.children.PassScope;
+import dev.reckon.internal.reconcile.record.Remembered;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Finds the call that a clean-up has to repeat. It is a lambda inside {@code reconcile}, so that method is run up to
- * it, with writes that go nowhere.
+ * Repeats the calls of {@code remember} that have no result when their primary is deleted. Each is a lambda inside
+ * {@code reconcile}, so that method is replayed up to it, with writes that go nowhere.
  */
 final class CallFinder {
     private static final Logger LOG = LoggerFactory.getLogger(CallFinder.class);
 
-    /** Ends the run. */
+    /** Ends a replay. */
     private static final class Stop extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
@@ -43,54 +46,65 @@ final class CallFinder {
         this.remembered = remembered;
     }
 
-    /** Repeats a call that has no result. */
-    void settle(String name) {
-        Map<String, Pass.IdempotentCall<?>> found = new HashMap<>(remembered.openCalls());
+    /** Returns why some call still has no result, or null if all have one. */
+    @Nullable
+    RuntimeException settleAll() {
+        // Each replay gets past the calls that are settled by then, and so reaches one more.
+        for (List<String> open = remembered.unsettled(); !open.isEmpty(); open = remembered.unsettled()) {
+            Map<String, Pass.IdempotentCall<?>> found = new HashMap<>(remembered.openCalls());
+            String obstacle = replay(found);
+            String name = open.stream().filter(found::containsKey).findFirst().orElse(open.get(0));
+            Pass.IdempotentCall<?> call = found.get(name);
+            if (call == null) {
+                return new IllegalStateException("The call for \"" + name
+                        + "\" has no result, so what it makes may exist. To repeat it, reconcile has to reach it, but "
+                        + obstacle.replaceFirst("\\.$", "")
+                        + ". Restore what reconcile needs, or remove the annotation "
+                        + remembered.annotation(name) + " and clean up by hand.");
+            }
+            try {
+                remembered.remember(name, call);
+            } catch (RetryAfter | ClusterException e) {
+                return e;
+            } catch (Exception e) {
+                return new IllegalStateException(
+                        "The call for \"" + name + "\" has no result, so the clean-up repeats it, and it fails with "
+                                + e + ". If it has made nothing, remove the annotation " + remembered.annotation(name)
+                                + ".",
+                        e);
+            }
+        }
+        return null;
+    }
 
+    /** Collects the calls that {@code reconcile} reaches, and returns what ended it. */
+    private String replay(Map<String, Pass.IdempotentCall<?>> found) {
         PassScope scope = pretending();
-        Pass pass = new DefaultPass(scope, new ChildSet(scope, ChildMemo.NONE, false), remembered) {
+        DefaultPass pass = new DefaultPass(scope, new ChildSet(scope, ChildMemo.NONE, false), remembered) {
             @Override
-            public <E extends Exception> String remember(String other, Pass.IdempotentCall<E> call) {
-                found.put(other, call);
-                return remembered.value(other).orElseThrow(Stop::new);
+            public <E extends Exception> String remember(String name, Pass.IdempotentCall<E> call) {
+                found.put(name, call);
+                return remembered.value(name).orElseThrow(Stop::new);
             }
 
             @Override
-            public void forget(String other) {
+            public void forget(String name) {
                 throw new Stop();
             }
         };
-        String obstacle = new CurrentPass(real.guard(), true, unfit -> {}).during(() -> {
+        return new CurrentPass(real.guard(), true, unfit -> {}).during(() -> {
             try {
-                reconciler.reconcile(reconciler.draft(scope, scope.primary().current()), pass);
+                reconciler.reconcile(
+                        pass.handOut(reconciler.draft(scope, scope.primary().current())), pass);
                 return "it returns before that call";
             } catch (Stop stop) {
                 return "it comes to another call first";
             } catch (Exception e) {
                 LOG.debug(
-                        "The search for the call \"{}\" ended early.",
-                        name,
-                        real.redactor().clean(e));
+                        "The replay of reconcile ended early.", real.redactor().clean(e));
                 return "it ends with: " + e.getMessage();
             }
         });
-        Pass.IdempotentCall<?> call = found.get(name);
-        if (call == null) {
-            throw new IllegalStateException("The call for \"" + name
-                    + "\" has no result, so what it makes may exist. To repeat it, reconcile has to reach it, but "
-                    + obstacle.replaceFirst("\\.$", "") + ". Restore what reconcile needs, or remove the annotation "
-                    + remembered.annotation(name) + " and clean up by hand.");
-        }
-        try {
-            remembered.remember(name, call);
-        } catch (RetryAfter | ClusterException e) {
-            throw e;
-        } catch (Exception e) {
-            throw new IllegalStateException(
-                    "The call for \"" + name + "\" has no result, so the clean-up repeats it, and it fails with " + e
-                            + ". If it has made nothing, remove the annotation " + remembered.annotation(name) + ".",
-                    e);
-        }
     }
 
     private PassScope pretending() {
@@ -109,6 +123,7 @@ final class CallFinder {
                 real.reads(),
                 writer,
                 primary,
+                real.record().writingTo(primary),
                 real.redactor(),
                 new LentParts(),
                 failure -> {});

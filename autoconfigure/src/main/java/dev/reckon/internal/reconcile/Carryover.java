@@ -3,6 +3,7 @@ package dev.reckon.internal.reconcile;
 import dev.reckon.Pass;
 import dev.reckon.internal.cluster.UnconfirmedWrite;
 import dev.reckon.internal.reconcile.children.ChildMemo;
+import dev.reckon.internal.reconcile.record.PrimaryRecord;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param contentDigest of the primary when the pass began
  * @param unconfirmed writes to confirm before the reconciler runs again
  * @param idleness null before the first pass of a term
+ * @param record null before the first pass of a term
  * @param openCalls the calls of {@code remember} that have no result
  * @param cleanedUp whether the clean-up hook has run to its end
  */
@@ -24,18 +26,20 @@ public record Carryover(
         PrimaryWriter.NoOps noOps,
         ChildMemo children,
         IdleRule.@Nullable Memo idleness,
+        PrimaryRecord.@Nullable Memo record,
         Map<String, Pass.IdempotentCall<?>> openCalls,
         boolean cleanedUp) {
     public static final Carryover NONE =
-            new Carryover(0, List.of(), PrimaryWriter.NoOps.NONE, ChildMemo.NONE, null, Map.of(), false);
+            new Carryover(0, List.of(), PrimaryWriter.NoOps.NONE, ChildMemo.NONE, null, null, Map.of(), false);
 
     /** Returns it as if the clean-up hook had run, which a plan must not let it. */
     public Carryover afterCleanUp() {
-        return new Carryover(contentDigest, unconfirmed, noOps, children, idleness, openCalls, true);
+        return new Carryover(contentDigest, unconfirmed, noOps, children, idleness, record, openCalls, true);
     }
 
     /** Returns the part that still holds when another replica may have acted meanwhile. */
     public Carryover forNewTerm() {
-        return new Carryover(0, List.of(), PrimaryWriter.NoOps.NONE, children.forNewTerm(), null, openCalls, false);
+        return new Carryover(
+                0, List.of(), PrimaryWriter.NoOps.NONE, children.forNewTerm(), null, null, openCalls, false);
     }
 }

@@ -11,6 +11,7 @@ import dev.reckon.TerminalException;
 import dev.reckon.internal.cache.Index;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.cluster.AbstractCluster;
+import dev.reckon.internal.cluster.Draft;
 import dev.reckon.internal.cluster.Edits;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.LentParts;
@@ -24,6 +25,9 @@ import dev.reckon.internal.reconcile.children.ChildSet;
 import dev.reckon.internal.reconcile.children.NotReadyReason;
 import dev.reckon.internal.reconcile.children.PassScope;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
+import dev.reckon.internal.reconcile.record.KeptSpec;
+import dev.reckon.internal.reconcile.record.Remembered;
+import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.reconcile.status.WantedCondition;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.view.State;
@@ -70,7 +74,7 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
         }
     }
 
-    final Map<String, WantedCondition> conditions = new LinkedHashMap<>();
+    private final Map<String, WantedCondition> conditions = new LinkedHashMap<>();
 
     @Nullable
     Duration requeueAfter;
@@ -83,9 +87,9 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     /** The first object that a list has left out, because it does not fit its class. */
     volatile @Nullable ObjectKey unfit;
 
-    /** Repeats a call of {@code remember} that has no result. Only a clean-up has one. */
+    /** Why a clean-up could not repeat a call of {@code remember} that has no result, if it could not. */
     @Nullable
-    CallFinder callFinder;
+    RuntimeException unsettled;
 
     private final KubeCluster cluster;
     private final Announcer announcer;
@@ -98,6 +102,9 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     private final LentParts lent;
     private final Remembered remembered;
     private final ChildSet children;
+    private final PrimaryWriter primaryWriter;
+    private final KeptSpec keptSpec;
+    private @Nullable Draft<?> draft;
 
     DefaultPass(PassScope scope, ChildSet children, Remembered remembered) {
         this.remembered = remembered;
@@ -111,6 +118,14 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
         this.lent = scope.lent();
         this.edits = new Edits(cluster, scope.writer(), redactor);
         this.children = children;
+        this.primaryWriter = scope.primary();
+        this.keptSpec = new KeptSpec(scope.record(), spec);
+    }
+
+    /** Notes the copy of the primary that the reconciler is given, and returns it. */
+    Draft<?> handOut(Draft<?> copy) {
+        draft = copy;
+        return copy;
     }
 
     @Override
@@ -230,8 +245,10 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     @Override
     public Optional<String> remembered(String name) {
         fence.check();
-        if (callFinder != null && remembered.isOpen(name)) {
-            callFinder.settle(name);
+        if (unsettled != null) {
+            // For any name, so that the hook deletes nothing that another attempt needs. One that never asks goes
+            // through.
+            throw unsettled;
         }
         return remembered.value(name);
     }
@@ -240,6 +257,29 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     public void forget(String name) {
         fence.check();
         remembered.forget(name);
+    }
+
+    @Override
+    public void checkpoint() {
+        Draft<?> copy = requireNonNull(draft);
+        JsonObject changes = copy.patches().status();
+        if (changes.isEmpty() && conditions.isEmpty()) {
+            return;
+        }
+        List<WantedCondition> wanted = new ArrayList<>(cleanConditions());
+        if (spec.keepsCondition() && primaryWriter.reportedGeneration() != primary.generation()) {
+            // The status is about to name this generation, for which nothing has been found ready yet.
+            wanted.add(new WantedCondition(spec.condition(), false, "Waiting", "A pass is under way."));
+        }
+        primaryWriter.checkpoint(changes, wanted);
+        copy.statusIsStored(primaryWriter.current());
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // The caller names the type of its own primary's spec.
+    public <S> Optional<S> lastReadySpec() {
+        fence.check();
+        return (Optional<S>) keptSpec.get(primary);
     }
 
     @Override
@@ -286,6 +326,13 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
                         .causedBy("wait for " + waitingFor);
         // It waits for something that no watch reports, unless it has set a pace of its own.
         return requeueAfter == null ? verdict.withPoll() : verdict;
+    }
+
+    /** Returns the reconciler's own conditions, free of Secret values. */
+    List<WantedCondition> cleanConditions() {
+        return conditions.values().stream()
+                .map(each -> each.withMessage(redactor.message(each.message())))
+                .toList();
     }
 
     private void raise(boolean warning, String reason, String message) {

@@ -8,6 +8,8 @@ import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.reconcile.children.ChildSet;
 import dev.reckon.internal.reconcile.children.NotReadyReason;
 import dev.reckon.internal.reconcile.children.PassScope;
+import dev.reckon.internal.reconcile.record.KeptSpec;
+import dev.reckon.internal.reconcile.record.PrimaryRecord;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.reconcile.status.WantedCondition;
 import dev.reckon.internal.spec.OperatorSpec;
@@ -34,6 +36,7 @@ final class PassEnding {
 
     private final OperatorSpec spec;
     private final PrimaryWriter primary;
+    private final PrimaryRecord record;
     private final Redactor redactor;
     private final ChildSet children;
     private final DefaultPass pass;
@@ -43,6 +46,7 @@ final class PassEnding {
     PassEnding(PassScope scope, ChildSet children, DefaultPass pass, IdleRule idle, boolean failedBefore) {
         this.spec = scope.reads().feeds().spec();
         this.primary = scope.primary();
+        this.record = scope.record();
         this.redactor = scope.redactor();
         this.children = children;
         this.pass = pass;
@@ -62,7 +66,12 @@ final class PassEnding {
                 verdict = finish(changes, paused.verdict());
             } else if (ending instanceof Ending.Returned returned) {
                 changes = returned.changes();
+                if (returned.verdict().state() == State.READY) {
+                    // Before the status, so that whoever sees Ready and then edits the spec finds this one kept.
+                    new KeptSpec(record, spec).keep(primary.current(), changes.resource());
+                }
                 verdict = finish(changes, returned.verdict());
+                record.finish();
                 if (verdict.state() == State.READY
                         && primary.hasFinalizer()
                         && !spec.cleansUp()
@@ -137,7 +146,7 @@ final class PassEnding {
             }
             want.accept(Pause.condition(spec, verdict));
         }
-        pass.conditions.values().forEach(each -> want.accept(each.withMessage(redactor.message(each.message()))));
+        pass.cleanConditions().forEach(want);
         primary.finish(changes, conditions.values());
         return verdict;
     }

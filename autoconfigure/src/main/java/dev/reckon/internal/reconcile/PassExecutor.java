@@ -20,6 +20,8 @@ import dev.reckon.internal.reconcile.children.ChildSet;
 import dev.reckon.internal.reconcile.children.PassGuard;
 import dev.reckon.internal.reconcile.children.PassScope;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
+import dev.reckon.internal.reconcile.record.PrimaryRecord;
+import dev.reckon.internal.reconcile.record.Remembered;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.spec.OperatorSpec;
 import java.util.ArrayList;
@@ -38,6 +40,7 @@ public final class PassExecutor {
     private final PassUsage usage = new PassUsage(false);
     private final Redactor redactor;
     private final PrimaryWriter primary;
+    private final PrimaryRecord record;
     private final PassScope scope;
     private final ChildSet children;
     private final Remembered remembered;
@@ -55,13 +58,14 @@ public final class PassExecutor {
         this.input = input;
         this.onWrite = onWrite;
         this.redactor = new Redactor(shared.settings().harmlessSecretKeys());
-        ObjectWriter writer = cluster.writer(Marks.manager(spec.name()), guard, this::record, previous.unconfirmed());
+        ObjectWriter writer = cluster.writer(Marks.manager(spec.name()), guard, this::wrote, previous.unconfirmed());
         this.primary = new PrimaryWriter(
                 cluster,
                 writer,
                 spec,
                 previous.noOps().unlessStale(input.resync(), cluster.clocks().nanos()),
                 input.primary());
+        this.record = new PrimaryRecord(primary, spec, shared.keys(), guard, previous.record(), input.resync());
         this.scope = new PassScope(
                 cluster,
                 shared.settings().reconcilers().keySet(),
@@ -70,6 +74,7 @@ public final class PassExecutor {
                 new TrackedReads(shared.feeds(), input.primary().ref()),
                 writer,
                 primary,
+                record,
                 redactor,
                 new LentParts(),
                 usage::threw);
@@ -83,7 +88,7 @@ public final class PassExecutor {
                                 .afterDowntime(shared.feeds().owned().keySet())
                         : previous.children(),
                 input.resync());
-        this.remembered = new Remembered(primary, spec, guard::checkCurrent, previous.openCalls());
+        this.remembered = new Remembered(record, input.primary(), spec, guard::checkCurrent, previous.openCalls());
         this.pass = new DefaultPass(scope, children, remembered);
         this.idle = new IdleRule(spec, primary, usage::isUsed, children::hasChildrenAtStake, previous.idleness());
         this.reconcile = new ReconcileCall(shared, scope, children, pass, usage, idle);
@@ -119,10 +124,15 @@ public final class PassExecutor {
                 return superseded("is gone, or was restored from a backup");
             }
             Verdict paused = Pause.of(seen, spec, reconciler);
+            if (paused == null && !scope.writer().unconfirmed().isEmpty() && !confirmWrites()) {
+                return superseded("has a newer state, which has only now come to light");
+            }
+            // Also while it is paused, or a pause would keep a record of format 2 unsigned, and so open to forgery.
+            record.open();
             if (paused != null) {
                 return new Ending.Paused(paused);
-            } else if (!scope.writer().unconfirmed().isEmpty() && !confirmWrites()) {
-                return superseded("has a newer state, which has only now come to light");
+            } else if (!seen.isDeleting() || (spec.cleansUp() && primary.hasFinalizer())) {
+                record.requireTrusted();
             }
             new RenameCheck(scope.reconcilers(), scope.reads(), seen).run(input.startup());
             children.gather(input.vanished());
@@ -159,6 +169,7 @@ public final class PassExecutor {
                 primary.noOps(),
                 children.memo(),
                 idle.memo(),
+                record.memo(),
                 remembered.openCalls(),
                 teardown.isCleanedUp());
         return new PassOutcome(
@@ -186,7 +197,7 @@ public final class PassExecutor {
                 .flatMap(Function.identity());
     }
 
-    private void record(WriteResult write) {
+    private void wrote(WriteResult write) {
         results.add(write);
         primary.follow(write);
         onWrite.accept(write);

@@ -42,6 +42,7 @@ final class PassUsage {
             "listMetadata",
             "serves",
             "remembered",
+            "lastReadySpec",
             "isNamespaceTerminating");
 
     private final boolean readOnly;

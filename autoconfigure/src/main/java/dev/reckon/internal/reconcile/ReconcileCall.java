@@ -12,6 +12,7 @@ import dev.reckon.internal.reconcile.children.ChildSet;
 import dev.reckon.internal.reconcile.children.Leftovers;
 import dev.reckon.internal.reconcile.children.NotReadyReason;
 import dev.reckon.internal.reconcile.children.PassScope;
+import dev.reckon.internal.reconcile.record.KeptSpec;
 import dev.reckon.internal.view.State;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +51,8 @@ final class ReconcileCall {
     }
 
     Ending run() {
-        Draft<?> draft = reconciler.draft(scope, seen);
+        Draft<?> draft = pass.handOut(reconciler.draft(scope, seen));
+        new KeptSpec(scope.record(), scope.reads().feeds().spec()).requireRoom(seen);
         if (scope.reads().feeds().spec().cleansUp()) {
             scope.primary().finalizer(true);
         }

@@ -5,6 +5,7 @@ import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.WriteResult;
 import dev.reckon.internal.reconcile.children.PassGuard;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
+import dev.reckon.internal.reconcile.record.RecordKeys;
 import dev.reckon.internal.spec.Settings;
 import java.util.function.Consumer;
 
@@ -14,6 +15,7 @@ public record Reconciliation(
         KubeCluster cluster,
         Settings settings,
         ReconcilerFeeds feeds,
+        RecordKeys keys,
         EventRecorder events) {
     /** Returns the executor of one pass. */
     public PassExecutor pass(PassInput input, PassGuard guard, Consumer<WriteResult> onWrite) {

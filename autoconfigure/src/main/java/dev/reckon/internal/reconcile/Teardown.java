@@ -5,6 +5,7 @@ import dev.reckon.internal.cluster.Draft;
 import dev.reckon.internal.reconcile.children.ChildSet;
 import dev.reckon.internal.reconcile.children.NotReadyReason;
 import dev.reckon.internal.reconcile.children.PassScope;
+import dev.reckon.internal.reconcile.record.Remembered;
 import dev.reckon.internal.view.State;
 
 /** The work of a pass whose primary is being deleted: first the clean-up hook, and then the children. */
@@ -38,9 +39,10 @@ final class Teardown {
         if (cleanedUp || !scope.reads().feeds().spec().cleansUp()) {
             return removeChildren(input.deletion(), Draft.Patches.none());
         }
-        Draft<?> draft = reconciler.draft(scope, input.primary());
+        Draft<?> draft = pass.handOut(reconciler.draft(scope, input.primary()));
         try {
-            pass.callFinder = new CallFinder(reconciler, scope, remembered);
+            // All of them, and first: what the hook deletes may be on the only way to a later call.
+            pass.unsettled = new CallFinder(reconciler, scope, remembered).settleAll();
             reconciler.cleanUp(draft, usage.watch(Pass.class, pass));
             Draft.Patches changes = draft.patches();
             // A hook must expect its inputs to be gone, and a refusal would hold the deletion for good.

@@ -14,6 +14,7 @@ import dev.reckon.internal.model.Conditions;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.children.NotReadyReason;
+import dev.reckon.internal.reconcile.record.PrimaryRecord;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.PassView;
@@ -143,7 +144,9 @@ public record Verdict(
                             ? "fail to reach the API server"
                             : "fail with HTTP " + request.code() + " from the API server");
         }
-        return thrown instanceof UnfitObjectException || thrown instanceof RenameCheck.Renamed
+        return thrown instanceof UnfitObjectException
+                        || thrown instanceof RenameCheck.Renamed
+                        || thrown instanceof PrimaryRecord.NotTrusted
                 ? verdict
                 : verdict.causedBy("fail with " + thrown.getClass().getSimpleName());
     }
@@ -182,6 +185,9 @@ public record Verdict(
         String said = thrown.getMessage() == null ? "" : thrown.getMessage();
         if (thrown instanceof DefaultPass.MissingInput) {
             return waiting(State.WAITING, said, false);
+        } else if (thrown instanceof PrimaryRecord.NotTrusted) {
+            // No watch tells when the key is restored.
+            return of(PassView.Result.TERMINAL, State.FAILED, PrimaryRecord.NOT_TRUSTED, said, Retry.POLL);
         } else if (thrown instanceof DefaultPass.Unplanned) {
             return of(PassView.Result.WAITING, null, UNPLANNED, said, Retry.NONE);
         } else if (thrown instanceof Fence.Closed

@@ -13,7 +13,7 @@ import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.observe.Present;
-import dev.reckon.internal.reconcile.Remembered;
+import dev.reckon.internal.reconcile.record.Remembered;
 import dev.reckon.internal.view.ResourceDetail;
 import java.time.Instant;
 import java.util.ArrayList;

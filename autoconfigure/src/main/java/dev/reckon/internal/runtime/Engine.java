@@ -22,6 +22,7 @@ import dev.reckon.internal.plan.PlanRequest;
 import dev.reckon.internal.plan.PlannedCluster;
 import dev.reckon.internal.plan.Planner;
 import dev.reckon.internal.reconcile.Reconciliation;
+import dev.reckon.internal.reconcile.record.RecordKeys;
 import dev.reckon.internal.spec.InvalidSetupException;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
@@ -70,6 +71,7 @@ public final class Engine {
     private final Semaphore attention = new Semaphore(0);
     private final EngineView view;
     private final SharedFeeds feeds;
+    private final RecordKeys keys;
     private @Nullable Webhooks webhooks;
     private volatile boolean running;
     private volatile boolean stopped;
@@ -99,6 +101,7 @@ public final class Engine {
         }
         this.view = new EngineView(cluster, controllers, history, leadership, elector, threads, this::isRunning);
         this.feeds = new SharedFeeds(settings, cluster.caches());
+        this.keys = new RecordKeys(cluster, settings);
     }
 
     public Cluster clusterBean() {
@@ -154,8 +157,8 @@ public final class Engine {
         }
         running = true;
         events.start(threads, this::checkLeading);
-        instances.forEach((controller, reconciler) ->
-                controller.start(reconciler, events.of(controller.spec().name()), observations));
+        instances.forEach((controller, reconciler) -> controller.start(
+                controller.with(reconciler, keys, events.of(controller.spec().name())), observations));
         if (elector == null) {
             leadership.leadAlone();
         } else {
@@ -171,7 +174,7 @@ public final class Engine {
         List<Reconciliation> all = new ArrayList<>();
         setUp(reconcilers)
                 .forEach((controller, reconciler) ->
-                        all.add(controller.with(reconciler, (subject, warning, reason, message) -> {})));
+                        all.add(controller.with(reconciler, keys, (subject, warning, reason, message) -> {})));
         cluster.caches().start();
         running = true;
         try {

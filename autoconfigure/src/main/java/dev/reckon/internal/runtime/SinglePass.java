@@ -24,6 +24,7 @@ import dev.reckon.internal.reconcile.Reconciliation;
 import dev.reckon.internal.reconcile.TypedReconciler;
 import dev.reckon.internal.reconcile.children.PassGuard;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
+import dev.reckon.internal.reconcile.record.RecordKeys;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Clocks;
@@ -97,7 +98,12 @@ public final class SinglePass {
                     PassInput.Deletion.CASCADING,
                     List.of());
             PassOutcome outcome = new Reconciliation(
-                            TypedReconciler.of(reconciler, spec), cluster, settings, feeds, recorder)
+                            TypedReconciler.of(reconciler, spec),
+                            cluster,
+                            settings,
+                            feeds,
+                            new RecordKeys(cluster, settings),
+                            recorder)
                     .pass(input, PassGuard.of(Fence.OPEN), write -> {})
                     .run();
             Map<ObjectKey, StoredObject> left = new LinkedHashMap<>();

@@ -1,6 +1,7 @@
 package dev.reckon.internal.spec;
 
 import dev.reckon.CleanUp;
+import dev.reckon.CustomResource;
 import dev.reckon.Operator;
 import dev.reckon.Pruning;
 import dev.reckon.Reconciler;
@@ -42,7 +43,8 @@ public record OperatorSpec(
         boolean confineChildren,
         List<String> adoptsFieldsOf,
         boolean plannable,
-        Pruning pruning) {
+        Pruning pruning,
+        boolean keepsSpec) {
     public static final Pattern CONDITION_TYPE = Pattern.compile("([a-z0-9.-]+/)?[A-Za-z0-9]([\\w.-]*[A-Za-z0-9])?");
     public static final Pattern DNS_LABEL = Pattern.compile("[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?");
 
@@ -78,7 +80,8 @@ public record OperatorSpec(
                             operator.confineChildren(),
                             List.of(operator.adoptsFieldsOf()),
                             operator.plannable(),
-                            operator.pruning())
+                            operator.pruning(),
+                            operator.keepsSpec())
                     .checked();
         } catch (IllegalArgumentException e) {
             throw new InvalidSetupException(
@@ -206,6 +209,10 @@ public record OperatorSpec(
         if (confineChildren && !KindId.info(primary).namespaced()) {
             throw new IllegalArgumentException(
                     "Remove confineChildren: a " + primaryKind().name() + " has no namespace.");
+        }
+        if (keepsSpec && !CustomResource.class.isAssignableFrom(primary)) {
+            throw new IllegalArgumentException("Remove keepsSpec, or make " + primary.getSimpleName()
+                    + " extend CustomResource, which says what its spec is.");
         }
         Class<?> cleaned = ResolvableType.forClass(type).as(CleanUp.class).resolveGeneric(0);
         if (cleaned != null && !cleaned.isAssignableFrom(primary)) {

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param shard narrows the primaries of every reconciler
  * @param election null without leader election
  * @param webhooks null if there is no hook
+ * @param records null if they are neither signed nor copied, as in a pass with no server
  */
 public record Settings(
         List<String> namespaces,
@@ -37,6 +38,7 @@ public record Settings(
         History history,
         @Nullable Election election,
         @Nullable WebhookSettings webhooks,
+        @Nullable Records records,
         Map<OperatorSpec, Tuning> reconcilers) {
     /**
      * What can differ between reconcilers.
@@ -79,6 +81,7 @@ public record Settings(
                 new History(1, 1, minute),
                 null,
                 null,
+                null,
                 reconcilers);
     }
 
@@ -95,6 +98,22 @@ public record Settings(
 
     /** The default keys of Secrets whose values stay in messages. */
     public static final String HARMLESS_KEYS = "host,hostname,port,user,username,database,dbname";
+
+    /**
+     * How records are signed.
+     *
+     * @param namespace that of the Secret with the key
+     * @param key empty to use that Secret
+     * @param trusted the UIDs of the primaries whose records count with no signature, or {@code all}
+     */
+    public record Records(String namespace, String key, Set<String> trusted) {
+        public static final int SHORTEST_KEY = 32;
+
+        @Override
+        public String toString() {
+            return "Records[" + namespace + "]";
+        }
+    }
 
     /** How many passes the history keeps, and for how long it keeps a deleted resource. */
     public record History(int perResource, int total, Duration keepDeleted) {}

@@ -100,6 +100,7 @@ class ResourceStateTest {
                 PrimaryWriter.NoOps.NONE,
                 ChildMemo.NONE,
                 null,
+                null,
                 Map.of(),
                 true);
         end(begin(1), READY, first, open);

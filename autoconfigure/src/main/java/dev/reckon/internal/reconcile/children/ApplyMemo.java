@@ -1,5 +1,6 @@
 package dev.reckon.internal.reconcile.children;
 
+import dev.reckon.internal.decide.NoteId;
 import dev.reckon.internal.decide.Reason;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
@@ -72,12 +73,13 @@ final class ApplyMemo {
         appliedDigests.keySet().retainAll(children);
     }
 
-    ChildMemo toMemo(ChildMemo.Searches searches, Leftovers.Memo leftovers) {
+    ChildMemo toMemo(ChildMemo.Searches searches, Leftovers.Memo leftovers, Set<NoteId> unstarted) {
         return new ChildMemo(
                 Map.copyOf(appliedDigests),
                 Map.copyOf(refusals),
                 foreign.isEmpty() ? foreignBefore : Set.copyOf(foreign),
                 searches,
-                leftovers);
+                leftovers,
+                unstarted);
     }
 }

@@ -25,10 +25,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers what the rules have to know of a declared child: from its declaration, the caches and the server. */
 final class ChildFacts {
+    private static final Pattern API_VERSION = Pattern.compile("([a-z0-9][a-z0-9.-]*/)?[a-z0-9]+");
+
     private final KubeCluster cluster;
     private final TrackedReads reads;
     private final Collection<OperatorSpec> reconcilers;
@@ -111,7 +114,12 @@ final class ChildFacts {
     private Question.Answer markedOwnerExists(StoredObject holder) {
         OwnerMark owner = requireNonNull(OwnerMark.storedOn(holder));
         String apiVersion = holder.annotations().get(Marks.OWNER_API_VERSION);
-        KindId marked = apiVersion == null ? null : KindId.parse(apiVersion, owner.kind());
+        // Whoever can write the object chooses this text, and it becomes part of a request's path.
+        KindId marked = apiVersion == null
+                        || !API_VERSION.matcher(apiVersion).matches()
+                        || !owner.kind().matches("\\w+")
+                ? null
+                : KindId.parse(apiVersion, owner.kind());
         for (OperatorSpec spec : reconcilers) {
             KindId kind = spec.primaryKind();
             if (kind.is(marked == null ? kind.group() : marked.group(), owner.kind())) {

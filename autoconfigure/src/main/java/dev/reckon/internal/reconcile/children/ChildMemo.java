@@ -1,5 +1,6 @@
 package dev.reckon.internal.reconcile.children;
 
+import dev.reckon.internal.decide.NoteId;
 import dev.reckon.internal.decide.Reason;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
@@ -11,15 +12,17 @@ import java.util.Set;
  *
  * @param appliedDigests for each child, a digest of what was applied and of the state that the server made of it
  * @param foreign the UIDs of objects that had a child's name and another owner
+ * @param unstarted the Jobs whose start is on record, and whose creation this replica knows to have failed
  */
 public record ChildMemo(
         Map<ObjectKey, Long> appliedDigests,
         Map<ObjectKey, Refusal> refusals,
         Set<String> foreign,
         Searches searches,
-        Leftovers.Memo leftovers) {
+        Leftovers.Memo leftovers,
+        Set<NoteId> unstarted) {
     public static final ChildMemo NONE =
-            new ChildMemo(Map.of(), Map.of(), Set.of(), Searches.NONE, Leftovers.Memo.NONE);
+            new ChildMemo(Map.of(), Map.of(), Set.of(), Searches.NONE, Leftovers.Memo.NONE, Set.of());
 
     /**
      * The server's refusal of a child.
@@ -41,7 +44,7 @@ public record ChildMemo(
 
     /** A digest stays true whoever wrote meanwhile, because it covers the child's state. */
     public ChildMemo forNewTerm() {
-        return new ChildMemo(appliedDigests, Map.of(), foreign, Searches.NONE, Leftovers.Memo.NONE);
+        return new ChildMemo(appliedDigests, Map.of(), foreign, Searches.NONE, Leftovers.Memo.NONE, Set.of());
     }
 
     /**
@@ -53,6 +56,7 @@ public record ChildMemo(
                 refusals,
                 foreign,
                 new Searches(kinds, searches.rehomed, searches.listedForTeardown),
-                leftovers);
+                leftovers,
+                unstarted);
     }
 }

@@ -62,14 +62,14 @@ public final class ChildSet {
         this.marks = new ChildMarks(ownership, feeds.shard());
         this.memo = new ApplyMemo(scope.cluster().clocks(), previous, resync);
         this.finder = new ChildFinder(scope.cluster().caches(), scope.reads(), ownership);
-        this.jobs =
-                new JobRuns(scope.primary(), feeds, ownership, scope.cluster().clocks());
+        this.jobs = new JobRuns(
+                scope.record(), scope.cluster(), feeds.owned().get(KindId.JOB), ownership, previous.unstarted());
         this.executor = new ChildExecutor(
                 scope,
                 ownership,
                 marks,
                 new ChildFacts(scope, ownership, finder, memo, declared.keySet()),
-                new FieldApplier(scope, ownership, marks, memo),
+                new FieldApplier(scope, ownership, marks, memo, jobs),
                 jobs);
         this.recovery = new Recovery(scope, ownership, finder, executor, previous.searches());
         this.leftovers = new Leftovers(scope, finder, executor, jobs, previous.leftovers());
@@ -92,16 +92,20 @@ public final class ChildSet {
         if (complete) {
             memo.keepOnly(declared.keySet());
         }
-        return memo.toMemo(recovery.searches(), leftovers.memo());
+        return memo.toMemo(recovery.searches(), leftovers.memo(), jobs.unstarted());
     }
 
     public List<StoredObject> owned(Class<?> type) {
-        return finder.of(spec.owned(type, KindId.of(type)));
+        List<StoredObject> owned = finder.of(spec.owned(type, KindId.of(type)));
+        // A clean-up creates nothing in their place, and must see the children that an earlier release put elsewhere.
+        owned.removeIf(child -> !ownership.owner().isDeleting() && !reach.counts(child.ref()));
+        return owned;
     }
 
     /** Returns an object that is about to be created, marked as a child. */
     public JsonObject enrol(KindId kind, Ref ref, JsonObject body) {
         recovery.beforeCreate(kind, ref, scope.guard()::pollVanished);
+        reach.vouchFor(ref, true);
         Placement placement = Placement.CREATED.over(null, ownership.owner()).of(body);
         marks.mark(body, ref, placement);
         markPrimaryFor(ref, placement);
@@ -245,6 +249,7 @@ public final class ChildSet {
             throw new TerminalException(
                     child.key + " is declared twice in one pass. Declare it once, with all its fields.");
         }
+        reach.vouchFor(child.ref, false);
         markPrimaryFor(child.ref, child.placement());
         if (scope.reads().feeds().shard().isOneOfSeveral() && scope.reads().holderOf(child.kind, child.ref) == null) {
             recovery.rehome();

@@ -53,14 +53,16 @@ final class FieldApplier {
     private final Ownership ownership;
     private final ChildMarks marks;
     private final ApplyMemo memo;
+    private final JobRuns jobs;
 
-    FieldApplier(PassScope scope, Ownership ownership, ChildMarks marks, ApplyMemo memo) {
+    FieldApplier(PassScope scope, Ownership ownership, ChildMarks marks, ApplyMemo memo, JobRuns jobs) {
         this.reads = scope.reads();
         this.discovery = scope.cluster().discovery();
         this.writer = scope.writer();
         this.ownership = ownership;
         this.marks = marks;
         this.memo = memo;
+        this.jobs = jobs;
     }
 
     /** Applies a declaration, unless the server has just refused this very request. */
@@ -78,7 +80,13 @@ final class FieldApplier {
         JsonObject body = body(child, desired, found);
         try {
             if (state == null) {
-                return applied(desired, writer.apply(child.kind, child.ref, null, body));
+                return applied(
+                        desired,
+                        jobs.start(
+                                child,
+                                desired,
+                                () -> writer.couldCreate(child.kind, child.ref, body),
+                                () -> writer.apply(child.kind, child.ref, null, body)));
             }
             boolean shared = state.appliedBy(ownership.manager()) == null;
             state = patched(state, handOver(child, state, body, shared));

@@ -3,28 +3,31 @@ package dev.reckon.internal.reconcile.children;
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonObject;
+import dev.reckon.ClusterException;
 import dev.reckon.Ref;
 import dev.reckon.internal.cache.Feed;
+import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.codec.Digest;
 import dev.reckon.internal.decide.Decision;
 import dev.reckon.internal.decide.DesiredState;
 import dev.reckon.internal.decide.JobRun;
 import dev.reckon.internal.decide.Mode;
+import dev.reckon.internal.decide.NoteId;
 import dev.reckon.internal.decide.Ownership;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
-import dev.reckon.internal.reconcile.status.PrimaryNotes;
-import dev.reckon.internal.reconcile.status.PrimaryWriter;
-import dev.reckon.internal.support.Clocks;
+import dev.reckon.internal.reconcile.record.PrimaryRecord;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,16 +37,28 @@ final class JobRuns {
     // Annotations may take 256 KB in all.
     private static final int MOST_PAST_RUNS = 200;
 
-    private final PrimaryNotes notes;
+    private final PrimaryRecord record;
+    private final KubeCluster cluster;
     private final @Nullable Feed feed;
     private final Ownership ownership;
-    private final Clocks clocks;
+    private final Set<NoteId> unstarted;
 
-    JobRuns(PrimaryWriter primary, ReconcilerFeeds feeds, Ownership ownership, Clocks clocks) {
-        this.notes = new PrimaryNotes(primary, feeds.spec(), "job");
-        this.feed = feeds.owned().get(KindId.JOB);
+    /** The feed is that of the Jobs, and null if the reconciler owns none. */
+    JobRuns(
+            PrimaryRecord record,
+            KubeCluster cluster,
+            @Nullable Feed feed,
+            Ownership ownership,
+            Set<NoteId> unstarted) {
+        this.record = record;
+        this.cluster = cluster;
+        this.feed = feed;
         this.ownership = ownership;
-        this.clocks = clocks;
+        this.unstarted = new HashSet<>(unstarted);
+    }
+
+    Set<NoteId> unstarted() {
+        return Set.copyOf(unstarted);
     }
 
     /** Returns the decision on a Job whose run is over, and that is gone or going. Returns null for any other child. */
@@ -51,19 +66,60 @@ final class JobRuns {
     Decision verdict(DeclaredChild<?> child, @Nullable StoredObject holder, @Nullable DesiredState desired) {
         boolean leaving =
                 child.kind.equals(KindId.JOB) && (holder == null || (ownership.isOurs(holder) && holder.isDeleting()));
-        JobRun known = leaving ? get(child.ref) : null;
-        JobRun ended = known == null
-                ? null
-                : known.ended(
-                        child.declaration.mode(),
-                        desired == null ? null : desired.declared(),
-                        holder != null ? holder : departed(child.ref),
-                        clocks.now());
-        if (ended == null) {
+        JobRun known = leaving ? get(id(child.ref)) : null;
+        if (known == null || (known.state() == JobRun.State.RUNNING && unstarted.contains(id(child.ref)))) {
             return null;
         }
-        notes.put(name(child.ref), ended.toJson());
-        return ended.verdict(notes.key(name(child.ref)));
+        JobRun ended = known.ended(
+                child.declaration.mode(),
+                desired == null ? null : desired.declared(),
+                holder != null ? holder : departed(child.ref),
+                cluster.clocks().now());
+        if (ended == null) {
+            return null;
+        } else if (wasNeverCreated(child.ref, ended)) {
+            unstarted.add(id(child.ref));
+            return null;
+        }
+        record.put(id(child.ref), ended.started().toJson());
+        return ended.verdict(record.annotation(id(child.ref)));
+    }
+
+    /**
+     * Creates a child. If it is a Job whose run is recorded, the intent is stored first, because the operator may die
+     * before it can store anything else, and the Job may be gone by the time that it is back.
+     *
+     * @param acceptable asks by a dry run whether the server would take the child
+     */
+    StoredObject start(
+            DeclaredChild<?> child, DesiredState desired, BooleanSupplier acceptable, Supplier<StoredObject> create) {
+        JobRun intent = child.kind.equals(KindId.JOB)
+                ? JobRun.intended(
+                        child.declaration.mode(),
+                        desired,
+                        cluster.clocks().now(),
+                        ownership.owner().uid() + "/" + requireNonNull(feed).version())
+                : null;
+        // A Job that a quota refuses every few seconds must not cost its primary four writes each time.
+        if (intent == null || (!unstarted.add(id(child.ref)) && !acceptable.getAsBoolean())) {
+            return create.get();
+        }
+        NoteId id = id(child.ref);
+        JobRun before = get(id);
+        record.put(id, intent.toJson());
+        try {
+            StoredObject job = create.get();
+            unstarted.remove(id);
+            return job;
+        } catch (ClusterException failure) {
+            if (failure.mayHaveLanded()) {
+                unstarted.remove(id);
+            } else if (failure.code() != 0 && failure.code() != 429) {
+                record.putRegardless(
+                        id, before == null || before.state() == JobRun.State.RUNNING ? null : before.toJson());
+            }
+            throw failure;
+        }
     }
 
     /** Notes how far a child has got, if it is a Job that will expire or is to run once. */
@@ -72,77 +128,97 @@ final class JobRuns {
         if (job == null || !child.kind.equals(KindId.JOB) || job.isDeleting()) {
             return;
         }
+        NoteId id = id(child.ref);
         boolean once = child.declaration.mode() == Mode.RUN_ONCE;
-        JobRun known = get(child.ref);
+        JobRun known = get(id);
+        unstarted.remove(id);
         if (!once && JobRun.timeToLive(job.tree("spec")) < 0) {
-            notes.remove(List.of(name(child.ref)));
+            record.remove(List.of(id));
         } else if (desired != null && child.isUpToDate() && !once) {
-            notes.put(name(child.ref), JobRun.of(job, desired.declared(), false).toJson());
+            update(id, JobRun.of(job, desired.declared(), false));
         } else if (!once || known == null || known.state() != JobRun.State.COMPLETE) {
             // A Job that is known to differ from its declaration gets a digest that matches none.
-            String digest = known != null ? known.digest() : desired != null && !once ? "other" : "";
-            notes.put(name(child.ref), JobRun.of(job, digest, once).toJson());
+            update(id, JobRun.of(job, known != null ? known.digest() : desired != null && !once ? "other" : "", once));
         }
     }
 
     /** Forgets a Job that the reconciler itself deletes, which is how it asks for another run. */
     void forget(Ref job) {
-        JobRun known = get(job);
+        JobRun known = get(id(job));
         if (known != null && !known.isOnce()) {
-            notes.remove(List.of(name(job)));
+            record.remove(List.of(id(job)));
         }
     }
 
     /** Returns whether there is a run that would be forgotten with its declaration. */
     boolean hasRunsAtStake() {
-        return feed != null && notes.all().values().stream().map(JobRun::parse).anyMatch(run -> !run.isOnce());
+        return undeclared(Set.of()).values().stream().anyMatch(run -> !run.isOnce());
     }
 
-    /** Notes how the Jobs have ended that run once and are no longer declared. Call it before they are pruned. */
-    void noteUndeclared(Set<ObjectKey> declared) {
-        undeclared(declared).forEach((name, run) -> {
-            Ref ref = new Ref(ownership.owner().ref().namespace(), name);
-            StoredObject last = run.isOnce() && run.state() == JobRun.State.RUNNING
-                    ? Optional.ofNullable(requireNonNull(feed).peek(ref))
-                            .filter(ownership::isOurs)
-                            .orElseGet(() -> departed(ref))
-                    : null;
-            if (last != null) {
-                notes.put(name, JobRun.of(last, "", true).toJson());
+    /**
+     * Notes how the Jobs have ended that run once and are no longer declared. Call it before they are pruned.
+     *
+     * @param leftovers the children that exist and are not declared
+     */
+    void noteUndeclared(Set<ObjectKey> declared, List<StoredObject> leftovers) {
+        undeclared(declared).forEach((id, run) -> {
+            if (run.isOnce() && run.state() == JobRun.State.RUNNING) {
+                leftovers.stream()
+                        .filter(job ->
+                                job.kind().equals(KindId.JOB) && id(job.ref()).equals(id))
+                        .findFirst()
+                        .or(() -> Optional.ofNullable(
+                                departed(new Ref(ownership.owner().ref().namespace(), id.name()))))
+                        .ifPresent(last -> update(id, JobRun.of(last, "", true)));
             }
         });
     }
 
     /** Forgets the Jobs that are no longer declared, except for the latest of those that run once. */
     void keepOnly(Set<ObjectKey> declared) {
-        Map<String, JobRun> surplus = undeclared(declared);
+        Map<NoteId, JobRun> surplus = undeclared(declared);
         surplus.entrySet().stream()
                 .filter(each -> each.getValue().isOnce())
-                .sorted(Comparator.comparing((Map.Entry<String, JobRun> each) ->
+                .sorted(Comparator.comparing((Map.Entry<NoteId, JobRun> each) ->
                                 each.getValue().once())
                         .reversed())
                 .limit(MOST_PAST_RUNS)
                 .map(Map.Entry::getKey)
                 .toList()
                 .forEach(surplus::remove);
-        if (!surplus.isEmpty()) {
-            notes.remove(surplus.keySet());
+        record.remove(surplus.keySet());
+    }
+
+    /** The API server keeps the changes of the last few minutes, which is enough to tell after a quick restart. */
+    private boolean wasNeverCreated(Ref job, JobRun run) {
+        String prefix = ownership.owner().uid() + "/";
+        return run.since().startsWith(prefix)
+                && cluster.transport()
+                        .isUnchangedSince(
+                                cluster.discovery().resource(KindId.JOB),
+                                job,
+                                run.since().substring(prefix.length()));
+    }
+
+    private void update(NoteId id, JobRun run) {
+        if (!run.addsNothingTo(get(id))) {
+            record.put(id, run.toJson());
         }
     }
 
-    private Map<String, JobRun> undeclared(Set<ObjectKey> declared) {
-        Map<String, JobRun> runs = new TreeMap<>();
+    private Map<NoteId, JobRun> undeclared(Set<ObjectKey> declared) {
+        Map<NoteId, JobRun> runs = new TreeMap<>();
         if (feed != null) {
-            notes.all().forEach((name, note) -> runs.put(name, JobRun.parse(note)));
+            record.all(NoteId.JOB).forEach((name, note) -> runs.put(new NoteId(NoteId.JOB, name), JobRun.parse(note)));
             declared.stream()
                     .filter(key -> KindId.JOB.is(key.group(), key.kind()))
-                    .forEach(key -> runs.remove(name(key.ref())));
+                    .forEach(key -> runs.remove(id(key.ref())));
         }
         return runs;
     }
 
-    private @Nullable JobRun get(Ref job) {
-        JsonObject note = notes.get(name(job));
+    private @Nullable JobRun get(NoteId id) {
+        JsonObject note = record.get(id);
         return note == null ? null : JobRun.parse(note);
     }
 
@@ -150,9 +226,8 @@ final class JobRuns {
         return requireNonNull(feed).departed(job).filter(ownership::isOurs).orElse(null);
     }
 
-    private String name(Ref job) {
-        boolean plain =
-                job.namespace().equals(ownership.owner().ref().namespace()) && PrimaryNotes.isValidName(job.name());
-        return plain ? job.name() : Long.toHexString(Digest.of(Marks.name(job)));
+    private NoteId id(Ref job) {
+        boolean plain = job.namespace().equals(ownership.owner().ref().namespace()) && NoteId.isValidName(job.name());
+        return new NoteId(NoteId.JOB, plain ? job.name() : Long.toHexString(Digest.of(Marks.name(job))));
     }
 }

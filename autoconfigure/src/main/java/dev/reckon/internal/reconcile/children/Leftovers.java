@@ -123,9 +123,15 @@ public final class Leftovers {
         Set<ObjectKey> overdue = leftOutAt.keySet().stream()
                 .filter(key -> now - requireNonNull(leftOutAt.get(key)) >= delay.toNanos())
                 .collect(Collectors.toSet());
-        jobs.noteUndeclared(declared.keySet());
-        if (!found.isEmpty()) {
-            decisions = executor.remove(() -> decide(undeclared.get(), children -> rules.decide(children, overdue)));
+        if (found.isEmpty()) {
+            jobs.noteUndeclared(declared.keySet(), found);
+        } else {
+            decisions = executor.remove(() -> {
+                // On the very states that the rules see, since a Job may end at any moment and is then pruned.
+                List<StoredObject> left = undeclared.get();
+                jobs.noteUndeclared(declared.keySet(), left);
+                return decide(left, children -> rules.decide(children, overdue));
+            });
         }
         if (rules.isComplete() && first(Doubt.REQUEUED) == null) {
             jobs.keepOnly(declared.keySet());

@@ -5,6 +5,7 @@ import dev.reckon.internal.cluster.LentParts;
 import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
+import dev.reckon.internal.reconcile.record.PrimaryRecord;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.spec.OperatorSpec;
 import java.util.Collection;
@@ -24,6 +25,7 @@ public record PassScope(
         TrackedReads reads,
         ObjectWriter writer,
         PrimaryWriter primary,
+        PrimaryRecord record,
         Redactor redactor,
         LentParts lent,
         Consumer<RuntimeException> onThrow) {}

@@ -52,6 +52,8 @@ public final class PrimaryWriter {
     private final boolean hasStatus;
     private StoredObject current;
     private StoredObject accounted;
+    // The state against which the reconciler's changes of the status are made.
+    private StoredObject statusBase;
     private NoOps noOps;
     private boolean raced;
     private boolean overtaken;
@@ -67,6 +69,7 @@ public final class PrimaryWriter {
         this.hasStatus = cluster.discovery().resource(seen.kind()).hasStatus();
         this.current = seen;
         this.accounted = seen;
+        this.statusBase = seen;
     }
 
     /** Returns a digest of whatever in a primary calls for a pass when it changes. */
@@ -145,23 +148,50 @@ public final class PrimaryWriter {
         return hasStatus ? primary.generation() : primary.contentDigest();
     }
 
-    /** Sets annotations at once, and removes those whose value is JSON's null. */
-    void annotate(JsonObject annotations) {
-        send(false, () -> annotationPatch(annotations));
+    public boolean hasStatusSubresource() {
+        return hasStatus;
     }
 
-    /** As {@link #annotate}, for what stays true although the primary has been edited or is being deleted. */
-    void annotateRegardless(JsonObject annotations) {
+    /**
+     * Sends a patch at once, unless it is empty. It is built anew from {@link #current} after each conflict.
+     *
+     * @param regardless whether to send it although the primary has been edited or is being deleted
+     */
+    public void patchNow(boolean toStatus, Supplier<JsonObject> build, boolean regardless) {
+        if (!regardless) {
+            send(toStatus, build);
+            return;
+        }
         Attempts.untilDone(seen, lost -> {
             catchUp(lost);
-            return writer.patch(current, annotationPatch(annotations), false);
+            JsonObject patch = build.get();
+            if (!patch.isEmpty()) {
+                patch(toStatus, patch);
+            }
+            return current;
         });
     }
 
-    private static JsonObject annotationPatch(JsonObject annotations) {
-        return annotations.isEmpty()
-                ? new JsonObject()
-                : Trees.holding("metadata", Trees.holding("annotations", annotations.deepCopy()));
+    /**
+     * Stores changes of the status at once, under the generation that this pass works from, whatever has happened to
+     * the primary since. The rest of the pass takes them for the status that it began with.
+     */
+    public void checkpoint(JsonObject edit, Collection<WantedCondition> conditions) {
+        patchNow(
+                hasStatus,
+                () -> {
+                    // With no status subresource, this very write raises the generation.
+                    long generation = hasStatus || overtaken ? seen.generation() : current.generation() + 1;
+                    return withStatus(
+                            new JsonObject(),
+                            new StatusPatch(spec, edit, conditions)
+                                    .over(
+                                            current.tree("status"),
+                                            generation,
+                                            cluster.clocks().now()));
+                },
+                true);
+        statusBase = current;
     }
 
     /** Adds or removes this reconciler's finalizer, and leaves the others as they are at that moment. */
@@ -301,7 +331,7 @@ public final class PrimaryWriter {
     private JsonObject statusPatch(JsonObject edit, Collection<WantedCondition> conditions, long newest) {
         StatusPatch patch = new StatusPatch(spec, edit, conditions);
         JsonObject stored = current.tree("status");
-        if (raced && patch.isContested(seen.tree("status"), stored)) {
+        if (raced && patch.isContested(statusBase.tree("status"), stored)) {
             throw new Superseded("Someone else changed the status of " + seen + " during the pass.");
         }
         return patch.over(

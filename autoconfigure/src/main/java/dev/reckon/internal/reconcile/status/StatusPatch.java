@@ -6,6 +6,7 @@ import com.google.gson.JsonObject;
 import dev.reckon.internal.codec.MergePatch;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.Conditions;
+import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.spec.OperatorSpec;
 import java.time.Instant;
 import java.util.Collection;
@@ -27,6 +28,7 @@ final class StatusPatch {
         if (spec.keepsObservedGeneration()) {
             patch.remove("observedGeneration");
         }
+        patch.remove(Marks.RECORDS);
     }
 
     /** Returns whether someone has changed any of it between two states. */

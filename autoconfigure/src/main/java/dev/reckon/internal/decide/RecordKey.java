@@ -1,0 +1,57 @@
+package dev.reckon.internal.decide;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.model.Versions;
+import java.security.MessageDigest;
+import org.apache.commons.codec.digest.HmacAlgorithms;
+import org.apache.commons.codec.digest.HmacUtils;
+import org.jspecify.annotations.Nullable;
+
+/** The key that signs records. It is no record class, so that its secret is in no {@code toString}. */
+public final class RecordKey {
+    private final String secret;
+    private final String id;
+    private final String createdAt;
+    private final @Nullable String version;
+
+    /**
+     * @param createdAt as Kubernetes writes a time
+     * @param version that of its Secret; null for a key from the configuration, which counts as made at the start
+     */
+    public RecordKey(String secret, String createdAt, @Nullable String version) {
+        this.secret = secret;
+        this.id = sign("id").substring(0, 8);
+        this.createdAt = createdAt;
+        this.version = version;
+    }
+
+    /** Tells this key from others, and gives nothing of it away. */
+    String id() {
+        return id;
+    }
+
+    String sign(String text) {
+        return new HmacUtils(HmacAlgorithms.HMAC_SHA_256, secret).hmacHex(text).substring(0, 32);
+    }
+
+    boolean hasSigned(String text, String signature) {
+        return MessageDigest.isEqual(sign(text).getBytes(UTF_8), signature.getBytes(UTF_8));
+    }
+
+    /**
+     * Returns whether a primary was there before this key, so that an earlier release may have written its notes.
+     *
+     * @param reconciled whether its status shows that it has had a pass. That is asked of a configured key, whose age
+     *     nobody knows, or any resource made while the operator was down would pass for an old one.
+     */
+    boolean isYoungerThan(StoredObject primary, boolean reconciled) {
+        int order = primary.metadataText("creationTimestamp").compareTo(createdAt);
+        if (version == null) {
+            return order <= 0 && reconciled;
+        }
+        // Times have whole seconds. Within one, the versions tell, since both objects are in one etcd.
+        return order < 0 || (order == 0 && Versions.isNewer(version, primary.version()));
+    }
+}

@@ -1,0 +1,79 @@
+package dev.reckon.internal.decide;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.gson.JsonObject;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides which notes of a stored record count. The author of a resource can erase, copy and forge its annotations, and
+ * a backup drops its status, so neither is enough alone.
+ */
+public final class RecordRules {
+    /**
+     * What is known besides the primary.
+     *
+     * @param key null if there is none yet, or the operator may not have one
+     * @param trustsAll whether the operator may not have a key, or an administrator vouches for this primary
+     * @param reconciled whether the primary's status shows a pass that had no doubt about its record
+     * @param lastKnown the notes as the previous pass of this leader left them; null if there was none
+     */
+    public record Facts(
+            @Nullable RecordKey key,
+            boolean trustsAll,
+            boolean reconciled,
+            @Nullable Map<NoteId, JsonObject> lastKnown) {}
+
+    /**
+     * The record as it counts.
+     *
+     * @param doubtful the notes that may be true and may be forged. They are not used, and not made a second time.
+     * @param unreadable the notes that are not JSON, and of which there is no other copy
+     */
+    public record Trusted(Map<NoteId, JsonObject> notes, Set<NoteId> doubtful, Set<NoteId> unreadable) {}
+
+    private RecordRules() {}
+
+    public static Trusted decide(StoredRecord stored, Facts facts) {
+        RecordKey key = facts.key();
+        boolean copy = key != null && stored.isCopiedFromAnother(key);
+        boolean formatTwo = facts.lastKnown() == null
+                && stored.looksLikeFormatTwo()
+                && (key == null || key.isYoungerThan(stored.primary(), facts.reconciled()));
+        Map<NoteId, JsonObject> notes = new TreeMap<>(requireNonNullElse(facts.lastKnown(), Map.of()));
+        Set<NoteId> doubtful = new TreeSet<>();
+        // From the weakest source to the strongest, which is the status: it is written first, and by the operator
+        // alone.
+        (copy ? Map.<NoteId, JsonObject>of() : stored.annotated()).forEach((id, note) -> {
+            if (!id.isSigned() || (key != null && stored.isSigned(id, key))) {
+                notes.put(id, note);
+            } else if (formatTwo || facts.trustsAll()) {
+                notes.putIfAbsent(id, note);
+            } else {
+                doubtful.add(id);
+            }
+        });
+        notes.putAll(stored.copied());
+        notes.entrySet().removeIf(note -> wasRemovedOnPurpose(stored, note.getKey(), note.getValue()));
+        doubtful.removeAll(notes.keySet());
+        Set<NoteId> unreadable = new TreeSet<>(stored.unreadable());
+        unreadable.removeAll(notes.keySet());
+        return new Trusted(notes, doubtful, unreadable);
+    }
+
+    /**
+     * Removing one annotation is how a person asks for a Job to run again, or gives up on a call that has no result. A
+     * replace differs from that in taking the signatures too. The ID of something that exists is never given up so.
+     */
+    private static boolean wasRemovedOnPurpose(StoredRecord stored, NoteId id, JsonObject note) {
+        return stored.lists(id)
+                && !stored.annotated().containsKey(id)
+                && !stored.unreadable().contains(id)
+                && (id.topic().equals(NoteId.JOB)
+                        || (id.topic().equals(NoteId.REMEMBERED) && !note.has("value") && note.has("key")));
+    }
+}

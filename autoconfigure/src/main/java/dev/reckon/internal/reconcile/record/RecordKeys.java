@@ -1,0 +1,146 @@
+package dev.reckon.internal.reconcile.record;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.gson.JsonObject;
+import dev.reckon.Ref;
+import dev.reckon.internal.client.ApiFailure;
+import dev.reckon.internal.client.Call;
+import dev.reckon.internal.client.Fence;
+import dev.reckon.internal.client.Resource;
+import dev.reckon.internal.cluster.KubeCluster;
+import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.decide.RecordKey;
+import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.spec.Settings;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Base64;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/** Provides the key that signs records. It makes no request until some primary has a record, or gets one. */
+public final class RecordKeys {
+    private static final Resource SECRETS = new Resource(KindId.SECRET, "secrets", true, false, false, true);
+    private static final String FIELD = "key";
+    private static final long DENIAL_STANDS = Duration.ofMinutes(10).toNanos();
+
+    private final KubeCluster cluster;
+    private final Settings.@Nullable Records settings;
+    // Passes may load or create it at once. They all end up with the key that the server has stored.
+    private volatile @Nullable RecordKey key;
+    private volatile long deniedUntil = Long.MIN_VALUE;
+
+    public RecordKeys(KubeCluster cluster, Settings settings) {
+        this.cluster = cluster;
+        this.settings = settings.records();
+        if (this.settings != null && !this.settings.key().isEmpty()) {
+            key = new RecordKey(
+                    this.settings.key(),
+                    cluster.clocks().now().truncatedTo(ChronoUnit.SECONDS).toString(),
+                    null);
+        }
+    }
+
+    /** Returns whether signatures and copies are written. A plan and a pass with no server leave them out. */
+    boolean seals() {
+        return settings != null && !cluster.transport().isPlan();
+    }
+
+    /** Returns whether a primary's notes count with no signature. Call it after {@link #find}. */
+    boolean trustsAll(StoredObject primary, boolean firstPass) {
+        return settings == null
+                || isDenied()
+                || (firstPass
+                        && (settings.trusted().contains(primary.uid())
+                                || settings.trusted().contains("all")));
+    }
+
+    /**
+     * Returns the key, or null if there is none yet or the operator may not read it.
+     *
+     * @param anew whether to read the Secret again, which an administrator may have restored
+     */
+    @Nullable
+    RecordKey find(boolean anew) {
+        if (settings != null && settings.key().isEmpty() && !isDenied() && (key == null || anew)) {
+            load(Call.get(SECRETS, ref()));
+        }
+        return key;
+    }
+
+    /** As {@link #find}, but it makes the Secret if there is none. */
+    @Nullable
+    RecordKey obtain(Fence fence) {
+        if (find(false) == null && seals() && !isDenied()) {
+            byte[] random = new byte[32];
+            new SecureRandom().nextBytes(random);
+            JsonObject secret = Trees.of("apiVersion", "v1", "kind", "Secret");
+            // By an apply, because RBAC can limit only that sort of creation to a name. No object has version 1.
+            secret.add(
+                    "metadata", Trees.of("namespace", ref().namespace(), "name", ref().name(), "resourceVersion", "1"));
+            secret.add(
+                    "data",
+                    Trees.of(
+                            FIELD,
+                            Base64.getEncoder()
+                                    .encodeToString(
+                                            HexFormat.of().formatHex(random).getBytes(UTF_8))));
+            load(Call.apply(SECRETS, ref(), secret)
+                    .param("fieldManager", Marks.MANAGER)
+                    .behind(fence));
+            // If another pass or replica was first, its key counts.
+            return find(false);
+        }
+        return key;
+    }
+
+    /** Says how an administrator lets the doubtful notes of a primary count. */
+    String cure(StoredObject primary) {
+        return "restore "
+                + (settings == null || !settings.key().isEmpty() ? "the reckon.record-key" : "the Secret " + ref())
+                + " that signed it, or check it and start the operator once with reckon.trusted-records="
+                + primary.uid();
+    }
+
+    private void load(Call call) {
+        String notice = "The operator cannot read or create the Secret " + ref()
+                + ", so the author of a resource can forge what is remembered of it. Apply the generated RBAC, or set reckon.record-key.";
+        try {
+            StoredObject secret =
+                    cluster.transport().send(call.optional(), reply -> StoredObject.of(KindId.SECRET, reply));
+            String text = new String(Base64.getDecoder().decode(Trees.text(secret.tree("data"), FIELD)), UTF_8).strip();
+            if (text.length() < Settings.Records.SHORTEST_KEY) {
+                throw new IllegalStateException(
+                        "The Secret " + ref() + " has no \"" + FIELD + "\" of at least " + Settings.Records.SHORTEST_KEY
+                                + " characters. Restore it, or delete it to have a new one made.");
+            }
+            key = new RecordKey(text, secret.metadataText("creationTimestamp"), secret.version());
+            cluster.health().withdraw(notice);
+        } catch (ApiFailure failure) {
+            // A server that is starting denies what it will allow, and that must not switch the signatures off.
+            boolean denied = (failure.code() == 403 || failure.code() == 404)
+                    && !cluster.health().isUnsettled();
+            if (failure.isRace()) {
+                return;
+            } else if (!denied) {
+                throw failure;
+            } else if (key == null) {
+                deniedUntil = cluster.clocks().timerNanos() + DENIAL_STANDS;
+                cluster.health().notice(notice);
+            }
+        }
+    }
+
+    private boolean isDenied() {
+        return key == null && cluster.clocks().timerNanos() < deniedUntil;
+    }
+
+    private Ref ref() {
+        return new Ref(requireNonNull(settings).namespace(), Marks.RECORD_KEY);
+    }
+}

@@ -1,0 +1,136 @@
+package dev.reckon.internal.reconcile.record;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElseGet;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
+import dev.reckon.Pass;
+import dev.reckon.TerminalException;
+import dev.reckon.internal.client.Fence;
+import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.decide.NoteId;
+import dev.reckon.internal.decide.StoredRecord;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.internal.support.Texts;
+import dev.reckon.internal.view.ResourceDetail;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+
+/** What a reconciler has made outside the cluster. Each call's key is stored before it, and its result at once. */
+public final class Remembered {
+    private static final int LONGEST = 4096;
+    private static final String KEY = "key";
+    private static final String VALUE = "value";
+    private static final String ROUND = "round";
+
+    private final PrimaryRecord record;
+    private final Fence fence;
+    private final String seed;
+    // The calls that have no result yet, in case the clean-up finds no other way to them.
+    private final Map<String, Pass.IdempotentCall<?>> open;
+
+    public Remembered(
+            PrimaryRecord record,
+            StoredObject primary,
+            OperatorSpec spec,
+            Fence fence,
+            Map<String, Pass.IdempotentCall<?>> open) {
+        this.record = record;
+        this.fence = fence;
+        this.seed = primary.uid() + "/" + spec.name();
+        this.open = new HashMap<>(open);
+    }
+
+    /** Returns the calls that a primary claims to have a key for. */
+    public static List<ResourceDetail.Remembered> storedOn(StoredObject primary, OperatorSpec spec) {
+        return new StoredRecord(primary, spec.names(), true)
+                .claimed().entrySet().stream()
+                        .filter(note -> note.getKey().topic().equals(NoteId.REMEMBERED)
+                                && note.getValue().has(KEY))
+                        .map(note -> new ResourceDetail.Remembered(
+                                Texts.shorten(note.getKey().name()),
+                                Texts.shorten(Trees.text(note.getValue(), KEY)),
+                                note.getValue().has(VALUE)))
+                        .toList();
+    }
+
+    /** Returns the calls with no result that passes of this replica have made. */
+    public Map<String, Pass.IdempotentCall<?>> openCalls() {
+        return Map.copyOf(open);
+    }
+
+    /** Returns the names of all calls that may have been made, and have no result. */
+    public List<String> unsettled() {
+        return record.all(NoteId.REMEMBERED).entrySet().stream()
+                .filter(note -> note.getValue().has(KEY) && !note.getValue().has(VALUE))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    public Optional<String> value(String name) {
+        return Optional.ofNullable(Trees.at(record.get(id(name)), VALUE)).map(JsonElement::getAsString);
+    }
+
+    public String annotation(String name) {
+        return record.annotation(id(name));
+    }
+
+    public <E extends Exception> String remember(String name, Pass.IdempotentCall<E> call) throws E {
+        JsonObject note = requireNonNullElseGet(record.get(id(name)), JsonObject::new);
+        if (note.has(VALUE)) {
+            return Trees.text(note, VALUE);
+        }
+        boolean first = !note.has(KEY);
+        if (first) {
+            // Derived and not random, so that even a record that is lost altogether leads to the same thing.
+            String unique = String.join("/", seed, name, String.valueOf(Trees.number(note, 0, ROUND)));
+            note.addProperty(KEY, UUID.nameUUIDFromBytes(unique.getBytes(UTF_8)).toString());
+            record.put(id(name), note);
+        }
+        fence.check();
+        open.put(name, call);
+        String value;
+        try {
+            value = call.call(Trees.text(note, KEY));
+        } catch (TerminalException refusal) {
+            if (first) {
+                startOver(name, note);
+            }
+            throw refusal;
+        }
+        if (value == null || value.length() > LONGEST) {
+            throw new TerminalException(
+                    "The call for \"" + name + "\" must return an ID of at most " + LONGEST + " characters.");
+        }
+        note.addProperty(VALUE, value);
+        record.putRegardless(id(name), note);
+        open.remove(name);
+        return value;
+    }
+
+    public void forget(String name) {
+        JsonObject note = record.get(id(name));
+        if (note != null && note.has(VALUE)) {
+            startOver(name, note);
+        }
+    }
+
+    private void startOver(String name, JsonObject note) {
+        record.putRegardless(id(name), Trees.holding(ROUND, new JsonPrimitive(Trees.number(note, 0, ROUND) + 1)));
+        open.remove(name);
+    }
+
+    private static NoteId id(String name) {
+        if (!NoteId.isValidName(name)) {
+            throw new TerminalException("\"" + name
+                    + "\" cannot name something to remember. Use at most 63 letters, digits, dots and dashes.");
+        }
+        return new NoteId(NoteId.REMEMBERED, name);
+    }
+}
