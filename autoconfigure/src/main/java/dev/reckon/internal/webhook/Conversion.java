@@ -13,13 +13,15 @@ import dev.reckon.internal.spec.WebhookSpec;
 import dev.reckon.webhook.Converter;
 import io.kubernetes.client.common.KubernetesObject;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Converts the objects of one kind between its versions, through the hub, and loses nothing on the way. */
 public final class Conversion {
-    private static final List<String> KEPT_BY_RECKON = List.of("observedGeneration", "conditions");
+
+    private static final Logger LOG = LoggerFactory.getLogger(Conversion.class);
 
     private record Spoke(WebhookSpec spec, Converter<KubernetesObject, KubernetesObject> converter) {}
 
@@ -40,9 +42,24 @@ public final class Conversion {
         }
         JsonObject metadata = Trees.object(object, "metadata").deepCopy();
         JsonObject remainders = remainders(metadata);
-        JsonObject converted =
-                Remainder.restore(plainly(object, apiVersion), Trees.object(remainders.remove(apiVersion)));
-        JsonObject lost = Remainder.of(object, plainly(converted, from));
+        JsonObject converted = plainly(object, apiVersion);
+        JsonObject back = null;
+        JsonObject remainder = Trees.object(remainders.remove(apiVersion));
+        if (!remainder.isEmpty()) {
+            try {
+                JsonObject restored = Remainder.restore(converted, remainder);
+                // The resource's author can write the annotation, and must not reach these through it.
+                restored.add("apiVersion", converted.get("apiVersion"));
+                carryOver(converted, restored);
+                back = plainly(restored, from);
+                converted = restored;
+            } catch (RuntimeException edited) {
+                LOG.debug(
+                        "The conversion annotation is ignored, as it makes an object that cannot be converted back.",
+                        edited);
+            }
+        }
+        JsonObject lost = Remainder.of(object, back != null ? back : plainly(converted, from));
         remainders.asMap().compute(from, (same, stale) -> lost.isEmpty() ? null : lost);
         JsonObject annotations = Trees.ensure(metadata, "annotations");
         annotations
@@ -73,17 +90,21 @@ public final class Conversion {
         KubernetesObject decoded = Codec.decode(
                 Trees.bytes(object), type, Trees.text(object, "kind") + " " + Trees.text(object, "metadata", "name"));
         JsonObject converted = Codec.encode(requireNonNull(function.apply(decoded), "The converter returned null."));
+        carryOver(object, converted);
+        return converted;
+    }
+
+    /** Gives a converted object the parts that are the same in every version. */
+    private static void carryOver(JsonObject object, JsonObject converted) {
         converted.add("kind", object.get("kind"));
         converted.add("metadata", Trees.object(object, "metadata"));
         if (object.get("status") instanceof JsonObject status) {
             converted.asMap().putIfAbsent("status", status.deepCopy());
-            KEPT_BY_RECKON.stream()
-                    .filter(status::has)
-                    .forEach(field -> Trees.ensure(converted, "status").add(field, status.get(field)));
+            Marks.STATUS_FIELDS.forEach(field ->
+                    Trees.ensure(converted, "status").asMap().compute(field, (same, other) -> status.get(field)));
         } else {
             converted.remove("status");
         }
-        return converted;
     }
 
     private static JsonObject remainders(JsonObject metadata) {
