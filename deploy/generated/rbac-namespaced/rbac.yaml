@@ -32,6 +32,31 @@ subjects:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
+  name: reckon-sample-records
+  namespace: reckon-sample
+rules:
+- apiGroups: ['']
+  resources: [secrets]
+  verbs: [create, get, patch]
+  resourceNames: [reckon-record-key]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: reckon-sample-records
+  namespace: reckon-sample
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: reckon-sample-records
+subjects:
+- kind: ServiceAccount
+  name: reckon-sample
+  namespace: reckon-sample
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
   name: reckon-sample
   namespace: default
 rules:
@@ -41,6 +66,9 @@ rules:
 - apiGroups: ['']
   resources: [events]
   verbs: [create, patch]
+- apiGroups: ['']
+  resources: [pods/eviction]
+  verbs: [create]
 - apiGroups: [apps]
   resources: [deployments, statefulsets]
   verbs: [create, delete, get, list, patch, watch]

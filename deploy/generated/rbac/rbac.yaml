@@ -30,6 +30,31 @@ subjects:
   namespace: reckon-sample
 ---
 apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: reckon-sample-records
+  namespace: reckon-sample
+rules:
+- apiGroups: ['']
+  resources: [secrets]
+  verbs: [create, get, patch]
+  resourceNames: [reckon-record-key]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: reckon-sample-records
+  namespace: reckon-sample
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: reckon-sample-records
+subjects:
+- kind: ServiceAccount
+  name: reckon-sample
+  namespace: reckon-sample
+---
+apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: reckon-sample
@@ -40,6 +65,9 @@ rules:
 - apiGroups: ['']
   resources: [events]
   verbs: [create, patch]
+- apiGroups: ['']
+  resources: [pods/eviction]
+  verbs: [create]
 - apiGroups: [apps]
   resources: [deployments, statefulsets]
   verbs: [create, delete, get, list, patch, watch]

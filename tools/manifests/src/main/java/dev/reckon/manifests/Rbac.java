@@ -3,6 +3,7 @@ package dev.reckon.manifests;
 import dev.reckon.Untyped;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.KindId.KindInfo;
+import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.schema.Grant;
 import io.kubernetes.client.openapi.models.V1PersistentVolumeClaim;
@@ -42,14 +43,14 @@ final class Rbac {
 
     /** For an operator that watches every namespace. */
     List<ObjectNode> clusterWide() {
-        List<ObjectNode> documents = accountAndElection();
+        List<ObjectNode> documents = ownNamespace();
         addRole(documents, account.name(), null, rules(resource -> true));
         return documents;
     }
 
     /** For one that watches some. It has a ClusterRole only if it uses a cluster-scoped kind. */
     List<ObjectNode> within(List<String> namespaces) {
-        List<ObjectNode> documents = accountAndElection();
+        List<ObjectNode> documents = ownNamespace();
         for (String namespace :
                 new TreeSet<>(namespaces.stream().map(String::strip).toList())) {
             Account.requireLabel("watchedNamespaces", namespace);
@@ -124,7 +125,7 @@ final class Rbac {
         return rule;
     }
 
-    private List<ObjectNode> accountAndElection() {
+    private List<ObjectNode> ownNamespace() {
         List<ObjectNode> documents = new ArrayList<>();
         documents.add(named("v1", "ServiceAccount", account.name(), account.namespace()));
         ObjectNode leases = rule("coordination.k8s.io", List.of("leases"), List.of("create", "get", "update"));
@@ -133,6 +134,14 @@ final class Rbac {
                 account.name() + "-election",
                 account.namespace(),
                 Trees.JSON.createArrayNode().add(leases));
+        // Whether a reconciler remembers anything shows only when it runs. It uses this only if it does.
+        ObjectNode key = rule("", List.of("secrets"), List.of("create", "get", "patch"));
+        key.putArray("resourceNames").add(Marks.RECORD_KEY);
+        addRole(
+                documents,
+                account.name() + "-records",
+                account.namespace(),
+                Trees.JSON.createArrayNode().add(key));
         return documents;
     }
 

@@ -3,6 +3,11 @@ observedGeneration:
   description: The metadata.generation that this status describes.
   type: integer
   format: int64
+reckonRecords:
+  description: What each reconciler remembers of this resource. Only the operator may write it.
+  type: object
+  additionalProperties:
+    type: string
 conditions:
   description: The state of the resource, one aspect for each type.
   type: array
