@@ -3,6 +3,7 @@ package dev.reckon.testkit;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.Banner;
@@ -35,6 +36,8 @@ final class Incarnation implements AutoCloseable {
         application.setBannerMode(Banner.Mode.OFF);
         application.setLogStartupInfo(false);
         application.setRegisterShutdownHook(false);
+        // Otherwise the first run alone would create the key's Secret, and so differ from all others.
+        application.setDefaultProperties(Map.of("reckon.record-key", "the key of every fault exploration"));
         application.addInitializers(starting -> Wiring.connect(starting, proxy, namespaces));
         // A crashed leader would keep its Lease, and so its successor idle, for many seconds.
         List<String> arguments =

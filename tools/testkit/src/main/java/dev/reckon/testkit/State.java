@@ -20,7 +20,7 @@ final class State {
     private static final Pattern TIME =
             Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?(Z|[+-]\\d\\d:\\d\\d)");
     private static final Pattern NOTE =
-            Pattern.compile(".+\\.(job|remembered)\\.reckon\\.dev/.+|reckon\\.dev/(was-after|restart-on)");
+            Pattern.compile(".+\\.(job|remembered|record|spec)\\.reckon\\.dev/.+|reckon\\.dev/(was-after|restart-on)");
     private static final Set<String> BOOKKEEPING =
             Set.of("managedFields", "resourceVersion", "generation", "reckon.dev/digest", NUDGE);
 
@@ -97,6 +97,9 @@ final class State {
             into.put(path, lags ? (value.number("") == generation ? "current" : "behind") : plain(value.text("")));
         }
         for (String key : value.keys()) {
+            if (path.equals("status") && key.equals("reckonRecords")) {
+                continue;
+            }
             if (!(BOOKKEEPING.contains(key) || NOTE.matcher(key).matches())
                     || !path.matches("(.*\\.)?(metadata|annotations|\\w+Ref)")) {
                 String step = key.matches("[\\w-]+") ? (path.isEmpty() ? "" : ".") + key : "['" + plain(key) + "']";
