@@ -78,12 +78,12 @@ class EveryGraphTest {
     @Test
     void pruningTakesWhatIsUnwantedAndNothingElse() {
         assertThat(Graph.forEach(graph -> RUNS.forEach(run -> checkPruning(Gate.STANDARD, graph, run))))
-                .isGreaterThan(50_000);
+                .isGreaterThan(30_000);
     }
 
     @Test
     void everyTeardownEndsInOrderAndSparesWhatIsKept() {
-        assertThat(Graph.forEach(graph -> checkTeardown(Gate.STANDARD, graph))).isGreaterThan(50_000);
+        assertThat(Graph.forEach(graph -> checkTeardown(Gate.STANDARD, graph))).isGreaterThan(30_000);
     }
 
     @Test
@@ -104,7 +104,7 @@ class EveryGraphTest {
                     });
                 })
                 .isInstanceOf(AssertionError.class)
-                .hasMessageStartingWith("It does not hold");
+                .hasStackTraceContaining("It does not hold");
     }
 
     private static void checkPruning(Gate gate, Graph graph, Run run) {

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -137,8 +138,10 @@ final class Graph {
     /** Gives every graph to a check, the smallest first, and returns their number. */
     static int forEach(Consumer<Graph> check) {
         int count = 0;
-        for (int size = 1; size <= 3; size++) {
-            count += forEach(new ArrayList<>(), size, check);
+        for (int size : List.of(1, 2, 3)) {
+            count += SORTS.parallelStream()
+                    .mapToInt(first -> forEach(new ArrayList<>(List.of(first)), size, check))
+                    .sum();
         }
         return count;
     }
@@ -227,7 +230,7 @@ final class Graph {
             return count;
         }
         for (int edges = 0; edges < 1 << (size * (size - 1) / 2); edges++) {
-            for (boolean mounts : List.of(false, true)) {
+            for (boolean mounts : isRelabelling(chosen, edges) ? List.<Boolean>of() : List.of(false, true)) {
                 Graph graph = new Graph(chosen, edges, mounts);
                 if (!mounts || graph.any(node -> !node.mounts.isEmpty())) {
                     check.accept(graph);
@@ -236,6 +239,20 @@ final class Graph {
             }
         }
         return count;
+    }
+
+    /** Returns whether a graph of three is another one with its children numbered differently. */
+    private static boolean isRelabelling(List<Sort> sorts, int edges) {
+        IntPredicate descends = at -> SORTS.indexOf(sorts.get(at)) > SORTS.indexOf(sorts.get(at + 1));
+        // The bits say, from the lowest: 1 comes after 0, 2 comes after 0, 2 comes after 1.
+        return sorts.size() == 3
+                && switch (edges) {
+                    case 0b000 -> descends.test(0) || descends.test(1);
+                    case 0b010, 0b100 -> true;
+                    case 0b011 -> descends.test(1);
+                    case 0b110 -> descends.test(0);
+                    default -> false;
+                };
     }
 
     private static List<Sort> sorts() {
