@@ -2,13 +2,17 @@ package dev.reckon.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.testkit.Json;
+import io.kubernetes.client.openapi.models.V1ConfigMap;
 import io.kubernetes.client.openapi.models.V1Secret;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -129,6 +133,45 @@ class RememberIT extends OnACluster {
 
         kube.awaitGone("widgets", "a");
         assertThat(things).isEmpty();
+    }
+
+    @Test
+    void replayWritesNothingThroughTheClusterBeanAndEveryOpenCallIsSettledBeforeTheHook() {
+        AtomicReference<App> app = new AtomicReference<>();
+        configMap("registry", "{}");
+        Consumer<Map<String, String>> register = entries -> app.get()
+                .cluster()
+                .update(
+                        app.get()
+                                .cluster()
+                                .get(V1ConfigMap.class, new Ref(namespace, "registry"))
+                                .orElseThrow(),
+                        map -> map.setData(entries));
+        operator.logic = (widget, pass) -> {
+            register.accept(Map.of("a", String.valueOf(widget.spec().count())));
+            if (!things.contains(pass.remember("first", key -> things.add("first") ? "first" : "twin"))) {
+                throw new IllegalStateException("the first thing is gone");
+            }
+            pass.remember("second", this::create);
+        };
+        operator.hook = (widget, pass) -> {
+            pass.remembered("first").ifPresent(things::remove);
+            pass.remembered("second").ifPresent(things::remove);
+        };
+        app.set(start(operator));
+        loseAnswers();
+        widget("a", "{}");
+        awaitNotReady("a", "no answer");
+        app.get().close();
+        duringCall = () -> {};
+        edit("a", "{count: 1}");
+        kube.delete("widgets", "a");
+
+        app.set(launch(operator));
+
+        kube.awaitGone("widgets", "a");
+        assertThat(things).isEmpty();
+        assertThat(kube.get("configmaps", "registry").text("data.a")).isEqualTo("0");
     }
 
     @Test
