@@ -46,6 +46,11 @@ public final class BucketStandIn implements AutoCloseable {
         quotasByPath.keySet().removeIf(path -> path.endsWith("/" + id));
     }
 
+    /** Forgets the idempotency keys, as a real service does after a while. A repeated creation then makes a twin. */
+    public synchronized void forgetKeys() {
+        idsByKey.clear();
+    }
+
     /** Answers the next requests with errors. It still carries them out, as a service behind a gateway may. */
     public synchronized void failNext(Integer... statuses) {
         failures.addAll(List.of(statuses));
