@@ -146,6 +146,24 @@ class GateWithControllersIT extends OnACluster {
     }
 
     @Test
+    void claimOfAKeptPodIsNotLeftToTheCollectorAlthoughNothingElseNeedsTheFinalizer() {
+        run((widget, pass) -> {
+            pass.apply(Manifests.claim("data", ""));
+            pass.with(ChildOption.RETAIN)
+                    .apply(Manifests.pod(
+                            "user", "", "volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]"));
+        });
+        widget("a", "{}");
+        awaitNotReady("a", "Waiting");
+
+        kube.delete("widgets", "a");
+
+        kube.awaitGone("widgets", "a");
+        assertThat(kube.get("persistentvolumeclaims", "data").has("metadata.ownerReferences"))
+                .isFalse();
+    }
+
+    @Test
     void teardownEndsAlthoughAPodMountsAClaimOfAHigherOrder() {
         run((widget, pass) -> {
             pass.after(pass.apply("first", data("1"))).apply(Manifests.claim("data", ""));

@@ -10,12 +10,14 @@ import dev.reckon.TerminalException;
 import dev.reckon.internal.client.Discovery;
 import dev.reckon.internal.decide.ChildMarks;
 import dev.reckon.internal.decide.Decision;
+import dev.reckon.internal.decide.Gate;
 import dev.reckon.internal.decide.Needs;
 import dev.reckon.internal.decide.Ownership;
 import dev.reckon.internal.decide.PassFacts;
 import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.decide.Reason;
 import dev.reckon.internal.decide.RemovalOrder;
+import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.decide.Why;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
@@ -98,15 +100,15 @@ public final class ChildSet {
     public List<StoredObject> owned(Class<?> type) {
         List<StoredObject> owned = finder.of(spec.owned(type, KindId.of(type)));
         // A clean-up creates nothing in their place, and must see the children that an earlier release put elsewhere.
-        owned.removeIf(child -> !ownership.owner().isDeleting() && !reach.counts(child.ref()));
+        owned.removeIf(child -> !ownership.owner().isDeleting() && !reach.counts(child));
         return owned;
     }
 
     /** Returns an object that is about to be created, marked as a child. */
     public JsonObject enrol(KindId kind, Ref ref, JsonObject body) {
         recovery.beforeCreate(kind, ref, scope.guard()::pollVanished);
-        reach.vouchFor(ref, true);
         Placement placement = Placement.CREATED.over(null, ownership.owner()).of(body);
+        reach.vouchFor(ref, !ownership.wantsReference(ref, placement));
         marks.mark(body, ref, placement);
         markPrimaryFor(ref, placement);
         return marks.completed(body, ref, placement, Needs.NONE, null);
@@ -168,6 +170,10 @@ public final class ChildSet {
     /** Deletes the undeclared children that the rules let go. Call it once the reconciler has returned. */
     public Leftovers.Result prune(PassFacts pass, Duration delay) {
         complete = true;
+        if (!finalizerNeeded && keptChildNeedsAnother()) {
+            scope.primary().finalizer(true);
+            finalizerNeeded = true;
+        }
         Leftovers.Result result = leftovers.prune(pass, delay, declared, read);
         // No watch tells when a budget allows an eviction again.
         return result.lookAgain() == null
@@ -270,6 +276,18 @@ public final class ChildSet {
             scope.primary().finalizer(true);
             finalizerNeeded = true;
         }
+    }
+
+    /**
+     * Only a teardown takes the reference from the Namespace or the claim of a kept child, before the collector acts.
+     */
+    private boolean keptChildNeedsAnother() {
+        boolean possible = scope.reads().feeds().owned().keySet().stream().anyMatch(Stake::holdsData)
+                && !finder.all(child -> Placement.storedOn(child).retain()).isEmpty();
+        return possible
+                && leftovers.decideTeardown(ownership.owner().key()).values().stream()
+                        .anyMatch(decision -> decision instanceof Decision.Mend
+                                && decision.reason().is(Gate.Rule.NEEDED_BY_KEPT));
     }
 
     private boolean areOrphaned() {

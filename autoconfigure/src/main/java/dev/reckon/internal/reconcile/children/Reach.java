@@ -7,6 +7,7 @@ import dev.reckon.Ref;
 import dev.reckon.internal.cluster.Superseded;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.decide.NoteId;
+import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.reconcile.record.PrimaryRecord;
 import java.util.HashSet;
@@ -43,8 +44,11 @@ final class Reach {
     }
 
     /** Returns whether the reconciler is shown a child, which it is unless it has never put one in that namespace. */
-    boolean counts(Ref child) {
+    boolean counts(StoredObject object) {
+        Ref child = object.ref();
+        // Kubernetes itself lets an object in any namespace name a cluster-scoped owner.
         if (isHome(child)
+                || (home.isEmpty() && object.hasController())
                 || declared.contains(child.namespace())
                 || noted().contains(new JsonPrimitive(child.namespace()))) {
             return true;
