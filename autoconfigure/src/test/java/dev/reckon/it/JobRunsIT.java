@@ -87,6 +87,28 @@ class JobRunsIT extends OnACluster {
     }
 
     @Test
+    void endOfAnEarlierRunIsNotTakenForThatOfOneWhoseCreationWasLost() {
+        run((widget, pass) -> {
+            V1Job job = Resources.fromJson(
+                    Resources.toJson(Manifests.job("expiring", widget.spec().text())), V1Job.class);
+            job.getSpec().setTtlSecondsAfterFinished(0);
+            pass.apply(job);
+        });
+        widget("a", "{text: one}");
+        kube.await("jobs", "expiring");
+        new WorkloadSimulator(kube).makeReady("jobs", "expiring");
+        kube.awaitReady("widgets", "a");
+        kube.delete("jobs", "expiring");
+        settle();
+        proxy.once(JobRunsIT::createsTheJob).fail(500);
+
+        edit("a", "{text: two}");
+
+        assertThat(kube.await("jobs", "expiring").text("spec.template.spec.containers[0].image"))
+                .isEqualTo("two");
+    }
+
+    @Test
     void replaceAfterTheJobHasExpiredDoesNotRunItAgain() {
         App first = start(script);
         widget("a", "{}");

@@ -3,6 +3,7 @@ package dev.reckon.internal.decide;
 import com.google.gson.JsonObject;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.model.Versions;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
@@ -90,6 +91,11 @@ public record JobRun(State state, String digest, String once, String keptUntil, 
     /** Returns whether this says no more than another, so that storing it in that one's place would be a waste. */
     public boolean addsNothingTo(@Nullable JobRun other) {
         return other != null && state == other.state && digest.equals(other.digest) && isOnce() == other.isOnce();
+    }
+
+    /** Returns whether a state of a Job can be of this run, and not of an earlier one under its name. */
+    public boolean mayBe(StoredObject job) {
+        return since.isEmpty() || Versions.isNewer(job.version(), since.substring(since.indexOf('/') + 1));
     }
 
     /** Returns this run for a Job that is known to have existed. */

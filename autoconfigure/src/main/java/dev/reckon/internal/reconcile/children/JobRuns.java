@@ -73,7 +73,7 @@ final class JobRuns {
         JobRun ended = known.ended(
                 child.declaration.mode(),
                 desired == null ? null : desired.declared(),
-                holder != null ? holder : departed(child.ref),
+                holder != null ? holder : departed(child.ref, known),
                 cluster.clocks().now());
         if (ended == null) {
             return null;
@@ -168,7 +168,7 @@ final class JobRuns {
                                 job.kind().equals(KindId.JOB) && id(job.ref()).equals(id))
                         .findFirst()
                         .or(() -> Optional.ofNullable(
-                                departed(new Ref(ownership.owner().ref().namespace(), id.name()))))
+                                departed(new Ref(ownership.owner().ref().namespace(), id.name()), run)))
                         .ifPresent(last -> update(id, JobRun.of(last, "", true)));
             }
         });
@@ -222,8 +222,12 @@ final class JobRuns {
         return note == null ? null : JobRun.parse(note);
     }
 
-    private @Nullable StoredObject departed(Ref job) {
-        return requireNonNull(feed).departed(job).filter(ownership::isOurs).orElse(null);
+    private @Nullable StoredObject departed(Ref job, JobRun run) {
+        return requireNonNull(feed)
+                .departed(job)
+                .filter(ownership::isOurs)
+                .filter(run::mayBe)
+                .orElse(null);
     }
 
     private NoteId id(Ref job) {
