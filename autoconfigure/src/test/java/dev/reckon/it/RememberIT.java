@@ -8,6 +8,7 @@ import dev.reckon.testkit.Json;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
 import io.kubernetes.client.openapi.models.V1Secret;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -172,6 +173,27 @@ class RememberIT extends OnACluster {
         kube.awaitGone("widgets", "a");
         assertThat(things).isEmpty();
         assertThat(kube.get("configmaps", "registry").text("data.a")).isEqualTo("0");
+    }
+
+    @Test
+    void openCallOfTheHookItselfIsLeftForTheHookToRepeat() {
+        operator.hook = (widget, pass) -> {
+            Optional<String> thing = pass.remembered("thing");
+            things.remove(pass.remember("backup", this::create));
+            thing.ifPresent(things::remove);
+        };
+        App first = start(operator);
+        readyWidget("a", "{}");
+        loseAnswers();
+        kube.delete("widgets", "a");
+        awaitNotReady("a", "no answer");
+        first.close();
+        duringCall = () -> {};
+
+        start(operator);
+
+        kube.awaitGone("widgets", "a");
+        assertThat(things).isEmpty();
     }
 
     @Test

@@ -28,10 +28,12 @@ public final class Remembered {
     private static final String KEY = "key";
     private static final String VALUE = "value";
     private static final String ROUND = "round";
+    private static final String IN_CLEAN_UP = "inCleanUp";
 
     private final PrimaryRecord record;
     private final Fence fence;
     private final String seed;
+    private final boolean deleting;
     // The calls that have no result yet, in case the clean-up finds no other way to them.
     private final Map<String, Pass.IdempotentCall<?>> open;
 
@@ -44,6 +46,7 @@ public final class Remembered {
         this.record = record;
         this.fence = fence;
         this.seed = primary.uid() + "/" + spec.name();
+        this.deleting = primary.isDeleting();
         this.open = new HashMap<>(open);
     }
 
@@ -65,10 +68,12 @@ public final class Remembered {
         return Map.copyOf(open);
     }
 
-    /** Returns the names of all calls that may have been made, and have no result. */
+    /** Returns the names of the calls of {@code reconcile} that may have been made, and have no result. */
     public List<String> unsettled() {
         return record.all(NoteId.REMEMBERED).entrySet().stream()
-                .filter(note -> note.getValue().has(KEY) && !note.getValue().has(VALUE))
+                .filter(note -> note.getValue().has(KEY)
+                        && !note.getValue().has(VALUE)
+                        && !note.getValue().has(IN_CLEAN_UP))
                 .map(Map.Entry::getKey)
                 .toList();
     }
@@ -91,6 +96,10 @@ public final class Remembered {
             // Derived and not random, so that even a record that is lost altogether leads to the same thing.
             String unique = String.join("/", seed, name, String.valueOf(Trees.number(note, 0, ROUND)));
             note.addProperty(KEY, UUID.nameUUIDFromBytes(unique.getBytes(UTF_8)).toString());
+            if (deleting) {
+                // The hook repeats its own calls, which no replay of reconcile could reach.
+                note.addProperty(IN_CLEAN_UP, true);
+            }
             record.put(id(name), note);
         }
         fence.check();
