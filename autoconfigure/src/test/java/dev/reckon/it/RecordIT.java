@@ -244,6 +244,51 @@ class RecordIT extends OnACluster {
     }
 
     @Test
+    void noteThatWasRefusedOnceDoesNotPassForFormatTwoAfterARestart() {
+        operator.logic = (widget, pass) -> {
+            if (widget.spec().count() > 0) {
+                remember(pass);
+            }
+        };
+        App first = start(operator);
+        readyWidget("a", "{}");
+        kube.patch("widgets", "a", "{metadata: {annotations: " + formatTwo("a", "stolen") + "}, spec: {count: 1}}");
+        awaitNotReady("a", "not signed");
+        first.close();
+
+        start(operator).entry("a");
+
+        assertThat(used).isEmpty();
+    }
+
+    @Test
+    void trustInAllRecordsEndsWithTheResourcesThatWereThereAtTheStart() {
+        properties.put("reckon.trusted-records", "all");
+        start(operator);
+        readyWidget("first", "{}");
+
+        create(kube, "a", formatTwo("a", "stolen"));
+
+        awaitNotReady("a", "not signed");
+    }
+
+    @Test
+    void noteThatARolledBackReleaseHasChangedIsNotOverwrittenAndCountsOnceItIsTrusted() {
+        App first = start(operator);
+        String uid = readyWidget("a", "{}").uid();
+        first.close();
+        kube.as("reckon-script").patch("widgets", "a", "{metadata: {annotations: " + formatTwo("a", "newer") + "}}");
+
+        App second = start(operator);
+        awaitNotReady("a", "not signed");
+        second.close();
+        properties.put("reckon.trusted-records", uid);
+        start(operator);
+
+        assertThat(idOf("a")).isEqualTo("newer");
+    }
+
+    @Test
     void operatorThatMayNotHaveTheKeyWorksAsBeforeAndSaysSoOnce() {
         grantOnly("[{apiGroups: ['', test.reckon.dev], resources: [events, widgets, widgets/status], verbs: ['*']}]");
         Bare bare = new Bare();

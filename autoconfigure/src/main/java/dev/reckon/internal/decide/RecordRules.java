@@ -58,8 +58,14 @@ public final class RecordRules {
             }
         });
         notes.putAll(stored.copied());
-        notes.entrySet().removeIf(note -> wasRemovedOnPurpose(stored, note.getKey(), note.getValue()));
         doubtful.removeAll(notes.keySet());
+        stored.annotated().forEach((id, note) -> {
+            if (key != null && !copy && id.isSigned() && stored.mayBeFromARollback(id, key)) {
+                notes.compute(id, (same, stale) -> facts.trustsAll() ? note : null);
+                doubtful.addAll(facts.trustsAll() ? Set.of() : Set.of(id));
+            }
+        });
+        notes.entrySet().removeIf(note -> wasRemovedOnPurpose(stored, note.getKey(), note.getValue()));
         Set<NoteId> unreadable = new TreeSet<>(stored.unreadable());
         unreadable.removeAll(notes.keySet());
         return new Trusted(notes, doubtful, unreadable);

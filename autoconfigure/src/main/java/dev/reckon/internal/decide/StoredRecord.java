@@ -117,7 +117,7 @@ public final class StoredRecord {
                 wanted.add(id.toString(), note);
             }
         });
-        if (!hasCopy || (wanted.isEmpty() && copy.isEmpty())) {
+        if (!hasCopy || (wanted.isEmpty() && copy.isEmpty() && key == null)) {
             return new JsonObject();
         }
         // It stays when the last note goes, to show that this primary's record is no longer of format 2.
@@ -146,7 +146,7 @@ public final class StoredRecord {
     }
 
     /** Returns whether no key has ever signed it, as far as the primary shows. */
-    boolean looksLikeFormatTwo() {
+    public boolean looksLikeFormatTwo() {
         return Trees.text(seal, KEY).isEmpty() && keyOfCopy.isEmpty();
     }
 
@@ -156,6 +156,22 @@ public final class StoredRecord {
 
     boolean isSigned(NoteId id, RecordKey key) {
         return key.hasSigned(signed(id, requireNonNull(annotated.get(id))), Trees.text(seal, id.toString()));
+    }
+
+    /**
+     * Returns whether a note differs from its copy and its signature, and the reconciler's own field manager wrote it,
+     * as a release does that knows nothing of format 3. Anyone can claim that name, so this is a reason for doubt and
+     * not for trust.
+     */
+    boolean mayBeFromARollback(NoteId id, RecordKey key) {
+        String manager = Marks.manager(names.get(0));
+        return Trees.text(seal, KEY).equals(key.id())
+                && !isSigned(id, key)
+                && !Trees.same(annotated.get(id), copied.get(id))
+                && primary.managedFields().stream()
+                        .anyMatch(entry -> entry.manager().equals(manager)
+                                && Trees.object(entry.fields(), "f:metadata", "f:annotations")
+                                        .has("f:" + id.annotation(names.get(0))));
     }
 
     /** Returns whether this key has signed the annotations, but for another primary. */

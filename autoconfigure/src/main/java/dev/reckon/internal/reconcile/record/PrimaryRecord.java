@@ -159,26 +159,35 @@ public final class PrimaryRecord {
     private void store() {
         if (requireNonNull(trusted).doubtful().isEmpty() && trusted.unreadable().isEmpty()) {
             store(notes(), false);
+        } else if (stored().looksLikeFormatTwo()) {
+            // The copy shows later passes that this primary has been looked at, or a restart would make a forgery
+            // count.
+            RecordKey key = keys.obtain(fence);
+            storeCopy(notes(), key, false);
         }
     }
 
     /** The status goes first, so that after a crash in between, the copy that wins is also the newer one. */
     private void store(Map<NoteId, JsonObject> wanted, boolean regardless) {
         RecordKey key = wanted.keySet().stream().anyMatch(NoteId::isSigned) ? keys.obtain(fence) : null;
-        if (keys.seals() && !noRoom) {
-            try {
-                primary.patchNow(true, () -> stored().statusPatch(wanted, key), regardless);
-                noRoom = !stored().statusPatch(wanted, key).isEmpty();
-            } catch (ApiFailure failure) {
-                // A schema may demand fields that only the reconciler's own status brings. The pass tries again at its
-                // end.
-                if (!failure.is(ApiFailure.Meaning.INVALID)) {
-                    throw failure;
-                }
-                refused = true;
-            }
-        }
+        storeCopy(wanted, key, regardless);
         primary.patchNow(false, () -> stored().annotationPatch(wanted, key, keys.seals()), regardless);
+    }
+
+    private void storeCopy(Map<NoteId, JsonObject> wanted, @Nullable RecordKey key, boolean regardless) {
+        if (!keys.seals() || noRoom) {
+            return;
+        }
+        try {
+            primary.patchNow(true, () -> stored().statusPatch(wanted, key), regardless);
+            noRoom = !stored().statusPatch(wanted, key).isEmpty();
+        } catch (ApiFailure failure) {
+            // A schema may demand fields that only the reconciler's own status brings. The pass tries again at its end.
+            if (!failure.is(ApiFailure.Meaning.INVALID)) {
+                throw failure;
+            }
+            refused = true;
+        }
     }
 
     private RecordRules.Trusted decide(StoredRecord stored, boolean anew) {

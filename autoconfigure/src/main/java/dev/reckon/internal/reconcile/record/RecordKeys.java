@@ -31,6 +31,7 @@ public final class RecordKeys {
 
     private final KubeCluster cluster;
     private final Settings.@Nullable Records settings;
+    private final String startedAt;
     // Passes may load or create it at once. They all end up with the key that the server has stored.
     private volatile @Nullable RecordKey key;
     private volatile long deniedUntil = Long.MIN_VALUE;
@@ -38,11 +39,9 @@ public final class RecordKeys {
     public RecordKeys(KubeCluster cluster, Settings settings) {
         this.cluster = cluster;
         this.settings = settings.records();
+        this.startedAt = cluster.clocks().now().truncatedTo(ChronoUnit.SECONDS).toString();
         if (this.settings != null && !this.settings.key().isEmpty()) {
-            key = new RecordKey(
-                    this.settings.key(),
-                    cluster.clocks().now().truncatedTo(ChronoUnit.SECONDS).toString(),
-                    null);
+            key = new RecordKey(this.settings.key(), startedAt, null);
         }
     }
 
@@ -57,7 +56,10 @@ public final class RecordKeys {
                 || isDenied()
                 || (firstPass
                         && (settings.trusted().contains(primary.uid())
-                                || settings.trusted().contains("all")));
+                                || (settings.trusted().contains("all")
+                                        && primary.metadataText("creationTimestamp")
+                                                        .compareTo(startedAt)
+                                                < 0)));
     }
 
     /**
