@@ -36,8 +36,8 @@ public final class RecordKey {
         return new HmacUtils(HmacAlgorithms.HMAC_SHA_256, secret).hmacHex(text).substring(0, 32);
     }
 
-    boolean hasSigned(String text, String signature) {
-        return MessageDigest.isEqual(sign(text).getBytes(UTF_8), signature.getBytes(UTF_8));
+    boolean hasSigned(String signed, String mac) {
+        return MessageDigest.isEqual(sign(signed).getBytes(UTF_8), mac.getBytes(UTF_8));
     }
 
     /**
