@@ -363,6 +363,7 @@
                   <exclude>dev.reckon.Operator#optional()</exclude>
                   <exclude>dev.reckon.Operator#plannable()</exclude>
                   <exclude>dev.reckon.Operator#pruning()</exclude>
+                  <exclude>dev.reckon.schema.Crd#served()</exclude>
                   <exclude>dev.reckon.schema.PrinterColumn#age()</exclude>
                 </excludes>
                 <onlyModified>true</onlyModified>

@@ -9,8 +9,12 @@ import dev.reckon.testkit.ControlPlane;
 import dev.reckon.testkit.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** YAML reads as the real kubectl reads it. */
 class YamlIT {
@@ -32,7 +36,41 @@ class YamlIT {
         }
         yaml.append(
                 "keys: {on: a, 010: b, 1.50: c, 22:30: d}\ntagged: [!!str 1, !!int '2', !!float 3]\ntabs:\n  plain:\t\ta\tb\t# note\n  block: |\n    x:\ty\nbase: &base {a: 1, b: 2}\nmerged: {<<: *base, b: 3}\n---\n");
-        Path file = Files.writeString(folder.resolve("sample.yaml"), yaml);
+
+        Json expected = asKubectlReads(yaml.toString(), folder).get(0);
+        Json read = Json.parse(Resources.toJson(Untyped.parse(yaml.toString())));
+        assertThat(read.list("data")).containsExactlyElementsOf(expected.list("data"));
+        assertThat(read).isEqualTo(expected);
+    }
+
+    static Stream<String> texts() {
+        String head = "apiVersion: example.com/v1\nkind: Sample\nmetadata: {name: a}\n";
+        String json =
+                "{\"apiVersion\": \"example.com/v1\", \"kind\": \"Sample\", \"metadata\": {\"name\": \"a\"}, \"text\": \"} \\\" {\"}";
+        return Stream.of(
+                head + "base: &base {a: 1}\nuses:\n" + "- *base\n".repeat(60),
+                head
+                        + "one: &one {a: 1, b: 1}\ntwo: &two {a: 2, c: 2}\nlate: {a: 0, d: 0, <<: *one}\nlist: {<<: [*one, *two], c: 3}\n",
+                head + "bytes: !!binary aGVsbG8=\ntime: 12:30\n",
+                head + "last: |\n  no line feed follows",
+                json + "\n" + json + json);
+    }
+
+    @ParameterizedTest
+    @MethodSource("texts")
+    void aliasesMergesBinariesBlocksAndStreamsOfJson(String text, @TempDir Path folder) throws Exception {
+        List<Json> expected = asKubectlReads(text, folder);
+
+        assertThat(Untyped.parseAll(text))
+                .map(object -> Json.parse(Resources.toJson(object)))
+                .isEqualTo(expected);
+        if (expected.size() == 1) {
+            assertThat(Json.parse(text)).as("the test kit").isEqualTo(expected.get(0));
+        }
+    }
+
+    private static List<Json> asKubectlReads(String text, Path folder) throws Exception {
+        Path file = Files.writeString(folder.resolve("sample.yaml"), text);
         ControlPlane plane = ControlPlane.shared();
         Process kubectl = new ProcessBuilder(
                         plane.kubectl().toString(),
@@ -47,11 +85,6 @@ class YamlIT {
                 .start();
         String printed = new String(kubectl.getInputStream().readAllBytes(), UTF_8);
         assertThat(kubectl.waitFor()).as(printed).isZero();
-        Json expected = Json.parse(printed);
-
-        Json read = Json.parse(Resources.toJson(Untyped.parse(yaml.toString())));
-
-        assertThat(read.list("data")).containsExactlyElementsOf(expected.list("data"));
-        assertThat(read).isEqualTo(expected);
+        return Stream.of(printed.split("(?m)(?<=^}$)\n")).map(Json::parse).toList();
     }
 }

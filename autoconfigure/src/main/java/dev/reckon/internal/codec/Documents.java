@@ -1,6 +1,5 @@
 package dev.reckon.internal.codec;
 
-import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
@@ -30,9 +29,9 @@ public final class Documents {
 
     /** Reads all documents but the empty ones. */
     public static List<JsonObject> parseAll(String text) {
-        JsonObject json = asJson(text);
+        List<JsonObject> json = asJson(text);
         if (json != null) {
-            return List.of(json);
+            return json;
         }
         List<JsonObject> documents = new ArrayList<>();
         try {
@@ -48,14 +47,43 @@ public final class Documents {
     }
 
     // Not all JSON is YAML to this parser: tabs and escaped slashes are not.
-    private static @Nullable JsonObject asJson(String text) {
-        JsonReader reader = Trees.reader(text);
-        reader.setStrictness(Strictness.STRICT);
+    private static @Nullable List<JsonObject> asJson(String text) {
+        // kubectl also takes several objects in a row. A strict reader takes one, so each is read in its turn.
+        List<JsonObject> documents = new ArrayList<>();
         try {
-            JsonElement tree = JsonParser.parseReader(reader);
-            return reader.peek() == JsonToken.END_DOCUMENT ? Trees.object(tree) : null;
+            for (String each : text.stripLeading().startsWith("{") ? topLevelObjects(text) : List.of(text)) {
+                JsonReader reader = Trees.reader(each);
+                reader.setStrictness(Strictness.STRICT);
+                documents.add(Trees.object(JsonParser.parseReader(reader)));
+                if (reader.peek() != JsonToken.END_DOCUMENT) {
+                    return null;
+                }
+            }
+            return documents;
         } catch (JsonParseException | IOException notJson) {
             return null;
         }
+    }
+
+    /** Cuts a text after each closing brace at the top level. */
+    private static List<String> topLevelObjects(String text) {
+        List<String> parts = new ArrayList<>();
+        int from = 0;
+        int depth = 0;
+        boolean quoted = false;
+        for (int at = 0; at < text.length(); at++) {
+            char next = text.charAt(at);
+            if (quoted) {
+                at += next == '\\' ? 1 : 0;
+                quoted = next != '"';
+            } else if (next == '}' && --depth == 0) {
+                parts.add(text.substring(from, at + 1));
+                from = at + 1;
+            } else {
+                quoted = next == '"';
+                depth += next == '{' ? 1 : 0;
+            }
+        }
+        return text.substring(from).isBlank() ? parts : List.of(text);
     }
 }

@@ -1,8 +1,15 @@
 package dev.reckon.internal.codec;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -11,15 +18,21 @@ import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.constructor.AbstractConstruct;
 import org.yaml.snakeyaml.constructor.SafeConstructor;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeId;
+import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.representer.Representer;
 import org.yaml.snakeyaml.resolver.Resolver;
 import org.yaml.snakeyaml.scanner.ScannerException;
 
-/** Reads YAML as kubectl does, whose parser knows other numbers and booleans than SnakeYAML, and no times. */
+/**
+ * Reads YAML as kubectl does, whose parser knows other numbers and booleans than SnakeYAML, and no times. The test kit
+ * compiles this very file too, so it may use nothing else of the engine.
+ */
 final class KubectlYaml {
     private static final Pattern TRUE = Pattern.compile("y|Y|yes|Yes|YES|on|On|ON|true|True|TRUE");
     private static final Pattern FALSE = Pattern.compile("n|N|no|No|NO|off|Off|OFF|false|False|FALSE");
@@ -29,16 +42,22 @@ final class KubectlYaml {
     private static final Pattern DECIMAL = Pattern.compile("[-+]?(\\.\\d+|\\d+(\\.\\d*)?)([eE][-+]?\\d+)?");
     private static final int[] RADIXES = {16, 2, 8, 10};
 
+    private static final int MOST_VALUES_FROM_ALIASES = 1_000_000;
+
     private KubectlYaml() {}
 
     /** Returns the documents that are not empty, as maps, lists and single values. */
     static List<Object> read(String text) {
-        StringBuilder yaml = new StringBuilder(text);
+        // kubectl splits a text into lines and ends each with a line feed, which a last block scalar then has too.
+        StringBuilder yaml = new StringBuilder(text.endsWith("\n") ? text : text + "\n");
         while (true) {
             try {
                 List<Object> documents = new ArrayList<>();
                 parser().loadAll(yaml.toString()).forEach(documents::add);
                 documents.removeIf(Objects::isNull);
+                if (size(documents, new IdentityHashMap<>()) > text.length() + (long) MOST_VALUES_FROM_ALIASES) {
+                    throw new YAMLException("its aliases make it too large");
+                }
                 return documents;
             } catch (ScannerException e) {
                 // Only the parser can tell a tab between tokens, which it refuses, from one in a text.
@@ -54,10 +73,25 @@ final class KubectlYaml {
         }
     }
 
+    /** Counts the values that there are once every alias is written out. One that holds itself has no end of them. */
+    private static long size(Object value, IdentityHashMap<Object, Long> known) {
+        Collection<?> parts =
+                value instanceof Map<?, ?> map ? map.values() : value instanceof List<?> list ? list : List.of();
+        Long size = parts.isEmpty() ? Long.valueOf(1) : known.putIfAbsent(value, (long) Integer.MAX_VALUE);
+        if (size == null) {
+            size = Math.min(
+                    Integer.MAX_VALUE,
+                    1 + parts.stream().mapToLong(part -> size(part, known)).sum());
+            known.put(value, size);
+        }
+        return size;
+    }
+
     private static Yaml parser() {
         LoaderOptions options = new LoaderOptions();
         options.setCodePointLimit(64 << 20);
         options.setNestingDepthLimit(500);
+        options.setMaxAliasesForCollections(Integer.MAX_VALUE);
         DumperOptions unused = new DumperOptions();
         return new Yaml(new Values(options), new Representer(unused), unused, options, new Resolver() {
             @Override
@@ -105,6 +139,37 @@ final class KubectlYaml {
             }
             yamlConstructors.put(Tag.TIMESTAMP, new ConstructYamlStr());
             yamlConstructors.put(Tag.MERGE, new ConstructYamlStr());
+            yamlConstructors.put(Tag.BINARY, new AbstractConstruct() {
+                @Override
+                public Object construct(Node node) {
+                    return new String(
+                            Base64.getMimeDecoder().decode(node instanceof ScalarNode scalar ? scalar.getValue() : ""),
+                            UTF_8);
+                }
+            });
+        }
+
+        /**
+         * kubectl takes the keys in their order, so a merge overrides the keys before it, which YAML says it must not.
+         */
+        @Override
+        protected void constructMapping2ndStep(MappingNode node, Map<Object, Object> mapping) {
+            for (NodeTuple member : node.getValue()) {
+                Object value = constructObject(member.getValueNode());
+                if (!member.getKeyNode().getTag().equals(Tag.MERGE)) {
+                    mapping.put(constructObject(member.getKeyNode()), value);
+                    continue;
+                }
+                List<Object> sources =
+                        new ArrayList<>(value instanceof List<?> list ? list : Collections.singletonList(value));
+                Collections.reverse(sources);
+                for (Object source : sources) {
+                    if (!(source instanceof Map<?, ?> map)) {
+                        throw new YAMLException("<< takes mappings");
+                    }
+                    mapping.putAll(map);
+                }
+            }
         }
     }
 }
