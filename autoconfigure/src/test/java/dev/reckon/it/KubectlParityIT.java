@@ -2,12 +2,14 @@ package dev.reckon.it;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.gson.Gson;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsExchange;
 import com.sun.net.httpserver.HttpsServer;
 import dev.reckon.internal.client.Locator;
+import dev.reckon.internal.webhook.Issued;
 import dev.reckon.testkit.ControlPlane;
 import dev.reckon.testkit.Json;
 import io.kubernetes.client.openapi.ApiClient;
@@ -19,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Date;
@@ -29,6 +32,7 @@ import java.util.function.Function;
 import javax.net.ServerSocketFactory;
 import javax.net.ssl.ExtendedSSLSession;
 import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SSLContext;
 import org.bouncycastle.asn1.sec.ECPrivateKey;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
@@ -38,6 +42,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.ssl.pem.PemSslStoreBundle;
+import org.springframework.boot.ssl.pem.PemSslStoreDetails;
 
 /** Whatever the real kubectl connects with, Reckon connects with, as the same user. */
 class KubectlParityIT extends OnACluster {
@@ -164,6 +171,60 @@ class KubectlParityIT extends OnACluster {
     }
 
     @Test
+    void proxyWhoseCertificateHasOnlyItsNameAndAnAuthorityFileAsPeopleSaveIt() throws Exception {
+        Issued named = Issued.forHost("localhost", Instant.now(), Duration.ofHours(1));
+        SSLContext tls = SslBundle.of(new PemSslStoreBundle(
+                        PemSslStoreDetails.forCertificate(named.certificate()).withPrivateKey(named.key()), null))
+                .createSslContext();
+        Tunnel tunnel =
+                closing(new Tunnel(tls.getServerSocketFactory(), plane.url().getPort()));
+        kubeconfig(
+                "https://api.cluster.test",
+                "tls-server-name: localhost, proxy-url: 'https://localhost:" + tunnel.port() + "'",
+                "{token: " + token("ann") + "}");
+        useAuthority("\uFEFF# Ours\r\n" + named.key() + named.authority() + Files.readString(plane.caCertificate()));
+
+        assertThat(sameUser().text("username")).endsWith(":ann");
+    }
+
+    @Test
+    void authorityIsReadAgainAfterARotation() throws Exception {
+        kubeconfig(plane.url(), "", "{token: " + token("ann") + "}");
+        useAuthority(
+                Issued.forHost("localhost", Instant.now(), Duration.ofHours(1)).authority());
+        ApiClient client = client();
+        assertThatThrownBy(() -> user(client)).isInstanceOf(IOException.class);
+
+        useAuthority(Files.readString(plane.caCertificate()));
+
+        assertThat(user(client).text("username")).endsWith(":ann");
+    }
+
+    @Test
+    void whatKubectlRefusesStillWorksWithAWarning() throws Exception {
+        kubeconfig(plane.url(), "insecure-skip-tls-verify: true", "{token: " + token("ann") + "}");
+        assertThat(user(client()).text("username")).endsWith(":ann");
+        kubeconfig(proxy.url(), "", "{token: t}");
+        client();
+
+        assertThat(logs.warnings(folder.toString()))
+                .satisfiesExactly(
+                        line -> assertThat(line).contains("insecure-skip-tls-verify"),
+                        line -> assertThat(line).contains("unencrypted"));
+    }
+
+    private void useAuthority(String text) throws IOException {
+        Path config = folder.resolve("config");
+        Files.writeString(
+                config,
+                Files.readString(config)
+                        .replace(
+                                plane.caCertificate().toString(),
+                                Files.writeString(folder.resolve("authority.pem"), text)
+                                        .toString()));
+    }
+
+    @Test
     void serverNameIsSentAsSni() throws Exception {
         HttpsServer server = serve(exchange -> "{status: {userInfo: {names: "
                 + ((ExtendedSSLSession) exchange.getSSLSession())
@@ -192,6 +253,7 @@ class KubectlParityIT extends OnACluster {
         assertThat(sameUser().toJson()).contains("bob", "example.com/why", "\"b\"");
     }
 
+    @Test
     void keyAsOpensslWritesItAndInOneFileWithItsCertificate() throws Exception {
         KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
         generator.initialize(256);

@@ -22,9 +22,12 @@ import java.util.stream.Stream;
 import javax.net.ssl.X509TrustManager;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Builds the official client for a context. */
 final class Clients {
+    private static final Logger LOG = LoggerFactory.getLogger(Clients.class);
     // How often Kubernetes expects a projected token to be read again.
     private static final Duration FILES_LAST = Duration.ofMinutes(1);
 
@@ -41,21 +44,35 @@ final class Clients {
                     where + " has no valid server address.", "Set its cluster's server, as in https://host:6443.");
         }
         byte[] authority = cluster.bytes("certificate-authority");
-        ClientBuilder builder = new ClientBuilder()
+        boolean verifies = !cluster.text("insecure-skip-tls-verify").equals("true");
+        ApiClient client = new ClientBuilder()
                 .setBasePath(server)
-                .setCertificateAuthority(authority)
-                .setVerifyingSsl(!cluster.text("insecure-skip-tls-verify").equals("true"))
-                .setTlsServerName(cluster.text("tls-server-name").isEmpty() ? null : cluster.text("tls-server-name"));
-        ApiClient client;
+                .setVerifyingSsl(verifies)
+                .setTlsServerName(cluster.text("tls-server-name").isEmpty() ? null : cluster.text("tls-server-name"))
+                .build();
+        X509TrustManager trust;
         try {
-            client = builder.build();
-        } catch (RuntimeException e) {
+            trust = verifies
+                    ? new RotatingTrust(() -> cluster.bytes("certificate-authority"))
+                    : requireNonNull(client.getHttpClient().x509TrustManager());
+        } catch (IllegalArgumentException e) {
             throw new InvalidSetupException(
-                    where + " has a certificate that cannot be read ("
-                            + e.getClass().getSimpleName() + ").",
-                    "Check that it is in PEM form.");
+                    where + " has a certificate that cannot be read.", "Check that it is in PEM form.");
         }
-        X509TrustManager trust = requireNonNull(client.getHttpClient().x509TrustManager());
+        // kubectl refuses both. Earlier releases allowed them, so they still work.
+        if (!verifies && authority != null) {
+            LOG.warn(
+                    "{} has insecure-skip-tls-verify, so its certificate authority is not used, and anyone can pose as the server. Remove one of the two.",
+                    where);
+        }
+        if (!url.isHttps()
+                && Stream.of("token", "tokenFile", "username", "exec", "auth-provider")
+                        .anyMatch(key -> Trees.at(config.user().fields(), key) != null)) {
+            LOG.warn(
+                    "{} sends its credentials unencrypted, to {}. kubectl would not send them. Use an https address.",
+                    where,
+                    server);
+        }
         TlsSockets sockets = new TlsSockets(trust, cluster.text("tls-server-name"));
         OkHttpClient.Builder http = client.getHttpClient().newBuilder().sslSocketFactory(sockets, trust);
         try {

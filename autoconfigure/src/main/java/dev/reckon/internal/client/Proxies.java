@@ -63,7 +63,8 @@ final class Proxies {
     static void use(OkHttpClient.Builder http, URI proxy, byte @Nullable [] authority) {
         http.proxy(new Proxy(
                 proxy.getScheme().startsWith("socks") ? Proxy.Type.SOCKS : Proxy.Type.HTTP,
-                new InetSocketAddress(proxy.getHost(), proxy.getPort())));
+                // Unresolved, or OkHttp would connect by address, and the proxy's certificate would not match.
+                InetSocketAddress.createUnresolved(proxy.getHost(), proxy.getPort())));
         if (proxy.getUserInfo() != null) {
             String login = "Basic "
                     + Base64.getEncoder().encodeToString(proxy.getUserInfo().getBytes(UTF_8));

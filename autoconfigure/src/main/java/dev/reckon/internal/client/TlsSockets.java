@@ -1,13 +1,13 @@
 package dev.reckon.internal.client;
 
-import java.io.ByteArrayInputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -24,6 +24,7 @@ import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
+import org.springframework.boot.ssl.pem.PemContent;
 
 /** TLS to the API server, with a client certificate that can change and a server name of its own. */
 final class TlsSockets extends SSLSocketFactory {
@@ -46,8 +47,8 @@ final class TlsSockets extends SSLSocketFactory {
             TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
             KeyStore store = pem == null ? null : emptyStore();
             if (store != null) {
-                List<Certificate> authorities = new ArrayList<>(
-                        CertificateFactory.getInstance("X.509").generateCertificates(new ByteArrayInputStream(pem)));
+                List<Certificate> authorities =
+                        new ArrayList<>(PemContent.of(new String(pem, UTF_8)).getCertificates());
                 authorities.addAll(alsoSystem ? List.of(trusting(null, true).getAcceptedIssuers()) : List.of());
                 for (Certificate authority : authorities) {
                     store.setCertificateEntry("authority" + store.size(), authority);
@@ -55,7 +56,7 @@ final class TlsSockets extends SSLSocketFactory {
             }
             factory.init(store);
             return (X509TrustManager) factory.getTrustManagers()[0];
-        } catch (GeneralSecurityException | IOException e) {
+        } catch (GeneralSecurityException | IOException | IllegalStateException e) {
             throw new IllegalArgumentException("A certificate authority cannot be read.", e);
         }
     }

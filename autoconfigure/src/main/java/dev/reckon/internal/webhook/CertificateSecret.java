@@ -45,7 +45,8 @@ final class CertificateSecret {
     private static final String PREVIOUS = "previous-ca.crt";
 
     private final WebhookSettings settings;
-    private final String host;
+    // A certificate that has only the first of these is served until a rotation has replaced it.
+    private final List<String> hosts;
     private final Clocks clocks;
     private final Feed feed;
     private final ObjectWriter writer;
@@ -55,9 +56,13 @@ final class CertificateSecret {
     private long spreadingSince;
 
     CertificateSecret(
-            WebhookSettings settings, String host, KubeCluster cluster, ObjectWriter writer, Feed.Listener listener) {
+            WebhookSettings settings,
+            List<String> hosts,
+            KubeCluster cluster,
+            ObjectWriter writer,
+            Feed.Listener listener) {
         this.settings = settings;
-        this.host = host;
+        this.hosts = hosts;
         this.clocks = cluster.clocks();
         this.writer = writer;
         this.ref = new Ref(settings.namespace(), settings.name());
@@ -126,9 +131,10 @@ final class CertificateSecret {
     /** In the last third of its own life, so that replicas with other settings agree. */
     private boolean isDue(X509Certificate certificate) {
         Instant end = certificate.getNotAfter().toInstant();
-        return clocks.now()
-                .isAfter(end.minus(
-                        Duration.between(certificate.getNotBefore().toInstant().plus(Issued.BACKDATED), end)
+        return !hosts.stream().allMatch(host -> Issued.isFor(certificate, host))
+                || clocks.now()
+                        .isAfter(end.minus(Duration.between(
+                                        certificate.getNotBefore().toInstant().plus(Issued.BACKDATED), end)
                                 .dividedBy(3)));
     }
 
@@ -136,12 +142,12 @@ final class CertificateSecret {
         CertifiedKey pair = certificate(data, prefix);
         return pair != null
                 && data.containsKey(prefix + AUTHORITY)
-                && Issued.isFor(pair.chain().get(0), host)
+                && Issued.isFor(pair.chain().get(0), hosts.get(0))
                 && clocks.now().isBefore(pair.chain().get(0).getNotAfter().toInstant());
     }
 
     private Map<String, String> withNew(Map<String, String> data, String prefix) {
-        Issued issued = Issued.forHost(host, clocks.now(), settings.validity());
+        Issued issued = Issued.forHosts(hosts, clocks.now(), settings.validity());
         Map<String, String> next = new TreeMap<>(data);
         next.putAll(Map.of(
                 prefix + CERTIFICATE,

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Date;
+import java.util.List;
 import java.util.function.BiFunction;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.BasicConstraints;
@@ -38,6 +39,10 @@ public record Issued(String authority, String certificate, String key) {
     static final Duration BACKDATED = Duration.ofHours(1);
 
     public static Issued forHost(String host, Instant now, Duration validity) {
+        return forHosts(List.of(host), now, validity);
+    }
+
+    static Issued forHosts(List<String> hosts, Instant now, Duration validity) {
         try {
             KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
             generator.initialize(256);
@@ -59,7 +64,10 @@ public record Issued(String authority, String certificate, String key) {
                     .build(signer)
                     .getEncoded();
             byte[] certificate = builder.apply(new X500Name("CN=reckon-webhooks"), keys)
-                    .addExtension(Extension.subjectAlternativeName, false, names(host))
+                    .addExtension(
+                            Extension.subjectAlternativeName,
+                            false,
+                            new GeneralNames(hosts.stream().map(Issued::name).toArray(GeneralName[]::new)))
                     .addExtension(
                             Extension.extendedKeyUsage, false, new ExtendedKeyUsage(KeyPurposeId.id_kp_serverAuth))
                     .build(signer)
@@ -69,16 +77,16 @@ public record Issued(String authority, String certificate, String key) {
                     pem("CERTIFICATE", certificate),
                     pem("PRIVATE KEY", keys.getPrivate().getEncoded()));
         } catch (GeneralSecurityException | IOException | OperatorCreationException e) {
-            throw new IllegalStateException("Cannot make a certificate for " + host, e);
+            throw new IllegalStateException("Cannot make a certificate for " + hosts, e);
         }
     }
 
     static boolean isFor(X509Certificate certificate, String host) {
         try {
-            return names(host)
-                    .equals(GeneralNames.fromExtensions(
-                            new X509CertificateHolder(certificate.getEncoded()).getExtensions(),
-                            Extension.subjectAlternativeName));
+            GeneralNames names = GeneralNames.fromExtensions(
+                    new X509CertificateHolder(certificate.getEncoded()).getExtensions(),
+                    Extension.subjectAlternativeName);
+            return names != null && List.of(names.getNames()).contains(name(host));
         } catch (GeneralSecurityException | IOException e) {
             return false;
         }
@@ -95,8 +103,7 @@ public record Issued(String authority, String certificate, String key) {
         return "a certificate";
     }
 
-    private static GeneralNames names(String host) {
-        return new GeneralNames(
-                new GeneralName(IPAddress.isValid(host) ? GeneralName.iPAddress : GeneralName.dNSName, host));
+    private static GeneralName name(String host) {
+        return new GeneralName(IPAddress.isValid(host) ? GeneralName.iPAddress : GeneralName.dNSName, host);
     }
 }
