@@ -14,6 +14,7 @@ import io.kubernetes.client.openapi.models.V1PodTemplateSpec;
 import io.kubernetes.client.openapi.models.V1ResourceQuota;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -93,6 +94,35 @@ class ResourcesTest {
             - {name: sidecar, image: s}
         """));
         assertThat(base + " " + template).isEqualTo(before);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        env: [{name: OPTS, value: a}] | env: [{name: HEAP, value: b}, {name: OPTS, value: $(HEAP)}] | env: [{name: HEAP, value: b}, {name: OPTS, value: $(HEAP)}]
+        env: [{name: OPTS, value: $(HEAP)}] | env: [{name: HEAP, value: b}] | env: [{name: HEAP, value: b}, {name: OPTS, value: $(HEAP)}]
+        env: [{name: A, value: a}, {name: B, value: $$(C)}] | env: [{name: C, value: c}, {name: A, value: z}] | env: [{name: A, value: z}, {name: B, value: $$(C)}, {name: C, value: c}]
+        ports: [{name: http, containerPort: 80}] | ports: [{name: http, containerPort: 81}] | ports: [{name: http, containerPort: 81}]
+        ports: [{name: a, containerPort: 1}, {name: b, containerPort: 2}] | ports: [{name: a, containerPort: 2}] | ports: [{name: a, containerPort: 2}]
+        ports: [{containerPort: 53}] | ports: [{containerPort: 53, protocol: UDP}] | ports: [{containerPort: 53}, {containerPort: 53, protocol: UDP}]
+        """)
+    void overlayKeepsVariablesUsableAndPortsUnique(String own, String users, String merged) {
+        String template = "{spec: {containers: [{name: app, %s}]}}";
+        V1Deployment base =
+                Resources.fromJson("{spec: {template: " + template.formatted(own) + "}}", V1Deployment.class);
+        V1Deployment user =
+                Resources.fromJson("{spec: {template: " + template.formatted(users) + "}}", V1Deployment.class);
+
+        assertThat(Json.parse(Resources.toJson(Overlay.of(base, user.getSpec().getTemplate())))
+                        .at("spec.template"))
+                .isEqualTo(Json.parse(template.formatted(merged)));
+    }
+
+    @Test
+    void yamlWhoseAliasesExplodeIsRefused() {
+        StringBuilder bomb = new StringBuilder("a0: &a0 [x, x]\n");
+        IntStream.range(0, 40).forEach(i -> bomb.append("a%d: &a%1$d [*a%d, *a%2$d]\n".formatted(i + 1, i)));
+
+        assertThatThrownBy(() -> Untyped.parse(bomb.toString())).isInstanceOf(IllegalArgumentException.class);
     }
 
     @ParameterizedTest

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Patches of {@code managedFields}. An apply removes a field that it drops only if no other manager has it too. */
@@ -32,10 +33,32 @@ public final class FieldSets {
 
     /** Returns the patch that hands the fields of some managers to another. */
     public static JsonObject renamed(StoredObject object, Set<String> from, String to) {
+        return relabelled(object, "manager", manager -> from.contains(manager) ? to : manager);
+    }
+
+    /**
+     * Returns the patch that moves the entries of versions which are not served to the object's own; empty if there are
+     * none. The server could not read them once their version is gone. Their managers keep the fields that both
+     * versions have.
+     */
+    public static JsonObject inServedVersions(StoredObject object, Set<String> served) {
+        return object.managedFields().stream()
+                        .allMatch(entry -> served.contains(Trees.text(entry.toJson(), "apiVersion")))
+                ? new JsonObject()
+                : relabelled(
+                        object,
+                        "apiVersion",
+                        version -> served.contains(version)
+                                ? version
+                                : object.kind().apiVersion());
+    }
+
+    /** Changes one field of each entry, and unites those that then stand for the same writer. */
+    private static JsonObject relabelled(StoredObject object, String label, UnaryOperator<String> change) {
         Map<List<String>, JsonObject> entries = new LinkedHashMap<>();
         for (ManagedFields entry : object.managedFields()) {
             JsonObject json = entry.toJson();
-            json.addProperty("manager", from.contains(entry.manager()) ? to : entry.manager());
+            json.addProperty(label, change.apply(Trees.text(json, label)));
             List<String> identity = Stream.of("manager", "operation", "subresource", "apiVersion")
                     .map(field -> Trees.text(json, field))
                     .toList();
@@ -100,20 +123,6 @@ public final class FieldSets {
             entries.add(json);
         }
         return changed ? patch(entries) : new JsonObject();
-    }
-
-    /** Returns the patch that drops the entries of some API versions, which could not be read once those are gone. */
-    public static JsonObject withoutVersions(StoredObject object, Set<String> apiVersions) {
-        JsonArray entries = new JsonArray();
-        object.managedFields().stream()
-                .map(ManagedFields::toJson)
-                .filter(entry -> !apiVersions.contains(Trees.text(entry, "apiVersion")))
-                .forEach(entries::add);
-        if (entries.isEmpty()) {
-            // An empty list would count as none given.
-            entries.add(new JsonObject());
-        }
-        return patch(entries);
     }
 
     private static JsonObject patch(JsonArray entries) {

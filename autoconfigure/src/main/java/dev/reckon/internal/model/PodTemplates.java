@@ -7,25 +7,38 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.codec.Trees;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** The Pod template inside a workload. */
 public final class PodTemplates {
-    // The keys by which Kubernetes itself merges these lists.
-    private static final Map<String, String> KEYS = Map.ofEntries(
-            Map.entry("containers", "name"),
-            Map.entry("initContainers", "name"),
-            Map.entry("env", "name"),
-            Map.entry("volumes", "name"),
-            Map.entry("imagePullSecrets", "name"),
-            Map.entry("resourceClaims", "name"),
-            Map.entry("schedulingGates", "name"),
-            Map.entry("volumeMounts", "mountPath"),
-            Map.entry("volumeDevices", "devicePath"),
-            Map.entry("ports", "containerPort"),
-            Map.entry("hostAliases", "ip"),
-            Map.entry("topologySpreadConstraints", "topologyKey"));
+    /** The keys by which Kubernetes itself merges the lists of a Pod. */
+    public static final Map<String, List<String>> KEYS = Map.ofEntries(
+            Map.entry("containers", List.of("name")),
+            Map.entry("initContainers", List.of("name")),
+            Map.entry("ephemeralContainers", List.of("name")),
+            Map.entry("env", List.of("name")),
+            Map.entry("volumes", List.of("name")),
+            Map.entry("imagePullSecrets", List.of("name")),
+            Map.entry("resourceClaims", List.of("name")),
+            Map.entry("claims", List.of("name")),
+            Map.entry("schedulingGates", List.of("name")),
+            Map.entry("volumeMounts", List.of("mountPath")),
+            Map.entry("volumeDevices", List.of("devicePath")),
+            Map.entry("ports", List.of("containerPort", "protocol")),
+            Map.entry("hostAliases", List.of("ip")),
+            Map.entry("topologySpreadConstraints", List.of("topologyKey", "whenUnsatisfiable")));
+
+    // The server also wants the names in these to be unique, so an element with a known name moves that one.
+    private static final Set<String> UNIQUE_NAMES = Set.of("ports", "volumeDevices");
+    private static final Pattern REFERENCE = Pattern.compile("\\$\\$|\\$\\(([^)]+)\\)");
     // An element of these has one of several sources, so merging two could give it both.
     private static final Set<String> REPLACED_WHOLE = Set.of("env", "volumes", "resourceClaims");
     private static final Set<String> HANDLERS = Set.of("exec", "httpGet", "tcpSocket", "grpc", "sleep");
@@ -66,7 +79,11 @@ public final class PodTemplates {
             } else if (value instanceof JsonArray list
                     && base.get(key) instanceof JsonArray existing
                     && KEYS.containsKey(key)) {
+                List<JsonElement> own = List.copyOf(existing.asList());
                 list.forEach(element -> mergeElement(existing, key, Trees.object(element)));
+                if (key.equals("env")) {
+                    base.add(key, inOrderOfUse(existing, List.of(own, list.asList())));
+                }
             } else {
                 base.add(key, value);
             }
@@ -74,25 +91,80 @@ public final class PodTemplates {
     }
 
     private static void mergeElement(JsonArray base, String list, JsonObject element) {
-        String key = requireNonNull(KEYS.get(list));
-        if (!element.has(key)) {
-            throw new TerminalException("An entry of " + list + " in the template has no " + key + ". Give it one.");
+        List<String> keys = requireNonNull(KEYS.get(list));
+        Predicate<JsonElement> sameKey = other -> keys.stream()
+                .allMatch(key -> keyOf(other, key).equals(keyOf(element, key))
+                        || (key.equals("whenUnsatisfiable") && !element.has(key)));
+        Predicate<JsonElement> sameName = other -> UNIQUE_NAMES.contains(list)
+                && element.has("name")
+                && keyOf(other, "name").equals(keyOf(element, "name"));
+        if (!element.has(keys.get(0))) {
+            throw new TerminalException(
+                    "An entry of " + list + " in the template has no " + keys.get(0) + ". Give it one.");
         }
-        for (int i = 0; i < base.size(); i++) {
-            if (Trees.same(Trees.at(base.get(i), key), element.get(key))
-                    && protocol(base.get(i)).equals(protocol(element))) {
-                if (REPLACED_WHOLE.contains(list)) {
-                    base.set(i, element);
-                } else {
-                    mergeObjects(Trees.object(base.get(i)), element);
-                }
-                return;
-            }
+        int at = IntStream.range(0, base.size())
+                .filter(i -> sameName.or(sameKey).test(base.get(i)))
+                .findFirst()
+                .orElse(-1);
+        if (at < 0) {
+            base.add(element);
+            return;
+        } else if (REPLACED_WHOLE.contains(list)) {
+            base.set(at, element);
+        } else {
+            mergeObjects(Trees.object(base.get(at)), element);
         }
-        base.add(element);
+        // It may have had the name of one element and the key of another.
+        base.asList()
+                .subList(at + 1, base.size())
+                .removeIf(other ->
+                        UNIQUE_NAMES.contains(list) && sameName.or(sameKey).test(other));
     }
 
-    private static String protocol(JsonElement port) {
-        return Trees.text(port, "protocol").isEmpty() ? "TCP" : Trees.text(port, "protocol");
+    private static String keyOf(JsonElement element, String key) {
+        return key.equals("protocol") && Trees.text(element, key).isEmpty() ? "TCP" : Trees.text(element, key);
+    }
+
+    /**
+     * Moves each variable behind those that it uses, because {@code $(NAME)} sees only earlier ones. Nothing else
+     * moves, so a list that works already stays as it is, and its Pods do not restart.
+     *
+     * @param sources the lists that it was merged from. A variable that uses a later one of its own list is left so.
+     */
+    private static JsonArray inOrderOfUse(JsonArray variables, List<List<JsonElement>> sources) {
+        JsonArray ordered = new JsonArray();
+        Set<JsonElement> visited = Collections.newSetFromMap(new IdentityHashMap<>());
+        variables.forEach(variable -> addAfterItsInputs(variable, variables, sources, visited, ordered));
+        return ordered;
+    }
+
+    private static void addAfterItsInputs(
+            JsonElement variable,
+            JsonArray all,
+            List<List<JsonElement>> sources,
+            Set<JsonElement> visited,
+            JsonArray ordered) {
+        if (!visited.add(variable)) {
+            return;
+        }
+        REFERENCE
+                .matcher(Trees.text(variable, "value"))
+                .results()
+                .map(use -> use.group(1))
+                .filter(Objects::nonNull)
+                .filter(name -> sources.stream()
+                        .noneMatch(source ->
+                                source.contains(variable) && indexOf(name, source) > source.indexOf(variable)))
+                .map(name -> indexOf(name, all.asList()))
+                .filter(at -> at >= 0)
+                .forEach(at -> addAfterItsInputs(all.get(at), all, sources, visited, ordered));
+        ordered.add(variable);
+    }
+
+    private static int indexOf(String name, List<JsonElement> variables) {
+        return variables.stream()
+                .map(variable -> Trees.text(variable, "name"))
+                .toList()
+                .indexOf(name);
     }
 }
