@@ -30,7 +30,7 @@ public final class Readiness {
         }
         return switch (kind.group() + "/" + kind.name()) {
             case "/PersistentVolumeClaim" -> claim(object.tree("spec"), status, bindsLate);
-            case "/Pod" -> pod(status);
+            case "/Pod" -> observed > 0 && observed < object.generation() ? unobserved(object) : pod(status);
             case "/Service" ->
                 Trees.text(object.tree("spec"), "type").equals("LoadBalancer")
                                 && Trees.array(status, "loadBalancer", "ingress")
@@ -38,7 +38,7 @@ public final class Readiness {
                         ? ChildStatus.waiting("its load balancer has no address yet")
                         : ChildStatus.READY;
             case "apps/Deployment" -> deployment(object.tree("spec"), status);
-            case "apps/StatefulSet" -> statefulSet(object.tree("spec"), status);
+            case "apps/StatefulSet" -> statefulSet(object.ref().name(), object.tree("spec"), status);
             case "apps/DaemonSet" -> daemonSet(object.tree("spec"), status);
             case "apps/ReplicaSet" ->
                 withReplicaFailure(status, count(status, "readyReplicas", replicas(object.tree("spec")), "ready"));
@@ -87,15 +87,44 @@ public final class Readiness {
                         count(status, "availableReplicas", replicas(spec), "available")));
     }
 
-    private static ChildStatus statefulSet(JsonObject spec, JsonObject status) {
+    private static ChildStatus statefulSet(String name, JsonObject spec, JsonObject status) {
         long toUpdate = isManual(spec)
                 ? 0
                 : replicas(spec) - Trees.number(spec, 0, "updateStrategy", "rollingUpdate", "partition");
         long surplus = Trees.number(status, 0, "replicas") - replicas(spec);
-        return first(
+        ChildStatus counted = first(
                 count(status, "updatedReplicas", toUpdate, "updated"),
                 count(status, "readyReplicas", replicas(spec), "ready"),
                 surplus > 0 ? ChildStatus.waiting(surplus + " surplus replicas are still running") : ChildStatus.READY);
+        long stuck = counted.equals(ChildStatus.READY) || surplus > 0 ? -1 : stuckOrdinal(spec, status);
+        return stuck < 0
+                ? counted
+                : ChildStatus.waiting(counted.why()
+                        + ". A StatefulSet does not replace an outdated Pod that is not ready, so if the Pod " + name
+                        + "-" + (Trees.number(spec, 0, "ordinals", "start") + stuck) + " stays so, delete it");
+    }
+
+    /**
+     * Returns the ordinal of the outdated Pod that a rolling update is waiting for, or -1. It is worked out from the
+     * counts, since the operator may have no right to read Pods. The controller creates Pods upwards, and updates them
+     * downwards.
+     */
+    private static long stuckOrdinal(JsonObject spec, JsonObject status) {
+        long existing = Trees.number(status, 0, "replicas");
+        long updated = Trees.number(status, 0, "updatedReplicas");
+        boolean reverted = Trees.text(status, "currentRevision").equals(Trees.text(status, "updateRevision"));
+        // Those of a revision that was replaced before it had rolled out.
+        long abandoned = existing - updated - (reverted ? 0 : Trees.number(status, 0, "currentReplicas"));
+        if (isManual(spec)
+                || Trees.text(spec, "podManagementPolicy").equals("Parallel")
+                || Trees.text(status, "updateRevision").isEmpty()
+                || Trees.number(status, 0, "readyReplicas") >= existing
+                || (abandoned <= 0 && updated > 0)) {
+            return -1;
+        }
+        return existing < replicas(spec) || abandoned <= 0
+                ? existing - 1
+                : existing - abandoned - (reverted ? 0 : updated);
     }
 
     private static ChildStatus daemonSet(JsonObject spec, JsonObject status) {
@@ -114,21 +143,16 @@ public final class Readiness {
 
     private static ChildStatus conventional(StoredObject object, JsonObject status, boolean promisesReady) {
         JsonObject ready = condition(status, "Ready");
-        if (ready == null) {
-            // The general rules of kstatus.
-            if (Trees.number(status, object.generation(), "observedGeneration") < object.generation()) {
-                return unobserved(object);
-            } else if (is(status, "Stalled", "True")) {
-                return ChildStatus.failed("it is stalled" + detail(status, "Stalled", "True"));
-            } else if (is(status, "Reconciling", "True")) {
-                return ChildStatus.waiting("it is reconciling" + detail(status, "Reconciling", "True"));
-            }
-            return promisesReady ? ChildStatus.waiting("it has no Ready condition yet") : ChildStatus.READY;
-        }
-        long observed = Trees.number(
-                ready, Trees.number(status, object.generation(), "observedGeneration"), "observedGeneration");
-        if (observed < object.generation()) {
+        // The general rules of kstatus, in its order.
+        long observed = Trees.number(status, object.generation(), "observedGeneration");
+        if (Trees.number(ready, observed, "observedGeneration") < object.generation()) {
             return unobserved(object);
+        } else if (is(status, "Stalled", "True")) {
+            return ChildStatus.failed("it is stalled" + detail(status, "Stalled", "True"));
+        } else if (is(status, "Reconciling", "True")) {
+            return ChildStatus.waiting("it is reconciling" + detail(status, "Reconciling", "True"));
+        } else if (ready == null) {
+            return promisesReady ? ChildStatus.waiting("it has no Ready condition yet") : ChildStatus.READY;
         }
         return is(status, "Ready", "True")
                 ? ChildStatus.READY

@@ -29,6 +29,12 @@ class ReadinessTest {
         v1 PersistentVolumeClaim | {storageClassName: late} | {phase: Lost} | WAITING | Lost
         v1 PersistentVolumeClaim | {storageClassName: early} | {phase: Pending} | WAITING | not Bound
         a.io/v1 Thing | {} | {} | READY |
+        a.io/v1 Thing | {} | {conditions: [{type: Ready, status: "True"}, {type: Stalled, status: "True"}]} | FAILED | stalled
+        a.io/v1 Thing | {} | {conditions: [{type: Ready, status: "True"}, {type: Reconciling, status: "True"}]} | WAITING | reconciling
+        v1 Pod | {} | {observedGeneration: 1, conditions: [{type: Ready, status: "True"}]} | WAITING | generation 2
+        apps/v1 StatefulSet | {replicas: 3} | {observedGeneration: 2, replicas: 3, readyReplicas: 2, currentReplicas: 2, updatedReplicas: 2, currentRevision: r1, updateRevision: r1} | WAITING | Pod a-2 stays so, delete it
+        apps/v1 StatefulSet | {replicas: 3} | {observedGeneration: 2, replicas: 3, readyReplicas: 2, currentReplicas: 2, currentRevision: r1, updateRevision: r3} | WAITING | Pod a-2 stays so
+        apps/v1 StatefulSet | {replicas: 3} | {observedGeneration: 2, replicas: 1, currentReplicas: 1, currentRevision: r1, updateRevision: r2} | WAITING | Pod a-0 stays so
         a.io/v1 Thing | {} | {conditions: [{type: Ready, status: "True", observedGeneration: 1}]} | WAITING | generation 2
         a.io/v1 Thing | {} | {conditions: [{type: Ready, status: "False", message: soon}]} | WAITING | soon
         """)
