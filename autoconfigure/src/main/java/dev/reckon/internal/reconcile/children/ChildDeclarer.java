@@ -120,7 +120,7 @@ final class ChildDeclarer implements Children {
 
     @Override
     public <T extends KubernetesObject> List<Child<T>> applyAll(Collection<T> children) {
-        return Bundle.apply(this, List.copyOf(children));
+        return Bundle.apply(this, List.copyOf(children), set::leftOutHook);
     }
 
     private <T extends KubernetesObject> Child<T> declare(

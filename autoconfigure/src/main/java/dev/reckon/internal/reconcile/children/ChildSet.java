@@ -236,6 +236,16 @@ public final class ChildSet {
         scope.lent().lendTo(child);
     }
 
+    void leftOutHook(String hook) {
+        // The text is the chart's, and there must be no end of different warnings.
+        String sort = hook.matches("(pre|post)-(delete|upgrade|rollback)|test(-success|-failure)?") ? hook : "unknown";
+        scope.cluster()
+                .health()
+                .warnOnce(
+                        "The reconciler " + spec.name() + " leaves out the objects that are Helm's " + sort
+                                + " hooks. Only those for an installation are applied. Use a CleanUp for what has to precede a deletion.");
+    }
+
     boolean contains(DeclaredChild<?> child) {
         return child.equals(declared.get(child.key));
     }
