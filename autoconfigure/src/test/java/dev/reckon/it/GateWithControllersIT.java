@@ -100,6 +100,19 @@ class GateWithControllersIT extends OnACluster {
     }
 
     @Test
+    void correctedStatefulSetThatIsStuckOnItsBrokenPodNamesThePodAndTheCure() {
+        run((widget, pass) -> pass.apply(Untyped.parse(Manifests.workload(
+                "StatefulSet", "db", "serviceName: a", "args: [" + widget.spec().text() + "]"))));
+        widget("a", "{text: broken}");
+        kube.await("pods", "db-0");
+
+        edit("a", "{text: corrected}");
+
+        awaitNotReady("a", "if the Pod db-0 stays so, delete it");
+        assertThat(kube.get("pods", "db-0").text("spec.containers[0].args[0]")).isEqualTo("broken");
+    }
+
+    @Test
     void whatAChartMarksToBeKeptOutlivesPruningAndItsPrimary() {
         String keep = "annotations: {helm.sh/resource-policy: keep}";
         String group = namespace + ".example.com";

@@ -8,6 +8,7 @@ import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
+import io.kubernetes.client.custom.Quantity;
 import org.jspecify.annotations.Nullable;
 
 /** The fields that a child should have, with its marks, ready to be applied. */
@@ -18,6 +19,7 @@ public final class DesiredState {
     private final String stamp;
     private final long digest;
     private final String declared;
+    private boolean grown;
 
     /** It takes over the body, and puts the marks on it. */
     public DesiredState(KindId kind, Ref ref, JsonObject body, Placement placement, ChildMarks marks) {
@@ -47,6 +49,35 @@ public final class DesiredState {
         return new DesiredState(secret, declared, ref, body.deepCopy(), other, marks);
     }
 
+    /**
+     * Returns this for a claim that someone else has grown beyond it, as an auto-resizer does. A claim cannot shrink,
+     * so the declared size counts as a minimum. A size that the reconciler itself has lowered is left for the server to
+     * refuse.
+     */
+    public DesiredState keepingGrowthOf(@Nullable StoredObject claim, String manager, ChildMarks marks) {
+        if (claim == null || !claim.kind().is("", "PersistentVolumeClaim")) {
+            return this;
+        }
+        String stored = Trees.text(claim.tree("spec"), "resources", "requests", "storage");
+        boolean byAnother = claim.managedFields().stream()
+                .anyMatch(entry -> !entry.isApplyBy(manager)
+                        && Trees.object(entry.fields(), "f:spec", "f:resources", "f:requests")
+                                .has("f:storage"));
+        if (!byAnother || !isLarger(stored, Trees.text(body, "spec", "resources", "requests", "storage"))) {
+            return this;
+        }
+        JsonObject larger = body.deepCopy();
+        Trees.ensure(larger, "spec", "resources", "requests").addProperty("storage", stored);
+        DesiredState state = new DesiredState(false, declared, claim.ref(), larger, placement, marks);
+        state.grown = true;
+        return state;
+    }
+
+    /** Returns whether it has a size that is someone else's, who must stay among the owners of that field. */
+    public boolean isGrown() {
+        return grown;
+    }
+
     public JsonObject body() {
         return body;
     }
@@ -72,6 +103,18 @@ public final class DesiredState {
         return stamp.equals(state.annotations().get(Marks.DIGEST))
                 && (!secret || hasValues(state))
                 && Coverage.isComplete(body, state, manager);
+    }
+
+    private static boolean isLarger(String size, String other) {
+        try {
+            return Quantity.fromString(size)
+                            .getNumber()
+                            .compareTo(Quantity.fromString(other).getNumber())
+                    > 0;
+        } catch (RuntimeException malformed) {
+            // The server says best what is wrong with it.
+            return false;
+        }
     }
 
     private boolean hasValues(StoredObject state) {

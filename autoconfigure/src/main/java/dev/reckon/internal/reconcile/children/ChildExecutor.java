@@ -62,7 +62,8 @@ final class ChildExecutor {
             Wanted declared = child.wanted();
             this.child = child;
             this.builder = () -> build.apply(placement);
-            this.desired = declared.isBuildable() ? builder.get() : null;
+            this.desired =
+                    declared.isBuildable() ? builder.get().keepingGrowthOf(holder, ownership.manager(), marks) : null;
             this.wanted = declared.with(desired != null ? desired.placement() : placement);
             this.found = facts.found(child, holder, desired, jobs.verdict(child, holder, desired));
         }

@@ -36,14 +36,14 @@ final class ChildFinder {
 
     List<StoredObject> all(Predicate<StoredObject> wanted) {
         List<StoredObject> children = new ArrayList<>();
-        reads.feeds().owned().keySet().forEach(kind -> children.addAll(of(kind, wanted)));
+        reads.feeds().searchable().forEach(kind -> children.addAll(of(kind, wanted)));
         return children;
     }
 
     /** Lists the children from the server, whichever shard labelled them. */
     List<StoredObject> listLive(Predicate<String> inNamespace) {
         List<StoredObject> children = new ArrayList<>();
-        for (KindId kind : reads.feeds().owned().keySet()) {
+        for (KindId kind : reads.feeds().searchable()) {
             children.addAll(caches.listLive(
                     kind,
                     ownership.selector(),

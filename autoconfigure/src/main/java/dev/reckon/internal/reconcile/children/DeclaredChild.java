@@ -1,6 +1,7 @@
 package dev.reckon.internal.reconcile.children;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.reckon.Child;
 import dev.reckon.Ref;
@@ -10,6 +11,7 @@ import dev.reckon.internal.decide.Decision;
 import dev.reckon.internal.decide.Declared;
 import dev.reckon.internal.decide.Existing;
 import dev.reckon.internal.decide.Placement;
+import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.decide.Wanted;
 import dev.reckon.internal.decide.Why;
 import dev.reckon.internal.model.KindId;
@@ -109,7 +111,7 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
         for (DeclaredChild<?> need : declaration.needs()) {
             needs.add(new Wanted.Need(
                     need.key,
-                    need.isSettled(),
+                    need.isUsable(),
                     need.state == null ? null : need.state.metadataText("creationTimestamp")));
         }
         return new Wanted(
@@ -155,6 +157,21 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
     /** As {@link #isReady}, for the engine, whose look does not count as the reconciler's. */
     boolean isSettled() {
         return status().status() == ChildView.Status.READY;
+    }
+
+    /**
+     * Returns whether what comes after it may go ahead. A bound claim is still good for that when its resize is
+     * refused.
+     */
+    private boolean isUsable() {
+        return isSettled()
+                || (state != null
+                        && isRefused()
+                        && Stake.holdsData(kind)
+                        && requireNonNullElseGet(
+                                                readiness, () -> probe.judge(requireNonNull(state), declaration.type()))
+                                        .status()
+                                == ChildView.Status.READY);
     }
 
     boolean isFailed() {

@@ -100,7 +100,10 @@ final class FieldApplier {
             // Whoever restored, made or patched the object has these fields too, so they would stay once they are
             // dropped.
             return applied(
-                    desired, shared ? patched(state, FieldSets.soleOwnership(state, ownership.manager())) : state);
+                    desired,
+                    shared && !desired.isGrown()
+                            ? patched(state, FieldSets.soleOwnership(state, ownership.manager()))
+                            : state);
         } catch (ApiFailure failure) {
             return new Result(state, refusal(failure, body, state));
         }

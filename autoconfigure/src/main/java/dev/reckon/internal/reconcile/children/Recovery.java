@@ -79,7 +79,7 @@ final class Recovery {
         }
         takeFromFormerNames();
         List<StoredObject> restored = new ArrayList<>();
-        feeds.owned().keySet().forEach(kind -> restored.addAll(reads.children(kind, HEIR, Marks.name(owner.ref()))));
+        feeds.searchable().forEach(kind -> restored.addAll(reads.children(kind, HEIR, Marks.name(owner.ref()))));
         restored.removeIf(child -> !ownership.isRestored(child, finder::isPrimary));
         if (!restored.isEmpty()) {
             primary.confirmAlive();
