@@ -27,6 +27,8 @@ public final class ApiFailure extends ClusterException {
     private static final Pattern HOPELESS =
             Pattern.compile("request is too large|message larger than max|failed to create typed patch object");
 
+    private static final Pattern TOO_LARGE =
+            Pattern.compile("^(etcdserver: request is too large|rpc error: .*message larger than max)");
     private static final Pattern PARTICULARS = Pattern.compile("^\\S+ \"[^\"]*\" is forbidden: |, used: .*");
 
     /** What a caller can conclude. */
@@ -123,9 +125,9 @@ public final class ApiFailure extends ClusterException {
         } else if (meaning == Meaning.UNSERVED) {
             why = "the API server does not serve it. Install its CustomResourceDefinition.";
         } else if (code == 401) {
-            why = "the API server does not accept the credentials. Renew them.";
-        } else if ((said.contains("too large") || said.contains("larger than max")) && meaning == Meaning.INVALID) {
-            why = "it is larger than the API server accepts, about 1.5 MB. Make it smaller.";
+            why = "the API server does not accept the credentials. Renew them." + quoted(call, said);
+        } else if (code == 413 || (code == 500 && TOO_LARGE.matcher(said).find())) {
+            why = "it is larger than the API server accepts, about 1.5 MB. Make it smaller." + quoted(call, said);
         } else if (code == 422 && !causes.isEmpty()) {
             why = call.redact(brief(causes));
         } else {
@@ -241,6 +243,10 @@ public final class ApiFailure extends ClusterException {
                                 .replaceFirst("(?s)^Invalid value: (&?[\\w.]*[{\\[].*[}\\]]|\".{200,}\"): ", ""))
                 .distinct()
                 .collect(Collectors.joining("; "));
+    }
+
+    private static String quoted(Call call, String said) {
+        return said.isEmpty() ? "" : " The server says: " + call.redact(said);
     }
 
     private static JsonObject status(byte[] body) {
