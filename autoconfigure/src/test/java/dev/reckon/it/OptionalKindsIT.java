@@ -6,9 +6,11 @@ import dev.reckon.Kind;
 import dev.reckon.Operator;
 import dev.reckon.Pass;
 import dev.reckon.Untyped;
+import dev.reckon.testkit.FaultRule;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
 import io.kubernetes.client.openapi.models.V1CustomResourceDefinition;
 import io.kubernetes.client.openapi.models.V1Namespace;
+import io.kubernetes.client.openapi.models.V1Service;
 import org.junit.jupiter.api.Test;
 
 /** A kind that the cluster lacks holds up only the passes that use it. Each test has a kind of its own. */
@@ -65,6 +67,54 @@ class OptionalKindsIT extends OnACluster {
         eventually(() -> assertThat(app.isReady()).isTrue());
         kube.delete("widgets", "a");
         kube.awaitGone("widgets", "a");
+    }
+
+    @Operator(
+            owns = {V1ConfigMap.class, V1Service.class},
+            optional = V1Service.class)
+    static class Exposing extends Scripted<Widget> {}
+
+    @Kind(group = "never.reckon.dev", version = "v1")
+    static final class Never extends Untyped {}
+
+    @Operator(owns = Never.class, optional = Never.class)
+    static class Hoping extends Scripted<Widget> {}
+
+    @Test
+    void optionalKindThatIsForbiddenFailsOnlyThePassesThatUseIt() {
+        grantOnly(
+                "[{apiGroups: ['', test.reckon.dev], resources: [configmaps, events, widgets, widgets/status, widgets/finalizers], verbs: ['*']}]");
+        Exposing operator = new Exposing();
+        operator.logic = (widget, pass) -> {
+            if (widget.spec().count() > 0) {
+                pass.apply(Manifests.service("exposed"));
+            } else {
+                ordered(pass);
+            }
+        };
+        App app = launch(operator);
+
+        readyWidget("plain", "{}");
+        widget("a", "{count: 1}");
+
+        awaitNotReady("a", "Grant \"list\" and \"watch\"");
+        eventually(() -> assertThat(app.isReady()).isTrue());
+        assertThat(app.overview().notices()).singleElement().asString().contains("Service");
+        kube.delete("widgets", "plain");
+        kube.awaitGone("widgets", "plain");
+    }
+
+    @Test
+    void otherAnswerOfAStartingServerDoesNotOutlastTheAbsenceOfAnOptionalKind() {
+        App app = launch(new Hoping());
+        eventually(() -> assertThat(app.isReady()).isTrue());
+        FaultRule starting = proxy.always(request -> request.target().contains("never.reckon.dev"))
+                .fail(400);
+        eventually(() -> assertThat(app.isReady()).isFalse());
+
+        starting.close();
+
+        eventually(() -> assertThat(app.isReady()).isTrue());
     }
 
     @Test

@@ -6,6 +6,7 @@ import dev.reckon.internal.client.Scope;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
+import dev.reckon.internal.support.Threads;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -253,6 +254,15 @@ public final class Feed {
                 && (informers.isEmpty() || informers.stream().anyMatch(informer -> informer.sync.hasListedSince(time)));
     }
 
+    public KindId kind() {
+        return key.kind();
+    }
+
+    /** Returns whether the operator may list it nowhere. */
+    public boolean isForbidden() {
+        return !informers.isEmpty() && informers.stream().allMatch(informer -> informer.sync.status() == Status.DENIED);
+    }
+
     public boolean isForbidden(String namespace) {
         Informer informer = informerOf(new Ref(namespace, ""));
         return informer != null && isForbidden(informer);
@@ -283,7 +293,8 @@ public final class Feed {
         for (Listener listener : listeners) {
             try {
                 listener.changed(change, origin);
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
+                Threads.rethrowIfFatal(e);
                 LOG.error("A listener failed on {}. The others go on.", change.latest(), e);
             }
         }

@@ -41,6 +41,7 @@ final class Informer {
     private volatile boolean unwatchable;
     private volatile @Nullable Instant lastContact;
     private volatile boolean watched;
+    private volatile String notice = "";
     // Whether readers may have been served without it before its first list.
     private volatile boolean late;
 
@@ -73,9 +74,9 @@ final class Informer {
         stepper.wake();
     }
 
-    /** Returns whether the server has ever accepted its watch, or its kind is optional and absent. */
+    /** Returns whether the server has ever accepted its watch, or its kind is optional and absent or forbidden. */
     boolean hasWatched() {
-        return watched || isDispensable(sync.absence());
+        return watched || isDispensable(sync.absence()) || isDispensable(sync.problem());
     }
 
     /** Returns what keeps it from listing or watching, unless that does not matter. */
@@ -91,7 +92,7 @@ final class Informer {
 
     private boolean isDispensable(@Nullable ClusterException failure) {
         return failure instanceof ApiFailure api
-                && api.is(ApiFailure.Meaning.UNSERVED)
+                && (api.is(ApiFailure.Meaning.UNSERVED) || api.is(ApiFailure.Meaning.DENIED))
                 && caches.settings.isOptional(kind.whole());
     }
 
@@ -132,7 +133,7 @@ final class Informer {
                 lastContact,
                 failure == null
                         ? outage
-                        : isDispensable(failure)
+                        : isDispensable(failure) && failure.code() == 404
                                 ? "It is optional, and the cluster does not serve it."
                                 : failure.getMessage()));
     }
@@ -257,6 +258,7 @@ final class Informer {
         lastContact = caches.clocks.now();
         sync.setProblem(null);
         caches.health.clear(this);
+        caches.health.withdraw(notice);
         opened.follow(this::deliver, failure -> take(() -> watchEnded(failure, openedAt)));
         return null;
     }
@@ -310,11 +312,18 @@ final class Informer {
         boolean definite = code >= 400 && code < 500 && code != 429 && code != 410;
         if (definite || steps.keepsFailing() || caches.health.isOutage()) {
             // A read from a namespace outside the scope fails only its reader. The operator stays ready.
-            boolean matters =
-                    caches.namespaces.includes(store.scope.namespace()) && !(code == 404 && isDispensable(failure));
+            boolean matters = caches.namespaces.includes(store.scope.namespace()) && !isDispensable(failure);
             if (matters && sync.isRunning() && !caches.health.isOutage()) {
                 caches.health.report(
                         this, String.valueOf(failure.getMessage()), code == 403 ? store.scope.namespace() : "");
+            } else if (!matters) {
+                // A server that is starting may have given another answer first, which nothing else would take back.
+                caches.health.clear(this);
+            }
+            if (code == 403 && isDispensable(failure) && !caches.health.isUnsettled()) {
+                notice = "The optional kind " + kind.name() + " is installed, and the passes that use it fail. "
+                        + failure.getMessage();
+                caches.health.notice(notice);
             }
             if ((code == 401 || code == 403) && !store.scope.namespace().isEmpty()) {
                 late = true;

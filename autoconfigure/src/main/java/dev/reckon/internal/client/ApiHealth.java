@@ -29,6 +29,7 @@ public final class ApiHealth {
     private final String server;
     private final Map<Object, Problem> problems = new ConcurrentHashMap<>();
     private final Set<String> notices = new CopyOnWriteArraySet<>();
+    private final Set<String> warned = ConcurrentHashMap.newKeySet();
     private final List<Runnable> onRecovery = new CopyOnWriteArrayList<>();
     private volatile long failingSince = NEVER;
     private volatile long recoveredAt = NEVER;
@@ -76,6 +77,13 @@ public final class ApiHealth {
     /** Notes that the operator works with a weaker guarantee than it could. It is logged once, and leaves it ready. */
     public void notice(String message) {
         if (notices.add(message)) {
+            LOG.warn("{}", message);
+        }
+    }
+
+    /** Logs a warning unless it has been logged before. It is not shown on the dashboard. */
+    public void warnOnce(String message) {
+        if (warned.add(message)) {
             LOG.warn("{}", message);
         }
     }

@@ -53,6 +53,10 @@ public final class Call {
         return new Call("discover", "GET", null, new Ref("", ""), Resource.root(kind));
     }
 
+    static Call versionsOf(String group) {
+        return new Call("discover", "GET", null, new Ref("", ""), "/apis/" + group);
+    }
+
     /** Everyone may read this, and it costs the server nothing. */
     static Call version() {
         return new Call("get", "GET", null, new Ref("", ""), "/version");

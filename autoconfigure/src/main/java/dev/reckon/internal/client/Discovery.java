@@ -69,6 +69,17 @@ public final class Discovery {
         return resource != null ? resource : find(kind, served(kind, clocks.nanos(), true));
     }
 
+    /** Asks whether the server has a kind in any other version of its group. */
+    public boolean isServedInOtherVersions(KindId kind) {
+        return Trees.array(transport.send(Call.versionsOf(kind.group()).optional(), Span::tree), "versions")
+                .asList()
+                .stream()
+                .map(version -> new KindId(kind.group(), Trees.text(version, "version"), kind.name()))
+                .filter(other -> !other.equals(kind))
+                .flatMap(other -> served(other, clocks.nanos() - RECENT, true).values().stream())
+                .anyMatch(each -> Trees.text(each, "kind").equals(kind.name()));
+    }
+
     /** As {@link #refresh}, for informers, of which hundreds may ask about one kind again and again. */
     public Resource refreshUnlessRecent(KindId kind) {
         return find(kind.whole(), served(kind, clocks.nanos() - RECENT, false));

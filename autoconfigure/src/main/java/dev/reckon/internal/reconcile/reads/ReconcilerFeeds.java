@@ -1,5 +1,7 @@
 package dev.reckon.internal.reconcile.reads;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reckon.Ref;
 import dev.reckon.Setup;
 import dev.reckon.TerminalException;
@@ -168,7 +170,22 @@ public final class ReconcilerFeeds {
     public boolean areReady(Predicate<Feed> inSync) {
         return caches.knowsItsNamespaces()
                 && required.stream()
-                        .allMatch(feed -> inSync.test(feed) || (!feed.equals(primary) && feed.absence() != null));
+                        .allMatch(feed -> inSync.test(feed)
+                                || (!feed.equals(primary) && feed.absence() != null)
+                                || isOptionalAndForbidden(feed));
+    }
+
+    /**
+     * Returns the kinds of children that can be looked for. One that is optional and forbidden fails only its users.
+     */
+    public List<KindId> searchable() {
+        List<KindId> kinds = new ArrayList<>(owned.keySet());
+        kinds.removeIf(kind -> isOptionalAndForbidden(requireNonNull(owned.get(kind))));
+        return kinds;
+    }
+
+    private boolean isOptionalAndForbidden(Feed feed) {
+        return spec.isOptional(feed.kind().whole()) && feed.isForbidden();
     }
 
     /** Returns a feed that tells whether a kind is served, and caches little. */
