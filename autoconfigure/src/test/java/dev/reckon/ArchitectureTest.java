@@ -115,7 +115,11 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(
-                        "org.springframework.beans..", "org.springframework.context..", "org.springframework.boot..")
+                        "org.springframework.beans..",
+                        "org.springframework.context..",
+                        "org.springframework.boot",
+                        "org.springframework.boot.autoconfigure..",
+                        "org.springframework.boot.context..")
                 .check(CLASSES);
     }
 

@@ -165,6 +165,7 @@ public final class Engine {
             elector.start(threads);
         }
         threads.startAnchor("supervisor", this::supervise);
+        threads.start("version-check", this::checkVersions);
         LOG.info("Started the reconcilers {}.", controllers.keySet());
     }
 
@@ -250,6 +251,20 @@ public final class Engine {
         } catch (InterruptedException e) {
             throw new IllegalStateException("The supervisor was interrupted.", e);
         }
+    }
+
+    /** A kind with converters is left out, since its conversion may be registered only a moment later. */
+    private void checkVersions() {
+        WebhookSettings served = settings.webhooks();
+        controllers.values().stream()
+                .map(controller -> controller.spec().primaryKind())
+                .distinct()
+                .filter(kind -> !kind.isBuiltIn()
+                        && (served == null
+                                || served.hooks().stream()
+                                        .noneMatch(hook -> hook.role() == WebhookSpec.Role.CONVERT
+                                                && hook.kind().is(kind.group(), kind.name()))))
+                .forEach(kind -> ConversionCheck.run(cluster, kind));
     }
 
     private void awaitSync() {

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
         threadSafe = true)
 @SuppressWarnings("NullAway.Init") // Maven sets the fields.
 public final class GenerateMojo extends AbstractMojo {
-    /** Where the kustomize folders crds, rbac, rbac-namespaced and webhooks go. */
+    /** Where the kustomize folders crds, rbac, rbac-namespaced, webhooks and webhooks-namespaced go. */
     @Parameter(property = "reckon.manifests.outputDirectory", defaultValue = "${project.build.directory}/manifests")
     private File outputDirectory;
 
@@ -36,13 +36,19 @@ public final class GenerateMojo extends AbstractMojo {
     @Parameter(property = "reckon.manifests.namespace")
     private @Nullable String namespace;
 
-    /** The value of reckon.namespaces. If set, rbac-namespaced has a Role in each of these. */
+    /** The value of reckon.namespaces. If set, rbac-namespaced and webhooks-namespaced cover just these. */
     @Parameter(property = "reckon.manifests.watchedNamespaces")
     private List<String> watchedNamespaces = List.of();
 
     /** Whether the RBAC allows what reckon.webhooks.migrate-storage does. */
     @Parameter(property = "reckon.manifests.storageMigration", defaultValue = "false")
     private boolean storageMigration;
+
+    /**
+     * Whether versions of a kind that differ in a field, and have no Converter, fail the build. Otherwise they warn.
+     */
+    @Parameter(property = "reckon.manifests.requireConverters", defaultValue = "false")
+    private boolean requireConverters;
 
     /** Whether to write nothing. */
     @Parameter(property = "reckon.manifests.skip", defaultValue = "false")
@@ -69,8 +75,7 @@ public final class GenerateMojo extends AbstractMojo {
             ManifestFiles.write(
                             found,
                             account,
-                            watchedNamespaces,
-                            storageMigration,
+                            new ManifestFiles.Options(watchedNamespaces, storageMigration, requireConverters),
                             classes.toPath(),
                             outputDirectory.toPath())
                     .forEach(getLog()::warn);

@@ -45,15 +45,20 @@ class VersionCheckTest {
     }
 
     private static List<String> check(Class<?>... classes) {
+        return check(false, classes);
+    }
+
+    private static List<String> check(boolean strict, Class<?>... classes) {
         Declarations found = Declarations.of(List.of(classes));
-        return VersionCheck.of(Crds.of(found), found.hooks());
+        return VersionCheck.of(Crds.of(found), found.hooks(), strict);
     }
 
     @Test
-    void fieldThatOneVersionLacksFailsTheBuildUnlessThereIsAConverter() {
-        assertThatThrownBy(() -> check(Stored.class, Wider.class))
+    void fieldThatOneVersionLacksWarnsAndFailsOnlyABuildThatAsksForThat() {
+        assertThat(check(Stored.class, Wider.class)).singleElement().asString().contains("spec.colour");
+        assertThatThrownBy(() -> check(true, Stored.class, Wider.class))
                 .hasMessageContainingAll("v1 and v3", "spec.colour", "Converter");
-        assertThat(check(Stored.class, Wider.class, Widening.class)).isEmpty();
+        assertThat(check(true, Stored.class, Wider.class, Widening.class)).isEmpty();
     }
 
     @Test
