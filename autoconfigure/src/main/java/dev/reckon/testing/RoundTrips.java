@@ -14,6 +14,7 @@ import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.spec.WebhookSpec;
 import dev.reckon.internal.webhook.Conversion;
 import dev.reckon.internal.webhook.RandomObjects;
+import dev.reckon.internal.webhook.VersionSchemas;
 import dev.reckon.webhook.Converter;
 import io.kubernetes.client.common.KubernetesObject;
 import java.io.IOException;
@@ -47,7 +48,8 @@ public final class RoundTrips {
     }
 
     /**
-     * Converts random objects of each version to the other and back.
+     * Converts random objects of each version to the other and back. It also converts parts of them, as the API server
+     * does for a server-side apply.
      *
      * @param oneSided the paths of fields that only one version has, which Reckon keeps in an annotation. They leave
      *     out list indexes.
@@ -67,7 +69,8 @@ public final class RoundTrips {
                     "The CRD " + spec.resource() + " is not on the class path. Add the manifests plugin to the build.",
                     e);
         }
-        RoundTrips trips = new RoundTrips(new Conversion().add(spec, converter), List.of(oneSided));
+        VersionSchemas schemas = new VersionSchemas(crd);
+        RoundTrips trips = new RoundTrips(new Conversion(() -> schemas).add(spec, converter), List.of(oneSided));
         trips.fuzz(crd, spec.subject(), spec.hub());
         trips.fuzz(crd, spec.hub(), spec.subject());
     }
@@ -118,8 +121,29 @@ public final class RoundTrips {
         List<String> lost = new ArrayList<>();
         compare(asRead(object, from), asRead(back, from), "", lost);
         return lost.isEmpty()
-                ? null
+                ? faultOfParts(object, through)
                 : "changes " + lost + ". Convert it, or if the other version has no such field, name it in the check:";
+    }
+
+    /** The server takes a field that is missing from a converted part for one that nobody wants, and removes it. */
+    private @Nullable String faultOfParts(JsonObject object, Class<? extends KubernetesObject> through) {
+        String from = Trees.text(object, "apiVersion");
+        JsonObject bare = object.deepCopy();
+        bare.remove("spec");
+        conversion.forServer(bare, KindId.of(through).apiVersion());
+        for (String removed : Trees.object(object, "spec").keySet()) {
+            JsonObject part = object.deepCopy();
+            Trees.object(part, "spec").remove(removed);
+            JsonObject back = conversion.forServer(
+                    conversion.forServer(part, KindId.of(through).apiVersion()), from);
+            for (String kept : Trees.object(part, "spec").keySet()) {
+                if (Trees.at(back, "spec", kept) == null) {
+                    return "loses spec." + kept + " if it comes without spec." + removed
+                            + ", as it may in a server-side apply. Let the converter take that null:";
+                }
+            }
+        }
+        return null;
     }
 
     private static JsonObject asRead(JsonObject object, Class<? extends KubernetesObject> type) {

@@ -3,8 +3,9 @@ package dev.reckon.webhook;
 import io.kubernetes.client.common.KubernetesObject;
 
 /**
- * Judges objects of a kind. An update is refused only for what is new in it, so an object that is invalid already can
- * still be labelled, finalized and mended.
+ * Judges objects of a kind. A refusal of a value that an update leaves unchanged is dropped, so an object that is
+ * invalid already can still be labelled, finalized and mended. That does not go for a refusal made after a look at the
+ * user or at the old object.
  *
  * @param <T> the kind
  */

@@ -38,6 +38,14 @@ public final class Marks {
     public static final String RESTART_ON = "reckon.dev/restart-on";
     /** On an object of a kind with converters: what its other versions hold and this one cannot. */
     public static final String CONVERSION = "reckon.dev/conversion";
+    /**
+     * The only member of that annotation on an object which could not be converted: the version that it is stored in.
+     */
+    public static final String UNCONVERTED = "unconverted";
+
+    /** On a webhook configuration or a CRD: which replica last wrote its {@code caBundle}, for a rival to name. */
+    public static final String REGISTERED_BY = "reckon.dev/registered-by";
+
     /** On a CRD: how far the rewriting of its objects has got. */
     public static final String MIGRATED = "reckon.dev/migrated";
     /** On a primary: {@code true}, or the names of the reconcilers that are paused. */

@@ -1,6 +1,7 @@
 package dev.reckon.internal.reconcile;
 
 import dev.reckon.Ref;
+import dev.reckon.TerminalException;
 import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.cluster.CurrentPass;
@@ -133,6 +134,15 @@ public final class PassExecutor {
                 return new Ending.Paused(paused);
             } else if (!seen.isDeleting() || (spec.cleansUp() && primary.hasFinalizer())) {
                 record.requireTrusted();
+            }
+            if (!seen.isDeleting()
+                    && seen.annotations()
+                            .getOrDefault(Marks.CONVERSION, "")
+                            .startsWith("{\"" + Marks.UNCONVERTED + "\"")) {
+                // The reconciler would take the fields that are missing for removed.
+                throw new TerminalException(
+                        seen + " cannot be converted to " + seen.kind().apiVersion()
+                                + ", so it is not reconciled. Correct it through the version that it is stored in. The operator's log has the cause.");
             }
             new RenameCheck(scope.reconcilers(), scope.reads(), seen).run(input.startup());
             children.gather(input.vanished());

@@ -11,6 +11,7 @@ import dev.reckon.webhook.Webhook;
 import io.kubernetes.client.common.KubernetesObject;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.annotation.AnnotatedElementUtils;
@@ -102,6 +103,14 @@ public record WebhookSpec(
 
     public String path() {
         return "/" + name();
+    }
+
+    /** Returns whether it is a validator of a kind that may have the scale subresource. */
+    public boolean guardsScaling() {
+        return role == Role.VALIDATE
+                && (!kind().isBuiltIn()
+                        || Set.of("Deployment", "StatefulSet", "ReplicaSet", "ReplicationController")
+                                .contains(kind().name()));
     }
 
     public boolean guardsDeletion() {

@@ -9,6 +9,7 @@ import com.google.gson.JsonPrimitive;
 import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.codec.Codec;
+import dev.reckon.internal.codec.Difference;
 import dev.reckon.internal.codec.MergePatch;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.codec.UnfitObjectException;
@@ -60,6 +61,9 @@ final class AdmissionReview<T extends KubernetesObject> {
     Answer answer() {
         return redactor.watching(() -> {
             try {
+                if (sent != null && !onlyMetadataChanges()) {
+                    conversion.requireRoom(sent);
+                }
                 JsonObject object =
                         inHooksVersion(requireNonNull(sent != null ? sent : stored, "The review has no object."));
                 return conclude(
@@ -71,8 +75,7 @@ final class AdmissionReview<T extends KubernetesObject> {
     }
 
     @SuppressWarnings("unchecked") // The spec took the type from this very hook.
-    private Findings<T> applyDefaults(JsonObject raw) throws Exception {
-        Findings<T> findings = findings();
+    private JsonObject defaulted(JsonObject raw, Findings<T> findings) throws Exception {
         T object = decode(raw);
         JsonObject before = Codec.encode(object);
         ((Defaulter<T>) hook).applyDefaults(object, findings);
@@ -80,6 +83,36 @@ final class AdmissionReview<T extends KubernetesObject> {
         JsonObject defaulted = raw.deepCopy();
         MergePatch.apply(
                 defaulted, MergePatch.of(() -> raw, before, SecretData.fold(spec.kind(), Codec.encode(object))));
+        return defaulted;
+    }
+
+    /**
+     * Takes back the defaults that the stored object would get too. It is older than they are, and such a default may
+     * hit a field that cannot change, which would make every update fail. A custom resource still gets them with an
+     * edit of its spec.
+     */
+    private void leaveOldFieldsAlone(JsonObject raw, JsonObject defaulted) {
+        JsonObject old = inHooksVersion(requireNonNull(stored));
+        if (!spec.kind().isBuiltIn() && !onlyMetadataChanges()) {
+            return;
+        }
+        try {
+            List<Difference> ofOld = Difference.between(old, defaulted(old, findings()), Difference.Depth.MEMBERS);
+            Difference.between(raw, defaulted, Difference.Depth.MEMBERS).stream()
+                    .filter(each -> !each.path().get(0).equals("metadata") && ofOld.contains(each))
+                    .forEach(each ->
+                            each.parentIn(defaulted).asMap().compute(each.key(), (key, value) -> each.before()));
+        } catch (Exception e) {
+            LOG.debug("The stored object cannot be defaulted.", redactor.clean(e));
+        }
+    }
+
+    private Findings<T> applyDefaults(JsonObject raw) throws Exception {
+        Findings<T> findings = findings();
+        JsonObject defaulted = defaulted(raw, findings);
+        if (stored != null && !findings.sawTheRequest() && !Trees.same(defaulted, raw)) {
+            leaveOldFieldsAlone(raw, defaulted);
+        }
         if (!Trees.same(defaulted, raw) && findings.violations.isEmpty()) {
             JsonArray patch = JsonPatch.between(
                     requireNonNull(sent), conversion.convert(defaulted, Trees.text(sent, "apiVersion")));
@@ -97,7 +130,15 @@ final class AdmissionReview<T extends KubernetesObject> {
             validator.validateDeletion(decode(raw), findings);
             return findings;
         }
-        validator.validate(decode(raw), findings);
+        try {
+            validator.validate(decode(raw), findings);
+        } catch (NullPointerException e) {
+            // The object may be older than a default that the validator relies on. It must still be possible to label
+            // it.
+            if (!onlyMetadataChanges() || findings.sawTheRequest() || !failsOnTheStoredObject(validator)) {
+                throw e;
+            }
+        }
         if (stored != null && !findings.violations.isEmpty()) {
             JsonObject old = inHooksVersion(stored);
             Findings<T> earlier = findings();
@@ -106,10 +147,27 @@ final class AdmissionReview<T extends KubernetesObject> {
             } catch (Exception e) {
                 LOG.debug("The stored object cannot be judged.", redactor.clean(e));
             }
-            findings.violations.removeIf(each -> earlier.violations.contains(each)
-                    && Trees.same(valueAt(old, each.field()), valueAt(raw, each.field())));
+            findings.violations.removeIf(each -> each.ofTheObjectAlone()
+                    && earlier.violations.contains(each)
+                    && FieldComparison.of(old, raw, each.field()).isUnchanged());
         }
         return findings;
+    }
+
+    private boolean failsOnTheStoredObject(Validator<T> validator) throws Exception {
+        try {
+            validator.validate(decode(inHooksVersion(requireNonNull(stored))), findings());
+            return false;
+        } catch (NullPointerException same) {
+            return true;
+        }
+    }
+
+    private boolean onlyMetadataChanges() {
+        return sent != null
+                && stored != null
+                && Difference.between(stored, sent, Difference.Depth.MEMBERS).stream()
+                        .allMatch(each -> each.path().get(0).equals("metadata"));
     }
 
     private Answer conclude(JsonObject object, Findings<T> findings) {
@@ -143,7 +201,10 @@ final class AdmissionReview<T extends KubernetesObject> {
                 subject(),
                 findings.violations.stream()
                         .map(each -> each.field() + ": "
-                                + withoutValue(clean(each.message()), valueAt(object, each.field())))
+                                + withoutValue(
+                                        clean(each.message()),
+                                        FieldComparison.of(object, object, each.field())
+                                                .after()))
                         .toList());
     }
 
@@ -222,17 +283,5 @@ final class AdmissionReview<T extends KubernetesObject> {
     private static String withoutValue(String message, @Nullable JsonElement value) {
         String text = value instanceof JsonPrimitive ? value.getAsString() : "";
         return text.isEmpty() ? message : message.replaceAll("(?<!\\w)" + Pattern.quote(text) + "(?!\\w)", "[value]");
-    }
-
-    private static @Nullable JsonElement valueAt(JsonObject object, String field) {
-        JsonElement value = object;
-        for (String step : field.split("[.\\[\\]]+", -1)) {
-            if (value instanceof JsonArray list && step.matches("\\d{1,6}")) {
-                value = Integer.parseInt(step) < list.size() ? list.get(Integer.parseInt(step)) : null;
-            } else if (!step.isEmpty()) {
-                value = Trees.at(value, step);
-            }
-        }
-        return value;
     }
 }

@@ -37,6 +37,21 @@ class ScheduleIT {
     }
 
     @Test
+    void serverSideApplyMovesBetweenTheVersions(Kube kube) {
+        String schedule = "{apiVersion: samples.reckon.dev/%s, kind: Schedule, metadata: {name: a}, spec: %s}";
+        kube.apply(schedule.formatted("v1", "{cron: 1 2 3 4 5, image: 'app:1'}"));
+
+        assertThat(kube.apply(schedule.formatted("v2", "{when: {minute: '7'}, image: 'app:2', timeZone: Etc/UTC}"))
+                        .text("spec.when.minute"))
+                .isEqualTo("7");
+        assertThat(kube.apply(schedule.formatted("v1", "{cron: 0 3 * * mon, image: 'app:3'}"))
+                        .at("spec"))
+                .isEqualTo(Json.parse("{cron: 0 3 * * mon, image: 'app:3'}"));
+        assertThat(kube.apply(schedule.formatted("v2", "{image: 'app:4'}")).text("spec.image"))
+                .isEqualTo("app:4");
+    }
+
+    @Test
     void kubectlPrintsEachFieldAndTheWarning(Kube kube, ControlPlane plane, @TempDir Path folder) throws Exception {
         Path file = Files.writeString(
                 folder.resolve("a.yaml"),
