@@ -16,4 +16,7 @@ public @interface Crd {
 
     /** Whether objects are stored at this class's version. Of several versions of a kind, exactly one says so. */
     boolean storage() default false;
+
+    /** Whether clients may use this class's version. Stop serving a version for a release before you remove it. */
+    boolean served() default true;
 }

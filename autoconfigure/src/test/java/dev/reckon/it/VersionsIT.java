@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.reckon.CustomResource;
 import dev.reckon.Kind;
+import dev.reckon.Operator;
 import dev.reckon.internal.view.WebhooksView;
 import dev.reckon.testkit.Json;
 import dev.reckon.webhook.Admission;
@@ -55,14 +56,17 @@ class VersionsIT extends OnACluster {
         }
     }
 
+    /** A version whose name ends in a dash is not served. */
     private void install(String storage, String... versions) {
         String version =
-                "{name: %s, served: true, storage: %s, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}";
+                "{name: %s, served: %s, storage: %s, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}";
         kube.installCrds("{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: " + CRD
                 + "}, spec: {group: test.reckon.dev, scope: Namespaced, names: {kind: Gear, plural: gears}, versions: "
                 + Stream.of(versions)
-                        .map(name -> version.formatted(name, name.equals(storage)))
-                        .toList() + "}}");
+                        .map(name ->
+                                version.formatted(name.replace("-", ""), !name.endsWith("-"), name.equals(storage)))
+                        .toList()
+                + "}}");
     }
 
     private Json request(String method, String version, String name, String body) {
@@ -83,6 +87,30 @@ class VersionsIT extends OnACluster {
         App app = launch(new Gears());
         eventually(() -> assertThat(app.overview().problems()).isEmpty());
         return app;
+    }
+
+    @Operator
+    static class OfDials extends Scripted<Dial> {}
+
+    @Kind(group = "test.reckon.dev", version = "v1")
+    static final class Dial extends CustomResource<Void, Void> {}
+
+    @Test
+    void crdWhoseVersionsDifferAndHaveNoConversionIsReportedAtTheStart() {
+        String version =
+                "{name: %s, served: true, storage: %s, schema: {openAPIV3Schema: {type: object, properties: {%s: {type: string}}}}}";
+        kube.installCrds(
+                "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: dials.test.reckon.dev},"
+                        + " spec: {group: test.reckon.dev, scope: Namespaced, names: {kind: Dial, plural: dials}, versions: ["
+                        + version.formatted("v1", true, "colour") + ", " + version.formatted("v2", false, "hue")
+                        + "]}}");
+
+        App app = start(new OfDials());
+
+        eventually(() -> assertThat(app.overview().notices())
+                .singleElement()
+                .asString()
+                .contains("v1 and v2", "colour", "no conversion"));
     }
 
     @Test
@@ -108,6 +136,10 @@ class VersionsIT extends OnACluster {
                 .isEqualTo(
                         Json.parse("{millis: 1500, colour: red, teeth: [{name: c}, {name: a, size: 2, worn: true}]}"));
         assertThat(kept.has("metadata.annotations")).isFalse();
+        String bulky =
+                "{apiVersion: test.reckon.dev/v1, kind: Gear, metadata: {name: bulky}, spec: {seconds: 1, teeth: [{name: %1$s, worn: %1$s}]}}"
+                        .formatted("x".repeat(100_000));
+        assertThatThrownBy(() -> request("POST", "v1", "", bulky)).hasMessageContaining("256 KB");
         request("PATCH", "v1", "/a", "{spec: {seconds: 2}}");
         assertThat(request("GET", "v2", "/a", "").number("spec.millis"))
                 .as("what it came with has changed")
@@ -134,6 +166,13 @@ class VersionsIT extends OnACluster {
                 .hasSizeBetween(121, 140);
         eventually(() -> assertThat(second.overview().webhooks().migrations())
                 .containsExactly(new WebhooksView.Migration(CRD, "v2", 121, 121)));
+
+        assertThat(request("GET", "v2", "/old100", "").text("metadata.managedFields"))
+                .as("its applier may still use it")
+                .contains("reckon.dev/v1");
+        install("v2", "v1-", "v2");
+        eventually(() -> assertThat(request("GET", "v2", "", "").list("items"))
+                .noneMatch(gear -> gear.text("metadata.managedFields").contains("reckon.dev/v1")));
         second.close();
         kube.delete("validatingwebhookconfigurations", namespace);
         install("v2", "v2");

@@ -1,14 +1,13 @@
 package dev.reckon.internal.webhook;
 
 import com.google.gson.JsonElement;
-import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import dev.reckon.Ref;
 import dev.reckon.internal.cache.Feed;
-import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.client.Scope;
+import dev.reckon.internal.cluster.Attempts;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.cluster.Superseded;
@@ -24,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -31,11 +31,14 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Rewrites the objects of one kind in its storage version, and then lets the CRD forget the versions that it stored
- * before.
+ * before. Once a version is no longer served, it also takes that version out of their {@code managedFields}. Until then
+ * an applier may still use it, and needs its entry in order to remove a field.
  */
 final class StorageMigration {
     private static final Logger LOG = LoggerFactory.getLogger(StorageMigration.class);
     private static final int CHECKPOINT_EVERY = 100;
+    // As a checkpoint, it comes after every name.
+    private static final String DONE = "~";
 
     private final KubeCluster cluster;
     private final ObjectWriter writer;
@@ -54,7 +57,7 @@ final class StorageMigration {
         return progress;
     }
 
-    /** Does nothing if only the storage version is stored. */
+    /** Does nothing if it has run to its end since the CRD last changed. */
     void run(Duration settling) {
         StoredObject definition = feed.get(crd);
         JsonObject spec = definition == null ? new JsonObject() : definition.tree("spec");
@@ -70,9 +73,16 @@ final class StorageMigration {
                         .filter(version -> !version.equals(storage))
                         .map(version -> Trees.text(spec, "group") + "/" + version)
                         .collect(Collectors.toSet());
-        if (definition == null || old.isEmpty()) {
+        if (definition == null
+                || (old.isEmpty()
+                        && (definition.generation() + " " + DONE)
+                                .equals(definition.annotations().get(Marks.MIGRATED)))) {
             return;
         }
+        Set<String> served = Trees.array(spec, "versions").asList().stream()
+                .filter(version -> Trees.text(version, "served").equals("true"))
+                .map(version -> Trees.text(spec, "group") + "/" + Trees.text(version, "name"))
+                .collect(Collectors.toSet());
         // An API server that has not heard of the new storage version would write the old one again.
         Fence.sleep(settling);
         KindId kind = new KindId(Trees.text(spec, "group"), storage, Trees.text(spec, "names", "kind"));
@@ -88,39 +98,43 @@ final class StorageMigration {
         objects.sort(Comparator.comparing(object -> Marks.name(object.ref())));
         String round = definition.generation() + " ";
         String checkpoint = definition.annotations().getOrDefault(Marks.MIGRATED, "");
-        String through = checkpoint.startsWith(round) ? checkpoint.substring(round.length()) : "";
+        String through = checkpoint.startsWith(round) && !checkpoint.equals(round + DONE)
+                ? checkpoint.substring(round.length())
+                : "";
         for (int i = 0; i < objects.size(); i++) {
             progress = new WebhooksView.Migration(crd.name(), storage, i, objects.size());
             String name = Marks.name(objects.get(i).ref());
             if (name.compareTo(through) > 0) {
-                rewrite(objects.get(i), old);
+                rewrite(objects.get(i), served, !old.isEmpty());
                 if ((i + 1) % CHECKPOINT_EVERY == 0) {
                     note(definition, new JsonPrimitive(round + name));
                     LOG.info("Rewrote {} of {} {} in {}.", i + 1, objects.size(), crd, storage);
                 }
             }
         }
-        writer.patch(
-                note(definition, JsonNull.INSTANCE),
-                Trees.holding("status", Trees.holding("storedVersions", Trees.strings(List.of(storage)))),
-                true);
+        StoredObject noted = note(definition, new JsonPrimitive(round + DONE));
+        if (!old.isEmpty()) {
+            writer.patch(
+                    noted,
+                    Trees.holding("status", Trees.holding("storedVersions", Trees.strings(List.of(storage)))),
+                    true);
+        }
         progress = new WebhooksView.Migration(crd.name(), storage, objects.size(), objects.size());
-        LOG.info("All {} {} are stored in {}, so {} can be removed from the CRD.", objects.size(), crd, storage, old);
+        LOG.info(
+                "All {} {} are stored in {}, and their managedFields name only {}.",
+                objects.size(),
+                crd,
+                storage,
+                new TreeSet<>(served));
     }
 
     /** Even a patch that changes nothing stores an object anew. */
-    private void rewrite(StoredObject listed, Set<String> oldVersions) {
-        for (StoredObject object = listed; object != null; ) {
-            try {
-                writer.patch(object, FieldSets.withoutVersions(object, oldVersions), false);
-                return;
-            } catch (ApiFailure failure) {
-                if (!failure.is(ApiFailure.Meaning.CONFLICT) && !failure.is(ApiFailure.Meaning.GONE)) {
-                    throw failure;
-                }
-                object = cluster.caches().readLive(listed.kind(), listed.ref());
-            }
-        }
+    private void rewrite(StoredObject listed, Set<String> served, boolean always) {
+        Attempts.untilDone(listed, lost -> {
+            StoredObject object = lost == null ? listed : cluster.caches().readLive(listed.kind(), listed.ref());
+            JsonObject patch = object == null ? new JsonObject() : FieldSets.inServedVersions(object, served);
+            return object != null && (always || !patch.isEmpty()) ? writer.patch(object, patch, false) : listed;
+        });
     }
 
     private StoredObject note(StoredObject began, JsonElement checkpoint) {

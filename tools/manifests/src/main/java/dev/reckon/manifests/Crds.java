@@ -15,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -52,6 +53,29 @@ final class Crds {
         return byName;
     }
 
+    /** The server answers 500 for the scale of an object that has no value at the path of its replicas. */
+    static List<String> scaleWarnings(JsonNode crd) {
+        List<String> warnings = new ArrayList<>();
+        for (JsonNode version : crd.at("/spec/versions")) {
+            String path = version.at("/subresources/scale/specReplicasPath").asString("");
+            JsonNode parent = version.at("/schema/openAPIV3Schema/properties/spec");
+            for (String field : Stream.of(path.split("\\.", -1)).skip(2).toList()) {
+                boolean required = parent.path("required")
+                        .valueStream()
+                        .anyMatch(each -> each.asString().equals(field));
+                parent = parent.path("properties").path(field);
+                if (!required && !parent.has("default")) {
+                    warnings.add(
+                            "The @Scale of " + crd.at("/spec/names/kind").asString() + " names " + path.substring(1)
+                                    + ", which may be left out. Then kubectl scale and autoscalers get an error. Give "
+                                    + field + " a @Default, or mark it @NotNull.");
+                    break;
+                }
+            }
+        }
+        return warnings;
+    }
+
     private ObjectNode crd(List<Class<?>> versions) {
         Class<?> stored = stored(versions);
         KindInfo kind = KindId.info(stored);
@@ -73,7 +97,10 @@ final class Crds {
             ObjectNode version = spec.withArrayProperty("versions")
                     .addObject()
                     .put("name", KindId.of(type).version())
-                    .put("served", true)
+                    .put(
+                            "served",
+                            !type.isAnnotationPresent(Crd.class)
+                                    || type.getAnnotation(Crd.class).served())
                     .put("storage", type == stored);
             ObjectNode subresources = version.putObject("subresources");
             subresources.putObject("status");
