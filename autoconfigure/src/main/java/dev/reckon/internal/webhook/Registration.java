@@ -11,16 +11,23 @@ import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.support.Backoff;
+import dev.reckon.internal.support.Clocks;
 import io.kubernetes.client.openapi.models.V1CustomResourceDefinition;
 import io.kubernetes.client.openapi.models.V1MutatingWebhookConfiguration;
 import io.kubernetes.client.openapi.models.V1ValidatingWebhookConfiguration;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the {@code caBundle} of the configurations and CRDs current, and with a URL, registers the hooks in them. */
 final class Registration {
@@ -29,19 +36,50 @@ final class Registration {
     /** One object, and the patch that registers the hooks in it. */
     private record Target(KindId kind, Ref ref, Feed feed, JsonObject patch) {}
 
+    /**
+     * How often in a row someone else has replaced our authorities in one object.
+     *
+     * @param at when we last put them back
+     */
+    private record Rivalry(int rounds, long at) {
+        private static final Backoff BACKOFF = new Backoff(Duration.ofSeconds(2), Duration.ofMinutes(5));
+        private static final int FREE_ROUNDS = 2;
+
+        Rivalry next(long now) {
+            return new Rivalry(now - at > BACKOFF.max().multipliedBy(2).toNanos() ? 1 : rounds + 1, now);
+        }
+
+        boolean forbidsWriteAt(long now) {
+            return rounds >= FREE_ROUNDS
+                    && now - at < BACKOFF.after(rounds - FREE_ROUNDS + 1).toNanos();
+        }
+    }
+
     private final List<Target> targets = new ArrayList<>();
     // Registered once, so that two runs with different URLs do not fight.
     private final Set<Target> unregistered = new HashSet<>();
+    private final Map<Target, Rivalry> rivalries = new HashMap<>();
+    private final @Nullable String url;
     private final boolean registers;
+    private final String identity;
+    private final Clocks clocks;
     private final ObjectWriter writer;
 
+    /**
+     * @param url null if the server comes through a Service, so that the manifests register the hooks
+     * @param identity names this application to a rival
+     */
     Registration(
             WebhookManifests manifests,
-            boolean registers,
+            @Nullable String url,
+            String identity,
             KubeCluster cluster,
             ObjectWriter writer,
             Feed.Listener listener) {
-        this.registers = registers;
+        this.url = url;
+        this.registers = url != null;
+        this.identity = identity;
+        this.clocks = cluster.clocks();
         this.writer = writer;
         Stream.of(
                         V1MutatingWebhookConfiguration.class,
@@ -69,6 +107,7 @@ final class Registration {
         String bundle = Base64.getEncoder().encodeToString(authorities.getBytes(UTF_8));
         boolean inLine = true;
         List<String> missing = new ArrayList<>();
+        String contested = null;
         for (Target target : targets) {
             StoredObject stored = target.feed().get(target.ref());
             if (stored == null && (!registers || target.kind().equals(CRD))) {
@@ -84,10 +123,15 @@ final class Registration {
                             && clients(requireNonNull(stored).tree())
                                     .anyMatch(client ->
                                             !Trees.text(client, "caBundle").equals(bundle)))) {
+                if (!register && isContested(target, requireNonNull(stored), authorities)) {
+                    contested = rivalOf(stored);
+                    continue;
+                }
                 JsonObject patch = register ? target.patch().deepCopy() : hooksOf(requireNonNull(stored));
                 clients(patch)
                         .filter(client -> !bundle.isEmpty())
                         .forEach(client -> client.addProperty("caBundle", bundle));
+                Trees.ensure(patch, "metadata", "annotations").addProperty(Marks.REGISTERED_BY, identity);
                 if (stored == null) {
                     writer.apply(target.kind(), target.ref(), null, patch);
                 } else {
@@ -100,8 +144,51 @@ final class Registration {
         if (!missing.isEmpty()) {
             throw new IllegalStateException("The webhooks need " + String.join(" and ", missing)
                     + ". Apply the generated manifests, or outside a cluster, set reckon.webhooks.url.");
+        } else if (contested != null) {
+            throw new IllegalStateException(contested);
         }
         return inLine;
+    }
+
+    /** Returns whether to leave an object alone for now, because someone else keeps putting other authorities in it. */
+    private boolean isContested(Target target, StoredObject stored, String authorities) {
+        List<JsonObject> clients = clients(stored.tree()).toList();
+        // The replicas of one application differ for a moment during a rotation, and still share an authority.
+        boolean shared = clients.stream()
+                .map(client -> new String(Base64.getMimeDecoder().decode(Trees.text(client, "caBundle")), UTF_8))
+                .flatMap(bundle -> Stream.of(bundle.split("(?=-----BEGIN)", -1)))
+                .anyMatch(authority -> authority.startsWith("-----BEGIN") && authorities.contains(authority));
+        if (shared) {
+            return false;
+        } else if (url != null
+                && clients.stream()
+                        .noneMatch(client -> Trees.text(client, "url").startsWith(url + "/"))) {
+            // It leads to the other application, whose certificate our authorities would only break.
+            return true;
+        }
+        Rivalry known = rivalries.getOrDefault(target, new Rivalry(0, clocks.nanos()));
+        if (known.forbidsWriteAt(clocks.nanos())) {
+            return true;
+        }
+        rivalries.put(target, known.next(clocks.nanos()));
+        return false;
+    }
+
+    private String rivalOf(StoredObject stored) {
+        String signed = stored.annotations().getOrDefault(Marks.REGISTERED_BY, identity);
+        String manager = stored.managedFields().stream()
+                .filter(entry -> entry.fields().toString().contains("f:caBundle"))
+                .map(entry -> "the field manager " + entry.manager())
+                .findFirst()
+                .orElse("someone who removes it");
+        String address = clients(stored.tree())
+                .map(client -> Trees.text(client, "url"))
+                .filter(text -> !text.isEmpty())
+                .map(text -> ", for " + text)
+                .findFirst()
+                .orElse("");
+        return "The caBundle of " + stored + " is also written by " + (signed.equals(identity) ? manager : signed)
+                + address + ". Give each application a reckon.webhooks.name of its own, or stop the other writer.";
     }
 
     private void add(KubeCluster cluster, KindId kind, String name, JsonObject patch) {

@@ -29,13 +29,30 @@ public final class WebhookManifests {
     private final String name;
     private final String namespace;
     private final @Nullable String url;
+    private final List<String> watched;
 
-    /** With no URL, the server comes through the Service of that name. */
-    public WebhookManifests(List<WebhookSpec> hooks, String name, String namespace, @Nullable String url) {
+    /**
+     * @param url null if the server comes through the {@linkplain #services Services}
+     * @param watched the only namespaces whose objects reach the hooks; empty for all
+     */
+    public WebhookManifests(
+            List<WebhookSpec> hooks, String name, String namespace, @Nullable String url, List<String> watched) {
+        this.watched = watched;
         this.hooks = hooks;
         this.name = name;
         this.namespace = namespace;
         this.url = url;
+    }
+
+    /**
+     * Returns the names of the Services, each with whether it leads to Pods that are not ready. Conversion needs that,
+     * because readiness needs the first list, which may need a conversion. Admission must not have it, or Pods that are
+     * starting or crashing would fail users' writes.
+     */
+    public static Map<String, Boolean> services(List<WebhookSpec> hooks, String name) {
+        Map<String, Boolean> services = new TreeMap<>();
+        hooks.forEach(hook -> services.put(serviceOf(hook, hooks, name), hook.role() == WebhookSpec.Role.CONVERT));
+        return services;
     }
 
     /** Returns the mutating and the validating configuration, as far as there are such hooks. */
@@ -46,7 +63,7 @@ public final class WebhookManifests {
             hooks.stream()
                     .filter(hook -> hook.role() == role)
                     .sorted(Comparator.comparing(WebhookSpec::name))
-                    .forEach(hook -> webhooks.add(webhook(hook)));
+                    .forEach(hook -> webhooks(hook).forEach(webhooks::add));
             JsonObject configuration = Trees.of(
                     "apiVersion",
                     "admissionregistration.k8s.io/v1",
@@ -75,7 +92,27 @@ public final class WebhookManifests {
         return conversions;
     }
 
-    private JsonObject webhook(WebhookSpec hook) {
+    private List<JsonObject> webhooks(WebhookSpec hook) {
+        KindId kind = hook.kind();
+        String plural = KindId.info(hook.subject()).plural();
+        List<String> resources = new ArrayList<>(List.of(plural));
+        if (hook.role() == WebhookSpec.Role.VALIDATE && kind.is("", "Pod")) {
+            resources.addAll(List.of("pods/ephemeralcontainers", "pods/resize"));
+        } else if (hook.guardsScaling() && hook.labels().isAll()) {
+            resources.add(plural + "/scale");
+        } else if (hook.guardsScaling()) {
+            // A Scale has no labels, so every scaling of the kind comes here. Those of others must pass while we are
+            // down.
+            JsonObject scaling = webhook(hook, List.of(plural + "/scale"));
+            scaling.remove("objectSelector");
+            scaling.addProperty("name", "scale." + Trees.text(scaling, "name"));
+            scaling.addProperty("failurePolicy", "Ignore");
+            return List.of(webhook(hook, resources), scaling);
+        }
+        return List.of(webhook(hook, resources));
+    }
+
+    private JsonObject webhook(WebhookSpec hook, List<String> resources) {
         KindId kind = hook.kind();
         List<String> operations = new ArrayList<>(List.of("CREATE"));
         // Hardly anything in a Pod may change, so a default that came later would make every update fail.
@@ -91,7 +128,7 @@ public final class WebhookManifests {
         rule.add(
                 "apiVersions",
                 Trees.strings(List.of(conversions().containsKey(hook.resource()) ? "*" : kind.version())));
-        rule.add("resources", Trees.strings(List.of(KindId.info(hook.subject()).plural())));
+        rule.add("resources", Trees.strings(resources));
         rule.add("operations", Trees.strings(operations));
         JsonObject webhook =
                 Trees.of("name", hook.name() + ".reckon.dev", "sideEffects", "None", "failurePolicy", "Fail");
@@ -104,12 +141,18 @@ public final class WebhookManifests {
         if (!hook.labels().isAll()) {
             webhook.add("objectSelector", hook.labels().toJson());
         }
+        List<String> selectors = new ArrayList<>();
         if (kind.isBuiltIn()) {
             // Or a hook that is down would keep the operator's own Pod from starting.
+            selectors.add("kubernetes.io/metadata.name notin (kube-system," + namespace + ")");
+        }
+        if (!watched.isEmpty() && KindId.info(hook.subject()).namespaced()) {
+            selectors.add("kubernetes.io/metadata.name in (" + String.join(",", watched) + ")");
+        }
+        if (!selectors.isEmpty()) {
             webhook.add(
                     "namespaceSelector",
-                    LabelSelector.parse("kubernetes.io/metadata.name notin (kube-system," + namespace + ")")
-                            .toJson());
+                    LabelSelector.parse(String.join(",", selectors)).toJson());
         }
         return webhook;
     }
@@ -117,7 +160,16 @@ public final class WebhookManifests {
     private JsonObject clientConfig(WebhookSpec hook) {
         return url != null
                 ? Trees.of("url", url + hook.path())
-                : Trees.holding("service", Trees.of("namespace", namespace, "name", name, "path", hook.path()));
+                : Trees.holding(
+                        "service",
+                        Trees.of("namespace", namespace, "name", serviceOf(hook, hooks, name), "path", hook.path()));
+    }
+
+    private static String serviceOf(WebhookSpec hook, List<WebhookSpec> all, String name) {
+        return hook.role() != WebhookSpec.Role.CONVERT
+                        && all.stream().anyMatch(each -> each.role() == WebhookSpec.Role.CONVERT)
+                ? name.replaceFirst("(-webhooks)?$", "-admit")
+                : name;
     }
 
     private static JsonArray only(JsonObject element) {

@@ -13,6 +13,7 @@ import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.codec.UnfitObjectException;
 import dev.reckon.internal.support.Clocks;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.security.GeneralSecurityException;
@@ -81,21 +82,32 @@ final class WebhookServer {
                 return;
             }
             String length = String.valueOf(exchange.getRequestHeaders().getFirst("Content-Length"));
-            boolean announced = length.matches("\\d{1,18}") && Long.parseLong(length) > endpoint.largestBody();
-            byte[] body = announced ? new byte[0] : exchange.getRequestBody().readNBytes(endpoint.largestBody() + 1);
-            if (announced || body.length > endpoint.largestBody()) {
-                fail(exchange, endpoint, 413, "The review is larger than " + (endpoint.largestBody() >> 20) + " MB.");
+            if (length.matches("\\d{1,18}") && Long.parseLong(length) > endpoint.largestBody()) {
+                tooLarge(exchange, endpoint);
             } else if (!endpoint.places().tryAcquire()) {
+                // Read and dropped, since a client that is cut off while it sends would never see the answer.
+                exchange.getRequestBody().transferTo(OutputStream.nullOutputStream());
+                // Without this header, the API server fails the user's request and does not try again.
+                exchange.getResponseHeaders().add("Retry-After", "1");
                 fail(exchange, endpoint, 429, "Too many calls of this webhook are running. Make it faster.");
             } else {
                 try {
+                    byte[] body = exchange.getRequestBody().readNBytes(endpoint.largestBody() + 1);
                     exchanges.hasRead();
-                    review(exchange, endpoint, body);
+                    if (body.length > endpoint.largestBody()) {
+                        tooLarge(exchange, endpoint);
+                    } else {
+                        review(exchange, endpoint, body);
+                    }
                 } finally {
                     endpoint.places().release();
                 }
             }
         }
+    }
+
+    private void tooLarge(HttpExchange exchange, Hooks.Endpoint endpoint) throws IOException {
+        fail(exchange, endpoint, 413, "The review is larger than " + (endpoint.largestBody() >> 20) + " MB.");
     }
 
     private void review(HttpExchange exchange, Hooks.Endpoint endpoint, byte[] body) throws IOException {

@@ -7,6 +7,7 @@ import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.spec.InvalidSetupException;
+import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.spec.WebhookSettings;
 import dev.reckon.internal.spec.WebhookSpec;
 import dev.reckon.internal.support.Threads;
@@ -19,8 +20,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -69,7 +72,13 @@ public final class Webhooks {
         String host = url == null
                 ? settings.name() + "." + settings.namespace() + ".svc"
                 : url.getHost().replaceAll("[\\[\\]]", "");
-        Hooks hooks = new Hooks(settings.hooks(), beans);
+        Set<String> hosts = new LinkedHashSet<>(List.of(host));
+        if (url == null) {
+            WebhookManifests.services(settings.hooks(), settings.name())
+                    .keySet()
+                    .forEach(service -> hosts.add(service + "." + settings.namespace() + ".svc"));
+        }
+        Hooks hooks = new Hooks(settings.hooks(), beans, cluster);
         try {
             boolean local = settings.address() == null && host.matches("localhost|127\\.[\\d.]+|::1");
             server = new WebhookServer(
@@ -88,13 +97,14 @@ public final class Webhooks {
                 ? null
                 : url.toString().replaceFirst("/$", "").replaceFirst(":0(?=/|$)", ":" + server.port());
         WebhookManifests manifests =
-                new WebhookManifests(settings.hooks(), settings.name(), settings.namespace(), address);
+                new WebhookManifests(settings.hooks(), settings.name(), settings.namespace(), address, List.of());
         Feed.Listener wake = (change, origin) -> changed.release();
         ObjectWriter writer = cluster.writer(Marks.MANAGER, Fence.OPEN, write -> {}, List.of());
         certificates = settings.certificate() == WebhookSettings.Certificate.SSL_BUNDLE
                 ? trusted -> bundle.get()
-                : new CertificateSecret(settings, host, cluster, writer, wake)::refresh;
-        registration = new Registration(manifests, url != null, cluster, writer, wake);
+                : new CertificateSecret(settings, List.copyOf(hosts), cluster, writer, wake)::refresh;
+        registration = new Registration(
+                manifests, address, Settings.HOST + " in the namespace " + settings.namespace(), cluster, writer, wake);
         ObjectWriter migrator = cluster.writer(Marks.MANAGER, leading, write -> {}, List.of());
         migrations = manifests.conversions().keySet().stream()
                 .filter(resource -> settings.migrateStorage())
@@ -174,8 +184,7 @@ public final class Webhooks {
                 return;
             } catch (RuntimeException e) {
                 trusted = false;
-                boolean race = e instanceof ApiFailure api
-                        && (api.is(ApiFailure.Meaning.CONFLICT) || api.is(ApiFailure.Meaning.GONE));
+                boolean race = e instanceof ApiFailure api && api.isRace();
                 if (!race && !stopped) {
                     cluster.health().report(this, String.valueOf(e.getMessage()));
                 }
