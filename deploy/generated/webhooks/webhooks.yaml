@@ -2,6 +2,19 @@
 apiVersion: v1
 kind: Service
 metadata:
+  name: reckon-sample-admit
+  namespace: reckon-sample
+spec:
+  publishNotReadyAddresses: false
+  selector:
+    app.kubernetes.io/name: reckon-sample
+  ports:
+  - port: 443
+    targetPort: 9443
+---
+apiVersion: v1
+kind: Service
+metadata:
   name: reckon-sample-webhooks
   namespace: reckon-sample
 spec:
@@ -25,7 +38,7 @@ webhooks:
   clientConfig:
     service:
       namespace: reckon-sample
-      name: reckon-sample-webhooks
+      name: reckon-sample-admit
       path: /default-schedule-hooks
   rules:
   - apiGroups: [samples.reckon.dev]
@@ -49,12 +62,12 @@ webhooks:
   clientConfig:
     service:
       namespace: reckon-sample
-      name: reckon-sample-webhooks
+      name: reckon-sample-admit
       path: /validate-schedule-hooks
   rules:
   - apiGroups: [samples.reckon.dev]
     apiVersions: ['*']
-    resources: [schedules]
+    resources: [schedules, schedules/scale]
     operations: [CREATE, UPDATE]
   matchConditions:
   - name: more-than-finalizers
@@ -77,6 +90,9 @@ rules:
   resources: [customresourcedefinitions]
   verbs: [get, list, watch, patch]
   resourceNames: [schedules.samples.reckon.dev]
+- apiGroups: [samples.reckon.dev]
+  resources: [schedules]
+  verbs: [get]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

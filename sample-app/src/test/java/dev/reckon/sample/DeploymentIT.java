@@ -173,10 +173,14 @@ class DeploymentIT {
                 String port = Http.json("http://127.0.0.1:"
                                 + app.getEnvironment().getProperty("local.server.port") + "/reckon/api/overview")
                         .text("webhooks.port");
-                home.patch(
-                        "services",
-                        name,
-                        "{spec: {type: ExternalName, externalName: localhost, clusterIP: null, clusterIPs: null, ipFamilies: null, ipFamilyPolicy: null}}");
+                assertThat(home.get("services", NAME + "-admit").text("spec.publishNotReadyAddresses"))
+                        .isNotEqualTo("true");
+                for (String service : List.of(name, NAME + "-admit")) {
+                    home.patch(
+                            "services",
+                            service,
+                            "{spec: {type: ExternalName, externalName: localhost, clusterIP: null, clusterIPs: null, ipFamilies: null, ipFamilyPolicy: null}}");
+                }
                 for (String configuration :
                         List.of("mutatingwebhookconfigurations", "validatingwebhookconfigurations")) {
                     kubectl.run(

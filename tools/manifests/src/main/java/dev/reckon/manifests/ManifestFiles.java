@@ -20,19 +20,39 @@ final class ManifestFiles {
 
     private ManifestFiles() {}
 
-    /** Returns warnings. With {@code migration}, the webhooks' RBAC allows rewriting stored objects. */
-    static List<String> write(
-            Declarations found, Account account, List<String> namespaces, boolean migration, Path classes, Path output)
+    /**
+     * The plugin's settings.
+     *
+     * @param namespaces those that the operator watches; empty for all
+     * @param migration whether the webhooks' RBAC allows rewriting stored objects
+     * @param requireConverters whether versions that differ and have no converter are an error
+     */
+    record Options(List<String> namespaces, boolean migration, boolean requireConverters) {}
+
+    /** Returns warnings. */
+    static List<String> write(Declarations found, Account account, Options options, Path classes, Path output)
             throws IOException {
+        List<String> namespaces = options.namespaces().stream()
+                .map(String::strip)
+                .distinct()
+                .sorted()
+                .toList();
         Map<String, ObjectNode> definitions = Crds.of(found);
-        List<String> warnings = new ArrayList<>(VersionCheck.of(definitions, found.hooks()));
+        List<String> warnings =
+                new ArrayList<>(VersionCheck.of(definitions, found.hooks(), options.requireConverters()));
+        definitions.values().forEach(crd -> warnings.addAll(Crds.scaleWarnings(crd)));
         warnings.addAll(Surprises.in(found.resources()));
-        WebhookFiles webhooks = new WebhookFiles(found, account);
+        WebhookFiles webhooks = new WebhookFiles(found, account, List.of());
         webhooks.addConversions(definitions);
         boolean serves = !found.hooks().isEmpty();
         Map<String, String> crds = new TreeMap<>();
         definitions.forEach((name, crd) -> crds.put(name + ".yaml", Trees.yaml(List.of(crd))));
         Rbac rbac = new Rbac(found.operators(), account);
+        definitions.forEach((name, crd) -> {
+            if (crd.at("/spec/versions").size() > 1 && !crd.path("spec").has("conversion")) {
+                rbac.allowReadingCrd(name);
+            }
+        });
         boolean runs = !found.operators().isEmpty() || serves;
         Map<String, String> everywhere = runs ? Map.of("rbac.yaml", Trees.yaml(rbac.clusterWide())) : Map.of();
         Map<String, String> namespaced =
@@ -44,7 +64,19 @@ final class ManifestFiles {
         replace(output.resolve("rbac-namespaced"), kustomized(namespaced));
         replace(
                 output.resolve("webhooks"),
-                kustomized(serves ? Map.of("webhooks.yaml", Trees.yaml(webhooks.documents(migration))) : Map.of()));
+                kustomized(
+                        serves
+                                ? Map.of("webhooks.yaml", Trees.yaml(webhooks.documents(options.migration())))
+                                : Map.of()));
+        replace(
+                output.resolve("webhooks-namespaced"),
+                kustomized(
+                        serves && !namespaces.isEmpty()
+                                ? Map.of(
+                                        "webhooks.yaml",
+                                        Trees.yaml(new WebhookFiles(found, account, namespaces)
+                                                .documents(options.migration())))
+                                : Map.of()));
         Path nameFile = classes.resolve(WebhookSettings.NAME_FILE);
         replace(
                 requireNonNull(nameFile.getParent()),

@@ -33,12 +33,18 @@ final class Rbac {
     private record Resource(String group, String name, boolean namespaced) {}
 
     private final Account account;
+    private final Set<String> crds = new TreeSet<>();
     private final Map<Resource, Set<String>> verbs = new TreeMap<>(
             Comparator.comparing(Resource::group).thenComparing(Resource::name).thenComparing(Resource::namespaced));
 
     Rbac(List<OperatorSpec> operators, Account account) {
         this.account = account;
         operators.forEach(this::allowAll);
+    }
+
+    /** Lets the operator check at its start whether the versions of a kind have a conversion. */
+    void allowReadingCrd(String name) {
+        crds.add(name);
     }
 
     /** For an operator that watches every namespace. */
@@ -114,6 +120,11 @@ final class Rbac {
         });
         ArrayNode rules = Trees.JSON.createArrayNode();
         alike.forEach((key, resources) -> rules.add(rule(key.getKey(), resources, key.getValue())));
+        if (!crds.isEmpty() && wanted.test(new Resource("", "", false))) {
+            ObjectNode byName = rule("apiextensions.k8s.io", List.of("customresourcedefinitions"), List.of("get"));
+            crds.forEach(byName.putArray("resourceNames")::add);
+            rules.add(byName);
+        }
         return rules;
     }
 

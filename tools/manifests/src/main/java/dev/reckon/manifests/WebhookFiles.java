@@ -22,11 +22,12 @@ final class WebhookFiles {
     private final String name;
     private final WebhookManifests manifests;
 
-    WebhookFiles(Declarations found, Account account) {
+    /** With no namespaces, the hooks hear of all. */
+    WebhookFiles(Declarations found, Account account, List<String> namespaces) {
         this.found = found;
         this.account = account;
         this.name = WebhookSettings.objectName(account.name());
-        this.manifests = new WebhookManifests(found.hooks(), name, account.namespace(), null);
+        this.manifests = new WebhookManifests(found.hooks(), name, account.namespace(), null, namespaces);
     }
 
     String name() {
@@ -46,12 +47,13 @@ final class WebhookFiles {
     List<ObjectNode> documents(boolean migration) {
         Account.requireLabel("name", name);
         List<ObjectNode> documents = new ArrayList<>();
-        ObjectNode service = Rbac.named("v1", "Service", name, account.namespace());
-        // The first list may need a conversion, and readiness needs that list.
-        ObjectNode spec = service.putObject("spec").put("publishNotReadyAddresses", true);
-        spec.putObject("selector").put("app.kubernetes.io/name", account.name());
-        spec.putArray("ports").addObject().put("port", 443).put("targetPort", WebhookSettings.DEFAULT_PORT);
-        documents.add(service);
+        WebhookManifests.services(found.hooks(), name).forEach((service, beforeReadiness) -> {
+            ObjectNode document = Rbac.named("v1", "Service", service, account.namespace());
+            ObjectNode spec = document.putObject("spec").put("publishNotReadyAddresses", beforeReadiness);
+            spec.putObject("selector").put("app.kubernetes.io/name", account.name());
+            spec.putArray("ports").addObject().put("port", 443).put("targetPort", WebhookSettings.DEFAULT_PORT);
+            documents.add(document);
+        });
         ArrayNode rules = Trees.JSON.createArrayNode();
         for (JsonObject configuration : manifests.configurations()) {
             documents.add((ObjectNode) Trees.JSON.readTree(configuration.toString()));
@@ -70,6 +72,11 @@ final class WebhookFiles {
                     .map(KindId::info)
                     .forEach(kind -> rules.add(
                             Rbac.rule(kind.id().group(), List.of(kind.plural()), List.of("get", "list", "watch"))));
+            if (hook.guardsScaling()) {
+                // The review of a scaling does not have the object.
+                rules.add(Rbac.rule(
+                        hook.kind().group(), List.of(KindId.info(hook.subject()).plural()), List.of("get")));
+            }
             if (migration && hook.role() == WebhookSpec.Role.CONVERT) {
                 rules.add(Rbac.rule(
                         hook.kind().group(),

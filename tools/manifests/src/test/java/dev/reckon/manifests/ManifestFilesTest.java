@@ -11,6 +11,9 @@ import dev.reckon.Reconciler;
 import dev.reckon.manifests.example.Backup;
 import dev.reckon.manifests.example.BackupOperator;
 import dev.reckon.schema.Crd;
+import dev.reckon.schema.Scale;
+import dev.reckon.webhook.Admission;
+import dev.reckon.webhook.Validator;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -91,12 +94,38 @@ class ManifestFilesTest {
         assertThat(folder.resolve(CRD)).content().contains("name: Verified\n", "name: Ready\n");
     }
 
+    @Scale
+    @Kind(group = "example.com", version = "v1")
+    static final class Pool extends CustomResource<Pool.Spec, Pool.Spec> {
+        record Spec(Integer replicas) {}
+    }
+
+    static final class Pools implements Validator<Pool> {
+        @Override
+        public void validate(Pool pool, Admission<Pool> admission) {}
+    }
+
+    @Test
+    void scaleOverReplicasThatMayBeLeftOutDrawsAWarningAndHooksKeepToTheWatchedNamespaces() throws IOException {
+        List<String> warnings = ManifestFiles.write(
+                Declarations.of(List.of(Pool.class, Pools.class)),
+                new Account("pools", "ops"),
+                new ManifestFiles.Options(List.of("shop"), false, false),
+                folder.resolve("classes"),
+                folder.resolve("out"));
+
+        assertThat(warnings).singleElement().asString().contains("spec.replicas", "@Default");
+        assertThat(folder.resolve("out/webhooks-namespaced/webhooks.yaml"))
+                .content()
+                .contains("namespaceSelector", "values: [shop]", "pools/scale", "publishNotReadyAddresses: false");
+        assertThat(folder.resolve("out/webhooks/webhooks.yaml")).content().doesNotContain("namespaceSelector");
+    }
+
     private void write(Declarations found) throws IOException {
         ManifestFiles.write(
                 found,
                 new Account("backups", "ops"),
-                List.of(),
-                false,
+                new ManifestFiles.Options(List.of(), false, false),
                 folder.resolve("classes"),
                 folder.resolve("out"));
     }
