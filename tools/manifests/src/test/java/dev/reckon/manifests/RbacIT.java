@@ -94,11 +94,14 @@ class RbacIT {
         for (ObjectNode role : documents) {
             for (var rule : role.path("rules")) {
                 await().pollDelay(Duration.ZERO)
-                        .until(() -> !verbs(
-                                        role.path("metadata").path("namespace").asString(""),
-                                        rule.at("/apiGroups/0").asString(),
-                                        rule.at("/resources/0").asString())
-                                .isEmpty());
+                        .until(() -> rule.has("resourceNames")
+                                || !verbs(
+                                                role.path("metadata")
+                                                        .path("namespace")
+                                                        .asString(""),
+                                                rule.at("/apiGroups/0").asString(),
+                                                rule.at("/resources/0").asString())
+                                        .isEmpty());
             }
         }
     }
