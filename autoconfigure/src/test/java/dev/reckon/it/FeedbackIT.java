@@ -3,13 +3,17 @@ package dev.reckon.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.reckon.Child;
 import dev.reckon.ChildOption;
 import dev.reckon.Operator;
 import dev.reckon.internal.support.Clocks;
+import dev.reckon.testkit.Json;
 import dev.reckon.testkit.WorkloadSimulator;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
+import io.kubernetes.client.openapi.models.V1Pod;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -17,6 +21,9 @@ import org.junit.jupiter.api.Test;
 class FeedbackIT extends OnACluster {
     @Operator(writes = Widget.class)
     static class Breeder extends Scripted<Widget> {}
+
+    @Operator(writes = V1ConfigMap.class)
+    static class Editor extends Scripted<Widget> {}
 
     private void assertSlowedAndReported(App app) {
         eventually(() -> assertThat(app.count("reckon.loops")).isPositive());
@@ -64,6 +71,53 @@ class FeedbackIT extends OnACluster {
         widget("a", "{}");
 
         assertSlowedAndReported(app);
+    }
+
+    @Test
+    void resourcesThatEachStartManyPodsInTurnAreNotSlowed() {
+        App app = run((widget, pass) -> {
+            List<Child<V1Pod>> before = List.of();
+            for (int i = 0; i < 40; i++) {
+                before = List.of(pass.after(before).apply(widget.name() + "-" + i, pod(null)));
+            }
+        });
+        closing(new WorkloadSimulator(kube).automatic());
+        IntStream.range(0, 5).forEach(i -> widget("w" + i, "{}"));
+
+        kube.withTimeout(Duration.ofMinutes(2))
+                .awaitList("widgets", all -> all.stream().allMatch(Json::isReady));
+        assertThat(app.count("reckon.loops")).isZero();
+    }
+
+    @Test
+    void cursorInTheStatusIsNotSlowed() {
+        script.logic = (widget, pass) -> {
+            int done = widget.status() == null ? 0 : widget.status().count();
+            if (done < 60) {
+                widget.status(new Widget.Status("", done + 1));
+                pass.requeueAfter(Duration.ZERO);
+            }
+        };
+        // Time stands still, so whatever is delayed never happens.
+        App app = start(script, new Clocks(Clock.systemUTC(), () -> 1));
+        widget("a", "{}");
+
+        kube.await("widgets", "a", found -> found.number("status.count") == 60);
+        assertThat(app.count("reckon.loops")).isZero();
+    }
+
+    @Test
+    void twoPrimariesThatFightAreNamed() {
+        configMap("shared", "{key: none}");
+        Editor editor = new Editor();
+        editor.logic = (widget, pass) ->
+                pass.update(pass.require(V1ConfigMap.class, "shared"), map -> map.putDataItem("key", widget.name()));
+        start(editor);
+        widget("a", "{}");
+        widget("b", "{}");
+
+        assertThat(awaitEvent("LoopDetected"))
+                .containsPattern("The pass for Widget " + namespace + "/[ab] keeps reverting data.key");
     }
 
     @Test

@@ -25,7 +25,7 @@ final class ActivePass implements PassGuard {
     private final ResourceListener listener;
     private final Leadership leadership;
     private final BiConsumer<ObjectKey, @Nullable String> onWriting;
-    private final Lineage lineage;
+
     private final long term;
     private final long startedAt;
     private final boolean followsEdit;
@@ -46,7 +46,6 @@ final class ActivePass implements PassGuard {
             ResourceListener listener,
             Leadership leadership,
             BiConsumer<ObjectKey, @Nullable String> onWriting,
-            Lineage lineage,
             long term,
             long startedAt,
             boolean followsEdit,
@@ -56,7 +55,7 @@ final class ActivePass implements PassGuard {
         this.listener = listener;
         this.leadership = leadership;
         this.onWriting = onWriting;
-        this.lineage = lineage;
+
         this.term = term;
         this.startedAt = startedAt;
         this.followsEdit = followsEdit;
@@ -89,10 +88,6 @@ final class ActivePass implements PassGuard {
 
     long waitedNanos() {
         return work.waited();
-    }
-
-    Lineage lineage() {
-        return lineage;
     }
 
     long term() {

@@ -17,17 +17,20 @@ public final class OwnWrites {
     private static final int MOST = 4096;
     private static final long PER_WRITE = Duration.ofMillis(1100).toNanos();
 
-    private record Sent(Lineage lineage, long at) {}
+    /** The primary whose pass made a write, and how much of its {@link LoopBudget} it had spent by then. */
+    record Author(ObjectKey primary, int spent) {}
+
+    private record Sent(Author author, long at) {}
 
     // By a digest of the object and the version that was replaced.
     private final Map<Long, Sent> sent = new LinkedHashMap<>();
     private long lastSlot;
 
     /** Notes a write, in the terms of {@link Fence#writing}. */
-    synchronized void sending(ObjectKey object, @Nullable String from, Lineage lineage, long now) {
+    synchronized void sending(ObjectKey object, @Nullable String from, Author author, long now) {
         long step = digest(object, from);
         sent.remove(step);
-        sent.put(step, new Sent(lineage, now));
+        sent.put(step, new Sent(author, now));
         expire(now);
     }
 
@@ -39,12 +42,12 @@ public final class OwnWrites {
     }
 
     /** Returns the pass that made a change, or null if someone else did. */
-    synchronized @Nullable Lineage authorOf(Change change) {
+    synchronized @Nullable Author authorOf(Change change) {
         StoredObject before = change.before();
         boolean deletion = change.after() == null
                 || (before != null && before.isDeleting() != change.latest().isDeleting());
         Sent write = sent.get(digest(change.latest().key(), deletion ? null : before == null ? "" : before.version()));
-        return write == null ? null : write.lineage();
+        return write == null ? null : write.author();
     }
 
     /** Returns when a pass of a loop may make so many writes. */

@@ -40,10 +40,11 @@ final class RequeuePolicy {
     record Attempts(int failures, int conflicts, int polls) {
         static final Attempts NONE = new Attempts(0, 0, 0);
 
-        Attempts after(Verdict.Retry retry, boolean edited) {
+        /** @param newReason whether the pass waits for something else than the one before it */
+        Attempts after(Verdict.Retry retry, boolean edited, boolean newReason) {
             return switch (retry) {
                 case NONE -> NONE;
-                case POLL -> new Attempts(0, 0, edited ? 1 : polls + 1);
+                case POLL -> new Attempts(0, 0, edited || newReason ? 1 : polls + 1);
                 case AT_ONCE -> new Attempts(failures, edited ? 1 : conflicts + 1, 0);
                 case BACKOFF, SOON, AS_TOLD, AS_ASKED -> new Attempts(edited ? 1 : failures + 1, 0, 0);
             };

@@ -59,7 +59,7 @@ final class ResourceState {
     private List<Dependency> dependencies = List.of();
     private List<StoredObject> vanished = List.of();
     // Null while the resource is settled.
-    private @Nullable LoopWatch loops;
+    private @Nullable LoopBudget loops;
     // Events can overtake the replies to a pass's writes, so they are judged when it ends. Null between passes.
     private @Nullable List<Event> held;
     // What the last pass reported, so that a failure that repeats is logged once.
@@ -182,7 +182,7 @@ final class ResourceState {
 
     /** Takes in a change that calls for a pass, and returns when that may run. A loop's changes have to wait. */
     long admit(Change change, boolean edit, long now) {
-        Lineage author = ownWrites.authorOf(change);
+        OwnWrites.Author author = ownWrites.authorOf(change);
         if (author == null && edit) {
             stopWatching();
             return now;
@@ -196,7 +196,6 @@ final class ResourceState {
             Leadership leadership,
             long currentTerm,
             Clocks clocks) {
-        long now = clocks.timerNanos();
         if (term != currentTerm) {
             term = currentTerm;
             carryover = carryover.forNewTerm();
@@ -214,14 +213,13 @@ final class ResourceState {
                 attempts.hasFailed(),
                 deletion,
                 vanished);
-        Lineage lineage = loops == null ? Lineage.start(uid, now) : loops.begin(uid, now);
+        OwnWrites.Author author = new OwnWrites.Author(primary.key(), loops == null ? 0 : loops.spent());
         ActivePass pass = new ActivePass(
                 input,
                 work,
                 listener,
                 leadership,
-                (object, from) -> ownWrites.sending(object, from, lineage, clocks.timerNanos()),
-                lineage,
+                (object, from) -> ownWrites.sending(object, from, author, clocks.timerNanos()),
                 term,
                 clocks.nanos(),
                 edited,
@@ -235,9 +233,9 @@ final class ResourceState {
     /** Decides what follows a pass. */
     RequeuePolicy.Plan plan(
             ActivePass pass, Verdict verdict, @Nullable PassOutcome outcome, RequeuePolicy policy, Clocks clocks) {
-        attempts = attempts.after(verdict.retry(), pass.followsEdit());
+        attempts = attempts.after(verdict.retry(), pass.followsEdit(), pass.isNew(verdict));
         RequeuePolicy.Plan plan = policy.after(attempts, verdict, outcome == null ? null : outcome.requeueAfter());
-        plan = guardAgainstLoops(pass, outcome == null ? List.of() : outcome.results(), plan, clocks);
+        plan = guardAgainstLoops(pass, outcome, plan, clocks);
         slowedDown = !plan.hold().isZero() && verdict.retry() != Verdict.Retry.AS_TOLD;
         return plan;
     }
@@ -303,27 +301,30 @@ final class ResourceState {
     }
 
     private RequeuePolicy.Plan guardAgainstLoops(
-            ActivePass pass, List<WriteResult> writes, RequeuePolicy.Plan plan, Clocks clocks) {
-        if (pass.followsEdit() && !pass.lineage().isLoop()) {
-            stopWatching();
-            // Writes that follow an edit prove no loop, unless they go to the spec: there, a rival's move is an edit
-            // too.
-            if (writes.stream()
-                    .noneMatch(write -> write.key().equals(ObjectKey.of(kind, ref))
-                            && write.paths().stream().anyMatch(LoopGuard::isContent))) {
-                return plan;
-            }
-        }
-        if (loops == null && writes.stream().noneMatch(WriteResult::isChange)) {
+            ActivePass pass, @Nullable PassOutcome outcome, RequeuePolicy.Plan plan, Clocks clocks) {
+        List<WriteResult> writes = outcome == null ? List.of() : outcome.results();
+        // Writes that follow an edit prove no loop, unless they go to the spec: there, a rival's move is an edit too.
+        if (loops == null
+                && writes.stream()
+                        .filter(WriteResult::isChange)
+                        .noneMatch(write -> !pass.followsEdit()
+                                || (write.key().equals(ObjectKey.of(kind, ref))
+                                        && write.paths().stream().anyMatch(Rewrites::isContent)))) {
             return plan;
         }
-        RequeuePolicy.Plan guarded = watch().after(pass, writes, plan, clocks);
+        RequeuePolicy.Plan guarded = watch().after(
+                        writes,
+                        pass.triggers(),
+                        outcome == null ? 0 : outcome.children().ready(),
+                        plan,
+                        clocks.timerNanos(),
+                        clocks.now());
         listener.loop(loop());
         return guarded;
     }
 
-    private LoopWatch watch() {
-        loops = loops != null ? loops : new LoopWatch(ObjectKey.of(kind, ref), manager, ownWrites);
+    private LoopBudget watch() {
+        loops = loops != null ? loops : new LoopBudget(ObjectKey.of(kind, ref), manager, ownWrites);
         return loops;
     }
 

@@ -33,6 +33,13 @@ public record ChildReport(
      * @param omitted how many undeclared ones are left out of a long list
      */
     public record All(List<ChildReport> children, boolean complete, int omitted) {
+        /** Returns how many of the declared children are ready. */
+        public int ready() {
+            return (int) children.stream()
+                    .filter(each -> each.status == ChildView.Status.READY)
+                    .count();
+        }
+
         /** Returns it with each message passed through a function. */
         public All withMessages(UnaryOperator<String> change) {
             return new All(
