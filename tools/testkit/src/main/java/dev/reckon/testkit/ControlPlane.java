@@ -125,6 +125,11 @@ public final class ControlPlane implements AutoCloseable {
         return Binaries.program(bin, "kubectl");
     }
 
+    /** The etcd that this control plane runs, for {@link WorkloadSimulator#run}. */
+    public Path etcd() {
+        return Binaries.program(bin, "etcd");
+    }
+
     /** A kubeconfig file for the administrator, with a token. */
     public Path kubeconfig() {
         return kubeconfig;

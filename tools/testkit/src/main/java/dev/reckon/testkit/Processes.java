@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The programs of one control plane and their folder, none of which outlives the JVM. */
+/** Some programs and their folder, none of which outlives the JVM. */
 final class Processes implements AutoCloseable {
     // The JVM's end closes this script's input, however it ends. That also comes after all shutdown hooks, so an
     // operator in the same JVM can still reach the server while it stops.
@@ -45,12 +45,16 @@ final class Processes implements AutoCloseable {
         }
     }
 
-    synchronized void start(String name, List<String> flags) {
+    void start(String name, List<String> flags) {
+        start(name, Binaries.program(bin, name), flags, Map.of());
+    }
+
+    synchronized Process start(String name, Path program, List<String> flags, Map<String, String> variables) {
         if (closed) {
             throw new IllegalStateException("This control plane is closed. Start a new one.");
         }
         List<String> command = new ArrayList<>(flags);
-        command.add(0, Binaries.program(bin, name).toString());
+        command.add(0, program.toString());
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
@@ -60,12 +64,15 @@ final class Processes implements AutoCloseable {
         if (System.getProperty("os.arch").equals("aarch64")) {
             builder.environment().put("ETCD_UNSUPPORTED_ARCH", "arm64"); // etcd 3.4 refuses Arm otherwise
         }
+        builder.environment().putAll(variables);
         try {
-            running.put(name, builder.start());
+            Process process = builder.start();
+            running.put(name, process);
+            tellWatchdog();
+            return process;
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot run " + command.get(0), e);
         }
-        tellWatchdog();
     }
 
     synchronized boolean isRunning(String name) {
@@ -105,7 +112,7 @@ final class Processes implements AutoCloseable {
         }
     }
 
-    private Path log(String name) {
+    Path log(String name) {
         return folder.resolve(name + ".log");
     }
 

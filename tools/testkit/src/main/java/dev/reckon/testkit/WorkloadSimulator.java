@@ -1,27 +1,38 @@
 package dev.reckon.testkit;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A simulation of what nodes and workload controllers would report. It writes status and nothing more: no container
- * runs, and a Deployment gets no Pods. It knows Deployments, StatefulSets, DaemonSets, Jobs, Pods, load-balancer
- * Services and PersistentVolumeClaims.
+ * A simulation of what nodes and workload controllers would report. It writes status: a Deployment gets no Pods, and no
+ * program runs unless you {@linkplain #run name one}. It knows Deployments, StatefulSets, DaemonSets, Jobs, Pods,
+ * load-balancer Services, PersistentVolumeClaims and PodDisruptionBudgets.
  */
 public final class WorkloadSimulator implements AutoCloseable {
     private static final Set<String> PROTECTION = Set.of("kubernetes.io/pvc-protection", "kubernetes.io/pv-protection");
 
+    static final String MANAGER = "workload-simulator";
+
     private final Kube kube;
+    private volatile @Nullable LocalPods local;
+    private volatile boolean sawBudget;
+    private @Nullable Thread ticker;
     private final List<Follower> followers = new ArrayList<>();
     private final Queue<KubeException> refusals = new ConcurrentLinkedQueue<>();
 
     /** A simulator for the client's namespace. It acts only when asked, unless made {@link #automatic()}. */
     public WorkloadSimulator(Kube kube) {
-        this.kube = kube.as("workload-simulator");
+        this.kube = kube.as(MANAGER);
     }
 
     /**
@@ -51,8 +62,9 @@ public final class WorkloadSimulator implements AutoCloseable {
     }
 
     /**
-     * Until closed, makes every workload ready when it appears or its generation changes. It also binds claims, and
-     * drops the protection finalizers of terminating claims and volumes, unless a controller manager runs to do that.
+     * Until closed, makes every workload ready when it appears or its generation changes. It also binds claims, keeps
+     * the status of disruption budgets, and drops the protection finalizers of terminating claims and volumes, unless a
+     * controller manager runs to do that.
      */
     public synchronized WorkloadSimulator automatic() {
         if (followers.isEmpty()) {
@@ -60,8 +72,43 @@ public final class WorkloadSimulator implements AutoCloseable {
             resources.add("persistentvolumes");
             resources.forEach(
                     resource -> followers.add(new Follower(kube, resource, object -> tend(resource, object))));
+            followers.add(new Follower(kube, "poddisruptionbudgets", budget -> sawBudget = true));
+            ticker = Await.daemon("simulate-nodes", this::tick);
         }
         return this;
+    }
+
+    /**
+     * Runs the Pods of an image as local processes until closed, and makes this simulator {@link #automatic()}. The
+     * program stands in for the first word of the first container's command. It gets that container's arguments and
+     * variables, in which the path of each mount is replaced by a folder. That of a claim outlasts the Pod. HTTP and
+     * TCP readiness probes go to loopback, so Pods that run at once need different ports.
+     *
+     * @param image with a tag, or with none to match all
+     */
+    public synchronized WorkloadSimulator run(String image, Path program) {
+        if (!Files.isExecutable(program)) {
+            throw new IllegalArgumentException(
+                    program + " is no program. Give the path of one that can stand in for " + image + ".");
+        }
+        try {
+            LocalPods pods = local != null ? local : new LocalPods();
+            pods.add(image, program);
+            local = pods;
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot make a folder for the Pods' volumes.", e);
+        }
+        return automatic();
+    }
+
+    /** Kills the process of a Pod that {@link #run} runs. It is started again as its restart policy says. */
+    public void crash(String pod) {
+        Json found = kube.get("pods", pod);
+        LocalPods pods = local;
+        if (pods == null || pods.programOf(found) == null) {
+            throw new IllegalArgumentException("The Pod " + pod + " has no process. Call run for its image first.");
+        }
+        pods.kill(found);
     }
 
     /**
@@ -73,6 +120,12 @@ public final class WorkloadSimulator implements AutoCloseable {
     public synchronized void close() {
         followers.forEach(Follower::close);
         followers.clear();
+        if (ticker != null) {
+            ticker.interrupt();
+            ticker = null;
+        }
+        Optional.ofNullable(local).ifPresent(LocalPods::close);
+        local = null;
         KubeException refusal = refusals.poll();
         refusals.clear();
         if (refusal != null) {
@@ -80,8 +133,31 @@ public final class WorkloadSimulator implements AutoCloseable {
         }
     }
 
+    private void tick() {
+        try {
+            while (true) {
+                Thread.sleep(200);
+                try {
+                    if (sawBudget) {
+                        Budgets.tend(kube);
+                    }
+                    LocalPods pods = local;
+                    if (pods != null) {
+                        pods.tend(kube);
+                    }
+                } catch (KubeException | UncheckedIOException | IllegalStateException ignored) {
+                    // An object has changed meanwhile, or the API server is away. The next round starts afresh.
+                }
+            }
+        } catch (InterruptedException closed) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
     private void tend(String resource, Json object) {
-        if (resource.startsWith("persistentvolume") && kube.hasControllerManager()) {
+        LocalPods pods = local;
+        if ((resource.startsWith("persistentvolume") && kube.hasControllerManager())
+                || (resource.equals("pods") && pods != null && pods.programOf(object) != null)) {
             return;
         }
         Kube there = kube.in(object.text("metadata.namespace"));
