@@ -1,19 +1,19 @@
-package dev.reckon.internal.plan;
+package dev.reckon.internal.decide;
 
 import com.google.gson.JsonObject;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.StoredObject;
 
 /** Tells which changes end running Pods. */
-final class Workloads {
+public final class Workloads {
     private Workloads() {}
 
     /** Returns whether an object is a Pod or runs some. A CronJob's template is only for those to come. */
-    static boolean runsPods(StoredObject object) {
+    public static boolean runsPods(StoredObject object) {
         return object.kind().is("", "Pod") || Trees.at(object.tree("spec"), "template", "spec", "containers") != null;
     }
 
-    static boolean restarts(StoredObject before, StoredObject after) {
+    public static boolean restarts(StoredObject before, StoredObject after) {
         JsonObject old = before.tree("spec");
         JsonObject spec = after.tree("spec");
         if (before.kind().is("", "Pod")) {
