@@ -25,6 +25,8 @@ public final class ChildMarks {
             Marks.PAUSED,
             Marks.CONVERSION,
             Marks.DIGEST,
+            Marks.ROLL,
+            Marks.REVISION,
             Marks.SELF,
             Marks.OWNER,
             Marks.OWNER_API_VERSION,

@@ -19,6 +19,8 @@ public final class Gate {
         PRUNED("Pruned", "it is no longer declared"),
         /** Its declaration cannot be applied, and the server would accept it as a new object. */
         RECREATED("Recreating", "it has RECREATE, and the API server refuses its update: %s"),
+        /** It is a member of a roll, and {@link RollRules} finds that its turn has come. */
+        ROLLED("Rolling", "%s"),
         /** It has the name of a declared child, and its owner reference names an earlier primary of this name. */
         LEFT_BEHIND(
                 "Recreating",
@@ -137,7 +139,7 @@ public final class Gate {
         return switch (motive) {
             case PRUNED -> ". Declare it with ChildOption.PRUNE to let it go, or delete it by hand";
             case RECREATED -> ". Undo the change, or add ChildOption.DISCARD_DATA to replace it with an empty one";
-            case LEFT_BEHIND, TORN_DOWN -> "";
+            case ROLLED, LEFT_BEHIND, TORN_DOWN -> "";
         };
     }
 
@@ -148,6 +150,8 @@ public final class Gate {
     }
 
     private static boolean isReplacement(Request request) {
-        return request.reason().is(Motive.RECREATED) || request.reason().is(Motive.LEFT_BEHIND);
+        return request.reason().is(Motive.RECREATED)
+                || request.reason().is(Motive.ROLLED)
+                || request.reason().is(Motive.LEFT_BEHIND);
     }
 }

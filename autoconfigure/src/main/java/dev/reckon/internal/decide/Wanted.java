@@ -39,8 +39,7 @@ public record Wanted(
         return options.contains(option);
     }
 
-    @Nullable
-    ObjectKey firstUnreadyNeed() {
+    public @Nullable ObjectKey firstUnreadyNeed() {
         return needs.stream()
                 .filter(need -> !need.ready())
                 .map(Need::key)

@@ -15,6 +15,8 @@ public enum Why implements Reason.Code {
     CREATION_HELD(ChildView.Status.HELD, "it is held back until %s is ready"),
     UPDATE_HELD(ChildView.Status.HELD, "its update is held back until %s is ready"),
     REPLACEMENT_HELD(ChildView.Status.HELD, "its replacement is held back until %s is ready"),
+    AWAITS_TURN(ChildView.Status.HELD, "it is outdated, and %s"),
+    RESTART_QUEUED(null, "its restart waits for a place under reckon.restarts.max-concurrent"),
     EVICTION_REFUSED(ChildView.Status.HELD, "it cannot be evicted yet: %s"),
     TERMINATING(ChildView.Status.DELETING, "it is being deleted%s"),
 
@@ -50,7 +52,12 @@ public enum Why implements Reason.Code {
 
     /** Returns whether the child exists, and may differ from its declaration until something else has happened. */
     public boolean isHeldUpdate() {
-        return this == NOT_COMPARED || this == UPDATE_HELD || this == REPLACEMENT_HELD || this == EVICTION_REFUSED;
+        return this == NOT_COMPARED
+                || this == UPDATE_HELD
+                || this == REPLACEMENT_HELD
+                || this == EVICTION_REFUSED
+                || this == AWAITS_TURN
+                || this == RESTART_QUEUED;
     }
 
     /** Returns whether the server did not take the child, or another object has its name. */

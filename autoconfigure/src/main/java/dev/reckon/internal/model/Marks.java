@@ -36,6 +36,9 @@ public final class Marks {
     public static final String ALWAYS_PRUNE = "reckon.dev/always-prune";
     /** On a Pod template: a digest of the objects whose changes restart its Pods. */
     public static final String RESTART_ON = "reckon.dev/restart-on";
+
+    public static final String ROLL = "reckon.dev/roll";
+    public static final String REVISION = "reckon.dev/revision";
     /** On an object of a kind with converters: what its other versions hold and this one cannot. */
     public static final String CONVERSION = "reckon.dev/conversion";
     /**
