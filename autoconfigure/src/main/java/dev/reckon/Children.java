@@ -2,6 +2,7 @@ package dev.reckon;
 
 import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.openapi.models.V1Job;
+import io.kubernetes.client.openapi.models.V1Pod;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;
@@ -81,5 +82,18 @@ public interface Children {
      */
     default <T extends KubernetesObject> List<Child<T>> applyAll(Collection<T> children) {
         throw new UnsupportedOperationException("applyAll");
+    }
+
+    /**
+     * Declares named Pods as the members of a stateful service. Missing ones are created at once. One whose spec has
+     * changed is evicted and created again, and if it is healthy, only while all the others are ready.
+     */
+    default Roll roll(Collection<V1Pod> members) {
+        return roll("members", members);
+    }
+
+    /** As {@link #roll(Collection)}, for a pass with several groups of members. Each group rolls by itself. */
+    default Roll roll(String group, Collection<V1Pod> members) {
+        throw new UnsupportedOperationException("roll");
     }
 }

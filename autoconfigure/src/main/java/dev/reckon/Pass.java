@@ -1,6 +1,7 @@
 package dev.reckon;
 
 import io.kubernetes.client.common.KubernetesObject;
+import io.kubernetes.client.openapi.models.V1Pod;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -63,6 +64,16 @@ public interface Pass extends Cluster, Children {
      * @param what completes "Waiting for", as in {@code "the backup to finish"}
      */
     void waitFor(String what);
+
+    /**
+     * Evicts a Pod, and never a later one of its name. If a disruption budget refuses, the pass {@linkplain #waitFor
+     * waits for} that budget, and the method returns false.
+     *
+     * @return whether the Pod is gone or going
+     */
+    default boolean evict(V1Pod pod) {
+        throw new UnsupportedOperationException("evict");
+    }
 
     /**
      * Sets a condition of your own on the primary. Its {@code lastTransitionTime} moves only when {@code status} does.

@@ -145,7 +145,7 @@ class ArchitectureTest {
                         && type.getModifiers().contains(JavaModifier.PUBLIC))
                 .toList();
 
-        assertThat(api).hasSizeLessThanOrEqualTo(40);
+        assertThat(api).hasSizeLessThanOrEqualTo(41);
         assertThat(api.stream()
                         .flatMap(type -> Stream.of(type.reflect().getMethods()))
                         .map(Method::toGenericString))

@@ -71,6 +71,7 @@ record ReckonProperties(
         @DefaultValue List<String> trustedRecords,
         @DefaultValue Events events,
         @DefaultValue History history,
+        @DefaultValue Restarts restarts,
         @DefaultValue LeaderElection leaderElection,
         @DefaultValue Webhooks webhooks,
         @DefaultValue Plan plan,
@@ -81,6 +82,14 @@ record ReckonProperties(
      * @param enabled Whether to raise Kubernetes Events.
      */
     record Events(@DefaultValue("true") boolean enabled) {}
+
+    /**
+     * Staged restarts.
+     *
+     * @param maxConcurrent Resources whose Pods may be restarting at once for a reason other than their own edit. 0 is
+     *     no limit.
+     */
+    record Restarts(@DefaultValue("0") int maxConcurrent) {}
 
     /**
      * The history's bounds.

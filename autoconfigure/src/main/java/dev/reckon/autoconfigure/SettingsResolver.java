@@ -80,6 +80,9 @@ final class SettingsResolver {
                 time("watch-timeout", properties.watchTimeout(), LONGEST_TIMEOUT),
                 time("shutdown-timeout", properties.shutdownTimeout(), YEAR),
                 properties.pruneDelay().isZero() ? Duration.ZERO : time("prune-delay", properties.pruneDelay(), YEAR),
+                properties.restarts().maxConcurrent() == 0
+                        ? 0
+                        : count("restarts.max-concurrent", properties.restarts().maxConcurrent(), 1_000_000),
                 properties.failFast(),
                 properties.events().enabled(),
                 new Settings.History(

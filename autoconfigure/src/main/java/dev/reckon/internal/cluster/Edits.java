@@ -112,13 +112,17 @@ public final class Edits {
     }
 
     public void delete(KindId kind, Ref ref, KubernetesObject object) {
+        delete(kind, ref, object, Means.DELETE);
+    }
+
+    public void delete(KindId kind, Ref ref, KubernetesObject object, Means means) {
         StoredObject base = cached(kind, ref, object);
         // With no UID, the caller means whichever object has the name now, and the cache may know an older one.
         base = base != null && uid(object) != null ? base : live(kind, ref, object);
         if (base != null && base.isDeleting()) {
             writer.skip(Verb.DELETE, base);
         } else if (base != null) {
-            writer.delete(base, Means.DELETE, false);
+            writer.delete(base, means, false);
         }
     }
 

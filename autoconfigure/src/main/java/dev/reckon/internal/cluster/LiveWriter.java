@@ -136,8 +136,13 @@ final class LiveWriter implements ObjectWriter {
     }
 
     @Override
-    public boolean couldCreate(KindId kind, Ref ref, JsonObject object) {
-        return DryRuns.couldCreate(cluster, sign(Call.create(resource(kind), ref, object)));
+    public @Nullable StoredObject tryApply(StoredObject base, JsonObject fields) {
+        return DryRuns.resultOf(cluster, base.kind(), sign(Call.apply(resource(base.kind()), base.ref(), fields)));
+    }
+
+    @Override
+    public @Nullable ApiFailure tryCreate(KindId kind, Ref ref, JsonObject object) {
+        return DryRuns.refusalOfNew(cluster, sign(Call.create(resource(kind), ref, object)));
     }
 
     @Override

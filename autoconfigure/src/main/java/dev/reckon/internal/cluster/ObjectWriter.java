@@ -44,8 +44,13 @@ public interface ObjectWriter {
     @Nullable
     ApiFailure tryPatch(StoredObject base, JsonObject patch);
 
-    /** Returns whether the server would accept an object as a new one, were its name free. */
-    boolean couldCreate(KindId kind, Ref ref, JsonObject object);
+    /** Returns what an apply would make of a state, or null if the server would refuse it. */
+    @Nullable
+    StoredObject tryApply(StoredObject base, JsonObject fields);
+
+    /** Returns why the server would refuse an object as a new one were its name free, or null if it would take it. */
+    @Nullable
+    ApiFailure tryCreate(KindId kind, Ref ref, JsonObject object);
 
     /**
      * Deletes an object, and never a later one of its name.

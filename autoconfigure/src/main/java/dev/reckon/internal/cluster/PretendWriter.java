@@ -62,8 +62,13 @@ public final class PretendWriter implements ObjectWriter {
     }
 
     @Override
-    public boolean couldCreate(KindId kind, Ref ref, JsonObject object) {
-        return true;
+    public StoredObject tryApply(StoredObject base, JsonObject fields) {
+        return base;
+    }
+
+    @Override
+    public @Nullable ApiFailure tryCreate(KindId kind, Ref ref, JsonObject object) {
+        return null;
     }
 
     @Override

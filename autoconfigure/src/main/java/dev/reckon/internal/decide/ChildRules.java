@@ -20,8 +20,11 @@ public final class ChildRules {
     private final Ownership ownership;
     private final ChildMarks marks;
     private final Ref primary;
+    private final boolean staged;
 
-    public ChildRules(Gate gate, Ownership ownership, ChildMarks marks) {
+    /** @param staged whether restarts have to take their turns, as the primary's owner has not asked for them */
+    public ChildRules(Gate gate, Ownership ownership, ChildMarks marks, boolean staged) {
+        this.staged = staged;
         this.gate = gate;
         this.ownership = ownership;
         this.marks = marks;
@@ -86,6 +89,12 @@ public final class ChildRules {
             next = recreate(child, state, found, refusal);
         } else if (found.applied() && !found.resync() && !marks.areOutdated(state, placement, found.needs())) {
             next = new Decision.Hold(Why.IN_ORDER.of());
+        } else if (staged && !found.applied() && Workloads.runsPods(state)) {
+            next = found.given(
+                    Question.MAY_WRITE_NOW,
+                    answer -> answer == Question.Answer.YES
+                            ? new Decision.Apply(Why.DIFFERS.of())
+                            : new Decision.Hold(Why.RESTART_QUEUED.of()));
         } else {
             next = new Decision.Apply(Why.DIFFERS.of());
         }

@@ -9,6 +9,7 @@ import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import io.kubernetes.client.custom.Quantity;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The fields that a child should have, with its marks, ready to be applied. */
@@ -42,6 +43,12 @@ public final class DesiredState {
         this.digest = Digest.of(body);
         this.stamp = Long.toHexString(secret ? Digest.of(withoutValues(body)) : digest);
         Trees.ensure(body, "metadata", "annotations").addProperty(Marks.DIGEST, stamp);
+    }
+
+    /** Adds marks that follow from its fields, and so are no part of its digest. Returns this. */
+    public DesiredState annotated(Map<String, String> more) {
+        more.forEach(Trees.ensure(body, "metadata", "annotations")::addProperty);
+        return this;
     }
 
     /** Returns the same fields with the marks of another placement. */

@@ -77,6 +77,12 @@ public final class PruneRules {
      * @param overdue those that have been left out for longer than {@code reckon.prune-delay}
      */
     public Map<ObjectKey, Decision> decide(List<Existing> undeclared, Set<ObjectKey> overdue) {
+        return decide(undeclared, overdue, Map.of());
+    }
+
+    /** As {@link #decide(List, Set)}, with the former members that their rolls hold back, and why. */
+    public Map<ObjectKey, Decision> decide(
+            List<Existing> undeclared, Set<ObjectKey> overdue, Map<ObjectKey, Reason> rolling) {
         List<Existing> all = new ArrayList<>(undeclared);
         declared.stream().map(Declared::existing).filter(Objects::nonNull).forEach(all::add);
         Dependencies dependencies = new Dependencies(all);
@@ -99,7 +105,7 @@ public final class PruneRules {
                                         dependencies.keptUserOf(child))));
             }
         }
-        doubts(leftovers, decisions, dependencies, overdue)
+        doubts(leftovers, decisions, dependencies, overdue, rolling)
                 .forEach((key, doubt) -> decisions.put(key, new Decision.Hold(doubt)));
         RemovalOrder.sequence(leftovers, dependencies, decisions);
         return decisions;
@@ -110,7 +116,8 @@ public final class PruneRules {
             List<Existing> leftovers,
             Map<ObjectKey, Decision> judged,
             Dependencies dependencies,
-            Set<ObjectKey> overdue) {
+            Set<ObjectKey> overdue,
+            Map<ObjectKey, Reason> rolling) {
         List<Existing> removable = leftovers.stream()
                 .filter(child -> !child.deleting() && judged.get(child.key()) instanceof Decision.Remove)
                 .toList();
@@ -128,6 +135,7 @@ public final class PruneRules {
         Reason guess = suspicion != null ? suspicion : requeued(removable, overdue);
         for (Existing old : removable) {
             Reason doubt = veto != null ? veto : isCautious(old) && guess != null ? guess : replacementOf(old);
+            doubt = doubt != null ? doubt : rolling.get(old.key());
             if (doubt != null) {
                 keep.accept(old, doubt);
             }

@@ -9,6 +9,7 @@ import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.Loop;
 import dev.reckon.internal.view.PassView;
 import dev.reckon.internal.view.RequeueReason;
+import dev.reckon.internal.view.RestartsView;
 import dev.reckon.internal.view.State;
 import dev.reckon.internal.view.Write;
 import io.micrometer.core.instrument.Counter;
@@ -66,6 +67,26 @@ public final class Metrics implements RequestListener, WatchListener {
                 "1 while the caches are in sync and nothing is missing",
                 Tags.empty(),
                 () -> ready.getAsBoolean() ? 1 : 0);
+    }
+
+    /** Adds the gauges of the staged restarts. Call it after {@link #reportTo}. */
+    public void add(Supplier<RestartsView> restarts, Supplier<Number> oldestSeconds) {
+        String description = "Resources in a staged restart, and those that wait for a place";
+        gauge(
+                "reckon.restarts",
+                description,
+                Tags.of("state", "restarting"),
+                () -> restarts.get().restarting().size());
+        gauge(
+                "reckon.restarts",
+                description,
+                Tags.of("state", "queued"),
+                () -> restarts.get().queued());
+        gauge(
+                "reckon.restarts.oldest.seconds",
+                "For how long the oldest staged restart has been under way",
+                Tags.empty(),
+                oldestSeconds);
     }
 
     void pass(String reconciler, PassView.Result result, long nanos) {

@@ -5,6 +5,7 @@ import dev.reckon.internal.cluster.WriteResult;
 import dev.reckon.internal.codec.Difference;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.decide.Stake;
+import dev.reckon.internal.decide.Workloads;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.ObjectKey;
@@ -30,6 +31,8 @@ final class Journal {
     // Reckon's bookkeeping, which changes nothing that an object does.
     private static final Set<String> BOOKKEEPING = Set.of(
             Marks.DIGEST,
+            Marks.ROLL,
+            Marks.REVISION,
             Marks.SELF,
             Marks.ORDER,
             Marks.OWNER,

@@ -15,6 +15,7 @@ record Note(Type type, String text, Set<Concern> hides) {
         FAILED,
         SKIPPED,
         UNKNOWN,
+        STAGED,
         WARNING,
         EVENT
     }

@@ -25,6 +25,7 @@ final class PlanJson {
         }
         JsonObject plan = new JsonObject();
         plan.addProperty("planned", report.resources.size());
+        plan.addProperty("stagedRestarts", report.stagedRestarts());
         plan.add("resources", resources);
         plan.add("given", changes(report.given));
         plan.add("notes", notes);

@@ -61,6 +61,13 @@ public final class PlanReport {
         };
     }
 
+    /** Returns how many resources would wait for their turn to restart. */
+    long stagedRestarts() {
+        return resources.stream()
+                .filter(resource -> resource.notes().stream().anyMatch(note -> note.type() == Note.Type.STAGED))
+                .count();
+    }
+
     Stream<PlannedChange> changes() {
         return resources.stream().flatMap(resource -> resource.changes().stream());
     }

@@ -113,15 +113,19 @@ final class PlanText {
             case UNKNOWN -> "Could not tell: no changes were found for " + planned + ", but the plan is incomplete.";
             case SOME ->
                 "Plan: %d to delete, %d to recreate, %d to restart; %d to create, %d to update. It covers %s."
-                        .formatted(
-                                total(Action.DELETE),
-                                total(Action.RECREATE),
-                                report.changes()
-                                        .filter(PlannedChange::restartsPods)
-                                        .count(),
-                                total(Action.CREATE),
-                                total(Action.UPDATE),
-                                planned);
+                                .formatted(
+                                        total(Action.DELETE),
+                                        total(Action.RECREATE),
+                                        report.changes()
+                                                .filter(PlannedChange::restartsPods)
+                                                .count(),
+                                        total(Action.CREATE),
+                                        total(Action.UPDATE),
+                                        planned)
+                        + (report.stagedRestarts() == 0
+                                ? ""
+                                : " The restarts of " + count(report.stagedRestarts(), "resource")
+                                        + " would be staged.");
         };
     }
 

@@ -6,6 +6,7 @@ import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.decide.Gate;
 import dev.reckon.internal.decide.Placement;
+import dev.reckon.internal.decide.Workloads;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
@@ -17,6 +18,7 @@ import dev.reckon.internal.reconcile.Reconciliation;
 import dev.reckon.internal.reconcile.Verdict;
 import dev.reckon.internal.reconcile.children.ChildReport;
 import dev.reckon.internal.reconcile.children.PassGuard;
+import dev.reckon.internal.reconcile.children.RestartPlaces;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.view.ChildView;
 import dev.reckon.internal.view.PassView;
@@ -38,7 +40,25 @@ final class PlannedPass {
 
     PlannedPass(Reconciliation shared, ObjectKey key, Journal journal) {
         this.reconciliation = new Reconciliation(
-                shared.reconciler(), shared.cluster(), shared.settings(), shared.feeds(), shared.keys(), this::onEvent);
+                shared.reconciler(),
+                shared.cluster(),
+                shared.settings(),
+                shared.feeds(),
+                shared.keys(),
+                new RestartPlaces(
+                        shared.settings().maxRestarts(), shared.cluster().clocks()) {
+                    @Override
+                    public boolean take(String uid, Runnable store) {
+                        // The plan goes on as if its turn had come, and so lists the restart.
+                        journal.note(
+                                Note.Type.STAGED,
+                                "Its restart would wait for its turn, with "
+                                        + shared.settings().maxRestarts() + " at a time.",
+                                Set.of());
+                        return true;
+                    }
+                },
+                this::onEvent);
         this.spec = shared.feeds().spec();
         this.key = key;
         this.journal = journal;

@@ -11,6 +11,8 @@ import dev.reckon.internal.reconcile.children.Announcer;
 import dev.reckon.internal.reconcile.children.ChildMemo;
 import dev.reckon.internal.reconcile.children.ChildSet;
 import dev.reckon.internal.reconcile.children.PassScope;
+import dev.reckon.internal.reconcile.children.RestartPlaces;
+import dev.reckon.internal.reconcile.children.RestartTurn;
 import dev.reckon.internal.reconcile.record.Remembered;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import java.util.HashMap;
@@ -124,6 +126,10 @@ final class CallFinder {
                 writer,
                 primary,
                 real.record().writingTo(primary),
+                new RestartTurn(
+                        new RestartPlaces(0, real.cluster().clocks()),
+                        primary,
+                        real.reads().feeds().spec()),
                 real.redactor(),
                 new LentParts(),
                 failure -> {});

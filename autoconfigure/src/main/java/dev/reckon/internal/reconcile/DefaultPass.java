@@ -9,12 +9,14 @@ import dev.reckon.Pruning;
 import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.cache.Index;
+import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.cluster.AbstractCluster;
 import dev.reckon.internal.cluster.Draft;
 import dev.reckon.internal.cluster.Edits;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.LentParts;
+import dev.reckon.internal.decide.Means;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.Redactor;
@@ -32,6 +34,7 @@ import dev.reckon.internal.reconcile.status.WantedCondition;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.view.State;
 import io.kubernetes.client.common.KubernetesObject;
+import io.kubernetes.client.openapi.models.V1Pod;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -180,6 +183,22 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
         KindId kind = writable(object);
         children.deleted(kind, locate(kind, Ref.of(object)));
         super.delete(object);
+    }
+
+    @Override
+    public boolean evict(V1Pod pod) {
+        KindId kind = writable(pod);
+        Ref ref = locate(kind, Ref.of(pod));
+        try {
+            edits.delete(kind, ref, pod, Means.EVICT);
+            return true;
+        } catch (ApiFailure failure) {
+            if (failure.disruptionBudget() == null) {
+                throw failure;
+            }
+            waitFor(kind.describe(ref) + " to be evicted: " + failure.disruptionBudget());
+            return false;
+        }
     }
 
     @Override

@@ -4,8 +4,10 @@ import dev.reckon.Child;
 import dev.reckon.ChildOption;
 import dev.reckon.Children;
 import dev.reckon.Ref;
+import dev.reckon.Roll;
 import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.openapi.models.V1Job;
+import io.kubernetes.client.openapi.models.V1Pod;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;
@@ -13,6 +15,11 @@ import java.util.function.Supplier;
 /** The part of a pass that only hands declarations on. */
 interface DelegatingChildren extends Children {
     Children declarer();
+
+    @Override
+    default Roll roll(String group, Collection<V1Pod> members) {
+        return declarer().roll(group, members);
+    }
 
     @Override
     default Children after(Child<?>... needs) {

@@ -8,6 +8,7 @@ import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.reconcile.children.ChildSet;
 import dev.reckon.internal.reconcile.children.NotReadyReason;
 import dev.reckon.internal.reconcile.children.PassScope;
+import dev.reckon.internal.reconcile.children.RestartTurn;
 import dev.reckon.internal.reconcile.record.KeptSpec;
 import dev.reckon.internal.reconcile.record.PrimaryRecord;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
@@ -41,6 +42,7 @@ final class PassEnding {
     private final ChildSet children;
     private final DefaultPass pass;
     private final IdleRule idle;
+    private final RestartTurn restarts;
     private final boolean failedBefore;
 
     PassEnding(PassScope scope, ChildSet children, DefaultPass pass, IdleRule idle, boolean failedBefore) {
@@ -51,6 +53,7 @@ final class PassEnding {
         this.children = children;
         this.pass = pass;
         this.idle = idle;
+        this.restarts = scope.restarts();
         this.failedBefore = failedBefore;
     }
 
@@ -143,6 +146,7 @@ final class PassEnding {
             }
             if (!paused) {
                 want.accept(idle.condition());
+                want.accept(restarts.condition(verdict.state() == State.READY));
             }
             want.accept(Pause.condition(spec, verdict));
         }

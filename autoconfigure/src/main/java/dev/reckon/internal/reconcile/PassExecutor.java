@@ -20,6 +20,7 @@ import dev.reckon.internal.reconcile.children.Announcer;
 import dev.reckon.internal.reconcile.children.ChildSet;
 import dev.reckon.internal.reconcile.children.PassGuard;
 import dev.reckon.internal.reconcile.children.PassScope;
+import dev.reckon.internal.reconcile.children.RestartTurn;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.reconcile.record.PrimaryRecord;
 import dev.reckon.internal.reconcile.record.Remembered;
@@ -76,6 +77,7 @@ public final class PassExecutor {
                 writer,
                 primary,
                 record,
+                new RestartTurn(shared.places(), primary, spec),
                 redactor,
                 new LentParts(),
                 usage::threw);

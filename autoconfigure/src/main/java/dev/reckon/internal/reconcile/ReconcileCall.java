@@ -65,6 +65,8 @@ final class ReconcileCall {
             // What a call on the pass threw fails the pass, also if the reconciler caught it.
             caught = usage.failure(any -> true);
             verdict = conclude(changes, caught != null);
+            // A hook of a roll may have changed the status.
+            changes = children.hasRolls() ? draft.patches() : changes;
         } catch (Throwable thrown) {
             return new Ending.Threw(usage.unwrapped(thrown), draft, this::observeAlone);
         }
@@ -83,6 +85,7 @@ final class ReconcileCall {
     @Nullable
     Duration requeueAfter() {
         Duration again = pruned == null ? null : pruned.lookAgain();
+        again = again != null ? again : scope.restarts().lookAgain();
         // If the server has not stored the change of the spec, a pass at once would only make it again.
         if (again == null || (again.isZero() && scope.primary().current().contentDigest() == seen.contentDigest())) {
             return pass.requeueAfter;
@@ -90,9 +93,8 @@ final class ReconcileCall {
         return pass.requeueAfter == null || again.compareTo(pass.requeueAfter) < 0 ? again : pass.requeueAfter;
     }
 
-    private Verdict conclude(Draft.Patches changes, boolean failed) {
+    private Verdict conclude(Draft.Patches changes, boolean failed) throws Exception {
         boolean idling = idle.afterReturn();
-        NotReadyReason notReady = children.notReadyReason();
         StoredObject latest = requireNonNullElse(scope.reads().feeds().primary().peek(seen.ref()), seen);
         pruned = children.prune(
                 new PassFacts(
@@ -105,6 +107,7 @@ final class ReconcileCall {
                         changes.changeContent() || latest.contentDigest() != seen.contentDigest(),
                         pass.unfit),
                 pruneDelay);
+        NotReadyReason notReady = children.notReadyReason();
         if (pass.waitingFor != null) {
             return pass.waiting(State.WAITING, notReady);
         } else if (notReady != null) {

@@ -4,6 +4,7 @@ import dev.reckon.internal.cluster.EventRecorder;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.WriteResult;
 import dev.reckon.internal.reconcile.children.PassGuard;
+import dev.reckon.internal.reconcile.children.RestartPlaces;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
 import dev.reckon.internal.reconcile.record.RecordKeys;
 import dev.reckon.internal.spec.Settings;
@@ -16,6 +17,7 @@ public record Reconciliation(
         Settings settings,
         ReconcilerFeeds feeds,
         RecordKeys keys,
+        RestartPlaces places,
         EventRecorder events) {
     /** Returns the executor of one pass. */
     public PassExecutor pass(PassInput input, PassGuard guard, Consumer<WriteResult> onWrite) {

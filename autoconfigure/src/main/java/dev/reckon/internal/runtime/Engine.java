@@ -22,6 +22,7 @@ import dev.reckon.internal.plan.PlanRequest;
 import dev.reckon.internal.plan.PlannedCluster;
 import dev.reckon.internal.plan.Planner;
 import dev.reckon.internal.reconcile.Reconciliation;
+import dev.reckon.internal.reconcile.children.RestartPlaces;
 import dev.reckon.internal.reconcile.record.RecordKeys;
 import dev.reckon.internal.spec.InvalidSetupException;
 import dev.reckon.internal.spec.OperatorSpec;
@@ -72,6 +73,7 @@ public final class Engine {
     private final EngineView view;
     private final SharedFeeds feeds;
     private final RecordKeys keys;
+    private final RestartPlaces places;
     private @Nullable Webhooks webhooks;
     private volatile boolean running;
     private volatile boolean stopped;
@@ -93,13 +95,19 @@ public final class Engine {
         this.events = new EventSink(cluster.transport(), clocks, settings.events());
         cluster.caches().requireListsSince(() -> leadership.current().since());
         cluster.caches().onProgress(attention::release);
+        this.places = new RestartPlaces(settings.maxRestarts(), clocks);
         OwnWrites ownWrites = new OwnWrites();
         for (OperatorSpec spec : settings.reconcilers().keySet()) {
             Controller controller = new Controller(
                     spec, settings, cluster, leadership, threads, ownWrites, history.of(spec.name())::open);
             controllers.put(spec.name(), controller);
+            places.follow(
+                    spec,
+                    controller.feeds().primary(),
+                    ref -> controller.enqueue(ref, "a place for a restart may be free"));
         }
-        this.view = new EngineView(cluster, controllers, history, leadership, elector, threads, this::isRunning);
+        this.view =
+                new EngineView(cluster, controllers, history, leadership, elector, threads, places, this::isRunning);
         this.feeds = new SharedFeeds(settings, cluster.caches());
         this.keys = new RecordKeys(cluster, settings);
     }
@@ -139,6 +147,7 @@ public final class Engine {
         Map<Controller, Reconciler<?>> instances = setUp(reconcilers);
         if (meters != null) {
             metrics.reportTo(meters, () -> leadership.term() != 0, view::isReady, cluster.caches()::lagSeconds);
+            metrics.add(places::view, places::oldestSeconds);
         }
         controllers.forEach((name, controller) -> metrics.add(controller, history.of(name)));
         WebhookSettings served = settings.webhooks();
@@ -158,7 +167,9 @@ public final class Engine {
         running = true;
         events.start(threads, this::checkLeading);
         instances.forEach((controller, reconciler) -> controller.start(
-                controller.with(reconciler, keys, events.of(controller.spec().name())), observations));
+                controller.with(
+                        reconciler, keys, places, events.of(controller.spec().name())),
+                observations));
         if (elector == null) {
             leadership.leadAlone();
         } else {
@@ -175,7 +186,7 @@ public final class Engine {
         List<Reconciliation> all = new ArrayList<>();
         setUp(reconcilers)
                 .forEach((controller, reconciler) ->
-                        all.add(controller.with(reconciler, keys, (subject, warning, reason, message) -> {})));
+                        all.add(controller.with(reconciler, keys, places, (subject, warning, reason, message) -> {})));
         cluster.caches().start();
         running = true;
         try {
@@ -242,6 +253,7 @@ public final class Engine {
                     cluster.caches().catchUp();
                 }
                 controllers.values().forEach(controller -> controller.tick(term));
+                places.tick();
                 cluster.transport().cancelFenced();
                 history.expire();
                 if (attention.tryAcquire(TICK_MILLIS, TimeUnit.MILLISECONDS)) {

@@ -8,6 +8,7 @@ import dev.reckon.internal.coordination.Leadership;
 import dev.reckon.internal.observe.History;
 import dev.reckon.internal.observe.Present;
 import dev.reckon.internal.observe.WebhookHistory;
+import dev.reckon.internal.reconcile.children.RestartPlaces;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Threads;
 import dev.reckon.internal.view.LedgerView;
@@ -34,6 +35,7 @@ public final class EngineView implements LedgerView {
     private final Leadership leadership;
     private final @Nullable Elector elector;
     private final Threads threads;
+    private final RestartPlaces places;
     private final BooleanSupplier running;
     private final Instant startedAt;
     private volatile @Nullable WebhookHistory webhooks;
@@ -45,7 +47,9 @@ public final class EngineView implements LedgerView {
             Leadership leadership,
             @Nullable Elector elector,
             Threads threads,
+            RestartPlaces places,
             BooleanSupplier running) {
+        this.places = places;
         this.cluster = cluster;
         this.controllers = controllers;
         this.history = history;
@@ -139,7 +143,8 @@ public final class EngineView implements LedgerView {
                 elector == null ? null : elector.holderPod(),
                 startedAt,
                 cluster.health().silentSince(),
-                cluster.health().notices());
+                cluster.health().notices(),
+                places.view());
     }
 
     @Override

@@ -23,6 +23,7 @@ import dev.reckon.internal.reconcile.PassOutcome;
 import dev.reckon.internal.reconcile.Reconciliation;
 import dev.reckon.internal.reconcile.TypedReconciler;
 import dev.reckon.internal.reconcile.children.PassGuard;
+import dev.reckon.internal.reconcile.children.RestartPlaces;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
 import dev.reckon.internal.reconcile.record.RecordKeys;
 import dev.reckon.internal.spec.OperatorSpec;
@@ -103,6 +104,7 @@ public final class SinglePass {
                             settings,
                             feeds,
                             new RecordKeys(cluster, settings),
+                            new RestartPlaces(0, cluster.clocks()),
                             recorder)
                     .pass(input, PassGuard.of(Fence.OPEN), write -> {})
                     .run();

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param namespaces empty for all
  * @param namespaceSelector null unless it chooses the namespaces
  * @param shard narrows the primaries of every reconciler
+ * @param maxRestarts 0 if restarts are not staged
  * @param election null without leader election
  * @param webhooks null if there is no hook
  * @param records null if they are neither signed nor copied, as in a pass with no server
@@ -33,6 +34,7 @@ public record Settings(
         Duration watchTimeout,
         Duration shutdownTimeout,
         Duration pruneDelay,
+        int maxRestarts,
         boolean failFast,
         boolean events,
         History history,
@@ -76,6 +78,7 @@ public record Settings(
                 minute,
                 minute,
                 Duration.ofMinutes(10),
+                0,
                 false,
                 true,
                 new History(1, 1, minute),

@@ -31,4 +31,5 @@ public record Overview(
         @Nullable Ref leaderPod,
         Instant startedAt,
         @Nullable Instant staleSince,
-        List<String> notices) {}
+        List<String> notices,
+        RestartsView restarts) {}

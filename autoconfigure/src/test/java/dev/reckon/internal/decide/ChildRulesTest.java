@@ -33,7 +33,8 @@ class ChildRulesTest {
     abstract static class Owner implements Reconciler<V1ConfigMap> {}
 
     private final Ownership ownership = new Ownership(OperatorSpec.of(Owner.class), PRIMARY);
-    private final ChildRules rules = new ChildRules(Gate.STANDARD, ownership, new ChildMarks(ownership, new Shard("")));
+    private final ChildRules rules =
+            new ChildRules(Gate.STANDARD, ownership, new ChildMarks(ownership, new Shard("")), false);
 
     private static Wanted wanted(Mode mode, boolean needIsReady, ChildOption... options) {
         return new Wanted(

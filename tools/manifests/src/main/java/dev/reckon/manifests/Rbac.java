@@ -86,8 +86,8 @@ final class Rbac {
             // Whether a pending claim counts as ready depends on its class's binding mode.
             allow(KindId.info(V1StorageClass.class), "", READ);
         }
-        if (operator.isOwned(KindId.of(V1Pod.class))) {
-            // A running Pod is evicted, not deleted, when it is pruned or recreated.
+        if (operator.isWritable(KindId.of(V1Pod.class))) {
+            // A running Pod is evicted, not deleted, when it is pruned, recreated or rolled, and by Pass.evict.
             allow(KindId.info(V1Pod.class), "/eviction", List.of("create"));
         }
         // The events of a cluster-scoped object go to a namespace that may not be watched.

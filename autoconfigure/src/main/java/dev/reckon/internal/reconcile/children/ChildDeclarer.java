@@ -4,6 +4,7 @@ import dev.reckon.Child;
 import dev.reckon.ChildOption;
 import dev.reckon.Children;
 import dev.reckon.Ref;
+import dev.reckon.Roll;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.cluster.Edits;
 import dev.reckon.internal.decide.Mode;
@@ -11,6 +12,7 @@ import dev.reckon.internal.decide.RestartDigest;
 import dev.reckon.internal.model.KindId;
 import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.openapi.models.V1Job;
+import io.kubernetes.client.openapi.models.V1Pod;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -121,6 +123,27 @@ final class ChildDeclarer implements Children {
     @Override
     public <T extends KubernetesObject> List<Child<T>> applyAll(Collection<T> children) {
         return Bundle.apply(this, List.copyOf(children), set::leftOutHook);
+    }
+
+    @Override
+    public Roll roll(String group, Collection<V1Pod> members) {
+        DeclaredRoll roll = set.roll(group);
+        KindId kind = KindId.of(V1Pod.class);
+        for (V1Pod pod : members) {
+            set.lendTo(pod);
+            roll.declare(
+                    new Declaration<>(
+                            V1Pod.class,
+                            kind,
+                            set.locate(V1Pod.class, kind, Ref.of(pod)),
+                            () -> pod,
+                            Mode.ALWAYS,
+                            needs,
+                            options,
+                            ""),
+                    restartDigest);
+        }
+        return roll;
     }
 
     private <T extends KubernetesObject> Child<T> declare(

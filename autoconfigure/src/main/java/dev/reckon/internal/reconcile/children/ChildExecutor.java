@@ -83,7 +83,7 @@ final class ChildExecutor {
                     adopt(holder());
                     return null;
                 } else if (decision instanceof Decision.Replace replace) {
-                    return replace(replace);
+                    return replace(holder(), replace);
                 } else if (decision instanceof Decision.Create || decision instanceof Decision.Apply) {
                     if (apply()) {
                         return decision;
@@ -106,16 +106,6 @@ final class ChildExecutor {
             return true;
         }
 
-        private @Nullable Decision replace(Decision.Replace decision) {
-            Removals removals = new Removals();
-            try {
-                Reason refused = removals.send(holder(), decision.means(), decision.reason());
-                return refused == null ? null : new Decision.Hold(refused);
-            } finally {
-                removals.announce();
-            }
-        }
-
         private @Nullable Decision conclude(Decision decision) {
             StoredObject holder = found.holder();
             Why why = (Why) decision.reason().code();
@@ -130,7 +120,11 @@ final class ChildExecutor {
         }
 
         private Question.Answer answer(Question question) {
-            if (question != Question.COULD_BE_CREATED) {
+            if (question == Question.MAY_WRITE_NOW) {
+                return !applier.wouldRestart(child, requireNonNull(desired), found) || restarts.mayRestart()
+                        ? Question.Answer.YES
+                        : Question.Answer.NO;
+            } else if (question != Question.COULD_BE_CREATED) {
                 return facts.answer(question, holder());
             }
             return applier.couldCreate(child, requireNonNull(desired), found)
@@ -196,6 +190,7 @@ final class ChildExecutor {
     private final FieldApplier applier;
     private final JobRuns jobs;
     private final Announcer announcer;
+    private final RestartTurn restarts;
 
     ChildExecutor(
             PassScope scope,
@@ -210,7 +205,9 @@ final class ChildExecutor {
         this.announcer = scope.announcer();
         this.ownership = ownership;
         this.marks = marks;
-        this.rules = new ChildRules(Gate.STANDARD, ownership, marks);
+        this.rules =
+                new ChildRules(Gate.STANDARD, ownership, marks, scope.restarts().isStaged());
+        this.restarts = scope.restarts();
         this.facts = facts;
         this.applier = applier;
         this.jobs = jobs;
@@ -222,13 +219,14 @@ final class ChildExecutor {
      * @param body builds its fields. It is called at most once, and only if the rules allow that.
      * @return whether it has created the child
      */
-    boolean settle(DeclaredChild<?> child, Supplier<JsonObject> body) {
+    boolean settle(DeclaredChild<?> child, Supplier<JsonObject> body, Map<String, String> moreMarks) {
         Map<Placement, DesiredState> built = new HashMap<>(2);
         Function<Placement, DesiredState> build = placement -> built.computeIfAbsent(
-                placement,
-                same -> built.isEmpty()
-                        ? new DesiredState(child.kind, child.ref, body.get(), placement, marks)
-                        : built.values().iterator().next().at(child.ref, placement, marks));
+                        placement,
+                        same -> built.isEmpty()
+                                ? new DesiredState(child.kind, child.ref, body.get(), placement, marks)
+                                : built.values().iterator().next().at(child.ref, placement, marks))
+                .annotated(moreMarks);
         return Attempts.untilDone(child, lost -> {
             Work work = new Work(child, build, facts.holder(child, lost != null));
             Decision last = work.run();
@@ -263,6 +261,30 @@ final class ChildExecutor {
         } finally {
             removals.announce();
         }
+    }
+
+    /** Makes an object go if the decision is to replace it. Returns null if it is gone or going, or else why not. */
+    @Nullable
+    Decision replace(StoredObject object, Decision decision) {
+        if (!(decision instanceof Decision.Replace replace)) {
+            return decision;
+        }
+        Removals removals = new Removals();
+        try {
+            Reason refused = removals.send(object, replace.means(), replace.reason());
+            return refused == null ? null : new Decision.Hold(refused);
+        } finally {
+            removals.announce();
+        }
+    }
+
+    /** Gives a child those of some labels that it lacks. */
+    StoredObject label(StoredObject child, JsonObject labels) {
+        JsonObject lacking = labels.deepCopy();
+        lacking.entrySet()
+                .removeIf(label -> label.getKey().startsWith("reckon.dev/")
+                        || Trees.text(label.getValue()).equals(child.labels().get(label.getKey())));
+        return lacking.isEmpty() ? child : patch(child, Trees.holding("metadata", Trees.holding("labels", lacking)));
     }
 
     /** Gives a child that was restored or replaced its marks back. */

@@ -90,7 +90,8 @@ final class ChildFacts {
             case LABELLED_OWNER_EXISTS ->
                 finder.isPrimary(holder.ownerUid()) ? Question.Answer.YES : Question.Answer.NO;
             case MARKED_OWNER_EXISTS -> markedOwnerExists(holder);
-            case COULD_BE_CREATED -> throw new IllegalArgumentException("It takes a dry run of a write.");
+            case COULD_BE_CREATED, MAY_WRITE_NOW ->
+                throw new IllegalArgumentException("It takes a dry run of a write.");
         };
     }
 

@@ -4,6 +4,7 @@ import dev.reckon.Ref;
 import dev.reckon.internal.decide.ChildStatus;
 import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.decide.Reason;
+import dev.reckon.internal.decide.RollRules;
 import dev.reckon.internal.decide.Why;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
@@ -79,6 +80,9 @@ final class ChildReporter {
         List<ChildReport> reports = new ArrayList<>();
         for (DeclaredChild<?> child : declared) {
             ChildStatus status = child.lastStatus();
+            if (child.is(Why.RESTART_QUEUED::equals) && status.why().isEmpty()) {
+                status = new ChildStatus(status.status(), Why.RESTART_QUEUED.clause());
+            }
             reports.add(report(
                     child.kind,
                     child.ref,
@@ -106,8 +110,14 @@ final class ChildReporter {
         return new ChildReport.All(reports, complete, Math.max(0, undeclared.size() - MOST_UNDECLARED));
     }
 
-    /** A disruption budget that is in the way comes before a mere wait, since it may need someone's attention. */
+    /**
+     * A disruption budget that is in the way comes before a mere wait, since it may need someone's attention. A member
+     * that waits for its turn comes after what it waits for.
+     */
     private static int urgency(DeclaredChild<?> child) {
+        if (child.is(Why.AWAITS_TURN::equals)) {
+            return child.waitsFor(RollRules.Wait.NOT_ITS_TURN) ? -2 : -1;
+        }
         return child.isFailed() ? 2 : child.is(Why.EVICTION_REFUSED::equals) ? 1 : 0;
     }
 

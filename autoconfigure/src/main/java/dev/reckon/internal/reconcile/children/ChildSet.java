@@ -34,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +52,7 @@ public final class ChildSet {
     private final Leftovers leftovers;
     private final Reach reach;
     private final ChildReporter reporter = new ChildReporter();
+    private final Rolls rolls = new Rolls();
     private final Set<ObjectKey> read = new HashSet<>();
     private final Map<ObjectKey, DeclaredChild<?>> declared = new LinkedHashMap<>();
     private boolean finalizerNeeded;
@@ -167,14 +169,25 @@ public final class ChildSet {
                         .anyMatch(placement -> placement.mayPrune() && !placement.alwaysPrune());
     }
 
-    /** Deletes the undeclared children that the rules let go. Call it once the reconciler has returned. */
-    public Leftovers.Result prune(PassFacts pass, Duration delay) {
+    /**
+     * Lets the rolls take their steps, and deletes the undeclared children that the rules let go. Call it once the
+     * reconciler has returned.
+     */
+    public Leftovers.Result prune(PassFacts pass, Duration delay) throws Exception {
         complete = true;
         if (!finalizerNeeded && keptChildNeedsAnother()) {
             scope.primary().finalizer(true);
             finalizerNeeded = true;
         }
-        Leftovers.Result result = leftovers.prune(pass, delay, declared, read);
+        Leftovers.Result result;
+        try {
+            result = leftovers.prune(pass, delay, declared, read, rolls);
+        } catch (DeclaredRoll.HookFailed failed) {
+            throw (Exception) requireNonNull(failed.getCause());
+        }
+        if (rolls.lookAgain() != null) {
+            return new Leftovers.Result(result.obstacle(), rolls.lookAgain());
+        }
         // No watch tells when a budget allows an eviction again.
         return result.lookAgain() == null
                         && declared.values().stream().anyMatch(child -> child.is(Why.EVICTION_REFUSED::equals))
@@ -250,7 +263,26 @@ public final class ChildSet {
         return child.equals(declared.get(child.key));
     }
 
+    public boolean hasRolls() {
+        return !rolls.isEmpty();
+    }
+
+    DeclaredRoll roll(String group) {
+        return rolls.add(group, new DeclaredRoll(group, scope, this, executor, ownership));
+    }
+
     <T extends KubernetesObject> Child<T> declare(Declaration<T> declaration) {
+        DeclaredChild<T> child = enlist(declaration);
+        settle(
+                child,
+                () -> declaration.build(
+                        scope.lent(), scope.cluster().discovery().hasStatus(child.kind)),
+                Map.of());
+        return child;
+    }
+
+    /** Counts a child as declared, and writes nothing to it yet. */
+    <T extends KubernetesObject> DeclaredChild<T> enlist(Declaration<T> declaration) {
         Discovery discovery = scope.cluster().discovery();
         DeclaredChild<T> child = new DeclaredChild<>(
                 declaration,
@@ -270,14 +302,20 @@ public final class ChildSet {
         if (scope.reads().feeds().shard().isOneOfSeveral() && scope.reads().holderOf(child.kind, child.ref) == null) {
             recovery.rehome();
         }
-        boolean created = executor.settle(child, () -> {
-            JsonObject body = declaration.build(scope.lent(), discovery.hasStatus(child.kind));
-            scope.redactor().note(child.kind, body);
-            return body;
-        });
+        return child;
+    }
+
+    void settle(DeclaredChild<?> child, Supplier<JsonObject> build, Map<String, String> moreMarks) {
+        boolean created = executor.settle(
+                child,
+                () -> {
+                    JsonObject body = build.get();
+                    scope.redactor().note(child.kind, body);
+                    return body;
+                },
+                moreMarks);
         leftovers.declared(child.key, created);
         Optional.ofNullable(child.state()).ifPresent(scope.redactor()::note);
-        return child;
     }
 
     private void markPrimaryFor(Ref ref, Placement placement) {

@@ -11,6 +11,7 @@ import dev.reckon.internal.decide.Decision;
 import dev.reckon.internal.decide.Declared;
 import dev.reckon.internal.decide.Existing;
 import dev.reckon.internal.decide.Placement;
+import dev.reckon.internal.decide.Reason;
 import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.decide.Wanted;
 import dev.reckon.internal.decide.Why;
@@ -45,6 +46,7 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
     private @Nullable ObjectKey follower;
     private boolean built;
     private boolean looked;
+    private boolean ownTest;
 
     /**
      * @param namespace null unless the pass has declared the one that the child is in
@@ -90,6 +92,7 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
                 throw new TerminalException("readyWhen came too late for " + key + ": " + follower
                         + " was declared after it already. Call readyWhen before that.");
             }
+            ownTest = true;
             readiness =
                     decoded().filter(ready).isPresent() ? ChildStatus.READY : ChildStatus.waiting("it lacks " + what);
             return this;
@@ -144,6 +147,10 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
      * @param wasBuilt whether its declaration was built, and so compared with what exists
      */
     void settle(Decision decision, @Nullable StoredObject left, boolean wasBuilt) {
+        // A member of a roll is settled a second time, perhaps as a new Pod.
+        if (state != null && (left == null || !left.uid().equals(state.uid()))) {
+            readiness = null;
+        }
         outcome = decision;
         state = left;
         built = wasBuilt;
@@ -164,7 +171,8 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
      * refused.
      */
     private boolean isUsable() {
-        return isSettled()
+        // Whatever comes after it would take its old state for the new one.
+        return (isSettled() && !is(Why.RESTART_QUEUED::equals))
                 || (state != null
                         && isRefused()
                         && Stake.holdsData(kind)
@@ -172,6 +180,11 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
                                                 readiness, () -> probe.judge(requireNonNull(state), declaration.type()))
                                         .status()
                                 == ChildView.Status.READY);
+    }
+
+    /** Returns whether the reconciler has given it a test of readiness, which it does not pass. */
+    boolean failsItsOwnTest() {
+        return ownTest && !ChildStatus.READY.equals(readiness);
     }
 
     boolean isFailed() {
@@ -198,6 +211,12 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
     /** Returns whether the reason of its outcome is of some sort. */
     boolean is(Predicate<Why> sort) {
         return outcome != null && outcome.reason().code() instanceof Why why && sort.test(why);
+    }
+
+    /** Returns whether the reason of its outcome gives a further reason of some sort. */
+    boolean waitsFor(Reason.Code code) {
+        return outcome != null
+                && outcome.reason().details().stream().anyMatch(each -> each instanceof Reason inner && inner.is(code));
     }
 
     /** Returns the shortest wait before the server is asked again; null if only a change can help. */

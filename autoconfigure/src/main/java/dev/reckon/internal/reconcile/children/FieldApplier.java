@@ -16,6 +16,7 @@ import dev.reckon.internal.decide.Ownership;
 import dev.reckon.internal.decide.Reason;
 import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.decide.Why;
+import dev.reckon.internal.decide.Workloads;
 import dev.reckon.internal.model.FieldSets;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
@@ -85,7 +86,7 @@ final class FieldApplier {
                         jobs.start(
                                 child,
                                 desired,
-                                () -> writer.couldCreate(child.kind, child.ref, body),
+                                () -> writer.tryCreate(child.kind, child.ref, body) == null,
                                 () -> writer.apply(child.kind, child.ref, null, body)));
             }
             boolean shared = state.appliedBy(ownership.manager()) == null;
@@ -125,8 +126,20 @@ final class FieldApplier {
 
     /** Asks by a dry run whether the server would accept the declaration as a new object. */
     boolean couldCreate(DeclaredChild<?> child, DesiredState desired, Found found) {
-        return writer.couldCreate(
-                child.kind, child.ref, withoutOwnPorts(body(child, desired, found), requireNonNull(found.holder())));
+        return writer.tryCreate(
+                        child.kind,
+                        child.ref,
+                        withoutOwnPorts(body(child, desired, found), requireNonNull(found.holder())))
+                == null;
+    }
+
+    /** Asks by a dry run whether bringing a child to its declaration would end running Pods. */
+    boolean wouldRestart(DeclaredChild<?> child, DesiredState desired, Found found) {
+        StoredObject state = requireNonNull(found.holder());
+        StoredObject result = writer.tryApply(state, body(child, desired, found));
+        return result == null
+                ? child.declaration.options().contains(ChildOption.RECREATE)
+                : Workloads.restarts(state, result);
     }
 
     private JsonObject body(DeclaredChild<?> child, DesiredState desired, Found found) {

@@ -14,6 +14,7 @@ import dev.reckon.internal.decide.PruneRules;
 import dev.reckon.internal.decide.PruneRules.Doubt;
 import dev.reckon.internal.decide.Reason;
 import dev.reckon.internal.decide.RemovalOrder;
+import dev.reckon.internal.decide.RollRules;
 import dev.reckon.internal.decide.Why;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
@@ -103,7 +104,12 @@ public final class Leftovers {
     }
 
     /** @param read the objects that the reconciler has read from its pass */
-    Result prune(PassFacts pass, Duration delay, Map<ObjectKey, DeclaredChild<?>> declared, Set<ObjectKey> read) {
+    Result prune(
+            PassFacts pass,
+            Duration delay,
+            Map<ObjectKey, DeclaredChild<?>> declared,
+            Set<ObjectKey> read,
+            Rolls rolls) {
         Supplier<List<StoredObject>> undeclared =
                 () -> finder.all(child -> !declared.containsKey(child.key()) && isOfNote(child));
         List<StoredObject> found = undeclared.get();
@@ -123,6 +129,13 @@ public final class Leftovers {
         Set<ObjectKey> overdue = leftOutAt.keySet().stream()
                 .filter(key -> now - requireNonNull(leftOutAt.get(key)) >= delay.toNanos())
                 .collect(Collectors.toSet());
+        rolls.advance(
+                found,
+                () -> decide(found, children -> rules.decide(children, overdue)).entrySet().stream()
+                        .filter(each -> each.getValue() instanceof Decision.Remove)
+                        .map(each -> each.getKey().key())
+                        .collect(Collectors.toSet()),
+                !pass.failed() && !pass.changedSpec());
         if (found.isEmpty()) {
             jobs.noteUndeclared(declared.keySet(), found);
         } else {
@@ -130,7 +143,7 @@ public final class Leftovers {
                 // On the very states that the rules see, since a Job may end at any moment and is then pruned.
                 List<StoredObject> left = undeclared.get();
                 jobs.noteUndeclared(declared.keySet(), left);
-                return decide(left, children -> rules.decide(children, overdue));
+                return decide(left, children -> rules.decide(children, overdue, rolls.holdsAmong(left)));
             });
         }
         if (rules.isComplete() && first(Doubt.REQUEUED) == null) {
@@ -167,6 +180,11 @@ public final class Leftovers {
             return new Result(
                     describe(delayed),
                     delay.minusNanos(Math.min(delay.toNanos(), now - Collections.max(leftOutAt.values()))));
+        }
+        for (StoredObject child : decisions.keySet()) {
+            if (reason(child).code() instanceof RollRules.Wait wait && wait != RollRules.Wait.NOT_ITS_TURN) {
+                return new Result(describe(child), null);
+            }
         }
         StoredObject unasked = first(Doubt.NOT_ASKED);
         if (pass.changedSpec() && pass.pruning() == Pruning.EXPLICIT && !pass.saidPrune()) {

@@ -26,6 +26,7 @@ public record PassScope(
         ObjectWriter writer,
         PrimaryWriter primary,
         PrimaryRecord record,
+        RestartTurn restarts,
         Redactor redactor,
         LentParts lent,
         Consumer<RuntimeException> onThrow) {}

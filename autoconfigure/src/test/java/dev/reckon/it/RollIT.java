@@ -1,0 +1,176 @@
+package dev.reckon.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.reckon.Operator;
+import dev.reckon.Pass;
+import dev.reckon.Ref;
+import dev.reckon.internal.codec.Codec;
+import dev.reckon.internal.view.State;
+import dev.reckon.testing.Plan;
+import dev.reckon.testkit.Json;
+import dev.reckon.testkit.WorkloadSimulator;
+import io.kubernetes.client.openapi.models.V1Pod;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Rolls and evictions, with Pods that are ready when the test says so. */
+class RollIT extends OnACluster {
+    @Operator(owns = V1Pod.class, plannable = true)
+    static class Members extends Scripted<Widget> {}
+
+    private WorkloadSimulator nodes;
+    private volatile boolean drained = true;
+    private final List<String> hooks = new CopyOnWriteArrayList<>();
+
+    private void members(Widget widget, Pass pass) {
+        List<V1Pod> pods = IntStream.range(0, widget.spec().count())
+                .mapToObj(i -> {
+                    V1Pod pod = pod(null);
+                    pod.getMetadata().name("p" + i).putLabelsItem("app", "a");
+                    pod.getSpec().getContainers().get(0).image(widget.spec().text());
+                    return pod;
+                })
+                .toList();
+        if (!isAnnotated(widget, "skip") || pass.owned(V1Pod.class).isEmpty()) {
+            pass.roll(pods)
+                    .last("p0")
+                    .beforeStop(pod -> hooks.add("stop " + Ref.of(pod).name()) && drained)
+                    .beforeRemoval(pod -> hooks.add("remove " + Ref.of(pod).name()));
+        }
+    }
+
+    private App threeReadyMembers() {
+        nodes = closing(new WorkloadSimulator(kube));
+        grantOnly("""
+            [{apiGroups: ['', test.reckon.dev, apps, batch], resources: ['*'], verbs: [get, list, watch]},
+             {apiGroups: [test.reckon.dev], resources: [widgets, widgets/status], verbs: [patch]},
+             {apiGroups: [''], resources: [pods, pods/eviction, events], verbs: [create, patch, delete]}]""");
+        Members operator = new Members();
+        operator.logic = this::members;
+        App app = start(operator);
+        widget("a", "{text: one, count: 3}");
+        List.of("p0", "p1", "p2").forEach(pod -> nodes.makeReady("pods", pod));
+        kube.awaitReady("widgets", "a");
+        return app;
+    }
+
+    private void awaitImages(String... images) {
+        kube.awaitList(
+                "pods",
+                pods -> pods.stream()
+                        .map(pod -> pod.text("spec.containers[0].image"))
+                        .toList()
+                        .equals(List.of(images)));
+    }
+
+    @Test
+    void memberThatDoesNotComeBackStopsTheRollAndUndoingReplacesItAlone() {
+        App app = threeReadyMembers();
+        List<String> uids = kube.list("pods").stream().map(Json::uid).toList();
+
+        edit("a", "{text: bad}");
+        awaitNotReady("a", "/p1: it is not Ready");
+        eventually(
+                () -> assertThat(childMessage(app, "a", "p2")).contains("its turn has come, but", "p1 is not ready"));
+        awaitImages("one", "bad", "one");
+
+        edit("a", "{text: one}");
+        awaitImages("one", "one", "one");
+        nodes.makeReady("pods", "p1");
+        kube.awaitReady("widgets", "a");
+        assertThat(kube.list("pods")).map(Json::uid).contains(uids.get(0), uids.get(2));
+        assertThat(hooks).containsOnly("stop p1");
+    }
+
+    @Test
+    void hookAndBudgetHoldTheRollAndTheLastGoesLast() {
+        threeReadyMembers();
+        kube.create(
+                "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: quorum}, spec: {minAvailable: 3, selector: {matchLabels: {app: a}}}}");
+        nodes.automatic();
+        kube.await("poddisruptionbudgets", "quorum", budget -> budget.number("status.currentHealthy") == 3);
+        drained = false;
+        edit("a", "{text: two}");
+        awaitNotReady("a", "beforeStop has not agreed");
+
+        drained = true;
+        awaitNotReady("a", "quorum");
+        kube.patch("poddisruptionbudgets", "quorum", "{spec: {minAvailable: 2}}");
+
+        kube.withTimeout(Duration.ofMinutes(1)).awaitReady("widgets", "a");
+        awaitImages("two", "two", "two");
+        assertThat(hooks.stream().distinct()).containsExactly("stop p1", "stop p2", "stop p0");
+    }
+
+    @Test
+    void membersStayForASpecThatTheServerRefusesAndForAnEarlyReturn() {
+        threeReadyMembers();
+        edit("a", "{text: ' spaces '}");
+        awaitNotReady("a", "would refuse its replacement");
+
+        annotate("a", "skip", "it");
+        edit("a", "{text: two}");
+        awaitNotReady("a", "which the pass has not declared");
+        awaitImages("one", "one", "one");
+        assertThat(hooks).isEmpty();
+    }
+
+    @Test
+    void failedMemberIsReplacedAndFormerOnesLeaveOneByOne() {
+        threeReadyMembers();
+        String failed =
+                kube.patchStatus("pods", "p0", "{status: {phase: Failed}}").uid();
+        kube.await("pods", "p0", pod -> !pod.uid().equals(failed));
+
+        edit("a", "{count: 1}");
+        awaitNotReady("a", "/p0: it is not Ready");
+        assertThat(names("pods")).hasSize(3);
+        nodes.makeReady("pods", "p0");
+
+        awaitImages("one");
+        assertThat(hooks).containsExactlyInAnyOrder("stop p1", "remove p1", "stop p2", "remove p2");
+        kube.awaitReady("widgets", "a");
+    }
+
+    @Test
+    void planListsTheMembersInTheirOrderAndCallsNoHook() {
+        threeReadyMembers().close();
+        edit("a", "{text: two}");
+        Members operator = new Members();
+        operator.logic = this::members;
+
+        assertThat(Plan.of(plane.kubeconfig(), namespace, operator).toString())
+                .containsSubsequence("Pods would restart", "/p1", "/p2", "/p0");
+        assertThat(hooks).isEmpty();
+        awaitImages("one", "one", "one");
+    }
+
+    @Test
+    void evictionByHandWaitsForTheBudget() {
+        kube.create(Codec.encode(Manifests.pod("p", "", "")).toString());
+        kube.create(
+                "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: quorum}, spec: {minAvailable: 1, selector: {matchLabels: {app: a}}}}");
+        closing(new WorkloadSimulator(kube).automatic());
+        kube.await("poddisruptionbudgets", "quorum", budget -> budget.number("status.currentHealthy") == 1);
+        run((widget, pass) -> pass.get(V1Pod.class, "p").ifPresent(pass::evict));
+        widget("a", "{}");
+
+        assertThat(awaitNotReady("a", "quorum").text("reason")).isEqualTo("Waiting");
+        kube.delete("poddisruptionbudgets", "quorum");
+        kube.awaitGone("pods", "p");
+        kube.awaitReady("widgets", "a");
+    }
+
+    @Test
+    void newReasonToWaitStartsTheBackOffAgain() {
+        App app = run((widget, pass) -> pass.waitFor("member " + script.passes.get()));
+        widget("a", "{}");
+
+        eventually(() -> assertThat(script.passes.get()).isGreaterThan(7));
+        assertThat(app.entry("a").resource().state()).isEqualTo(State.WAITING);
+    }
+}
