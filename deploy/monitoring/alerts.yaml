@@ -48,6 +48,14 @@ groups:
           summary: Writes of {{ $labels.reconciler }} do not settle.
           description: /reckon/resources?state=looping names the field, and the rival if there is one.
 
+      - alert: ReckonRestartStalled
+        expr: max by (namespace, job) (reckon_restarts_oldest_seconds) > 1800
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: A staged restart has not become ready, and holds up others.
+          description: /reckon names the resources that hold the places.
+
       - alert: ReckonQueueSlow
         expr: |
           histogram_quantile(0.9, sum by (namespace, job, reconciler, le) (rate(reckon_queue_wait_seconds_bucket[5m]))) > 10

@@ -10,6 +10,7 @@ import dev.reckon.internal.view.PassView;
 import dev.reckon.internal.view.ReconcilerView;
 import dev.reckon.internal.view.ResourceDetail;
 import dev.reckon.internal.view.ResourceView;
+import dev.reckon.internal.view.RestartsView;
 import dev.reckon.internal.view.State;
 import dev.reckon.internal.view.WebhooksView;
 import java.time.Instant;
@@ -77,7 +78,8 @@ final class FilledLedger implements LedgerView, ReconcilerRegistry {
                 new Ref("ops", "pages-0"),
                 Row.AT,
                 staleSince,
-                List.of());
+                List.of(),
+                new RestartsView(2, List.of(new RestartsView.Place("page", "shop", "home", Row.AT)), 18));
     }
 
     private ReconcilerView reconciler(String name) {

@@ -34,6 +34,8 @@ class AlertRulesIT {
             reckon_webhook_certificate_remaining_seconds{job="sick"} 60
             reckon_leader{job="sick"} 0
             reckon_ready{job="sick"} 0
+            reckon_restarts_oldest_seconds{job="well"} 60
+            reckon_restarts_oldest_seconds{job="sick"} 4000
             reckon_resources{job="sick",state="failed"} 1
             reckon_resources{job="sick",state="stuck"} 1
             reckon_resources{job="sick",state="looping"} 1
