@@ -11,6 +11,7 @@ import io.kubernetes.client.openapi.models.V1Secret;
 import io.kubernetes.client.openapi.models.V1Service;
 import io.kubernetes.client.openapi.models.V1StatefulSet;
 import java.util.Map;
+import org.springframework.beans.factory.annotation.Value;
 
 @Operator(
         owns = {
@@ -24,6 +25,9 @@ import java.util.Map;
         pruning = Pruning.EXPLICIT,
         plannable = true)
 class DatabaseOperator implements Reconciler<Database> {
+    @Value("${samples.database.image:postgres:17}")
+    private String image = "postgres:17";
+
     @Override
     public void reconcile(Database db, Pass pass) {
         var secret = pass.once(V1Secret.class, db.name() + "-auth", Manifests::randomPassword);
@@ -34,7 +38,7 @@ class DatabaseOperator implements Reconciler<Database> {
         pass.apply(db.name(), Manifests.service(db));
         var volume = pass.apply(db.namespace() + "-" + db.name() + "-data", Manifests.volume(db));
         var claim = pass.after(volume).apply(db.name() + "-data", Manifests.claim(db, volume.name()));
-        pass.after(claim, secret).apply(db.name(), Manifests.statefulSet(db, claim.name(), secret.name()));
+        pass.after(claim, secret).apply(db.name(), Manifests.statefulSet(db, image, claim.name(), secret.name()));
         pass.prune();
     }
 }

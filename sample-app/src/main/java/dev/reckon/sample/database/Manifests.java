@@ -77,9 +77,9 @@ final class Manifests {
                                         "storage", new Quantity(db.spec().storage()))));
     }
 
-    static V1StatefulSet statefulSet(Database db, String claim, String secret) {
+    static V1StatefulSet statefulSet(Database db, String image, String claim, String secret) {
         V1PodSpec pod = new V1PodSpec()
-                .addContainersItem(container(db, secret))
+                .addContainersItem(container(db, secret).image(image))
                 .addVolumesItem(new V1Volume()
                         .name("data")
                         .persistentVolumeClaim(new V1PersistentVolumeClaimVolumeSource().claimName(claim)));
@@ -99,7 +99,6 @@ final class Manifests {
         V1EnvVarSource podName = new V1EnvVarSource().fieldRef(new V1ObjectFieldSelector().fieldPath("metadata.name"));
         return new V1Container()
                 .name("postgres")
-                .image("postgres:17")
                 .addPortsItem(new V1ContainerPort().containerPort(PORT))
                 .addEnvItem(new V1EnvVar().name("POSTGRES_PASSWORD").valueFrom(password))
                 .addEnvItem(new V1EnvVar().name("POD_NAME").valueFrom(podName))
