@@ -4,6 +4,7 @@ kind: Kustomization
 resources:
 - buckets.samples.reckon.dev.yaml
 - databases.samples.reckon.dev.yaml
+- etcdclusters.samples.reckon.dev.yaml
 - pages.samples.reckon.dev.yaml
 - schedules.samples.reckon.dev.yaml
 - webapps.samples.reckon.dev.yaml
