@@ -82,3 +82,9 @@ apiVersion: samples.reckon.dev/v1
 kind: Schedule
 metadata: {name: backup}
 spec: {cron: 30 2 * * *, image: "backup:1"}
+---
+# Its members are real processes. Change a flag to watch them roll.
+apiVersion: samples.reckon.dev/v1
+kind: EtcdCluster
+metadata: {name: locks}
+spec: {version: v3.5.21, storage: 1Gi}

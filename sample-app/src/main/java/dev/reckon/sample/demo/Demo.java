@@ -3,6 +3,7 @@ package dev.reckon.sample.demo;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
@@ -40,6 +41,8 @@ class Demo {
                             Map.of(
                                     "reckon.kubeconfig",
                                     kubeconfig,
+                                    "samples.etcd.local-ports",
+                                    String.valueOf(ThreadLocalRandom.current().nextInt(10_000, 14_000)),
                                     "samples.buckets.url",
                                     beans.getBean(BucketStandIn.class).url())));
         };
@@ -56,7 +59,7 @@ class Demo {
 
     @Bean
     Trouble trouble(DemoCluster cluster) {
-        return new Trouble(cluster.plane().kube(), cluster.proxy());
+        return new Trouble(cluster.plane(), cluster.proxy());
     }
 
     @Bean
@@ -66,7 +69,7 @@ class Demo {
                 """
 
                   Dashboard:  http://127.0.0.1:%s/reckon
-                  Resources:  "%s" --kubeconfig "%s" get pages,workerpools,databases,buckets,webapps,schedules -A
+                  Resources:  "%s" --kubeconfig "%s" get pages,workerpools,databases,buckets,webapps,schedules,etcdclusters -A
 
                   Ctrl-C stops the demo and deletes its cluster.
 

@@ -1,9 +1,11 @@
 package dev.reckon.sample.demo;
 
+import dev.reckon.testkit.ControlPlane;
 import dev.reckon.testkit.FaultProxy;
 import dev.reckon.testkit.Json;
 import dev.reckon.testkit.Kube;
 import dev.reckon.testkit.WorkloadSimulator;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -22,14 +24,16 @@ final class Trouble {
 
     private final Kube kube;
     private final Kube shop;
+    private final Path etcd;
     private final FaultProxy proxy;
     private final WorkloadSimulator nodes;
     private final WorkloadSimulator shopNodes;
     private final ThreadPoolTaskScheduler timer = new ThreadPoolTaskScheduler();
     private final AtomicLong edition = new AtomicLong();
 
-    Trouble(Kube kube, FaultProxy proxy) {
-        this.kube = kube;
+    Trouble(ControlPlane plane, FaultProxy proxy) {
+        this.kube = plane.kube();
+        this.etcd = plane.etcd();
         this.shop = kube.in("shop");
         this.proxy = proxy;
         this.nodes = new WorkloadSimulator(kube);
@@ -39,7 +43,7 @@ final class Trouble {
     @EventListener(ApplicationReadyEvent.class)
     void start() {
         timer.initialize();
-        nodes.automatic();
+        nodes.run("etcd", etcd);
         proxy.lagWatches("workerpools", LAG);
         proxy.lagWatches("pods", LAG);
         every(4, this::scale);
