@@ -37,8 +37,10 @@ class RollRulesTest {
         for (int state = 0; state < each * each * each * each; state++) {
             List<Member> members = new ArrayList<>();
             for (int rest = state; members.size() < 4; rest /= each) {
-                members.add(
-                        member("p" + members.size(), Wish.values()[rest % each % 3], Health.values()[rest % each / 3]));
+                members.add(member(
+                        "p" + members.size(),
+                        List.of(Wish.values()).get(rest % each % 3),
+                        List.of(Health.values()).get(rest % each / 3)));
             }
             RollRules rules = new RollRules(members, "p0");
             List<Member> stopped = rules.due().stream()
