@@ -38,46 +38,15 @@ import io.kubernetes.client.openapi.models.V1Pod;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link Pass} that a reconciler is handed. */
 class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
-    private static final Pattern REASON = Pattern.compile("[A-Za-z]([\\w,:]{0,126}\\w)?");
-
-    /** Ends a pass at {@link #require}. */
-    static final class MissingInput extends RuntimeException {
-        private static final long serialVersionUID = 1L;
-
-        // With no namespace, so that those who miss the same thing in their own can be counted together.
-        final String what;
-
-        MissingInput(KindId kind, Ref ref) {
-            super("Waiting for " + kind.describe(ref) + " to exist.", null, false, false);
-            this.what = kind.name() + " " + ref.name();
-        }
-    }
-
-    /** Ends the pass of a plan at a call of {@link #remember} that it may not make. */
-    static final class Unplanned extends RuntimeException {
-        private static final long serialVersionUID = 1L;
-
-        Unplanned(String name) {
-            super(
-                    "The call for \"" + name + "\" would be made, and what follows depends on its result.",
-                    null,
-                    false,
-                    false);
-        }
-    }
-
-    private final Map<String, WantedCondition> conditions = new LinkedHashMap<>();
+    final OwnConditions conditions;
 
     @Nullable
     Duration requeueAfter;
@@ -118,7 +87,8 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
         this.primary = scope.primary().current();
         this.fence = scope.guard()::checkCurrent;
         this.redactor = scope.redactor();
-        this.lent = scope.lent();
+        this.conditions = new OwnConditions(spec, redactor);
+this.lent = scope.lent();
         this.edits = new Edits(cluster, scope.writer(), redactor);
         this.children = children;
         this.primaryWriter = scope.primary();
@@ -227,17 +197,17 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
 
     @Override
     public void condition(String type, boolean status, String reason, String message) {
-        setCondition(new WantedCondition(type, status, checked(reason), requireNonNull(message)));
+        conditions.set(type, status ? "True" : "False", reason, message);
     }
 
     @Override
     public void conditionUnknown(String type, String reason, String message) {
-        setCondition(new WantedCondition(type, "Unknown", checked(reason), requireNonNull(message)));
+        conditions.set(type, "Unknown", reason, message);
     }
 
     @Override
     public void removeCondition(String type) {
-        setCondition(WantedCondition.absent(type, ""));
+        conditions.remove(type);
     }
 
     @Override
@@ -282,10 +252,8 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     public void checkpoint() {
         Draft<?> copy = requireNonNull(draft);
         JsonObject changes = copy.patches().status();
-        if (changes.isEmpty() && conditions.isEmpty()) {
-            return;
-        }
-        List<WantedCondition> wanted = new ArrayList<>(cleanConditions());
+        List<WantedCondition> wanted = new ArrayList<>(conditions.clean());
+if (changes.isEmpty() && wanted.isEmpty()) { return; }
         if (spec.keepsCondition() && primaryWriter.reportedGeneration() != primary.generation()) {
             // The status is about to name this generation, for which nothing has been found ready yet.
             wanted.add(new WantedCondition(spec.condition(), false, "Waiting", "A pass is under way."));
@@ -306,17 +274,7 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
         return cluster.transport().isPlan();
     }
 
-    private void setCondition(WantedCondition condition) {
-        String type = condition.type();
-        if (spec.keepsCondition() && type.equals(spec.condition())) {
-            throw new TerminalException("Reckon keeps the condition " + type
-                    + ". Call waitFor or throw to make it False, or set condition = \"\" in @Operator.");
-        } else if (!OperatorSpec.CONDITION_TYPE.matcher(type).matches()) {
-            throw new TerminalException(
-                    "\"" + type + "\" cannot be a condition's type. Use one word, such as Degraded.");
-        }
-        conditions.put(type, condition);
-    }
+    
 
     @Override
     public void event(String reason, String message) {
@@ -347,16 +305,11 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
         return requeueAfter == null ? verdict.withPoll() : verdict;
     }
 
-    /** Returns the reconciler's own conditions, free of Secret values. */
-    List<WantedCondition> cleanConditions() {
-        return conditions.values().stream()
-                .map(each -> each.withMessage(redactor.message(each.message())))
-                .toList();
-    }
+    
 
     private void raise(boolean warning, String reason, String message) {
         fence.check();
-        announcer.event(warning, checked(reason), message);
+        announcer.event(warning, OwnConditions.checked(reason), message);
     }
 
     @Override
@@ -420,11 +373,5 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
         unfit = unfit == null ? object.key() : unfit;
     }
 
-    private static String checked(String reason) {
-        if (!REASON.matcher(reason).matches()) {
-            throw new TerminalException(
-                    "\"" + reason + "\" cannot be a reason. Use one word in CamelCase, such as BackupFailed.");
-        }
-        return reason;
-    }
+    
 }

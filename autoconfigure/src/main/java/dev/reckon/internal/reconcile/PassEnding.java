@@ -116,7 +116,7 @@ final class PassEnding {
     private Written failed(Ending.Threw threw, List<String> unwritten) {
         Throwable cause = threw.cause();
         // A child that the server refuses says more than the input that is missing because of it.
-        NotReadyReason refusal = cause instanceof DefaultPass.MissingInput ? children.refusal() : null;
+        NotReadyReason refusal = cause instanceof MissingInput ? children.refusal() : null;
         Verdict verdict =
                 (refusal != null ? Verdict.of(refusal) : Verdict.of(cause, redactor, failedBefore)).cleaned(redactor);
         boolean serverListens =
@@ -150,7 +150,7 @@ final class PassEnding {
             }
             want.accept(Pause.condition(spec, verdict));
         }
-        pass.cleanConditions().forEach(want);
+        pass.conditions.clean().forEach(want);
         primary.finish(changes, conditions.values());
         return verdict;
     }

@@ -92,7 +92,7 @@ final class PassUsage {
     Throwable failure(Predicate<Throwable> counts) {
         return thrown.stream()
                 .filter(counts)
-                .min(Comparator.comparing(each -> each instanceof DefaultPass.MissingInput))
+                .min(Comparator.comparing(each -> each instanceof MissingInput))
                 .orElse(null);
     }
 
@@ -101,8 +101,8 @@ final class PassUsage {
      */
     Throwable unwrapped(Throwable failure) {
         Throwable cause = failure.getCause();
-        boolean routine = cause instanceof DefaultPass.MissingInput
-                || cause instanceof DefaultPass.Unplanned
+        boolean routine = cause instanceof MissingInput
+                || cause instanceof Unplanned
                 || cause instanceof Superseded;
         return cause != null && routine && thrown.contains(cause) && !(failure instanceof TerminalException)
                 ? cause

@@ -134,7 +134,7 @@ public record Verdict(
      */
     public static Verdict of(Throwable thrown, Redactor redactor, boolean conflictedBefore) {
         Verdict verdict = judge(thrown, redactor, conflictedBefore);
-        if (thrown instanceof DefaultPass.MissingInput missing) {
+        if (thrown instanceof MissingInput missing) {
             return verdict.causedBy("wait for " + missing.what);
         } else if (verdict.state() != State.FAILED) {
             return verdict;
@@ -183,12 +183,12 @@ public record Verdict(
 
     private static Verdict judge(Throwable thrown, Redactor redactor, boolean conflictedBefore) {
         String said = thrown.getMessage() == null ? "" : thrown.getMessage();
-        if (thrown instanceof DefaultPass.MissingInput) {
+        if (thrown instanceof MissingInput) {
             return waiting(State.WAITING, said, false);
         } else if (thrown instanceof PrimaryRecord.NotTrusted) {
             // No watch tells when the key is restored.
             return of(PassView.Result.TERMINAL, State.FAILED, PrimaryRecord.NOT_TRUSTED, said, Retry.POLL);
-        } else if (thrown instanceof DefaultPass.Unplanned) {
+        } else if (thrown instanceof Unplanned) {
             return of(PassView.Result.WAITING, null, UNPLANNED, said, Retry.NONE);
         } else if (thrown instanceof Fence.Closed
                 || (thrown instanceof Superseded superseded && (superseded.code() != 404 || !conflictedBefore))
@@ -273,7 +273,7 @@ public record Verdict(
                     || request.code() >= 500
                     || (failure instanceof Superseded && request.code() != 404);
         }
-        return !(failure instanceof DefaultPass.MissingInput || failure instanceof TerminalException);
+        return !(failure instanceof MissingInput || failure instanceof TerminalException);
     }
 
     private static String causeOf(@Nullable State state, String reason) {
