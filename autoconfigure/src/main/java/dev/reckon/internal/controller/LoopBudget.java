@@ -145,8 +145,9 @@ final class LoopBudget {
                                 || cause.type() == Cause.Type.CONFLICT);
         boolean answering = causes.stream().map(Trigger::key).allMatch(key -> key == null || rewrites.wroteLast(key));
         boolean probed = causes.stream().allMatch(cause -> cause.type() == Cause.Type.PROBE);
-        Rewrites.Rewrite rewrite = unpaced ? rewrites.add(results) : null;
-        Cost cost = rewrite == null ? null : costOf(rewrite, probed, paced && answering);
+        // A timer's writes cost nothing, but the next write is no repeat if one of them came between.
+        Rewrites.Rewrite rewrite = rewrites.add(results);
+        Cost cost = rewrite == null || !unpaced ? null : costOf(rewrite, probed, paced && answering);
         hurried = plan.reason() == RequeueReason.TIMER && !paced;
         if (culprit == null && cost != Cost.REPEAT) {
             if (ready > mostReady) {

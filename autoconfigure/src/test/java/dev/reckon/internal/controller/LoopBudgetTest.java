@@ -88,6 +88,14 @@ class LoopBudgetTest {
     }
 
     @Test
+    void fieldThatATimerSetsAndAnEventResetsIsNoFight() {
+        for (int i = 0; i < 10; i++) {
+            pass("busy", Trigger.of(Cause.Type.TIMER));
+            assertThat(react(5000, CHILD, null, "idle")).isZero();
+        }
+    }
+
+    @Test
     void workThatMakesChildrenReadyNeverRunsOut() {
         for (ready = 0; ready < 2000; ready++) {
             assertThat(react(1, CHILD, null, ready)).isZero();
