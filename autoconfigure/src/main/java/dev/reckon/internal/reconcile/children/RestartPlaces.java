@@ -19,7 +19,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -34,6 +36,7 @@ public class RestartPlaces {
     }
 
     private final int limit;
+    private final Queue<String> gone = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean due = new AtomicBoolean();
     private final Clocks clocks;
     private final List<Source> sources = new CopyOnWriteArrayList<>();
@@ -68,11 +71,17 @@ public class RestartPlaces {
                             || (before == RestartStage.QUEUED && after != RestartStage.RESTARTING))) {
                 due.set(true);
             }
+            if (change.after() == null) {
+                gone.add(change.latest().uid());
+            }
         });
     }
 
     /** Wakes as many of those that wait as there are places, if one may have come free. Called by one thread, often. */
     public void tick() {
+        for (String uid = gone.poll(); uid != null; uid = gone.poll()) {
+            settled(uid);
+        }
         if (due.getAndSet(false)) {
             for (Source source : sources) {
                 source.in(RestartStage.QUEUED).stream()
@@ -107,14 +116,15 @@ public class RestartPlaces {
             }
             promised.add(uid);
         }
-        try {
-            store.run();
-            return true;
-        } finally {
-            synchronized (this) {
-                promised.remove(uid);
-            }
-        }
+        // If this throws, the write may have landed all the same, so the promise stands until a later pass knows.
+        store.run();
+        settled(uid);
+        return true;
+    }
+
+    /** Takes in that the caches show whether a primary holds a place. */
+    synchronized void settled(String uid) {
+        promised.remove(uid);
     }
 
     public RestartsView view() {

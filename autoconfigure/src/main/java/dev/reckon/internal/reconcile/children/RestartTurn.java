@@ -22,6 +22,7 @@ public final class RestartTurn {
     private final boolean edited;
     private RestartStage stage;
     private boolean queued;
+    private boolean asked;
 
     public RestartTurn(RestartPlaces places, PrimaryWriter primary, OperatorSpec spec) {
         StoredObject seen = primary.current();
@@ -45,6 +46,7 @@ public final class RestartTurn {
     /** Returns whether Pods may restart now. A place is stored before that, so no crash can lose it. */
     boolean mayRestart() {
         if (isStaged() && !queued) {
+            asked = true;
             queued = !places.take(
                     primary.current().uid(),
                     () -> primary.checkpoint(new JsonObject(), List.of(conditionOf(RestartStage.RESTARTING))));
@@ -59,6 +61,9 @@ public final class RestartTurn {
 
     /** Returns the condition of a pass that has ended. */
     public WantedCondition condition(boolean ready) {
+        if (on && !asked) {
+            places.settled(primary.current().uid());
+        }
         return conditionOf(stage.after(ready, edited, queued));
     }
 
