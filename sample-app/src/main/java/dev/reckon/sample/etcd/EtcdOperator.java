@@ -65,7 +65,7 @@ class EtcdOperator implements Reconciler<EtcdCluster> {
                 make.peers(members, led || noted.filter(Manifests::isFounded).isPresent()));
         members.forEach(i -> pass.with(ChildOption.PRUNE).apply(cluster.member(i), make.claim()));
         int highest = members.get(members.size() - 1);
-        var staying = members.stream().filter(i -> i < Math.max(size, highest) || !hasPod.test(i));
+        var staying = members.stream().filter(i -> !led || i < Math.max(size, highest) || !hasPod.test(i));
         Roll roll = pass.after(peers)
                 .roll(staying.map(make::pod).toList())
                 .last(etcd.leader())
