@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reckon.Operator;
 import dev.reckon.Pass;
+import dev.reckon.Pruning;
 import dev.reckon.Ref;
 import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.view.State;
@@ -21,6 +22,9 @@ import org.junit.jupiter.api.Test;
 class RollIT extends OnACluster {
     @Operator(owns = V1Pod.class, plannable = true)
     static class Members extends Scripted<Widget> {}
+
+    @Operator(owns = V1Pod.class, pruning = Pruning.EXPLICIT)
+    static class Explicit extends Scripted<Widget> {}
 
     private WorkloadSimulator nodes;
     private volatile boolean drained = true;
@@ -134,6 +138,29 @@ class RollIT extends OnACluster {
         awaitImages("one");
         assertThat(hooks).containsExactlyInAnyOrder("stop p1", "remove p1", "stop p2", "remove p2");
         kube.awaitReady("widgets", "a");
+    }
+
+    @Test
+    void formerMemberThatIsDownHoldsTheRollUntilItMayGo() {
+        nodes = closing(new WorkloadSimulator(kube));
+        Explicit operator = new Explicit();
+        operator.logic = (widget, pass) -> {
+            members(widget, pass);
+            if (isAnnotated(widget, "prune")) {
+                pass.prune();
+            }
+        };
+        start(operator);
+        widget("a", "{text: one, count: 3}");
+        List.of("p0", "p1").forEach(pod -> nodes.makeReady("pods", pod));
+
+        edit("a", "{text: two, count: 2}");
+        awaitNotReady("a", "/p2 is not ready");
+        awaitImages("one", "one", "one");
+
+        annotate("a", "prune", "now");
+        awaitImages("one", "two");
+        assertThat(hooks).startsWith("remove p2");
     }
 
     @Test

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -80,9 +81,9 @@ public final class PruneRules {
         return decide(undeclared, overdue, Map.of());
     }
 
-    /** As {@link #decide(List, Set)}, with the former members that their rolls hold back, and why. */
+    /** As {@link #decide(List, Set)}, with the former members of rolls, and why its roll holds each back if it does. */
     public Map<ObjectKey, Decision> decide(
-            List<Existing> undeclared, Set<ObjectKey> overdue, Map<ObjectKey, Reason> rolling) {
+            List<Existing> undeclared, Set<ObjectKey> overdue, Map<ObjectKey, Optional<Reason>> rolling) {
         List<Existing> all = new ArrayList<>(undeclared);
         declared.stream().map(Declared::existing).filter(Objects::nonNull).forEach(all::add);
         Dependencies dependencies = new Dependencies(all);
@@ -117,7 +118,7 @@ public final class PruneRules {
             Map<ObjectKey, Decision> judged,
             Dependencies dependencies,
             Set<ObjectKey> overdue,
-            Map<ObjectKey, Reason> rolling) {
+            Map<ObjectKey, Optional<Reason>> rolling) {
         List<Existing> removable = leftovers.stream()
                 .filter(child -> !child.deleting() && judged.get(child.key()) instanceof Decision.Remove)
                 .toList();
@@ -134,8 +135,9 @@ public final class PruneRules {
         Reason suspicion = suspicion();
         Reason guess = suspicion != null ? suspicion : requeued(removable, overdue);
         for (Existing old : removable) {
-            Reason doubt = veto != null ? veto : isCautious(old) && guess != null ? guess : replacementOf(old);
-            doubt = doubt != null ? doubt : rolling.get(old.key());
+            // A roll knows best whether the other members are far enough.
+            Optional<Reason> held = rolling.getOrDefault(old.key(), Optional.ofNullable(replacementOf(old)));
+            Reason doubt = veto != null ? veto : isCautious(old) && guess != null ? guess : held.orElse(null);
             if (doubt != null) {
                 keep.accept(old, doubt);
             }

@@ -17,7 +17,13 @@ public final class RollRules {
         /** Its containers have ended for good. */
         FAILED,
         NOT_READY,
-        READY
+        /** Kubernetes finds it ready, so it may be serving, and it fails the reconciler's own test. */
+        UNSETTLED,
+        READY;
+
+        public boolean isServing() {
+            return this == UNSETTLED || this == READY;
+        }
     }
 
     /** What the pass wants of a Pod. */
@@ -32,8 +38,7 @@ public final class RollRules {
     /** One Pod, whether or not it exists. */
     public record Member(ObjectKey key, Wish wish, Health health) {
         boolean isDue() {
-            return health == Health.FAILED
-                    || (wish != Wish.KEEP && (health == Health.NOT_READY || health == Health.READY));
+            return health == Health.FAILED || (wish != Wish.KEEP && (health == Health.NOT_READY || health.isServing()));
         }
     }
 
@@ -67,8 +72,11 @@ public final class RollRules {
         this.members = members;
         this.due = members.stream()
                 .filter(Member::isDue)
-                .sorted(Comparator.comparing((Member each) -> each.health() == Health.READY)
-                        .thenComparing(each -> each.wish() != Wish.REMOVE)
+                .sorted(Comparator.comparing((Member each) -> each.health().isServing())
+                        .thenComparing(each -> each.health() == Health.READY)
+                        // The hook for one that leaves may need a quorum, so broken ones that stay are mended first.
+                        .thenComparing(each ->
+                                (each.wish() == Wish.REMOVE) != each.health().isServing())
                         .thenComparing(each -> each.key().name().equals(last)))
                 .toList();
     }
@@ -86,7 +94,7 @@ public final class RollRules {
         // A broken one does not wait for the others to be ready, since without it they may have no quorum.
         return members.stream()
                 .filter(other -> !other.equals(member))
-                .filter(other -> member.health() == Health.READY
+                .filter(other -> member.health().isServing()
                         ? other.health() != Health.READY
                         : member.health() != Health.FAILED && other.health() == Health.TERMINATING)
                 .map(other -> Wait.OTHER_IS_DOWN.of(other.key()))

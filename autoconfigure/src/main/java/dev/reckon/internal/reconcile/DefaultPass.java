@@ -88,7 +88,7 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
         this.fence = scope.guard()::checkCurrent;
         this.redactor = scope.redactor();
         this.conditions = new OwnConditions(spec, redactor);
-this.lent = scope.lent();
+        this.lent = scope.lent();
         this.edits = new Edits(cluster, scope.writer(), redactor);
         this.children = children;
         this.primaryWriter = scope.primary();
@@ -253,7 +253,9 @@ this.lent = scope.lent();
         Draft<?> copy = requireNonNull(draft);
         JsonObject changes = copy.patches().status();
         List<WantedCondition> wanted = new ArrayList<>(conditions.clean());
-if (changes.isEmpty() && wanted.isEmpty()) { return; }
+        if (changes.isEmpty() && wanted.isEmpty()) {
+            return;
+        }
         if (spec.keepsCondition() && primaryWriter.reportedGeneration() != primary.generation()) {
             // The status is about to name this generation, for which nothing has been found ready yet.
             wanted.add(new WantedCondition(spec.condition(), false, "Waiting", "A pass is under way."));
@@ -273,8 +275,6 @@ if (changes.isEmpty() && wanted.isEmpty()) { return; }
     public boolean isPlan() {
         return cluster.transport().isPlan();
     }
-
-    
 
     @Override
     public void event(String reason, String message) {
@@ -304,8 +304,6 @@ if (changes.isEmpty() && wanted.isEmpty()) { return; }
         // It waits for something that no watch reports, unless it has set a pace of its own.
         return requeueAfter == null ? verdict.withPoll() : verdict;
     }
-
-    
 
     private void raise(boolean warning, String reason, String message) {
         fence.check();
@@ -372,6 +370,4 @@ if (changes.isEmpty() && wanted.isEmpty()) { return; }
     protected void leavesOut(StoredObject object) {
         unfit = unfit == null ? object.key() : unfit;
     }
-
-    
 }

@@ -34,13 +34,16 @@ final class OwnConditions {
 
     /** Returns them free of Secret values. */
     List<WantedCondition> clean() {
-        return byType.values().stream().map(each -> each.withMessage(redactor.message(each.message()))).toList();
+        return byType.values().stream()
+                .map(each -> each.withMessage(redactor.message(each.message())))
+                .toList();
     }
 
     /** Returns the reason of a condition or an Event, and throws if Kubernetes would not take it. */
     static String checked(String reason) {
         if (!REASON.matcher(reason).matches()) {
-            throw new TerminalException("\"" + reason + "\" cannot be a reason. Use one word in CamelCase, such as BackupFailed.");
+            throw new TerminalException(
+                    "\"" + reason + "\" cannot be a reason. Use one word in CamelCase, such as BackupFailed.");
         }
         return reason;
     }
@@ -48,9 +51,11 @@ final class OwnConditions {
     private void put(WantedCondition condition) {
         String type = condition.type();
         if (spec.keepsCondition() && type.equals(spec.condition())) {
-            throw new TerminalException("Reckon keeps the condition " + type + ". Call waitFor or throw to make it False, or set condition = \"\" in @Operator.");
+            throw new TerminalException("Reckon keeps the condition " + type
+                    + ". Call waitFor or throw to make it False, or set condition = \"\" in @Operator.");
         } else if (!OperatorSpec.CONDITION_TYPE.matcher(type).matches()) {
-            throw new TerminalException("\"" + type + "\" cannot be a condition's type. Use one word, such as Degraded.");
+            throw new TerminalException(
+                    "\"" + type + "\" cannot be a condition's type. Use one word, such as Degraded.");
         }
         byType.put(type, condition);
     }

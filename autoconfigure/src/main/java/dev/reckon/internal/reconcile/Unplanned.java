@@ -5,6 +5,10 @@ final class Unplanned extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     Unplanned(String name) {
-        super("The call for \"" + name + "\" would be made, and what follows depends on its result.", null, false, false);
+        super(
+                "The call for \"" + name + "\" would be made, and what follows depends on its result.",
+                null,
+                false,
+                false);
     }
 }

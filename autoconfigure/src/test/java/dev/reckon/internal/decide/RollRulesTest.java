@@ -32,6 +32,23 @@ class RollRulesTest {
     }
 
     @Test
+    void brokenMemberIsMendedBeforeABrokenOneLeaves() {
+        RollRules rules = new RollRules(
+                List.of(member("leaving", Wish.REMOVE, Health.NOT_READY), member("failed", Wish.KEEP, Health.FAILED)),
+                null);
+
+        assertThat(rules.due()).map(each -> each.key().name()).containsExactly("failed", "leaving");
+    }
+
+    @Test
+    void memberThatOnlyFailsTheReconcilersTestWaitsForTheOthers() {
+        Member serving = member("serving", Wish.REPLACE, Health.UNSETTLED);
+        RollRules rules = new RollRules(List.of(member("starting", Wish.KEEP, Health.NOT_READY), serving), null);
+
+        assertThat(rules.obstacle(serving).is(RollRules.Wait.OTHER_IS_DOWN)).isTrue();
+    }
+
+    @Test
     void inEveryStateOfFourPodsOneAtMostStopsAndAHealthyOneOnlyBesideHealthyOnes() {
         int each = Wish.values().length * Health.values().length;
         for (int state = 0; state < each * each * each * each; state++) {

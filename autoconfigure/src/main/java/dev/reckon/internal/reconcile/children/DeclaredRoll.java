@@ -152,11 +152,9 @@ final class DeclaredRoll implements Roll {
         }
     }
 
-    /** Returns why a former member stays, or null if it may go. */
-    @Nullable
-    Reason holdOn(ObjectKey pod) {
-        return leaving.getOrDefault(pod, Optional.of(RollRules.Wait.UNDECIDED.of()))
-                .orElse(null);
+    /** Returns why a former member stays, or nothing if it may go. */
+    Optional<Reason> holdOn(ObjectKey pod) {
+        return leaving.getOrDefault(pod, Optional.of(RollRules.Wait.UNDECIDED.of()));
     }
 
     /** Stops a Pod that is due, unless there is a reason to wait. */
@@ -177,7 +175,7 @@ final class DeclaredRoll implements Roll {
     /** Returns what keeps a Pod whose turn has come from being stopped, or null. */
     private @Nullable Reason prepare(RollRules.Member member, boolean plan) {
         Declared staying = declared.get(member.key());
-        boolean healthy = member.health() == RollRules.Health.READY;
+        boolean healthy = member.health().isServing();
         if (staying != null) {
             Reason lost = whyItCouldNotReturn(staying);
             if (lost != null) {
@@ -254,14 +252,19 @@ final class DeclaredRoll implements Roll {
                     key,
                     pod != null && isOutdated(member, pod) ? RollRules.Wish.REPLACE : RollRules.Wish.KEEP,
                     health == RollRules.Health.READY && member.child().failsItsOwnTest()
-                            ? RollRules.Health.NOT_READY
+                            ? RollRules.Health.UNSETTLED
                             : health));
         });
         for (StoredObject pod : former) {
-            if (removable.contains(pod.key()) || pod.isDeleting()) {
-                members.add(new RollRules.Member(
-                        pod.key(), RollRules.Wish.REMOVE, RollRules.healthOf(stateOf(pod.key(), live))));
-            }
+            RollRules.Health health = RollRules.healthOf(stateOf(pod.key(), live));
+            // One that may not go yet still counts among the others, and is never due.
+            members.add(
+                    removable.contains(pod.key())
+                            ? new RollRules.Member(pod.key(), RollRules.Wish.REMOVE, health)
+                            : new RollRules.Member(
+                                    pod.key(),
+                                    RollRules.Wish.KEEP,
+                                    health == RollRules.Health.FAILED ? RollRules.Health.NOT_READY : health));
         }
         return new RollRules(members, last);
     }

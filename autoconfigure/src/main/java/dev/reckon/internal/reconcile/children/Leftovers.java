@@ -131,7 +131,7 @@ public final class Leftovers {
                 .collect(Collectors.toSet());
         rolls.advance(
                 found,
-                () -> decide(found, children -> rules.decide(children, overdue)).entrySet().stream()
+                holds -> decide(found, children -> rules.decide(children, overdue, holds)).entrySet().stream()
                         .filter(each -> each.getValue() instanceof Decision.Remove)
                         .map(each -> each.getKey().key())
                         .collect(Collectors.toSet()),
@@ -150,7 +150,9 @@ public final class Leftovers {
             jobs.keepOnly(declared.keySet());
         }
         warn();
-        return result(pass, delay, now);
+        Result result = result(pass, delay, now);
+        // The rolls have left their step to a pass that works from the new spec.
+        return pass.changedSpec() && !rolls.isEmpty() ? new Result(result.obstacle(), Duration.ZERO) : result;
     }
 
     /** Deletes the children of a primary that is being deleted, as far as it can without waiting. */

@@ -11,8 +11,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The rolls of one pass. */
@@ -32,29 +34,38 @@ final class Rolls {
     /**
      * Lets each roll take its step.
      *
-     * @param removable tells which undeclared children the pruning would let go
+     * @param removable tells which undeclared children the pruning would let go, given the holds on former members
      * @param current false if the pass has failed, or has worked from a spec that is outdated by now
      */
-    void advance(List<StoredObject> undeclared, Supplier<Set<ObjectKey>> removable, boolean current) {
+    void advance(
+            List<StoredObject> undeclared,
+            Function<Map<ObjectKey, Optional<Reason>>, Set<ObjectKey>> removable,
+            boolean current) {
         if (current) {
             byGroup.forEach((group, roll) -> {
                 List<StoredObject> former = undeclared.stream()
                         .filter(child -> group.equals(groupOf(child)))
                         .toList();
-                roll.advance(former, former.isEmpty() ? Set.of() : removable.get());
+                roll.advance(
+                        former,
+                        former.isEmpty()
+                                ? Set.of()
+                                : removable.apply(former.stream()
+                                        .collect(Collectors.toMap(StoredObject::key, pod -> Optional.empty()))));
             });
         }
     }
 
     /** Returns why each former member stays. Only one that its roll has released in this pass has no such reason. */
-    Map<ObjectKey, Reason> holdsAmong(List<StoredObject> undeclared) {
-        Map<ObjectKey, Reason> holds = new HashMap<>();
+    Map<ObjectKey, Optional<Reason>> holdsAmong(List<StoredObject> undeclared) {
+        Map<ObjectKey, Optional<Reason>> holds = new HashMap<>();
         for (StoredObject child : undeclared) {
             String group = groupOf(child);
             if (group != null) {
                 DeclaredRoll roll = byGroup.get(group);
-                holds.compute(
-                        child.key(), (key, none) -> roll == null ? RollRules.Wait.NO_ROLL.of(group) : roll.holdOn(key));
+                holds.put(
+                        child.key(),
+                        roll == null ? Optional.of(RollRules.Wait.NO_ROLL.of(group)) : roll.holdOn(child.key()));
             }
         }
         return holds;
