@@ -14,7 +14,7 @@ import java.util.function.Supplier;
  *
  * <pre>{@code
  * var claim = pass.after(volume).apply(db.name() + "-data", Manifests.claim(db, volume.name()));
- * pass.after(claim, secret).apply(db.name(), Manifests.statefulSet(db, claim.name(), secret.name()));
+ * pass.after(claim, secret).apply(db.name(), Manifests.statefulSet(db, image, claim.name(), secret.name()));
  * }</pre>
  */
 public interface Children {

@@ -4,7 +4,7 @@ package dev.reckon;
  * How Reckon knows that a child which a pass has not declared may be deleted; see {@link Operator#pruning}.
  *
  * <pre>{@code
- * pass.after(claim, secret).apply(db.name(), Manifests.statefulSet(db, claim.name(), secret.name()));
+ * pass.after(claim, secret).apply(db.name(), Manifests.statefulSet(db, image, claim.name(), secret.name()));
  * pass.prune();
  * }</pre>
  */

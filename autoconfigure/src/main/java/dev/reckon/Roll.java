@@ -9,7 +9,11 @@ import org.jspecify.annotations.Nullable;
  * the next step from the Pods as they are, and takes it once {@code reconcile} has returned.
  *
  * <pre>{@code
- * Roll roll = pass.after(peers).roll(pods).last(etcd.leader()).beforeStop(etcd::handOver).beforeRemoval(etcd::remove);
+ * Roll roll = pass.after(peers)
+ *         .roll(staying.map(make::pod).toList())
+ *         .last(etcd.leader())
+ *         .beforeStop(etcd::handOver)
+ *         .beforeRemoval(etcd::remove);
  * }</pre>
  */
 public interface Roll {
