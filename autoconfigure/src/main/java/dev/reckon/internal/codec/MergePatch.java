@@ -6,10 +6,11 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
-import java.util.ArrayList;
+import dev.reckon.TerminalException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Minimal JSON merge patches of what an edit changed. */
@@ -52,7 +53,7 @@ public final class MergePatch {
         JsonArray merged = new JsonArray();
         for (int i = 0; i < after.size(); i++) {
             JsonElement element = after.get(i);
-            int origin = element instanceof JsonObject ? origin(before, after, i) : -1;
+            int origin = element instanceof JsonObject ? origin(stored, before, after, i) : -1;
             if (origin >= 0 && stored.get(origin) instanceof JsonObject kept) {
                 JsonObject copy = kept.deepCopy();
                 apply(copy, of(() -> kept, Trees.object(before.get(origin)), Trees.object(element)));
@@ -65,25 +66,48 @@ public final class MergePatch {
     }
 
     /** Finds which element an edited one came from: an equal one, one of the same name, or the one in its place. */
-    private static int origin(JsonArray before, JsonArray after, int index) {
+    private static int origin(JsonArray stored, JsonArray before, JsonArray after, int index) {
         JsonElement element = after.get(index);
-        if (index < before.size() && Trees.same(before.get(index), element)) {
-            return index;
+        List<Integer> equal = placesOf(element, before);
+        if (!equal.isEmpty()) {
+            // Elements that look alike to the class keep their order. One more of them is new.
+            List<Integer> left = placesOf(element, after);
+            if (left.size() < equal.size()) {
+                requireInterchangeable(stored, equal);
+            }
+            int rank = left.indexOf(index);
+            return rank < equal.size() ? equal.get(rank) : -1;
         }
         String key = Trees.at(element, "name") != null ? "name" : "type";
-        List<Integer> namesakes = new ArrayList<>();
-        for (int i = 0; i < before.size(); i++) {
-            if (Trees.same(before.get(i), element)) {
-                return i;
-            } else if (Trees.same(Trees.at(before.get(i), key), Trees.at(element, key))) {
-                namesakes.add(i);
-            }
-        }
+        List<Integer> namesakes = IntStream.range(0, before.size())
+                .filter(i -> Trees.same(Trees.at(before.get(i), key), Trees.at(element, key)))
+                .boxed()
+                .toList();
         if (namesakes.size() == 1 && Trees.at(element, key) != null) {
             return namesakes.get(0);
         }
         boolean inPlace = before.size() == after.size() && namesakes.contains(index);
         return inPlace && !after.contains(before.get(index)) ? index : -1;
+    }
+
+    private static List<Integer> placesOf(JsonElement element, JsonArray list) {
+        return IntStream.range(0, list.size())
+                .filter(i -> Trees.same(list.get(i), element))
+                .boxed()
+                .toList();
+    }
+
+    /** Throws if it matters which of some elements that look alike an edit has taken away. */
+    private static void requireInterchangeable(JsonArray stored, List<Integer> alike) {
+        for (int other : alike) {
+            List<Difference> hidden = Difference.between(
+                    Trees.object(stored.get(alike.get(0))), Trees.object(stored.get(other)), Difference.Depth.NAMES);
+            if (!hidden.isEmpty()) {
+                throw new TerminalException("The edit changes or removes some items of a list that differ only in "
+                        + hidden.get(0).field()
+                        + ", which their class lacks, so nobody can tell which. Add that field to the class.");
+            }
+        }
     }
 
     public static void apply(JsonObject target, JsonObject patch) {
