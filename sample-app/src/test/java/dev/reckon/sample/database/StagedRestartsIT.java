@@ -14,13 +14,19 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** Upgrades of the packaged application, which change the image of every Database. */
 class StagedRestartsIT {
-    private final ControlPlane plane = ControlPlane.shared();
+    private final ControlPlane plane = ControlPlane.start();
     private final Kube kube = plane.kube().newNamespace().withTimeout(Duration.ofMinutes(2));
     private final WorkloadSimulator nodes = new WorkloadSimulator(kube);
+
+    @AfterEach
+    void stopPlane() {
+        plane.close();
+    }
 
     private Program operator(String image, String... more) throws IOException {
         List<String> arguments = new ArrayList<>(List.of(
@@ -111,12 +117,6 @@ class StagedRestartsIT {
             assertThat(restarting(kube.awaitList(
                             "statefulsets", sets -> restarting(sets).contains(edited))))
                     .hasSize(3);
-        } finally {
-            // Other tests' operators watch every namespace.
-            for (Json db : kube.list("databases")) {
-                kube.patch("databases", db.name(), "{metadata: {finalizers: null}}");
-                kube.delete("databases", db.name());
-            }
         }
     }
 }
