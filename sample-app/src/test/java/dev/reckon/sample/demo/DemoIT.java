@@ -89,6 +89,7 @@ class DemoIT {
         awaitResource("news", news -> news.number("requeues") >= 1);
         awaitResource("thumbnails", pool -> pool.text("watchBehind").equals("true"));
         awaitResource("users", users -> users.text("state").equals("ready"));
+        awaitResource("locks", etcd -> etcd.text("state").equals("ready"));
         awaitResource("uploads", bucket -> bucket.text("state").equals("ready"));
         awaitResource("storefront", app -> app.text("state").equals("ready"));
         awaitResource("orders", orders -> orders.text("message").contains("orders-data"));
