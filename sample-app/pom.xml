@@ -79,6 +79,8 @@
         <configuration>
           <!-- Most of these tests spend their time waiting for other processes. -->
           <forkCount>2</forkCount>
+          <!-- The explorations take longest, and so start first. -->
+          <runOrder>alphabetical</runOrder>
           <!-- For NewProjectIT, which runs Maven. -->
           <systemPropertyVariables>
             <maven.home>${maven.home}</maven.home>
