@@ -1,10 +1,9 @@
 package dev.reckon.internal.cluster;
 
-import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import dev.reckon.CustomResource;
-import dev.reckon.internal.codec.Codec;
+import dev.reckon.internal.codec.Instances;
 import dev.reckon.internal.codec.MergePatch;
 import dev.reckon.internal.codec.Span;
 import dev.reckon.internal.codec.Trees;
@@ -45,6 +44,7 @@ public final class Draft<T extends KubernetesObject> {
 
     private final T object;
     private final @Nullable LentParts lent;
+    private final Instances instances = new Instances();
     private final JsonObject read;
     private StoredObject stored;
     private @Nullable Object statusBefore;
@@ -57,7 +57,7 @@ public final class Draft<T extends KubernetesObject> {
         this.stored = stored;
         this.object = object;
         this.lent = lent;
-        this.read = Codec.encode(object);
+        this.read = instances.encode(object);
         this.statusBefore = statusOf(object);
     }
 
@@ -84,52 +84,55 @@ public final class Draft<T extends KubernetesObject> {
         JsonObject tree = stored.tree();
         tree.add("status", state.tree("status"));
         stored = StoredObject.of(stored.kind(), Span.of(Trees.bytes(tree)));
-        read.add("status", Trees.object(Codec.encode(object), "status"));
+        read.add("status", Trees.object(instances.encode(object), "status"));
         statusBefore = statusOf(object);
     }
 
     @SuppressWarnings("ReferenceEquality") // It asks whether a status was set, equal or not.
     public Patches patches() {
-        JsonObject after = SecretData.fold(stored.kind(), Codec.encode(object));
+        JsonObject after = SecretData.fold(stored.kind(), instances.encode(object));
         JsonObject before = new JsonObject();
         read.asMap().forEach(before::add);
-        JsonObject oldStatus = Trees.object(before.remove("status")).deepCopy();
+        JsonObject oldStatus = Trees.object(before.remove("status"));
         JsonObject newStatus = Trees.object(after.remove("status"));
         if (statusOf(object) != statusBefore && !oldStatus.isEmpty()) {
             // A primitive that is absent reads as zero, so setting it to zero would otherwise look like no change.
-            keepOnly(oldStatus, stored.tree("status"));
+            oldStatus = onlyStored(oldStatus, stored.tree("status"));
         }
-        JsonObject resource = MergePatch.of(stored::tree, before, after);
+        JsonObject resource = MergePatch.of(stored::tree, before, after, instances);
         if (lent != null && resource.size() > (resource.has("metadata") ? 1 : 0)) {
             lent.takeBack(object, after);
-            resource = MergePatch.of(stored::tree, before, after);
+            resource = MergePatch.of(stored::tree, before, after, instances);
         }
         if (resource.get("metadata") instanceof JsonObject metadata) {
             if (metadata.get("annotations") instanceof JsonNull) {
                 // One by one, because the object may have some that this copy lacks.
                 metadata.add(
                         "annotations",
-                        MergePatch.of(
-                                JsonObject::new, Trees.object(before, "metadata", "annotations"), new JsonObject()));
+                        MergePatch.between(Trees.object(before, "metadata", "annotations"), new JsonObject()));
             }
             NOT_EDITABLE.forEach(metadata::remove);
             if (metadata.isEmpty()) {
                 resource.remove("metadata");
             }
         }
-        return new Patches(resource, MergePatch.of(() -> stored.tree("status"), oldStatus, newStatus));
+        return new Patches(resource, MergePatch.of(() -> stored.tree("status"), oldStatus, newStatus, instances));
     }
 
     private static @Nullable Object statusOf(KubernetesObject object) {
         return object instanceof CustomResource<?, ?> custom ? custom.status() : null;
     }
 
-    private static void keepOnly(JsonObject decoded, JsonObject stored) {
-        decoded.keySet().retainAll(stored.keySet());
-        for (Map.Entry<String, JsonElement> member : decoded.entrySet()) {
-            if (member.getValue() instanceof JsonObject nested) {
-                keepOnly(nested, Trees.object(stored, member.getKey()));
+    /** The lists in the result are the very ones that were encoded, so their items can still be told apart. */
+    private static JsonObject onlyStored(JsonObject decoded, JsonObject stored) {
+        JsonObject kept = new JsonObject();
+        decoded.asMap().forEach((key, value) -> {
+            if (stored.has(key)) {
+                kept.add(
+                        key,
+                        value instanceof JsonObject nested ? onlyStored(nested, Trees.object(stored, key)) : value);
             }
-        }
+        });
+        return kept;
     }
 }

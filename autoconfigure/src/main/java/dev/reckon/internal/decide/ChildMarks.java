@@ -103,7 +103,7 @@ public final class ChildMarks {
                 || (needs != null && !needs.equals(Needs.storedOn(child)))) {
             putFormatTwo(Trees.ensure(after, "annotations"), child.ref(), placement, needs, child.annotations());
         }
-        JsonObject patch = MergePatch.of(() -> before, before, after);
+        JsonObject patch = MergePatch.between(before, after);
         return patch.isEmpty() ? patch : Trees.holding("metadata", patch);
     }
 

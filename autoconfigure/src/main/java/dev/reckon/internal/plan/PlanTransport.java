@@ -192,7 +192,7 @@ final class PlanTransport implements ApiTransport {
             }
             return wanted;
         }
-        JsonObject patch = MergePatch.of(JsonObject::new, real.tree(), wanted.deepCopy());
+        JsonObject patch = MergePatch.between(real.tree(), wanted.deepCopy());
         patch.keySet().removeIf(member -> resource.hasStatus() && member.equals("status") != toStatus);
         Trees.object(patch, "metadata")
                 .keySet()

@@ -71,7 +71,7 @@ final class WhatIf {
             return;
         }
         // What the last client-side apply had and this one lacks is removed.
-        JsonObject patch = MergePatch.of(JsonObject::new, tidied(kind, Documents.parse(last)), body.deepCopy());
+        JsonObject patch = MergePatch.between(tidied(kind, Documents.parse(last)), body.deepCopy());
         MergePatch.apply(patch, body);
         writer.patch(stored, patch, false);
     }

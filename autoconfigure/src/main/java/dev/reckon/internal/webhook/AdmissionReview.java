@@ -10,6 +10,7 @@ import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.codec.Difference;
+import dev.reckon.internal.codec.Instances;
 import dev.reckon.internal.codec.MergePatch;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.codec.UnfitObjectException;
@@ -77,12 +78,14 @@ final class AdmissionReview<T extends KubernetesObject> {
     @SuppressWarnings("unchecked") // The spec took the type from this very hook.
     private JsonObject defaulted(JsonObject raw, Findings<T> findings) throws Exception {
         T object = decode(raw);
-        JsonObject before = Codec.encode(object);
+        Instances instances = new Instances();
+        JsonObject before = instances.encode(object);
         ((Defaulter<T>) hook).applyDefaults(object, findings);
         // Only the difference is carried over, as the class may lack fields.
         JsonObject defaulted = raw.deepCopy();
         MergePatch.apply(
-                defaulted, MergePatch.of(() -> raw, before, SecretData.fold(spec.kind(), Codec.encode(object))));
+                defaulted,
+                MergePatch.of(() -> raw, before, SecretData.fold(spec.kind(), instances.encode(object)), instances));
         return defaulted;
     }
 

@@ -145,7 +145,7 @@ class CodecTest {
         JsonObject before = Documents.parse("{same: 1, gone: 1, list: [{name: a, v: 1}, {name: b, v: 1}]}");
         JsonObject after = Documents.parse("{same: 1, list: [{name: b, v: 2}]}");
 
-        assertThat(MergePatch.of(() -> stored, before, after))
+        assertThat(MergePatch.of(() -> stored, before, after, new Instances()))
                 .isEqualTo(Documents.parse("{gone: null, list: [{name: b, v: 2, unknown: b}]}"));
     }
 

@@ -67,7 +67,7 @@ final class Obstacles {
     }
 
     private JsonObject patch() {
-        return MergePatch.of(JsonObject::new, state.tree(), merged.without(removed));
+        return MergePatch.between(state.tree(), merged.without(removed));
     }
 
     private List<ApiFailure.Cause> dryRun() {
