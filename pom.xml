@@ -363,6 +363,8 @@
                   <exclude>dev.reckon.Operator#optional()</exclude>
                   <exclude>dev.reckon.Operator#plannable()</exclude>
                   <exclude>dev.reckon.Operator#pruning()</exclude>
+                  <exclude>dev.reckon.Operator#writesStatusOf()</exclude>
+                  <exclude>dev.reckon.Operator$Selector#fields()</exclude>
                   <exclude>dev.reckon.schema.Crd#served()</exclude>
                   <exclude>dev.reckon.schema.PrinterColumn#age()</exclude>
                 </excludes>

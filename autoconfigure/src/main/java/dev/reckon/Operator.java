@@ -87,14 +87,20 @@ public @interface Operator {
      */
     boolean keepsSpec() default false;
 
-    /** A label selector for one kind. All reads of that kind are then served by a single watch. */
+    /** Selects some objects of one kind. All reads of that kind are then served by a single watch. */
     @Target({})
     @Retention(RetentionPolicy.RUNTIME)
     @interface Selector {
         /** The kind to narrow. */
         Class<? extends KubernetesObject> kind();
 
-        /** The selector, written as for {@code kubectl --selector}. Empty selects everything. */
-        String labels();
+        /** A label selector, written as for {@code kubectl --selector}. Empty selects everything. */
+        String labels() default "";
+
+        /**
+         * A field selector, written as for {@code kubectl --field-selector}. A custom kind has only
+         * {@code metadata.name}, {@code metadata.namespace} and the {@code selectableFields} of its CRD.
+         */
+        String fields() default "";
     }
 }

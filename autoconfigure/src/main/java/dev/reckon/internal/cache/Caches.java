@@ -9,6 +9,7 @@ import dev.reckon.internal.client.Discovery;
 import dev.reckon.internal.client.Scope;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
+import dev.reckon.internal.model.Selection;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.spec.Settings;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Every feed of the application. There is one for each kind and selector, however many reconcilers use it. */
 public final class Caches {
-    record Key(KindId kind, LabelSelector labels, @Nullable Ref only) {}
+    record Key(KindId kind, Selection selection, @Nullable Ref only) {}
 
     final ApiTransport transport;
     final Discovery discovery;
@@ -99,12 +100,16 @@ public final class Caches {
     }
 
     public Feed open(KindId kind, LabelSelector labels) {
-        return open(new Key(kind, labels, null));
+        return open(kind, Selection.of(labels));
+    }
+
+    public Feed open(KindId kind, Selection selection) {
+        return open(new Key(kind, selection, null));
     }
 
     /** Opens a feed of one name, which must be {@linkplain #release released}. */
     public Feed open(KindId kind, Ref only) {
-        return open(new Key(kind, LabelSelector.ALL, only));
+        return open(new Key(kind, Selection.ALL, only));
     }
 
     public synchronized void release(Feed feed) {
@@ -127,9 +132,9 @@ public final class Caches {
     }
 
     /** Returns the scopes that together make up the application's part of a kind. */
-    public List<Scope> scopes(KindId kind, LabelSelector labels) {
+    private List<Scope> scopes(KindId kind, Selection selection) {
         return namespaces.of(kind).stream()
-                .map(namespace -> new Scope(namespace, labels, ""))
+                .map(namespace -> new Scope(namespace, selection, ""))
                 .toList();
     }
 
@@ -217,7 +222,7 @@ public final class Caches {
     public List<StoredObject> listLive(KindId kind, LabelSelector labels, Predicate<String> inNamespace) {
         List<StoredObject> objects = new ArrayList<>();
         try {
-            for (Scope scope : scopes(kind, labels)) {
+            for (Scope scope : scopes(kind, Selection.of(labels))) {
                 if (scope.namespace().isEmpty() || inNamespace.test(scope.namespace())) {
                     objects.addAll(
                             transport.list(discovery.resource(kind), scope).items());
@@ -269,7 +274,7 @@ public final class Caches {
     synchronized void widen(String namespace, boolean late, Runnable note) {
         note.run();
         List<Informer> added = divided().stream()
-                .map(feed -> feed.add(new Scope(namespace, feed.key.labels(), ""), late))
+                .map(feed -> feed.add(new Scope(namespace, feed.key.selection(), ""), late))
                 .toList();
         if (running) {
             added.forEach(Informer::start);
@@ -305,7 +310,7 @@ public final class Caches {
         if (feed == null) {
             Ref only = key.only();
             List<Scope> scopes = only == null
-                    ? scopes(key.kind(), key.labels())
+                    ? scopes(key.kind(), key.selection())
                     : List.of(new Scope(only.namespace(), LabelSelector.ALL, only.name()));
             feed = new Feed(this, key, stores(key.kind()), scopes);
             feeds.put(key, feed);

@@ -126,7 +126,7 @@ final class Informer {
         return stores.inspect(() -> new InformerView(
                 name(),
                 scope.namespace(),
-                scope.labels() + scope.fieldSelector() + (kind.partial() ? " (metadata only)" : ""),
+                (scope.labels() + " " + scope.fieldSelector()).strip() + (kind.partial() ? " (metadata only)" : ""),
                 sync.hasListedSince(0),
                 store.size(),
                 store.version().isEmpty() ? null : store.version(),

@@ -144,7 +144,11 @@ final class Store {
         String newest = known == null ? version : known.object().version();
         if (ordered && Versions.isNewer(object.version(), newest)) {
             StoredObject before = get(object.ref());
-            Ahead newer = new Ahead(object, scope.selects(object), now);
+            // The metadata alone does not show whether the fields match, so until the watch tells, that stays as it
+            // was.
+            boolean unknown = object.kind().partial()
+                    && !scope.selection().fields().terms().isEmpty();
+            Ahead newer = new Ahead(object, unknown ? before != null : scope.selects(object), now);
             ahead.put(object.ref(), newer);
             oldestFirst.add(newer);
             reindex(object.ref(), before);

@@ -110,7 +110,7 @@ final class Stores {
     synchronized boolean knowsAllOf(Ref ref, long listedSince) {
         return covering(ref).stream()
                 .anyMatch(store ->
-                        store.scope.labels().isAll() && store.isOrdered() && store.hasListedSince(listedSince));
+                        store.scope.selection().isAll() && store.isOrdered() && store.hasListedSince(listedSince));
     }
 
     synchronized void learn(StoredObject object) {
@@ -172,7 +172,7 @@ final class Stores {
             return;
         } else if (change.after() != null) {
             learn(change.after());
-        } else if (source.scope.labels().isAll()
+        } else if (source.scope.selection().isAll()
                 && covering(change.latest().ref()).size() > 1) {
             // Under a selector, the same event may only mean that a label changed.
             bury(change.latest());

@@ -2,6 +2,7 @@ package dev.reckon.internal.client;
 
 import dev.reckon.Ref;
 import dev.reckon.internal.model.LabelSelector;
+import dev.reckon.internal.model.Selection;
 import dev.reckon.internal.model.StoredObject;
 
 /**
@@ -10,17 +11,27 @@ import dev.reckon.internal.model.StoredObject;
  * @param namespace empty for all
  * @param name empty for all
  */
-public record Scope(String namespace, LabelSelector labels, String name) {
+public record Scope(String namespace, Selection selection, String name) {
+    public Scope(String namespace, LabelSelector labels, String name) {
+        this(namespace, Selection.of(labels), name);
+    }
+
+    public LabelSelector labels() {
+        return selection.labels();
+    }
+
     public boolean covers(Ref ref) {
         return (namespace.isEmpty() || namespace.equals(ref.namespace()))
                 && (name.isEmpty() || name.equals(ref.name()));
     }
 
     public boolean selects(StoredObject object) {
-        return labels.isAll() || labels.matches(object.labels());
+        return selection.matches(object);
     }
 
     public String fieldSelector() {
-        return name.isEmpty() ? "" : "metadata.name=" + name.replaceAll("[\\\\,=]", "\\\\$0");
+        return name.isEmpty()
+                ? selection.fields().toString()
+                : "metadata.name=" + name.replaceAll("[\\\\,=]", "\\\\$0");
     }
 }

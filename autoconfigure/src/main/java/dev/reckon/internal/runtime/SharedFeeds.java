@@ -3,7 +3,7 @@ package dev.reckon.internal.runtime;
 import dev.reckon.internal.cache.Caches;
 import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.model.KindId;
-import dev.reckon.internal.model.LabelSelector;
+import dev.reckon.internal.model.Selection;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
 import java.util.HashSet;
@@ -25,15 +25,18 @@ final class SharedFeeds {
     /** Returns a kind's feed, narrowed only by a selector that every reconciler of that kind shares. */
     Feed of(KindId kind) {
         return feeds.computeIfAbsent(kind, unused -> {
-            Set<LabelSelector> selectors = new HashSet<>();
+            Set<Selection> selectors = new HashSet<>();
             for (OperatorSpec spec : settings.reconcilers().keySet()) {
                 if (spec.isDeclared(kind.whole())) {
-                    LabelSelector selector = spec.selectors().getOrDefault(kind.whole(), LabelSelector.ALL);
-                    selectors.add(kind.whole().equals(spec.primaryKind()) ? selector.and(settings.shard()) : selector);
+                    Selection selector = spec.selectors().getOrDefault(kind.whole(), Selection.ALL);
+                    selectors.add(
+                            kind.whole().equals(spec.primaryKind())
+                                    ? selector.and(Selection.of(settings.shard()))
+                                    : selector);
                 }
             }
             return caches.open(
-                    kind, selectors.size() == 1 ? selectors.iterator().next() : LabelSelector.ALL);
+                    kind, selectors.size() == 1 ? selectors.iterator().next() : Selection.ALL);
         });
     }
 }

@@ -7,8 +7,10 @@ import dev.reckon.Pruning;
 import dev.reckon.Reconciler;
 import dev.reckon.TerminalException;
 import dev.reckon.Untyped;
+import dev.reckon.internal.model.FieldSelector;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
+import dev.reckon.internal.model.Selection;
 import dev.reckon.internal.model.StoredObject;
 import io.kubernetes.client.common.KubernetesObject;
 import java.util.HashMap;
@@ -37,7 +39,7 @@ public record OperatorSpec(
         List<Class<? extends KubernetesObject>> reads,
         List<Class<? extends KubernetesObject>> writes,
         List<Class<? extends KubernetesObject>> optional,
-        Map<KindId, LabelSelector> selectors,
+        Map<KindId, Selection> selectors,
         String condition,
         boolean wakeOnStatus,
         boolean confineChildren,
@@ -61,9 +63,12 @@ public record OperatorSpec(
                     "Make it implement Reconciler<T>, with the kind's class as T.");
         }
         try {
-            Map<KindId, LabelSelector> selectors = new HashMap<>();
+            Map<KindId, Selection> selectors = new HashMap<>();
             for (Operator.Selector selector : operator.selectors()) {
-                selectors.merge(KindId.of(selector.kind()), LabelSelector.parse(selector.labels()), LabelSelector::and);
+                selectors.merge(
+                        KindId.of(selector.kind()),
+                        new Selection(LabelSelector.parse(selector.labels()), FieldSelector.parse(selector.fields())),
+                        Selection::and);
             }
             return new OperatorSpec(
                             type,

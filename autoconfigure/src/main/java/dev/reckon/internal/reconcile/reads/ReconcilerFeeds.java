@@ -14,6 +14,7 @@ import dev.reckon.internal.decide.Shard;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.model.Selection;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.support.SetMap;
@@ -62,7 +63,7 @@ public final class ReconcilerFeeds {
         this.caches = caches;
         this.listener = listener;
         this.shard = Shard.of(shardSelector);
-        LabelSelector primaries = selector(spec.primaryKind()).and(shardSelector);
+        Selection primaries = selector(spec.primaryKind()).and(Selection.of(shardSelector));
         this.selective = !primaries.isAll();
         this.primary = caches.open(spec.primaryKind(), primaries);
         required.add(primary);
@@ -268,8 +269,8 @@ public final class ReconcilerFeeds {
         return !named.isEmpty() && named.containsKey(new Dependency(kind, null, ref));
     }
 
-    private LabelSelector selector(KindId kind) {
-        return spec.selectors().getOrDefault(kind.whole(), LabelSelector.ALL);
+    private Selection selector(KindId kind) {
+        return spec.selectors().getOrDefault(kind.whole(), Selection.ALL);
     }
 
     private Feed listened(Feed feed) {
