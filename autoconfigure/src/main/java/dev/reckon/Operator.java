@@ -45,6 +45,9 @@ public @interface Operator {
     /** The kinds that it creates, updates or deletes without owning them. */
     Class<? extends KubernetesObject>[] writes() default {};
 
+    /** The kinds that it reads, and of which it writes the status, with {@link Pass#statusEntry} or an update. */
+    Class<? extends KubernetesObject>[] writesStatusOf() default {};
+
     /**
      * Declared kinds that the cluster may lack. The operator is ready without them, and reads of them find nothing. Ask
      * {@link Pass#serves} before writing one.

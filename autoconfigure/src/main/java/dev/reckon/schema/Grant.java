@@ -8,8 +8,8 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Adds to the generated RBAC of a {@link dev.reckon.Operator} what its declared kinds do not imply: the status of
- * anything but its primary, or requests made with another client.
+ * Adds to the generated RBAC of a {@link dev.reckon.Operator} what its declared kinds do not imply, such as requests
+ * made with another client.
  */
 @Documented
 @Repeatable(Grant.List.class)

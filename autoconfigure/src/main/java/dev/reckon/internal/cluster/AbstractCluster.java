@@ -1,8 +1,11 @@
 package dev.reckon.internal.cluster;
 
+import com.google.gson.JsonObject;
 import dev.reckon.Cluster;
 import dev.reckon.Ref;
 import dev.reckon.TerminalException;
+import dev.reckon.internal.codec.Codec;
+import dev.reckon.internal.codec.MergePatch;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
 import io.kubernetes.client.common.KubernetesObject;
@@ -10,6 +13,7 @@ import io.kubernetes.client.openapi.models.V1ObjectMeta;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +25,8 @@ public abstract class AbstractCluster implements Cluster {
 
     /** Returns an object's kind, and throws if it may not be written. */
     protected abstract KindId writable(KubernetesObject object);
+
+    protected abstract boolean mayWriteOnlyStatus(KindId kind);
 
     /** Fills in or drops the namespace, as the kind needs. */
     protected abstract Ref locate(KindId kind, Ref ref);
@@ -91,9 +97,22 @@ public abstract class AbstractCluster implements Cluster {
 
     @Override
     public <T extends KubernetesObject> T update(T object, Consumer<T> edit) {
-        KindId kind = writable(object);
+        boolean onlyStatus = mayWriteOnlyStatus(KindId.of(object));
+        KindId kind = onlyStatus ? KindId.of(object) : writable(object);
         Ref ref = locate(kind, Ref.of(object));
-        return write(edits -> edits.update(kind, ref, object, edit, isWatched(kind, ref)));
+        Consumer<T> checked = !onlyStatus
+                ? edit
+                : copy -> {
+                    JsonObject before = Codec.encode(copy);
+                    edit.accept(copy);
+                    if (!Set.of("status")
+                            .containsAll(MergePatch.between(before, Codec.encode(copy))
+                                    .keySet())) {
+                        // It throws, and says what to declare.
+                        writable(object);
+                    }
+                };
+        return write(edits -> edits.update(kind, ref, object, checked, isWatched(kind, ref)));
     }
 
     @Override

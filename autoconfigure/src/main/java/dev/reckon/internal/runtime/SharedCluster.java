@@ -117,6 +117,12 @@ final class SharedCluster extends AbstractCluster {
         return allowed(KindId.of(object), OperatorSpec::isWritable, "writes");
     }
 
+    @Override
+    protected boolean mayWriteOnlyStatus(KindId kind) {
+        return controllers.stream().anyMatch(each -> each.spec().isStatusWritable(kind))
+                && controllers.stream().noneMatch(each -> each.spec().isWritable(kind));
+    }
+
     private KindId allowed(KindId kind, BiPredicate<OperatorSpec, KindId> test, String attribute) {
         if (controllers.stream().map(Controller::spec).noneMatch(spec -> test.test(spec, kind))) {
             throw new TerminalException("No reconciler declares this use of " + kind.name() + ". Add its class to "

@@ -38,6 +38,7 @@ public record OperatorSpec(
         List<Class<? extends KubernetesObject>> owns,
         List<Class<? extends KubernetesObject>> reads,
         List<Class<? extends KubernetesObject>> writes,
+        List<Class<? extends KubernetesObject>> writesStatusOf,
         List<Class<? extends KubernetesObject>> optional,
         Map<KindId, Selection> selectors,
         String condition,
@@ -78,6 +79,7 @@ public record OperatorSpec(
                             List.of(operator.owns()),
                             List.of(operator.reads()),
                             List.of(operator.writes()),
+                            List.of(operator.writesStatusOf()),
                             List.of(operator.optional()),
                             Map.copyOf(selectors),
                             operator.condition(),
@@ -114,11 +116,17 @@ public record OperatorSpec(
         all.addAll(owns);
         all.addAll(reads);
         all.addAll(writes);
+        all.addAll(writesStatusOf);
         return List.copyOf(all);
     }
 
     public boolean cleansUp() {
         return CleanUp.class.isAssignableFrom(type);
+    }
+
+    /** Returns whether it leaves some objects of its primary kind to others. */
+    public boolean sharesPrimaries() {
+        return ClassUtils.getMethod(type, "handles", KubernetesObject.class).getDeclaringClass() != Reconciler.class;
     }
 
     public boolean isOwned(KindId kind) {
@@ -133,8 +141,12 @@ public record OperatorSpec(
         return isOwned(kind) || primaryKind().equals(kind) || contains(writes, kind);
     }
 
+    public boolean isStatusWritable(KindId kind) {
+        return primaryKind().equals(kind) || contains(writesStatusOf, kind);
+    }
+
     public boolean isDeclared(KindId kind) {
-        return isWritable(kind) || contains(reads, kind);
+        return isWritable(kind) || contains(writesStatusOf, kind) || contains(reads, kind);
     }
 
     /** The status of a built-in kind belongs to Kubernetes. */
@@ -162,6 +174,10 @@ public record OperatorSpec(
 
     public KindId writable(Class<?> used, KindId kind) {
         return allowed(isWritable(kind), used, kind, "owns or writes");
+    }
+
+    public KindId statusWritable(Class<?> used, KindId kind) {
+        return allowed(isStatusWritable(kind), used, kind, "writesStatusOf");
     }
 
     public KindId owned(Class<?> used, KindId kind) {

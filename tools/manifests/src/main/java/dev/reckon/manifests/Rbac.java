@@ -82,6 +82,10 @@ final class Rbac {
         operator.reads().forEach(type -> allow(KindId.info(type), "", READ));
         operator.owns().forEach(type -> allow(KindId.info(type), "", WRITE));
         operator.writes().forEach(type -> allow(KindId.info(type), "", WRITE));
+        for (Class<?> type : operator.writesStatusOf()) {
+            allow(KindId.info(type), "", READ);
+            allow(KindId.info(type), "/status", List.of("patch"));
+        }
         if (operator.isOwned(KindId.of(V1PersistentVolumeClaim.class))) {
             // Whether a pending claim counts as ready depends on its class's binding mode.
             allow(KindId.info(V1StorageClass.class), "", READ);
