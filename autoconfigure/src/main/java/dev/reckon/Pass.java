@@ -4,6 +4,7 @@ import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.openapi.models.V1Pod;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -43,8 +44,29 @@ public interface Pass extends Cluster, Children {
     <T extends KubernetesObject> T create(T object);
 
     /**
-     * Says that this pass declares every child that the primary should have, so that the others may be deleted when it
-     * ends. Call it after the last declaration. It needs {@link Pruning#EXPLICIT}.
+     * Declares this primary's entry in a list in the status of another object, which other controllers write too. Like
+     * a child, it is written if it differs, and removed once it is no longer declared or the primary goes. The other
+     * items stay exactly as they are. An entry that the server refuses is retried later, and does not fail the pass.
+     *
+     * <pre>{@code
+     * pass.statusEntry(route, "parents", Map.of("controller", NAME, "router", router.name()), Map.of("accepted", accepted));
+     * }</pre>
+     *
+     * @param object of a kind in {@link Operator#writesStatusOf}
+     * @param list its path under {@code status}
+     * @param key the fields that make an item this primary's, such as the controller's name and the primary's. <b>Every
+     *     item that has them is replaced, and later removed.</b> A field of a nested object is written as a path, such
+     *     as {@code parentRef.name}.
+     * @param entry a record or a map with the item's other fields. In its {@code conditions},
+     *     {@code lastTransitionTime} moves only when {@code status} does.
+     */
+    default void statusEntry(KubernetesObject object, String list, Map<String, ?> key, Object entry) {
+        throw new UnsupportedOperationException("statusEntry");
+    }
+
+    /**
+     * Says that this pass declares every child that the primary should have, and every status entry, so that the others
+     * may be deleted when it ends. Call it after the last declaration. It needs {@link Pruning#EXPLICIT}.
      *
      * <p>Nothing is deleted if the pass fails, if a list that it read left out an object that does not fit its class,
      * or while a child that may replace the old one is not ready.

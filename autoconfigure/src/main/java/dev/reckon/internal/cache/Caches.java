@@ -237,10 +237,10 @@ public final class Caches {
         return objects;
     }
 
-    /** Lists only metadata from the server, and holds on to nothing but what matches. */
+    /** Lists from the server, and holds on to nothing but what matches. */
     public List<StoredObject> search(KindId kind, Scope scope, Predicate<StoredObject> matches) {
         return transport
-                .list(discovery.resource(kind.metadataOnly()), scope, object -> matches.test(object) ? object : null)
+                .list(discovery.resource(kind), scope, object -> matches.test(object) ? object : null)
                 .items();
     }
 

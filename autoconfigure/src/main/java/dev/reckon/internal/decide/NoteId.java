@@ -15,6 +15,7 @@ public record NoteId(String topic, String name) implements Comparable<NoteId> {
     public static final String REMEMBERED = "remembered";
 
     public static final NoteId LAST_READY_SPEC = new NoteId("spec", "last-ready");
+    public static final NoteId ENTRIES = new NoteId("entries", "keys");
     public static final NoteId OTHER_NAMESPACES = new NoteId("children", "other-namespaces");
 
     public static boolean isValidName(String name) {

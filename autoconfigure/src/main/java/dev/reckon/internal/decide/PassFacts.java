@@ -23,4 +23,9 @@ public record PassFacts(
         boolean idle,
         boolean requeued,
         boolean changedSpec,
-        @Nullable ObjectKey unfit) {}
+        @Nullable ObjectKey unfit) {
+
+    PassFacts withoutUnfit() {
+        return new PassFacts(pruning, saidPrune, failed, waitingFor, idle, requeued, changedSpec, null);
+    }
+}

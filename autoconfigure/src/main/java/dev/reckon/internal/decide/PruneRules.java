@@ -70,6 +70,11 @@ public final class PruneRules {
         return veto() == null && suspicion() == null;
     }
 
+    /** As {@link #isComplete}, whatever the pass's lists have left out. */
+    public boolean ranToItsEnd() {
+        return new PruneRules(gate, pass.withoutUnfit(), declared).isComplete();
+    }
+
     /**
      * Returns a decision for each leftover, in the order in which they are to be carried out.
      *

@@ -51,9 +51,10 @@ public final class RecordRules {
         (copy ? Map.<NoteId, JsonObject>of() : stored.annotated()).forEach((id, note) -> {
             if (!id.isSigned() || (key != null && stored.isSigned(id, key))) {
                 notes.put(id, note);
-            } else if (formatTwo || facts.trustsAll()) {
+            } else if ((formatTwo && !id.equals(NoteId.ENTRIES)) || facts.trustsAll()) {
                 notes.putIfAbsent(id, note);
-            } else {
+            } else if (!id.equals(NoteId.ENTRIES)) {
+                // Forged keys would remove others' entries, and true ones are claimed again by the next pass.
                 doubtful.add(id);
             }
         });

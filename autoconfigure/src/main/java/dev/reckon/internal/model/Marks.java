@@ -71,7 +71,7 @@ public final class Marks {
 
     /** The key of an annotation that is part of a record. Its groups are the reconciler, the topic and the name. */
     public static final Pattern NOTE =
-            Pattern.compile("([a-z0-9-]+)\\.(job|remembered|children|spec|record)\\.reckon\\.dev/([\\w.-]+)");
+            Pattern.compile("([a-z0-9-]+)\\.(job|remembered|children|entries|spec|record)\\.reckon\\.dev/([\\w.-]+)");
 
     private Marks() {}
 

@@ -115,7 +115,7 @@ final class PlannedPass {
 
     ResourcePlan finish() {
         PassOutcome last = outcome;
-        if (last != null) {
+        if (last != null && last.verdict().state() != State.IGNORED) {
             // If the status stays as it is, the running version has got just as far.
             boolean isNews = !spec.keepsCondition() || journal.changesStatusOf(key);
             noteEnding(last, isNews);

@@ -13,6 +13,7 @@ import dev.reckon.internal.reconcile.children.ChildSet;
 import dev.reckon.internal.reconcile.children.PassScope;
 import dev.reckon.internal.reconcile.children.RestartPlaces;
 import dev.reckon.internal.reconcile.children.RestartTurn;
+import dev.reckon.internal.reconcile.entries.StatusEntries;
 import dev.reckon.internal.reconcile.record.Remembered;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import java.util.HashMap;
@@ -82,18 +83,23 @@ final class CallFinder {
     /** Collects the calls that {@code reconcile} reaches, and returns what ended it. */
     private String replay(Map<String, Pass.IdempotentCall<?>> found) {
         PassScope scope = pretending();
-        DefaultPass pass = new DefaultPass(scope, new ChildSet(scope, ChildMemo.NONE, false), remembered) {
-            @Override
-            public <E extends Exception> String remember(String name, Pass.IdempotentCall<E> call) {
-                found.put(name, call);
-                return remembered.value(name).orElseThrow(Stop::new);
-            }
+        DefaultPass pass =
+                new DefaultPass(
+                        scope,
+                        new ChildSet(scope, ChildMemo.NONE, false),
+                        new StatusEntries(scope, StatusEntries.Memo.NONE),
+                        remembered) {
+                    @Override
+                    public <E extends Exception> String remember(String name, Pass.IdempotentCall<E> call) {
+                        found.put(name, call);
+                        return remembered.value(name).orElseThrow(Stop::new);
+                    }
 
-            @Override
-            public void forget(String name) {
-                throw new Stop();
-            }
-        };
+                    @Override
+                    public void forget(String name) {
+                        throw new Stop();
+                    }
+                };
         return new CurrentPass(real.guard(), true, unfit -> {}).during(() -> {
             try {
                 reconciler.reconcile(

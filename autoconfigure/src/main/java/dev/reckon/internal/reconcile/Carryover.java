@@ -3,6 +3,7 @@ package dev.reckon.internal.reconcile;
 import dev.reckon.Pass;
 import dev.reckon.internal.cluster.UnconfirmedWrite;
 import dev.reckon.internal.reconcile.children.ChildMemo;
+import dev.reckon.internal.reconcile.entries.StatusEntries;
 import dev.reckon.internal.reconcile.record.PrimaryRecord;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import java.util.List;
@@ -25,21 +26,38 @@ public record Carryover(
         List<UnconfirmedWrite> unconfirmed,
         PrimaryWriter.NoOps noOps,
         ChildMemo children,
+        StatusEntries.Memo entries,
         IdleRule.@Nullable Memo idleness,
         PrimaryRecord.@Nullable Memo record,
         Map<String, Pass.IdempotentCall<?>> openCalls,
         boolean cleanedUp) {
-    public static final Carryover NONE =
-            new Carryover(0, List.of(), PrimaryWriter.NoOps.NONE, ChildMemo.NONE, null, null, Map.of(), false);
+    public static final Carryover NONE = new Carryover(
+            0,
+            List.of(),
+            PrimaryWriter.NoOps.NONE,
+            ChildMemo.NONE,
+            StatusEntries.Memo.NONE,
+            null,
+            null,
+            Map.of(),
+            false);
 
     /** Returns it as if the clean-up hook had run, which a plan must not let it. */
     public Carryover afterCleanUp() {
-        return new Carryover(contentDigest, unconfirmed, noOps, children, idleness, record, openCalls, true);
+        return new Carryover(contentDigest, unconfirmed, noOps, children, entries, idleness, record, openCalls, true);
     }
 
     /** Returns the part that still holds when another replica may have acted meanwhile. */
     public Carryover forNewTerm() {
         return new Carryover(
-                0, List.of(), PrimaryWriter.NoOps.NONE, children.forNewTerm(), null, null, openCalls, false);
+                0,
+                List.of(),
+                PrimaryWriter.NoOps.NONE,
+                children.forNewTerm(),
+                StatusEntries.Memo.NONE,
+                null,
+                null,
+                openCalls,
+                false);
     }
 }

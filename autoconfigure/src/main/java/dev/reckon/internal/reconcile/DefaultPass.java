@@ -26,6 +26,7 @@ import dev.reckon.internal.reconcile.children.Announcer;
 import dev.reckon.internal.reconcile.children.ChildSet;
 import dev.reckon.internal.reconcile.children.NotReadyReason;
 import dev.reckon.internal.reconcile.children.PassScope;
+import dev.reckon.internal.reconcile.entries.StatusEntries;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.reconcile.record.KeptSpec;
 import dev.reckon.internal.reconcile.record.Remembered;
@@ -39,6 +40,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -47,6 +49,7 @@ import org.jspecify.annotations.Nullable;
 /** The {@link Pass} that a reconciler is handed. */
 class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     final OwnConditions conditions;
+    final StatusEntries entries;
 
     @Nullable
     Duration requeueAfter;
@@ -78,7 +81,8 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     private final KeptSpec keptSpec;
     private @Nullable Draft<?> draft;
 
-    DefaultPass(PassScope scope, ChildSet children, Remembered remembered) {
+    DefaultPass(PassScope scope, ChildSet children, StatusEntries entries, Remembered remembered) {
+        this.entries = entries;
         this.remembered = remembered;
         this.cluster = scope.cluster();
         this.announcer = scope.announcer();
@@ -169,6 +173,13 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
             waitFor(kind.describe(ref) + " to be evicted: " + failure.disruptionBudget());
             return false;
         }
+    }
+
+    @Override
+    public void statusEntry(KubernetesObject object, String list, Map<String, ?> key, Object entry) {
+        fence.check();
+        KindId kind = spec.statusWritable(object.getClass(), KindId.of(object));
+        entries.declare(kind, locate(kind, Ref.of(object)), object.getMetadata().getUid(), list, key, entry);
     }
 
     @Override
@@ -320,6 +331,12 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     protected KindId writable(KubernetesObject object) {
         fence.check();
         return spec.writable(object.getClass(), KindId.of(object));
+    }
+
+    @Override
+    protected boolean mayWriteOnlyStatus(KindId kind) {
+        fence.check();
+        return spec.isStatusWritable(kind) && !spec.isWritable(kind);
     }
 
     @Override

@@ -15,6 +15,9 @@ import dev.reckon.internal.reconcile.children.PassScope;
 import dev.reckon.internal.reconcile.record.KeptSpec;
 import dev.reckon.internal.view.State;
 import java.time.Duration;
+import java.util.Comparator;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -86,6 +89,10 @@ final class ReconcileCall {
     Duration requeueAfter() {
         Duration again = pruned == null ? null : pruned.lookAgain();
         again = again != null ? again : scope.restarts().lookAgain();
+        again = Stream.of(again, pass.entries.lookAgain())
+                .filter(Objects::nonNull)
+                .min(Comparator.naturalOrder())
+                .orElse(null);
         // If the server has not stored the change of the spec, a pass at once would only make it again.
         if (again == null || (again.isZero() && scope.primary().current().contentDigest() == seen.contentDigest())) {
             return pass.requeueAfter;
@@ -107,6 +114,7 @@ final class ReconcileCall {
                         changes.changeContent() || latest.contentDigest() != seen.contentDigest(),
                         pass.unfit),
                 pruneDelay);
+        pass.entries.prune(children.ranToItsEnd(), pass.unfit);
         NotReadyReason notReady = children.notReadyReason();
         if (pass.waitingFor != null) {
             return pass.waiting(State.WAITING, notReady);

@@ -64,6 +64,11 @@ final class Teardown {
     }
 
     private Ending removeChildren(PassInput.Deletion deletion, Draft.Patches changes) {
+        // The entries go first, as they may say that the children serve their objects.
+        String refusal = pass.entries.withdraw();
+        if (refusal != null) {
+            return new Ending.Returned(Verdict.waiting(State.DELETING, refusal, false), changes);
+        }
         String obstacle = null;
         if (children.hasAnyToTearDown(deletion == PassInput.Deletion.ORPHANING)) {
             obstacle = deletion == PassInput.Deletion.UNSEEN ? UNSEEN : children.tearDown();

@@ -15,6 +15,7 @@ import dev.reckon.internal.reconcile.PassOutcome;
 import dev.reckon.internal.reconcile.Verdict;
 import dev.reckon.internal.reconcile.children.ChildMemo;
 import dev.reckon.internal.reconcile.children.ChildReport;
+import dev.reckon.internal.reconcile.entries.StatusEntries;
 import dev.reckon.internal.reconcile.reads.Dependency;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.support.Clocks;
@@ -99,6 +100,7 @@ class ResourceStateTest {
                 List.of(new UnconfirmedWrite(first.kind(), first.ref(), null)),
                 PrimaryWriter.NoOps.NONE,
                 ChildMemo.NONE,
+                StatusEntries.Memo.NONE,
                 null,
                 null,
                 Map.of(),

@@ -19,8 +19,8 @@ final class State {
     private static final Pattern UID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
     private static final Pattern TIME =
             Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?(Z|[+-]\\d\\d:\\d\\d)");
-    private static final Pattern NOTE =
-            Pattern.compile(".+\\.(job|remembered|record|spec)\\.reckon\\.dev/.+|reckon\\.dev/(was-after|restart-on)");
+    private static final Pattern NOTE = Pattern.compile(
+            ".+\\.(job|remembered|record|entries|spec)\\.reckon\\.dev/.+|reckon\\.dev/(was-after|restart-on)");
     private static final Set<String> BOOKKEEPING =
             Set.of("managedFields", "resourceVersion", "generation", "reckon.dev/digest", NUDGE);
 

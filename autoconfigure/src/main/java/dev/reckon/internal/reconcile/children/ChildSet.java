@@ -195,6 +195,11 @@ public final class ChildSet {
                 : result;
     }
 
+    /** Returns whether the pruning has found no sign that the reconciler returned early. */
+    public boolean ranToItsEnd() {
+        return leftovers.ranToItsEnd();
+    }
+
     /** Returns the message of a primary that waits for a deleted child to go, if it does. */
     public @Nullable String lingering() {
         return reporter.awaiting(leftovers.first(RemovalOrder.Wait.GOING));

@@ -71,6 +71,7 @@ public final class Leftovers {
     private final Map<ObjectKey, Long> leftOutAt;
     private final Set<ObjectKey> successors;
     private String warning;
+    private boolean ranToItsEnd;
     private Map<StoredObject, Decision> decisions = Map.of();
 
     Leftovers(PassScope scope, ChildFinder finder, ChildExecutor executor, JobRuns jobs, Memo previous) {
@@ -93,6 +94,10 @@ public final class Leftovers {
     /** Returns the last decision on each undeclared child that the rules have looked at. */
     Map<StoredObject, Decision> decisions() {
         return decisions;
+    }
+
+    boolean ranToItsEnd() {
+        return ranToItsEnd;
     }
 
     /** Takes in that the pass has declared a child, and perhaps created it. */
@@ -149,6 +154,7 @@ public final class Leftovers {
         if (rules.isComplete() && first(Doubt.REQUEUED) == null) {
             jobs.keepOnly(declared.keySet());
         }
+        ranToItsEnd = rules.ranToItsEnd() && first(Doubt.REQUEUED) == null;
         warn();
         Result result = result(pass, delay, now);
         // The rolls have left their step to a pass that works from the new spec.

@@ -239,6 +239,19 @@ public final class ReconcilerFeeds {
         }
     }
 
+    /**
+     * Returns an index of the engine's own, and adds it at the first call. Its readers hear of changes from then on.
+     */
+    public Index index(KindId kind, String name, Function<StoredObject, Collection<String>> values) {
+        return indexes.computeIfAbsent(kind, unused -> new ConcurrentHashMap<>())
+                .computeIfAbsent("reckon.dev/" + name, unused -> new Index(values));
+    }
+
+    /** Returns the primaries whose last or running pass has a dependency. */
+    public synchronized Set<Ref> readersOf(Dependency read) {
+        return Set.copyOf(readers.get(read));
+    }
+
     public @Nullable Index index(KindId kind, String name) {
         return indexes.getOrDefault(kind, Map.of()).get(name);
     }

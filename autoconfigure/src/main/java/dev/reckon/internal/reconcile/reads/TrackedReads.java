@@ -172,7 +172,7 @@ public final class TrackedReads {
         return new ArrayList<>();
     }
 
-    private void track(Dependency read) {
+    public void track(Dependency read) {
         if (made.add(read)) {
             feeds.track(reader, read);
         }

@@ -51,7 +51,7 @@ public final class Unlabelled {
                         primaries.peekAll().stream().map(StoredObject::uid).collect(Collectors.toSet());
                 search.byOwner = caches
                         .search(
-                                kind,
+                                kind.metadataOnly(),
                                 new Scope(namespace, LabelSelector.parse("!" + Marks.RECONCILER), ""),
                                 object -> owners.contains(object.ownerUid()))
                         .stream()

@@ -1,0 +1,105 @@
+package dev.reckon.internal.reconcile.entries;
+
+import dev.reckon.Ref;
+import dev.reckon.TerminalException;
+import dev.reckon.internal.cache.Caches;
+import dev.reckon.internal.cache.Index;
+import dev.reckon.internal.client.Scope;
+import dev.reckon.internal.decide.EntryClaim;
+import dev.reckon.internal.decide.EntryKey;
+import dev.reckon.internal.decide.NoteId;
+import dev.reckon.internal.decide.StoredRecord;
+import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.LabelSelector;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.reads.Dependency;
+import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
+import dev.reckon.internal.reconcile.reads.TrackedReads;
+import dev.reckon.internal.spec.OperatorSpec;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Predicate;
+
+/**
+ * Finds the entries that a primary has, and tells them from those of another primary with the same key. It only reads.
+ */
+final class EntryFinder {
+    private final Caches caches;
+    private final TrackedReads reads;
+    private final ReconcilerFeeds feeds;
+    private final StoredObject primary;
+
+    EntryFinder(Caches caches, TrackedReads reads, StoredObject primary) {
+        this.caches = caches;
+        this.reads = reads;
+        this.feeds = reads.feeds();
+        this.primary = primary;
+    }
+
+    /** Returns the cached objects that have an entry. From then on, a change to such an object causes a pass. */
+    List<StoredObject> cached(EntryClaim claim) {
+        EntryKey key = claim.key();
+        Index index = feeds.index(
+                key.kind(),
+                key.list() + key.fields().keySet(),
+                object -> key.itemsOf(object).asList().stream()
+                        .map(item -> object.ref().namespace() + " " + key.valuesOf(item))
+                        .toList());
+        return reads.byIndex(key.kind(), index, claim.id());
+    }
+
+    /** Returns whether an object can have an entry and yet be in no cache. */
+    boolean mayMiss(KindId kind) {
+        return feeds.spec().selectors().containsKey(kind);
+    }
+
+    List<StoredObject> live(EntryClaim claim) {
+        EntryKey key = claim.key();
+        return caches.search(
+                key.kind(),
+                new Scope(claim.namespace(), LabelSelector.ALL, ""),
+                object -> !key.oursAmong(key.itemsOf(object)).isEmpty());
+    }
+
+    /**
+     * Returns the test for the entries that another primary may want. A key that does not name its primary is shared,
+     * and each would otherwise remove the entries of the others. So each notes what it declares, and that it has
+     * declared all, as dependencies, which last until its next pass has ended.
+     */
+    Predicate<Ref> wantedByOthers(EntryClaim claim, List<Ref> declared) {
+        List<Ref> others = feeds.primary().byIndex(claimants(), claim.toString()).stream()
+                .map(StoredObject::ref)
+                .filter(ref -> !ref.equals(primary.ref()))
+                .toList();
+        if (others.isEmpty()) {
+            return object -> false;
+        }
+        declared.forEach(object -> reads.track(mark(claim, object)));
+        reads.track(mark(claim, claim));
+        boolean allKnown = feeds.readersOf(mark(claim, claim)).containsAll(others);
+        return object -> !allKnown || !Collections.disjoint(feeds.readersOf(mark(claim, object)), others);
+    }
+
+    /** A forged claim can only keep an entry, so it needs no signature here. */
+    private Index claimants() {
+        OperatorSpec spec = feeds.spec();
+        return feeds.index(spec.primaryKind(), "claimants", object -> {
+            try {
+                return EntryClaim.parse(
+                                new StoredRecord(object, spec.names(), true)
+                                        .claimed()
+                                        .get(NoteId.ENTRIES),
+                                spec)
+                        .stream()
+                        .map(EntryClaim::toString)
+                        .toList();
+            } catch (TerminalException forged) {
+                return List.of();
+            }
+        });
+    }
+
+    private static Dependency mark(EntryClaim claim, Object what) {
+        return new Dependency(claim.key().kind(), null, List.of(claim, what));
+    }
+}
