@@ -38,6 +38,18 @@ public interface Reconciler<T extends KubernetesObject> {
     default void observe(T resource, Pass pass) throws Exception {}
 
     /**
+     * Returns whether a resource is this reconciler's, as by a class name in its spec. One that is not gets no pass, no
+     * write and no Event. One that stops being so loses this reconciler's finalizer and status entries, and keeps its
+     * children. {@link CleanUp#cleanUp} is not called for it.
+     *
+     * <p>It is asked before each pass, and on a standby too, so it must be quick and change nothing. If the answer
+     * depends on another object, wake the resource with {@link Setup#watch}.
+     */
+    default boolean handles(T resource) {
+        return true;
+    }
+
+    /**
      * Returns whether a resource is paused, as by a field of its spec. Then nothing is done for it, not even its
      * clean-up. The annotation {@code reckon.dev/paused: "true"} pauses it too.
      */

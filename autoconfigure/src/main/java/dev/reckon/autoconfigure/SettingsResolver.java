@@ -214,10 +214,8 @@ final class SettingsResolver {
 
     private static void checkCondition(OperatorSpec spec, Set<OperatorSpec> earlier) {
         for (OperatorSpec other : earlier) {
-            // With selectors, the two may well divide the kind between them.
-            boolean overlap = spec.primaryKind().equals(other.primaryKind())
-                    && !(spec.selectors().containsKey(spec.primaryKind())
-                            && other.selectors().containsKey(spec.primaryKind()));
+            boolean overlap =
+                    spec.primaryKind().equals(other.primaryKind()) && !(takesAPart(spec) && takesAPart(other));
             if (overlap && spec.keepsCondition() && spec.condition().equals(other.condition())) {
                 throw new InvalidSetupException(
                         "The reconcilers " + other.name() + " and " + spec.name() + " both keep the condition "
@@ -225,6 +223,10 @@ final class SettingsResolver {
                         "Give one of them another, with @Operator(condition = \"...\").");
             }
         }
+    }
+
+    private static boolean takesAPart(OperatorSpec spec) {
+        return spec.selectors().containsKey(spec.primaryKind()) || spec.sharesPrimaries();
     }
 
     private static void checkFormerNames(OperatorSpec spec, Set<OperatorSpec> earlier) {

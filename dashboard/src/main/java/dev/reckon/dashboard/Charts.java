@@ -19,7 +19,7 @@ final class Charts {
 
     public int total(ReconcilerView reconciler) {
         return reconciler.resources().entrySet().stream()
-                .mapToInt(entry -> entry.getKey() == State.DELETED ? 0 : entry.getValue())
+                .mapToInt(entry -> counts(entry.getKey()) ? entry.getValue() : 0)
                 .sum();
     }
 
@@ -31,7 +31,7 @@ final class Charts {
         for (State state : State.values()) {
             int count = reconciler.resources().getOrDefault(state, 0);
             if (count > 0) {
-                double width = state == State.DELETED ? 0 : 100.0 * count / total;
+                double width = counts(state) ? 100.0 * count / total : 0;
                 shares.add(new Share(state, count, from, width));
                 from += width;
             }
@@ -44,6 +44,10 @@ final class Charts {
                 bars("passes", reconciler.reconciles(), reconciler, Activity::reconciles),
                 bars("conflicts", reconciler.conflicts(), reconciler, Activity::conflicts),
                 bars("requeues", reconciler.requeues(), reconciler, Activity::requeues));
+    }
+
+    private static boolean counts(State state) {
+        return state != State.DELETED && state != State.IGNORED;
     }
 
     private static Series bars(String name, long total, ReconcilerView reconciler, ToIntFunction<Activity> value) {

@@ -52,6 +52,8 @@ public final class Controller {
     private final MappedEvents mapped;
     private final Threads threads;
     private @Nullable Workers workers;
+    // Null unless this replica can be a standby, and the reconciler leaves some primaries to others.
+    private volatile @Nullable TypedReconciler<?> sharing;
     private long nextResync;
 
     /** The function gives each new primary a listener. */
@@ -114,6 +116,10 @@ public final class Controller {
                 threads,
                 observations);
         workers.start();
+        if (settings.election() != null && spec.sharesPrimaries()) {
+            sharing = reconciliation.reconciler();
+            feeds.primary().peekAll().forEach(primary -> mapped.ask(primary.ref(), reconciliation.reconciler()));
+        }
     }
 
     public boolean isSynced() {
@@ -223,6 +229,10 @@ public final class Controller {
             warnIfFinalizerIsStranded(change.latest());
         }
         dispatcher.onPrimary(change, origin);
+        TypedReconciler<?> reconciler = sharing;
+        if (reconciler != null && dispatcher.term() == 0) {
+            mapped.ask(change.latest().ref(), reconciler);
+        }
     }
 
     private void warnIfFinalizerIsStranded(StoredObject departed) {

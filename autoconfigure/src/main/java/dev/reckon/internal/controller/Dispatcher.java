@@ -206,6 +206,15 @@ final class Dispatcher {
         });
     }
 
+    /** Shows on a standby whether the reconciler handles a resource, which on the leader its pass does. */
+    void ignored(Ref ref, boolean ignored) {
+        withResource(ref, resource -> {
+            if (term == 0) {
+                resource.listener().ignored(ignored);
+            }
+        });
+    }
+
     void resync() {
         change(() -> resources.all().forEach(each -> add(each, Trigger.of(Cause.Type.RESYNC), Priority.BACKLOG)));
     }

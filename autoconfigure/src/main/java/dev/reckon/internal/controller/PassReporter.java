@@ -27,7 +27,11 @@ final class PassReporter {
     void verdict(ActivePass pass, Verdict verdict) {
         StoredObject primary = pass.primary();
         boolean outage = (verdict.isRequestFailure() || verdict.retry() == Verdict.Retry.SOON) && health.isUnsettled();
-        if (verdict.state() == State.FAILED && !outage) {
+        if (verdict.isSilent()) {
+            if (verdict.state() == State.FAILED && pass.isNew(verdict)) {
+                LOG.warn("{} is left as it is, since it may be another controller's. {}", primary, verdict.message());
+            }
+        } else if (verdict.state() == State.FAILED && !outage) {
             events.raise(primary, true, verdict.reason(), verdict.message());
             if (pass.isNew(verdict) && verdict.isReconcilerError()) {
                 LOG.error(

@@ -50,6 +50,9 @@ public interface ResourceListener {
 
     void paused(boolean paused);
 
+    /** A standby has asked the reconciler whether it handles the resource. */
+    void ignored(boolean ignored);
+
     /** This replica no longer leads. */
     void stoodBy(@Nullable StoredObject primary);
 

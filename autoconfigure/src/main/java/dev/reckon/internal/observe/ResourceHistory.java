@@ -49,6 +49,7 @@ public final class ResourceHistory implements ResourceListener {
     private @Nullable Loop loop;
     private boolean running;
     private boolean paused;
+    private boolean ignored;
     private @Nullable Instant deletedAt;
     private long reconciles;
     private long conflicts;
@@ -121,6 +122,9 @@ public final class ResourceHistory implements ResourceListener {
         if (verdict.state() == State.PAUSED) {
             pausedBecause(verdict, pass.causes());
             return;
+        } else if (verdict.state() == State.IGNORED) {
+            ignoredBecause(verdict);
+            return;
         }
         history.all.metrics.pass(history.reconciler, verdict.result(), pass.nanos());
         history.activity.add(ActivityLog.Count.RECONCILES);
@@ -133,6 +137,7 @@ public final class ResourceHistory implements ResourceListener {
             reconciles++;
             lastPassAtMicros = view.startedAtMicros();
             if (verdict.state() != null) {
+                ignored = false;
                 paused = false;
                 last = LastState.of(verdict, false);
                 observedGeneration = pass.generation();
@@ -193,6 +198,12 @@ public final class ResourceHistory implements ResourceListener {
     }
 
     @Override
+    public synchronized void ignored(boolean ignored) {
+        this.ignored = ignored;
+        recount();
+    }
+
+    @Override
     public synchronized void loop(@Nullable Loop found) {
         if (found != null && loop == null) {
             history.all.metrics.loop(history.reconciler, found.type());
@@ -215,7 +226,9 @@ public final class ResourceHistory implements ResourceListener {
                 ref.namespace(),
                 ref.name(),
                 state,
-                state == State.DELETED || state == State.PENDING ? "" : last.message(),
+                state == State.DELETED || state == State.PENDING
+                        ? ""
+                        : state == State.IGNORED && last.state() != state ? Verdict.IGNORED.message() : last.message(),
                 running,
                 paused,
                 generation == 0 ? null : generation,
@@ -306,8 +319,17 @@ public final class ResourceHistory implements ResourceListener {
                 .toList();
         running = false;
         paused = true;
+        ignored = false;
         last = LastState.of(verdict, false);
         recount();
+    }
+
+    private synchronized void ignoredBecause(Verdict verdict) {
+        running = false;
+        paused = false;
+        related = Related.NONE;
+        last = LastState.of(verdict, false);
+        ignored(true);
     }
 
     private void followStatus(@Nullable StoredObject primary) {
@@ -330,6 +352,8 @@ public final class ResourceHistory implements ResourceListener {
             return State.DELETED;
         } else if (last.state() == State.STUCK) {
             return State.STUCK;
+        } else if (ignored) {
+            return State.IGNORED;
         } else if (paused || last.state() == State.PAUSED) {
             // Once it is resumed, nothing is known until its next pass.
             return paused ? State.PAUSED : State.PENDING;

@@ -9,6 +9,9 @@ sealed interface Ending {
     /** The primary is paused, and the reconciler was not called. */
     record Paused(Verdict verdict) implements Ending {}
 
+    /** The primary may not be this reconciler's, so nothing is written to it. */
+    record Ignored(Verdict verdict) implements Ending {}
+
     /** The reconciler or its clean-up hook has returned. */
     record Returned(Verdict verdict, Draft.Patches changes) implements Ending {}
 

@@ -9,6 +9,7 @@ import dev.reckon.internal.reconcile.children.ChildSet;
 import dev.reckon.internal.reconcile.children.NotReadyReason;
 import dev.reckon.internal.reconcile.children.PassScope;
 import dev.reckon.internal.reconcile.children.RestartTurn;
+import dev.reckon.internal.reconcile.entries.StatusEntries;
 import dev.reckon.internal.reconcile.record.KeptSpec;
 import dev.reckon.internal.reconcile.record.PrimaryRecord;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
@@ -43,6 +44,7 @@ final class PassEnding {
     private final DefaultPass pass;
     private final IdleRule idle;
     private final RestartTurn restarts;
+    private final StatusEntries entries;
     private final boolean failedBefore;
 
     PassEnding(PassScope scope, ChildSet children, DefaultPass pass, IdleRule idle, boolean failedBefore) {
@@ -54,6 +56,7 @@ final class PassEnding {
         this.pass = pass;
         this.idle = idle;
         this.restarts = scope.restarts();
+        this.entries = pass.entries;
         this.failedBefore = failedBefore;
     }
 
@@ -61,6 +64,8 @@ final class PassEnding {
     Written write(Ending ending) {
         if (ending instanceof Ending.Threw threw) {
             return failed(threw, List.of());
+        } else if (ending instanceof Ending.Ignored ignored) {
+            return new Written(ignored.verdict(), List.of(), false);
         }
         Draft.Patches changes = Draft.Patches.none();
         try {
@@ -78,6 +83,7 @@ final class PassEnding {
                 if (verdict.state() == State.READY
                         && primary.hasFinalizer()
                         && !spec.cleansUp()
+                        && !entries.exist()
                         && !children.needsFinalizer()) {
                     primary.finalizer(false);
                 }
@@ -146,6 +152,7 @@ final class PassEnding {
             }
             if (!paused) {
                 want.accept(idle.condition());
+                entries.condition().ifPresent(want);
                 want.accept(restarts.condition(verdict.state() == State.READY));
             }
             want.accept(Pause.condition(spec, verdict));

@@ -21,6 +21,7 @@ import dev.reckon.internal.reconcile.children.ChildSet;
 import dev.reckon.internal.reconcile.children.PassGuard;
 import dev.reckon.internal.reconcile.children.PassScope;
 import dev.reckon.internal.reconcile.children.RestartTurn;
+import dev.reckon.internal.reconcile.entries.StatusEntries;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.reconcile.record.PrimaryRecord;
 import dev.reckon.internal.reconcile.record.Remembered;
@@ -46,6 +47,7 @@ public final class PassExecutor {
     private final PassScope scope;
     private final ChildSet children;
     private final Remembered remembered;
+    private final StatusEntries entries;
     private final DefaultPass pass;
     private final IdleRule idle;
     private final ReconcileCall reconcile;
@@ -92,8 +94,14 @@ public final class PassExecutor {
                         : previous.children(),
                 input.resync());
         this.remembered = new Remembered(record, input.primary(), spec, guard::checkCurrent, previous.openCalls());
-        this.pass = new DefaultPass(scope, children, remembered);
-        this.idle = new IdleRule(spec, primary, usage::isUsed, children::hasChildrenAtStake, previous.idleness());
+        this.entries = new StatusEntries(scope, previous.entries());
+        this.pass = new DefaultPass(scope, children, entries, remembered);
+        this.idle = new IdleRule(
+                spec,
+                primary,
+                usage::isUsed,
+                () -> entries.exist() || children.hasChildrenAtStake(),
+                previous.idleness());
         this.reconcile = new ReconcileCall(shared, scope, children, pass, usage, idle);
         this.teardown = new Teardown(reconciler, scope, children, pass, previous.cleanedUp());
         this.ending = new PassEnding(scope, children, pass, idle, input.failedBefore());
@@ -126,6 +134,11 @@ public final class PassExecutor {
             if (known == null || Versions.isNewer(seen.version(), known.version())) {
                 return superseded("is gone, or was restored from a backup");
             }
+            Ending ignored = reconciler.sharesPrimaries() ? new Handover(reconciler, scope, entries).run() : null;
+            if (ignored != null) {
+                return ignored;
+            }
+            primary.onlyWhile(reconciler::handles);
             Verdict paused = Pause.of(seen, spec, reconciler);
             if (paused == null && !scope.writer().unconfirmed().isEmpty() && !confirmWrites()) {
                 return superseded("has a newer state, which has only now come to light");
@@ -146,7 +159,8 @@ public final class PassExecutor {
                         seen + " cannot be converted to " + seen.kind().apiVersion()
                                 + ", so it is not reconciled. Correct it through the version that it is stored in. The operator's log has the cause.");
             }
-            new RenameCheck(scope.reconcilers(), scope.reads(), seen).run(input.startup());
+            new RenameCheck(scope.reconcilers(), scope.reads(), seen)
+                    .run(input.startup(), reconciler.sharesPrimaries());
             children.gather(input.vanished());
             return seen.isDeleting() ? teardown.run(input, usage, remembered) : reconcile.run();
         } catch (Throwable thrown) {
@@ -180,6 +194,7 @@ public final class PassExecutor {
                 scope.writer().unconfirmed(),
                 primary.noOps(),
                 children.memo(),
+                entries.memo(),
                 idle.memo(),
                 record.memo(),
                 remembered.openCalls(),

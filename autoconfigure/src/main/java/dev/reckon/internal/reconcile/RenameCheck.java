@@ -42,11 +42,11 @@ final class RenameCheck {
     }
 
     /**
-     * Throws if another name has kept this reconciler's condition, and has left something behind. With no condition,
-     * that name may as well be another application's, so it only warns.
+     * Throws if another name has kept this reconciler's condition, and has left something behind. With no condition, or
+     * primaries that change hands, that name may as well be another application's, so it only warns.
      */
-    void run(boolean startup) {
-        if (spec.keepsCondition()) {
+    void run(boolean startup, boolean sharesPrimaries) {
+        if (spec.keepsCondition() && !sharesPrimaries) {
             for (ManagedFields entry : primary.managedFields()) {
                 String name = Marks.reconcilerOf(entry.manager());
                 if (name != null

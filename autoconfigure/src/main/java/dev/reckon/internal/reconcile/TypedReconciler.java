@@ -16,6 +16,7 @@ public final class TypedReconciler<T extends KubernetesObject> {
     private final Class<T> type;
     private final boolean observes;
     private final boolean pauses;
+    private final boolean shares;
 
     private TypedReconciler(Reconciler<T> reconciler, Class<T> type, Class<?> declared) {
         this.reconciler = reconciler;
@@ -23,6 +24,7 @@ public final class TypedReconciler<T extends KubernetesObject> {
         // Each costs a copy of the primary, which most reconcilers can do without.
         this.observes = overrides(declared, "observe", KubernetesObject.class, Pass.class);
         this.pauses = overrides(declared, "isPaused", KubernetesObject.class);
+        this.shares = overrides(declared, "handles", KubernetesObject.class);
     }
 
     @SuppressWarnings("unchecked") // The spec took the type from this very reconciler.
@@ -36,6 +38,14 @@ public final class TypedReconciler<T extends KubernetesObject> {
 
     Draft<?> draft(PassScope scope, StoredObject primary) {
         return Draft.ofPrimary(primary, type, scope.lent());
+    }
+
+    public boolean sharesPrimaries() {
+        return shares;
+    }
+
+    public boolean handles(StoredObject primary) {
+        return !shares || reconciler.handles(primary.as(type));
     }
 
     boolean isPaused(StoredObject primary) {

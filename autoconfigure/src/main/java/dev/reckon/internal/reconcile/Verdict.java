@@ -68,10 +68,28 @@ public record Verdict(
 
     private static final String REQUEST_FAILED = "RequestFailed";
     private static final String ERROR = "Error";
+    private static final String UNDECIDED = "Undecided";
     private static final String UNPLANNED = "Unplanned";
 
     static final Verdict READY = of(PassView.Result.SUCCESS, State.READY, "Reconciled", "", Retry.NONE);
     static final Verdict DELETING = of(PassView.Result.SUCCESS, State.DELETING, "Deleting", "", Retry.NONE);
+
+    public static final Verdict IGNORED =
+            of(PassView.Result.WAITING, State.IGNORED, "Ignored", "The reconciler does not handle it.", Retry.NONE);
+
+    /** Returns a failure of which a resource that may be someone else's must show nothing. */
+    static Verdict undecided(Throwable thrown, Redactor redactor) {
+        Verdict failure = of(thrown, redactor, false).cleaned(redactor);
+        return new Verdict(
+                failure.result,
+                failure.state,
+                UNDECIDED,
+                failure.message,
+                failure.failure,
+                failure.retry,
+                failure.atLeast,
+                failure.cause);
+    }
 
     static Verdict waiting(State state, String message, boolean poll) {
         return of(
@@ -228,6 +246,11 @@ public record Verdict(
     /** Returns whether the API server, not the reconciler, is the cause. */
     public boolean isRequestFailure() {
         return reason.equals(REQUEST_FAILED);
+    }
+
+    /** Returns whether the resource may be someone else's, and so gets no Event. */
+    public boolean isSilent() {
+        return state == State.IGNORED || reason.equals(UNDECIDED);
     }
 
     /** Returns whether a plan could not go on, since it may not call the outside. */

@@ -13,6 +13,8 @@ public enum State {
     /** It has had no pass on this replica yet, and with an election, its conditions tell of none either. */
     PENDING,
     READY,
+    /** The reconciler does not handle it. */
+    IGNORED,
     /** It is gone, and its entry will expire. */
     DELETED
 }

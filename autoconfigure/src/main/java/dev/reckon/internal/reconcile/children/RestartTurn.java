@@ -1,6 +1,7 @@
 package dev.reckon.internal.reconcile.children;
 
 import com.google.gson.JsonObject;
+import dev.reckon.internal.cluster.Draft;
 import dev.reckon.internal.decide.RestartStage;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
@@ -53,6 +54,14 @@ public final class RestartTurn {
             stage = queued ? stage : RestartStage.RESTARTING;
         }
         return !queued;
+    }
+
+    /** Gives up the place of a primary that will get no further pass. */
+    public void leave() {
+        if (stage != RestartStage.NONE) {
+            primary.keepGeneration(true);
+            primary.finish(Draft.Patches.none(), List.of(conditionOf(RestartStage.NONE)));
+        }
     }
 
     public @Nullable Duration lookAgain() {

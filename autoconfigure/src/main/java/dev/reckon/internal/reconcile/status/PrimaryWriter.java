@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +60,7 @@ public final class PrimaryWriter {
     private boolean overtaken;
     private boolean inDoubt;
     private boolean keepsGeneration;
+    private Predicate<StoredObject> ours = state -> true;
 
     public PrimaryWriter(KubeCluster cluster, ObjectWriter writer, OperatorSpec spec, NoOps noOps, StoredObject seen) {
         this.cluster = cluster;
@@ -141,6 +143,11 @@ public final class PrimaryWriter {
      */
     public void keepGeneration(boolean keep) {
         keepsGeneration |= keep;
+    }
+
+    /** Ends the writes once someone else's change makes the primary fail a test. */
+    public void onlyWhile(Predicate<StoredObject> test) {
+        ours = test;
     }
 
     /** Returns a number that changes when the spec does. */
@@ -304,7 +311,9 @@ public final class PrimaryWriter {
     /** Moves on to a state that someone else wrote. */
     private void adopt(StoredObject live) {
         raced = true;
-        overtaken |= isNewGeneration(current, live, hasStatus) || live.isDeleting() != current.isDeleting();
+        overtaken |= isNewGeneration(current, live, hasStatus)
+                || live.isDeleting() != current.isDeleting()
+                || !ours.test(live);
         boolean nothingOfNote = fingerprint(live, spec.wakeOnStatus()) == fingerprint(current, spec.wakeOnStatus());
         if (!overtaken && nothingOfNote && accounted.version().equals(current.version())) {
             accounted = live;

@@ -1,0 +1,58 @@
+package dev.reckon.internal.reconcile;
+
+import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.children.PassScope;
+import dev.reckon.internal.reconcile.entries.StatusEntries;
+import dev.reckon.internal.view.State;
+import org.jspecify.annotations.Nullable;
+
+/** The work of a pass whose primary is not this reconciler's: it takes back what it left there while it was. */
+final class Handover {
+    private final TypedReconciler<?> reconciler;
+    private final PassScope scope;
+    private final StatusEntries entries;
+
+    Handover(TypedReconciler<?> reconciler, PassScope scope, StatusEntries entries) {
+        this.reconciler = reconciler;
+        this.scope = scope;
+        this.entries = entries;
+    }
+
+    /** Returns null if the reconciler handles the primary. */
+    @Nullable
+    Ending run() {
+        StoredObject seen = scope.primary().current();
+        boolean wasOurs = scope.reads().feeds().spec().names().stream()
+                .map(Marks::manager)
+                .anyMatch(seen::isManagedBy);
+        try {
+            if (reconciler.handles(seen)) {
+                return null;
+            }
+        } catch (RuntimeException e) {
+            if (wasOurs) {
+                throw e;
+            }
+            return new Ending.Ignored(Verdict.undecided(e, scope.redactor()));
+        }
+        try {
+            return new Ending.Ignored(scope.primary().hasFinalizer() || wasOurs ? release() : Verdict.IGNORED);
+        } catch (RuntimeException e) {
+            return new Ending.Ignored(Verdict.undecided(e, scope.redactor()));
+        }
+    }
+
+    private Verdict release() {
+        if (scope.primary().hasFinalizer()) {
+            scope.record().open();
+            String obstacle = entries.withdraw();
+            if (obstacle != null) {
+                return Verdict.waiting(State.IGNORED, obstacle, true);
+            }
+        }
+        scope.restarts().leave();
+        scope.primary().finalizer(false);
+        return Verdict.IGNORED;
+    }
+}
