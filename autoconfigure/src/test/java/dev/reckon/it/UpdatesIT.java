@@ -211,7 +211,7 @@ class UpdatesIT extends OnACluster {
         kube.installCrds(Crds.of("Grower", true));
 
         kube.await("growers", "g", grower -> grower.text("status.echo").equals("new"));
-        assertThat(logs.warnings("status.echo")).hasSize(1);
+        assertThat(logs.warnings("unknown field \"status.echo\"")).hasSize(1);
     }
 
     @Test

@@ -41,6 +41,10 @@ final class Credentials {
     private static final SecureRandom RANDOM = new SecureRandom();
     private static final X500Name ISSUER = new X500Name("CN=reckon-testkit");
 
+    // Every watch is a new connection, and Java checks an RSA signature many times faster than an elliptic one. The key
+    // is slow to make, so all control planes of a JVM share it.
+    private static final KeyPair SERVER_KEYS = rsaKeys();
+
     private final Path folder;
     private final KeyPair authorityKeys;
     private final String token = randomHex(24);
@@ -55,7 +59,7 @@ final class Credentials {
                 certificate(ISSUER, authorityKeys)
                         .addExtension(Extension.basicConstraints, true, new BasicConstraints(true))
                         .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign)));
-        KeyPair serverKeys = ellipticKeys();
+        KeyPair serverKeys = SERVER_KEYS;
         GeneralName[] names = {
             new GeneralName(GeneralName.iPAddress, Ports.HOST), new GeneralName(GeneralName.dNSName, "localhost")
         };
@@ -99,9 +103,7 @@ final class Credentials {
             return;
         }
         try {
-            KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
-            generator.initialize(2048);
-            KeyPair keys = generator.generateKeyPair();
+            KeyPair keys = rsaKeys();
             sign(
                     "admin",
                     certificate(new X500Name("O=system:masters,CN=admin-by-certificate"), keys)
@@ -112,6 +114,16 @@ final class Credentials {
             pem("admin.key", "PRIVATE KEY", keys.getPrivate().getEncoded());
         } catch (IOException | GeneralSecurityException e) {
             throw new IllegalStateException("Cannot issue a client certificate in " + folder, e);
+        }
+    }
+
+    private static KeyPair rsaKeys() {
+        try {
+            KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
+            generator.initialize(2048);
+            return generator.generateKeyPair();
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("This JVM cannot generate keys: " + e, e);
         }
     }
 
