@@ -52,6 +52,24 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>org.apache.maven</groupId>
+      <artifactId>maven-core</artifactId>
+      <version>3.9.9</version>
+      <scope>provided</scope>
+      <exclusions>
+        <!-- Only MavenProject is used. -->
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.palantir.javapoet</groupId>
+      <artifactId>javapoet</artifactId>
+      <version>0.23.0</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.maven.plugin-tools</groupId>
       <artifactId>maven-plugin-annotations</artifactId>
       <version>3.16.0</version>
@@ -108,6 +126,10 @@
         </executions>
       </plugin>
       <plugin>
+        <!-- Named so that it comes before the descriptor, which shares its phase. -->
+        <artifactId>maven-compiler-plugin</artifactId>
+      </plugin>
+      <plugin>
         <artifactId>maven-plugin-plugin</artifactId>
         <version>3.16.0</version>
         <configuration>
@@ -117,6 +139,13 @@
             <mojoDependency>none:none</mojoDependency>
           </mojoDependencies>
         </configuration>
+        <executions>
+          <execution>
+            <!-- Earlier than by default, since the sample app needs the plugin in order to compile. -->
+            <id>default-descriptor</id>
+            <phase>compile</phase>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

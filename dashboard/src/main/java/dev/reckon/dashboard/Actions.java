@@ -62,7 +62,8 @@ final class Actions {
             throw new Problem(HttpStatus.CONFLICT, "This resource is deleted, so there is nothing to " + action + ".");
         }
         if (resource.state() == State.IGNORED && action.equals("pause")) {
-            throw new Problem(HttpStatus.CONFLICT, "The reconciler does not handle this resource, and writes nothing to it.");
+            throw new Problem(
+                    HttpStatus.CONFLICT, "The reconciler does not handle this resource, and writes nothing to it.");
         }
         // Resuming stays possible, so that a pause can be lifted after the leadership has moved.
         if (!registry.isLeader() && !action.equals("resume")) {

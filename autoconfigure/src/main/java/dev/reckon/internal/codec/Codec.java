@@ -94,7 +94,7 @@ public final class Codec {
             for (String field : List.of("observedGeneration", "conditions")) {
                 JsonElement kept = read.ofStatus(field);
                 if (kept != null) {
-                    Trees.ensure(tree, "status").add(field, kept);
+                    Trees.ensure(tree, "status").asMap().putIfAbsent(field, kept);
                 }
             }
         }

@@ -44,7 +44,7 @@ import org.springframework.test.context.ContextCustomizerFactories;
 public @interface ReckonTest {
     /**
      * Spring resource patterns of the CRDs to install, such as {@code file:deploy/crds/*.yaml}. By default, those that
-     * Reckon's build step generates, in {@code META-INF/reckon/crds} on the class path.
+     * Reckon's build step generates, and those that it makes classes from.
      */
     String[] crds() default {};
 

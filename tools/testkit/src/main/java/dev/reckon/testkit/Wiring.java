@@ -21,7 +21,7 @@ import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 /** Connects a Spring application to a test's control plane, and to no other cluster. */
 final class Wiring {
     static final String NAMESPACES = "reckon.namespaces";
-    private static final String GENERATED_CRDS = "classpath*:META-INF/reckon/crds/*.yaml";
+    private static final String GENERATED_CRDS = "classpath*:META-INF/reckon/crds*/*.yaml";
     private static final String API_CLIENT = "io.kubernetes.client.openapi.ApiClient";
 
     private Wiring() {}
