@@ -66,7 +66,14 @@
         </configuration>
         <executions>
           <execution>
-            <!-- The default, stated so that earlier phases do not need the plugin, which this reactor builds. -->
+            <!-- Both phases are the defaults, stated so that earlier ones do not need the plugin, which this reactor builds. -->
+            <id>models</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>models</goal>
+            </goals>
+          </execution>
+          <execution>
             <phase>process-classes</phase>
             <goals>
               <goal>generate</goal>

@@ -6,6 +6,7 @@ resources:
 - databases.samples.reckon.dev.yaml
 - etcdclusters.samples.reckon.dev.yaml
 - pages.samples.reckon.dev.yaml
+- routers.samples.reckon.dev.yaml
 - schedules.samples.reckon.dev.yaml
 - webapps.samples.reckon.dev.yaml
 - workerpools.samples.reckon.dev.yaml

@@ -82,14 +82,17 @@ rules:
   resources: [poddisruptionbudgets]
   verbs: [create, delete, get, list, patch, watch]
 - apiGroups: [samples.reckon.dev]
-  resources: [buckets, databases, etcdclusters, pages, schedules, webapps, workerpools]
+  resources: [buckets, databases, etcdclusters, pages, routers, schedules, webapps, workerpools]
   verbs: [get, list, patch, watch]
 - apiGroups: [samples.reckon.dev]
-  resources: [buckets/finalizers, databases/finalizers, etcdclusters/finalizers, pages/finalizers, schedules/finalizers, webapps/finalizers, workerpools/finalizers]
+  resources: [buckets/finalizers, databases/finalizers, etcdclusters/finalizers, pages/finalizers, routers/finalizers, schedules/finalizers, webapps/finalizers, workerpools/finalizers]
   verbs: [update]
 - apiGroups: [samples.reckon.dev]
-  resources: [buckets/status, databases/status, etcdclusters/status, pages/status, schedules/status, webapps/status, workerpools/status]
+  resources: [buckets/status, databases/status, etcdclusters/status, pages/status, routers/status, routes/status, schedules/status, webapps/status, workerpools/status]
   verbs: [patch]
+- apiGroups: [samples.reckon.dev]
+  resources: [routes]
+  verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -83,6 +83,22 @@ kind: Schedule
 metadata: {name: backup}
 spec: {cron: 30 2 * * *, image: "backup:1"}
 ---
+# One Router is ours, and the other is left to its own controller.
+apiVersion: samples.reckon.dev/v1
+kind: Router
+metadata: {name: edge}
+spec: {className: reckon}
+---
+apiVersion: samples.reckon.dev/v1
+kind: Router
+metadata: {name: mesh}
+spec: {className: other}
+---
+apiVersion: samples.reckon.dev/v1
+kind: Route
+metadata: {name: storefront}
+spec: {routers: [edge, mesh], host: shop.example.com}
+---
 # Its members are real processes. Change a flag to watch them roll.
 apiVersion: samples.reckon.dev/v1
 kind: EtcdCluster

@@ -69,7 +69,7 @@ class Demo {
                 """
 
                   Dashboard:  http://127.0.0.1:%s/reckon
-                  Resources:  "%s" --kubeconfig "%s" get pages,workerpools,databases,buckets,webapps,schedules,etcdclusters -A
+                  Resources:  "%s" --kubeconfig "%s" get pages,workerpools,databases,buckets,webapps,schedules,etcdclusters,routers -A
 
                   Ctrl-C stops the demo and deletes its cluster.
 

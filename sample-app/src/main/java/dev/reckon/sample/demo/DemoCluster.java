@@ -14,7 +14,7 @@ import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 record DemoCluster(ControlPlane plane, FaultProxy proxy) implements AutoCloseable {
     static DemoCluster start() throws IOException {
         Resource[] crds =
-                new PathMatchingResourcePatternResolver().getResources("classpath*:META-INF/reckon/crds/*.yaml");
+                new PathMatchingResourcePatternResolver().getResources("classpath*:META-INF/reckon/crds*/*.yaml");
         if (crds.length == 0) {
             throw new IllegalStateException(
                     "The samples' CRDs are not on the class path. Maven generates them: start the demo with mvn -Pdemo.");
