@@ -29,7 +29,7 @@ record Options(
             "relist",
             "search",
             "quota",
-            "flood",
+            "flood", "routes",
             "most");
     private static final Map<String, String> DEFAULTS =
             Map.of("scenario", "pages", "contenders", "all", "runs", "3", "pages", "2000", "jvmFlags", "");

@@ -26,6 +26,7 @@ abstract class Scale {
             case "search" -> new PoolsAfterRestart(options);
             case "quota" -> new FullQuota(options);
             case "flood" -> new Flood(options);
+            case "routes" -> new ManyRoutes(options);
             case "most" -> new MostPages(options);
             default -> throw new IllegalArgumentException(name);
         };
