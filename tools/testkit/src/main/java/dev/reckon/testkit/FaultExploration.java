@@ -3,14 +3,7 @@ package dev.reckon.testkit;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -21,25 +14,17 @@ import java.util.stream.IntStream;
  * generate no value more often; and must end in silence.
  *
  * <p>Each run has a new namespace, a new Spring context and an {@linkplain WorkloadSimulator#automatic() automatic}
- * simulator, on a control plane that only explorations use. It needs Reckon's engine on the class path, but no JUnit.
+ * simulator, on a control plane that only explorations use. The application's webhooks are served. It needs Reckon's
+ * engine on the class path, but no JUnit.
  */
 public final class FaultExploration {
     private static final String REPLAY_PROPERTY = "reckon.testkit.replay";
-    private static final Object ONE_AT_A_TIME = new Object();
-
-    private final List<Class<?>> sources;
-    private final List<String> properties = new ArrayList<>();
-    private final List<String> crds = new ArrayList<>();
-    private final List<String> ignored = new ArrayList<>();
+    private final Setting setting;
     private final List<Consumer<Kube>> steps = new ArrayList<>();
-    private final List<Consumer<Kube>> invariants = new ArrayList<>();
     private String replay = System.getProperty(REPLAY_PROPERTY, "");
-    private int parallelism = 1;
-    private Duration quiet = Duration.ofMillis(500);
-    private Duration timeout = Await.DEFAULT_TIMEOUT;
 
     private FaultExploration(List<Class<?>> sources) {
-        this.sources = sources;
+        this.setting = new Setting(sources, Duration.ofMillis(500));
     }
 
     /**
@@ -62,13 +47,19 @@ public final class FaultExploration {
      * @param check throws an {@link AssertionError} if it does not
      */
     public FaultExploration invariant(String name, Consumer<Kube> check) {
-        invariants.add(kube -> {
-            try {
-                check.accept(kube);
-            } catch (AssertionError e) {
-                throw new AssertionError("the invariant \"" + name + "\" does not hold: " + e.getMessage(), e);
-            }
-        });
+        setting.invariants.add(Setting.named(name, check));
+        return this;
+    }
+
+    /**
+     * Adds something that must hold after each write of the operator, such as that a majority is up. Workloads then
+     * become ready only while the operator is idle. It is also tested while a resource is first created, and while it
+     * is deleted.
+     *
+     * @param check throws an {@link AssertionError} if it does not, and waits for nothing
+     */
+    public FaultExploration always(String name, Consumer<Kube> check) {
+        setting.always.add(Setting.named(name, check));
         return this;
     }
 
@@ -77,19 +68,19 @@ public final class FaultExploration {
      * {@code reckon.testkit.namespace}, to give each run its own part of a service outside the cluster.
      */
     public FaultExploration properties(String... properties) {
-        this.properties.addAll(List.of(properties));
+        setting.properties.addAll(List.of(properties));
         return this;
     }
 
     /** As {@link ReckonTest#crds()}. */
     public FaultExploration crds(String... locations) {
-        crds.addAll(List.of(locations));
+        setting.crds.addAll(List.of(locations));
         return this;
     }
 
     /** Leaves fields that may rightly differ, such as {@code status.attempts}, out of the comparison of all objects. */
     public FaultExploration ignoring(String... paths) {
-        ignored.addAll(List.of(paths));
+        setting.ignored.addAll(List.of(paths));
         return this;
     }
 
@@ -98,22 +89,19 @@ public final class FaultExploration {
      * must stay in it, and the names of cluster-scoped children must include it.
      */
     public FaultExploration parallelism(int runs) {
-        if (runs < 1) {
-            throw new IllegalArgumentException("The parallelism must be at least 1, not " + runs);
-        }
-        parallelism = runs;
+        setting.parallelism(runs);
         return this;
     }
 
     /** How long the operator must make no request to count as silent, instead of 500 ms. */
     public FaultExploration silence(Duration quiet) {
-        this.quiet = quiet;
+        setting.quiet = quiet;
         return this;
     }
 
     /** How long each wait in a run may take, instead of 30 s. */
     public FaultExploration timeout(Duration timeout) {
-        this.timeout = timeout;
+        setting.timeout = timeout;
         return this;
     }
 
@@ -135,24 +123,19 @@ public final class FaultExploration {
         if (steps.isEmpty()) {
             throw new IllegalStateException("The scenario is empty. Add at least one step(kube -> ...).");
         }
-        synchronized (ONE_AT_A_TIME) {
-            ControlPlane plane = ControlPlane.forExploration();
-            Wiring.installCrds(plane.kube(), crds);
-            return explore(
-                    new Trial.Plan(plane, sources, properties, steps, invariants, parallelism > 1, quiet, timeout));
-        }
+        return setting.explore(this::explore);
     }
 
-    private Result explore(Trial.Plan plan) {
-        List<Trial.Clean> clean = inParallel(List.of(plan, plan), same -> {
-            try (Trial trial = new Trial(same)) {
+    private Result explore() {
+        List<Trial.Clean> clean = setting.inParallel(List.of(1, 2), run -> {
+            try (Trial trial = new Trial(setting, steps)) {
                 return trial.runCleanly();
             }
         });
         List<Expectation> expectations = expectations(clean.get(0), clean.get(1));
         List<Injection> injections = injections(clean);
-        List<Boolean> reached = inParallel(injections, injection -> {
-            try (Trial trial = new Trial(plan)) {
+        List<Boolean> reached = setting.inParallel(injections, injection -> {
+            try (Trial trial = new Trial(setting, steps)) {
                 return trial.run(injection, expectations);
             } catch (AssertionError e) {
                 throw new AssertionError(
@@ -160,23 +143,26 @@ public final class FaultExploration {
                         e.getCause());
             }
         });
-        List<String> survived = new ArrayList<>();
-        List<String> missed = new ArrayList<>();
-        for (int i = 0; i < injections.size(); i++) {
-            (reached.get(i) ? survived : missed).add(injections.get(i).id());
-        }
-        if (survived.isEmpty()) {
-            throw new AssertionError("No fault was injected, as the writes of " + missed + " did not occur again."
-                    + " They depend on timing; run it once more.");
-        }
-        return new Result(survived, missed);
+        List<Injection> missed = IntStream.range(0, injections.size())
+                .filter(i -> !reached.get(i))
+                .mapToObj(injections::get)
+                .toList();
+        List<Injection> usual = Injection.allFor(clean.get(0).writes());
+        usual.retainAll(Injection.allFor(clean.get(1).writes()));
+        Injection.shortfall(injections, usual, missed).ifPresent(text -> System.err.println("[reckon] " + text));
+        return new Result(
+                injections.stream()
+                        .filter(each -> !missed.contains(each))
+                        .map(Injection::id)
+                        .toList(),
+                missed.stream().map(Injection::id).toList());
     }
 
     private List<Expectation> expectations(Trial.Clean first, Trial.Clean second) {
         List<Expectation> expectations = new ArrayList<>();
         for (int i = 0; i < steps.size(); i++) {
             Expectation expectation =
-                    new Expectation(first.states().get(i), second.states().get(i), ignored);
+                    new Expectation(first.states().get(i), second.states().get(i), setting.ignored);
             List<String> differences = expectation.differences(second.states().get(i));
             if (!differences.isEmpty()) {
                 throw new AssertionError(
@@ -207,40 +193,6 @@ public final class FaultExploration {
                     + all.stream().map(Injection::id).toList());
         }
         return chosen;
-    }
-
-    /** Starts nothing more after a failure, and throws the earliest one once all that is running has cleaned up. */
-    private <T, R> List<R> inParallel(List<T> inputs, Function<T, R> work) {
-        ExecutorService threads = Executors.newFixedThreadPool(parallelism);
-        AtomicBoolean failed = new AtomicBoolean();
-        try {
-            List<CompletableFuture<R>> results = inputs.stream()
-                    .map(input -> CompletableFuture.supplyAsync(
-                            () -> {
-                                if (failed.get()) {
-                                    throw new CancellationException();
-                                }
-                                try {
-                                    return work.apply(input);
-                                } catch (Throwable e) {
-                                    failed.set(true);
-                                    throw e;
-                                }
-                            },
-                            threads))
-                    .toList();
-            CompletableFuture.allOf(results.toArray(CompletableFuture<?>[]::new))
-                    .exceptionally(thrownBelow -> null)
-                    .join();
-            return results.stream().map(CompletableFuture::join).toList();
-        } catch (CompletionException e) {
-            if (e.getCause() instanceof AssertionError failure) {
-                throw failure;
-            }
-            throw e;
-        } finally {
-            threads.shutdown();
-        }
     }
 
     /**

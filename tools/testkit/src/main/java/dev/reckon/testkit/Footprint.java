@@ -2,13 +2,16 @@ package dev.reckon.testkit;
 
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -16,6 +19,7 @@ import java.util.stream.Stream;
 final class Footprint {
     private final Kube admin;
     private final Kube kube;
+    private final Set<String> uids = ConcurrentHashMap.newKeySet();
     private final Queue<Request> byTest = new ConcurrentLinkedQueue<>();
     private final Queue<Request> byOperator = new ConcurrentLinkedQueue<>();
 
@@ -24,6 +28,7 @@ final class Footprint {
         kube = this.admin.recording(write -> {
             if (write.isCommitted()) {
                 byTest.add(write);
+                uids.add(write.reply().uid());
             }
         });
     }
@@ -39,6 +44,7 @@ final class Footprint {
 
     void operatorWrote(Request write) {
         byOperator.add(write);
+        uids.add(write.reply().uid());
     }
 
     List<Request> operatorWrites() {
@@ -47,11 +53,7 @@ final class Footprint {
 
     /** Those that still exist, as they are now. */
     List<Json> objects() {
-        return Stream.concat(byTest.stream(), byOperator.stream())
-                .map(Request::objectPath)
-                .distinct()
-                .flatMap(path -> admin.rest().find(path).stream())
-                .toList();
+        return List.copyOf(byPath().values());
     }
 
     /** Backs up what was created, loses it, and restores it with the children first. */
@@ -62,13 +64,51 @@ final class Footprint {
         Backup backup = new Backup(objects);
         backup.paths().forEach(this::force);
         backup.restore(admin);
+        objects().forEach(object -> uids.add(object.uid()));
+    }
+
+    /** Deletes what the garbage collector would: the objects whose owners are all gone. */
+    void collectGarbage() {
+        Map<String, Json> living = byPath();
+        for (int before = 0; living.size() != before; ) {
+            before = living.size();
+            Set<String> gone = uids();
+            living.values().forEach(object -> gone.remove(object.uid()));
+            for (Map.Entry<String, Json> each : List.copyOf(living.entrySet())) {
+                List<Json> owners = each.getValue().list("metadata.ownerReferences");
+                if (!owners.isEmpty() && owners.stream().allMatch(owner -> gone.contains(owner.text("uid")))) {
+                    force(each.getKey());
+                    living.remove(each.getKey());
+                }
+            }
+        }
+    }
+
+    /** Deletes some of what the operator has created. */
+    void removeMade(Predicate<Json> unwanted) {
+        created(byOperator).stream()
+                .filter(path -> admin.rest().find(path).filter(unwanted).isPresent())
+                .forEach(this::force);
+    }
+
+    /** Those that still exist, by their paths. */
+    Map<String, Json> byPath() {
+        Map<String, Json> objects = new LinkedHashMap<>();
+        Stream.concat(byTest.stream(), byOperator.stream())
+                .map(Request::objectPath)
+                .distinct()
+                .forEach(path -> admin.rest().find(path).ifPresent(object -> objects.put(path, object)));
+        return objects;
+    }
+
+    /** The paths of those that the operator has created. */
+    Set<String> madeByOperator() {
+        return Set.copyOf(created(byOperator));
     }
 
     /** The UIDs of all objects that were ever written. */
     Set<String> uids() {
-        return Stream.concat(byTest.stream(), byOperator.stream())
-                .map(write -> write.reply().uid())
-                .collect(Collectors.toSet());
+        return new HashSet<>(uids);
     }
 
     /** Annotates what the test created, as a bystander might, which gives an operator a reason for another pass. */

@@ -1,9 +1,10 @@
 package dev.reckon.testkit;
 
-import java.time.Duration;
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.Banner;
@@ -13,7 +14,9 @@ import org.springframework.boot.autoconfigure.availability.ApplicationAvailabili
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.DeferredImportSelector;
 import org.springframework.context.annotation.Import;
+import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.type.AnnotationMetadata;
+import org.springframework.util.ClassUtils;
 
 /** One life of the operator under exploration: a Spring application behind a proxy of its own. */
 final class Incarnation implements AutoCloseable {
@@ -24,31 +27,38 @@ final class Incarnation implements AutoCloseable {
     final FaultProxy proxy;
     private volatile @Nullable ConfigurableApplicationContext context;
 
-    Incarnation(ControlPlane plane, Footprint footprint) {
+    Incarnation(ControlPlane plane, Consumer<Request> onCommit) {
         proxy = FaultProxy.start(plane);
-        proxy.onCommit(footprint::operatorWrote);
+        proxy.onCommit(onCommit);
     }
 
-    void start(List<Class<?>> sources, List<String> properties, String namespaces, Duration timeout) {
-        SpringApplication application = new SpringApplication(
-                Stream.concat(sources.stream(), Stream.of(WithEngine.class)).toArray(Class<?>[]::new));
+    /** @param fixed the properties that nothing may override */
+    void start(Setting setting, Map<String, Object> fixed, List<String> properties, String namespaces) {
+        SpringApplication application =
+                new SpringApplication(Stream.concat(setting.sources.stream(), Stream.of(WithEngine.class))
+                        .toArray(Class<?>[]::new));
         application.setWebApplicationType(WebApplicationType.NONE);
         application.setBannerMode(Banner.Mode.OFF);
         application.setLogStartupInfo(false);
         application.setRegisterShutdownHook(false);
         // Otherwise the first run alone would create the key's Secret, and so differ from all others.
         application.setDefaultProperties(Map.of("reckon.record-key", "the key of every fault exploration"));
-        application.addInitializers(starting -> Wiring.connect(starting, proxy, namespaces));
-        // A crashed leader would keep its Lease, and so its successor idle, for many seconds.
-        List<String> arguments =
-                new ArrayList<>(List.of("--reckon.leader-election.enabled=false", "--reckon.webhooks.enabled=false"));
-        properties.forEach(property -> arguments.add("--" + property));
+        application.addInitializers(starting -> {
+            starting.getEnvironment().getPropertySources().addFirst(new MapPropertySource("reckonExploration", fixed));
+            Wiring.connect(starting, proxy, namespaces);
+        });
         ConfigurableApplicationContext started;
         synchronized (BOOT) {
-            started = application.run(arguments.toArray(String[]::new));
+            started = application.run(
+                    properties.stream().map(property -> "--" + property).toArray(String[]::new));
             context = started;
         }
-        Wiring.awaitReadiness(started, proxy, timeout);
+        Wiring.awaitReadiness(started, proxy, setting.timeout);
+    }
+
+    boolean hasBeanOf(String type) {
+        ConfigurableApplicationContext started = requireNonNull(context);
+        return started.getBeanNamesForType(ClassUtils.resolveClassName(type, started.getClassLoader())).length > 0;
     }
 
     @Override

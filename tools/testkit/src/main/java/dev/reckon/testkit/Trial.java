@@ -1,10 +1,11 @@
 package dev.reckon.testkit;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -13,43 +14,34 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of a scenario, in a new namespace with a new operator, and with at most one fault. */
 final class Trial implements AutoCloseable {
-    private final Plan plan;
+    private final Setting setting;
+    private final List<Consumer<Kube>> steps;
+    private final Stage stage;
     private final Footprint footprint;
-    private final WorkloadSimulator simulator;
-    private final List<Incarnation> lives = new CopyOnWriteArrayList<>();
     private volatile @Nullable Request struck;
     private volatile CompletableFuture<Void> aftermath = CompletableFuture.completedFuture(null);
     private volatile long lastStirred;
     private boolean restored;
 
-    record Plan(
-            ControlPlane plane,
-            List<Class<?>> sources,
-            List<String> properties,
-            List<Consumer<Kube>> steps,
-            List<Consumer<Kube>> invariants,
-            boolean scoped,
-            Duration quiet,
-            Duration timeout) {}
-
     record Clean(List<State> states, List<Request> writes) {}
 
-    Trial(Plan plan) {
-        this.plan = plan;
-        footprint = new Footprint(plan.plane().kube().withTimeout(plan.timeout()));
-        simulator = footprint.simulator();
+    Trial(Setting setting, List<Consumer<Kube>> steps) {
+        this.setting = setting;
+        this.steps = steps;
+        this.stage = new Stage(setting);
+        this.footprint = stage.footprint;
     }
 
     Clean runCleanly() {
         return reporting(() -> "Without any fault", () -> {
-            begin();
+            stage.begin();
             List<State> states = new ArrayList<>();
-            for (Consumer<Kube> step : plan.steps()) {
+            for (Consumer<Kube> step : steps) {
                 step.accept(footprint.kube());
                 // All other runs are measured against this state, so be doubly sure that it is final.
-                awaitSilence(plan.quiet().multipliedBy(2));
+                awaitSilence(setting.quiet.multipliedBy(2));
                 states.add(state());
-                checkInvariants();
+                stage.checkInvariants();
             }
             return new Clean(states, proxy().writes());
         });
@@ -58,56 +50,40 @@ final class Trial implements AutoCloseable {
     /** Returns false if the write did not occur this time. */
     boolean run(Injection injection, List<Expectation> expectations) {
         return reporting(() -> headline(injection), () -> {
-            begin();
+            stage.begin();
             arm(injection);
             for (int i = 0; i < expectations.size(); i++) {
-                plan.steps().get(i).accept(footprint.kube());
+                steps.get(i).accept(footprint.kube());
                 awaitState(expectations.get(i), i + 1);
                 if (injection.equals(Injection.restoreAfter(i + 1))) {
                     restore(expectations.get(i), i + 1);
                 }
-                checkInvariants();
+                stage.checkInvariants();
             }
-            awaitSilence(plan.quiet());
+            awaitSilence(setting.quiet);
             Expectation last = expectations.get(expectations.size() - 1);
             State end = state();
             check("harm was done on the way", last.damage(end));
             check("the end state differs from a clean run's", last.differences(end));
-            checkInvariants();
+            stage.checkInvariants();
             return struck != null || restored;
         });
     }
 
     @Override
     public void close() {
-        try (simulator) {
+        try (stage) {
             aftermath.exceptionally(reportedAlready -> null).join();
-            lives.forEach(Incarnation::close);
-        } finally {
-            footprint.remove(() -> {});
         }
     }
 
-    private void begin() {
-        simulator.automatic();
-        startOperator();
-    }
-
-    private void startOperator() {
-        Incarnation life = new Incarnation(plan.plane(), footprint);
-        lives.add(life);
-        List<String> properties = new ArrayList<>(plan.properties());
-        properties.add("reckon.testkit.namespace=" + footprint.kube().namespace());
-        life.start(plan.sources(), properties, plan.scoped() ? footprint.kube().namespace() : "", plan.timeout());
-    }
-
     private void restore(Expectation expectation, int step) {
-        awaitSilence(plan.quiet());
+        awaitSilence(setting.quiet);
         State before = state();
         restored = true;
-        lives.get(0).close();
+        stage.stopOperator();
         footprint.backUpAndRestore();
-        startOperator();
+        stage.startOperator();
         awaitState(expectation, step);
         check("harm was done on the way", expectation.lost(before, state()));
     }
@@ -154,13 +130,9 @@ final class Trial implements AutoCloseable {
         proxy.refuse();
         write.suffered("then restarted");
         inBackground(() -> {
-            lives.get(0).close();
-            startOperator();
+            stage.stopOperator();
+            stage.startOperator();
         });
-    }
-
-    private void checkInvariants() {
-        plan.invariants().forEach(invariant -> invariant.accept(footprint.kube()));
     }
 
     /** Keeps the write's event back until the operator has done all that it will do without it. */
@@ -169,7 +141,7 @@ final class Trial implements AutoCloseable {
         proxy.once(write::equals).after(committed -> {
             afterCommit.run();
             inBackground(() -> {
-                Await.within(plan.quiet().multipliedBy(6), () -> proxy.isSilentFor(plan.quiet()));
+                Await.within(setting.quiet.multipliedBy(6), () -> proxy.isSilentFor(setting.quiet));
                 proxy.releaseWatches(write.resource());
             });
         });
@@ -186,7 +158,7 @@ final class Trial implements AutoCloseable {
 
     private void awaitState(Expectation expectation, int step) {
         List<String> differences = new ArrayList<>();
-        Await.within(plan.timeout(), () -> {
+        Await.within(setting.timeout, () -> {
             State now = state();
             check("harm was done on the way", expectation.damage(now));
             differences.clear();
@@ -195,20 +167,20 @@ final class Trial implements AutoCloseable {
         });
         check(
                 "the state after step " + step + " still differs from a clean run's after "
-                        + Await.text(plan.timeout()),
+                        + Await.text(setting.timeout),
                 differences);
     }
 
     private void awaitSilence(Duration quiet) {
         lastStirred = System.nanoTime();
         boolean silent = Await.within(
-                plan.timeout().plus(quiet),
+                setting.timeout.plus(quiet),
                 () -> aftermath.isDone()
                         && System.nanoTime() - lastStirred >= quiet.toNanos()
                         && proxy().isSilentFor(quiet));
         aftermath.join();
         if (!silent) {
-            throw new AssertionError("the operator did not fall silent within " + Await.text(plan.timeout())
+            throw new AssertionError("the operator did not fall silent within " + Await.text(setting.timeout)
                     + ". Its requests:" + FaultProxy.describe(proxy().requests(FaultProxy::isNoise)));
         }
     }
@@ -224,10 +196,10 @@ final class Trial implements AutoCloseable {
         try {
             return run.get();
         } catch (AssertionError | RuntimeException e) {
-            List<Request> writes =
-                    lives.stream().flatMap(life -> life.proxy.writes().stream()).toList();
-            String problem = e instanceof AssertionError ? e.getMessage() : e.toString();
-            throw new AssertionError(headline.get() + ", " + problem + "\n" + footprint.report(writes), e);
+            // A broken invariant says more than the wait that ran out because of it.
+            Throwable cause = requireNonNullElse(stage.violation(), e);
+            String problem = cause instanceof AssertionError ? cause.getMessage() : cause.toString();
+            throw new AssertionError(headline.get() + ", " + problem + "\n" + stage.report(), cause);
         }
     }
 
@@ -247,6 +219,6 @@ final class Trial implements AutoCloseable {
     }
 
     private FaultProxy proxy() {
-        return lives.get(lives.size() - 1).proxy;
+        return stage.proxy();
     }
 }

@@ -26,6 +26,7 @@ public final class WorkloadSimulator implements AutoCloseable {
     private final Kube kube;
     private volatile @Nullable LocalPods local;
     private volatile boolean sawBudget;
+    private volatile Runnable pace = () -> {};
     private @Nullable Thread ticker;
     private final List<Follower> followers = new ArrayList<>();
     private final Queue<KubeException> refusals = new ConcurrentLinkedQueue<>();
@@ -133,6 +134,11 @@ public final class WorkloadSimulator implements AutoCloseable {
         }
     }
 
+    /** Sets what the automatic mode waits for before it makes a workload ready. */
+    void pace(Runnable wait) {
+        pace = wait;
+    }
+
     private void tick() {
         try {
             while (true) {
@@ -165,6 +171,7 @@ public final class WorkloadSimulator implements AutoCloseable {
             if (object.has("metadata.deletionTimestamp")) {
                 unprotect(there, resource, object);
             } else if (ReadyStatus.isDue(object)) {
+                pace.run();
                 Map<String, Object> patch = Map.of(
                         "metadata", Map.of("resourceVersion", object.resourceVersion()),
                         "status", ReadyStatus.of(object));
