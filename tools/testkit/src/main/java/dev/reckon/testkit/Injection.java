@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * One fault at one write. The write is told by its sort and its place among those of that sort, because names may be
@@ -26,6 +27,27 @@ record Injection(Fault fault, String sort, int occurrence) {
             }
         }
         return all;
+    }
+
+    /**
+     * Judges how many faults were reached. It throws if most of those at the usual writes were not, and returns a
+     * warning if most of the others were not.
+     *
+     * @param usual those at the writes that both clean runs made
+     */
+    static Optional<String> shortfall(List<Injection> tried, List<Injection> usual, List<Injection> missed) {
+        // A restore is always reached, and says nothing of the writes.
+        long atWrites =
+                tried.stream().filter(each -> each.fault != Fault.RESTORE).count();
+        String text = "Most faults were never injected, as the writes of "
+                + missed.stream().map(Injection::id).toList()
+                + " did not occur again. They depend on timing, or on something that outlasts a run, such as a static field.";
+        if (missed.size() == tried.size()
+                || 2 * missed.stream().filter(usual::contains).count()
+                        > tried.stream().filter(usual::contains).count()) {
+            throw new AssertionError(text);
+        }
+        return 2L * missed.size() > atWrites ? Optional.of(text) : Optional.empty();
     }
 
     static Injection restoreAfter(int step) {
