@@ -232,6 +232,10 @@ public final class Kube {
         return discovery.named(resource);
     }
 
+    ResourceType type(String apiVersion, String kind) {
+        return discovery.ofKind(apiVersion, kind);
+    }
+
     boolean hasControllerManager() {
         return controllerManager.getAsBoolean();
     }
