@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 
 /**
  * The state after one step of a scenario, learnt from two clean runs: a value in which they differ is a generated one.
@@ -23,8 +24,14 @@ final class Expectation {
 
     /** What differs now, and might still come right. */
     List<String> differences(State actual) {
+        return differences(actual, field -> true);
+    }
+
+    /** As {@link #differences(State)}, in some of the fields. */
+    List<String> differences(State actual, Predicate<Field> compared) {
         Set<Field> fields = new TreeSet<>(first.values.keySet());
         fields.addAll(actual.values.keySet());
+        fields.removeIf(compared.negate());
         List<String> differences = new ArrayList<>();
         Set<String> miscounted = new HashSet<>();
         for (Field field : fields) {
@@ -79,7 +86,7 @@ final class Expectation {
                 .toList();
     }
 
-    private boolean isGenerated(Field field) {
+    boolean isGenerated(Field field) {
         return !values(first, field).equals(values(second, field));
     }
 
@@ -89,7 +96,7 @@ final class Expectation {
                         || field.path().startsWith(path + "["));
     }
 
-    private static List<String> values(State state, Field field) {
+    static List<String> values(State state, Field field) {
         return state.values.getOrDefault(field, List.of());
     }
 

@@ -75,7 +75,8 @@ final class State {
         }
     }
 
-    private String identity(Json object) {
+    /** Returns an object's kind and name, as they are in every run. */
+    String identity(Json object) {
         String namespace = plain(object.text("metadata.namespace"));
         return object.text("kind") + " " + (namespace.matches("|<namespace>") ? "" : namespace + "/")
                 + plainName(object.name());

@@ -1,0 +1,58 @@
+package dev.reckon.testkit;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Arranges edits, and what people do to a cluster, into short series of steps that each end with the example as it was.
+ */
+final class Episodes {
+    private static final int MOST_CHILDREN = 3;
+
+    private Episodes() {}
+
+    static List<List<Step>> of(List<Edit> edits, Snapshot original, Set<String> leftOut, long seed) {
+        Random random = new Random(seed);
+        List<List<Step>> episodes = new ArrayList<>();
+        edits.forEach(edit -> episodes.add(List.of(Step.of(Step.Sort.EDIT, edit.patch()), back(edit))));
+        Edit first = edits.get(0);
+        Edit last = edits.get(edits.size() - 1);
+        episodes.add(List.of(Step.of(Step.Sort.RESTART), Step.of(Step.Sort.RESTART, first.patch()), back(first)));
+        episodes.add(List.of(Step.of(Step.Sort.PAUSE, last.patch()), back(last)));
+        episodes.add(edits.stream()
+                .filter(first::isApartFrom)
+                .findFirst()
+                .map(other -> List.of(
+                        Step.of(Step.Sort.RUSH, first.patch(), other.patch()),
+                        Step.of(Step.Sort.RUSH, first.undo(), other.undo())))
+                .orElse(List.of(Step.of(Step.Sort.RUSH, first.patch(), first.undo()))));
+        Stream.of(Step.Sort.REPLACE, Step.Sort.COPY, Step.Sort.RESTORE)
+                .forEach(sort -> episodes.add(List.of(Step.of(sort))));
+        List<String> children = new ArrayList<>(original.made());
+        // Nobody could bring back data, a generated value or a Job that has run.
+        children.removeIf(child -> Snapshot.holdsData(original.get(child))
+                || child.startsWith("Job ")
+                || Snapshot.mark(original.get(child), "prune").equals("false")
+                || !Snapshot.mark(original.get(child), "always-prune").isEmpty()
+                || Snapshot.mark(original.get(child), "order").isEmpty());
+        Collections.shuffle(children, random);
+        children.stream().limit(MOST_CHILDREN).forEach(child -> {
+            episodes.add(List.of(new Step(Step.Sort.DELETE_CHILD, List.of(), child)));
+            if (!Snapshot.mark(original.get(child), "prune").isEmpty()
+                    && Subject.tampering(original.get(child)).exists()) {
+                episodes.add(List.of(new Step(Step.Sort.EDIT_CHILD, List.of(), child)));
+            }
+        });
+        episodes.removeIf(episode -> leftOut.contains(episode.get(0).sort().id()));
+        Collections.shuffle(episodes, random);
+        return episodes;
+    }
+
+    private static Step back(Edit edit) {
+        return Step.of(Step.Sort.EDIT, edit.undo());
+    }
+}

@@ -1,0 +1,183 @@
+package dev.reckon.testkit;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+
+/** One run of some steps on the example, and its judgement. */
+final class Walk {
+    /** A step, and the state before and after it. */
+    private record Moment(Step step, Snapshot before, Snapshot after) {}
+
+    /**
+     * What all walks of an exploration share.
+     *
+     * @param original the state of the example as it was created
+     * @param mayGo the kinds, or kinds and names, whose loss the test allows
+     */
+    record Plan(
+            Setting setting,
+            Example example,
+            Duration patience,
+            References references,
+            Snapshot original,
+            List<String> mayGo) {}
+
+    private final Plan plan;
+    private final List<Step> taken = new ArrayList<>();
+    private final List<Moment> moments = new ArrayList<>();
+    private String report = "";
+
+    Walk(Plan plan) {
+        this.plan = plan;
+    }
+
+    /**
+     * Takes episodes, each of which ends with the example as it was, and deletes the resource. It stops early if the
+     * operator refuses to go back.
+     *
+     * @return how many it has taken
+     * @throws Finding at the first step after which a check fails
+     */
+    int run(List<List<Step>> episodes) {
+        int done = 0;
+        Finding direct = null;
+        try (Subject subject = new Subject(plan.setting(), plan.example(), plan.patience())) {
+            try {
+                subject.create(Example.contentOf(plan.original().resource()));
+                Snapshot now = settle(subject);
+                while (done < episodes.size() && (done == 0 || isAsNew(now))) {
+                    for (Step step : episodes.get(done++)) {
+                        now = take(subject, step, now);
+                    }
+                }
+                Finding.ifAny(Finding.Check.SILENCE, subject.lateWrites());
+                take(subject, Step.of(Step.Sort.DELETE), now);
+            } catch (Finding finding) {
+                direct = finding;
+            }
+            report = subject.stage.report();
+        }
+        // Only now, because a reference needs a cluster with no other operator.
+        for (int i = 0; i < moments.size(); i++) {
+            try {
+                judge(moments.get(i));
+            } catch (Finding finding) {
+                throw after(i + 1, finding);
+            }
+        }
+        if (direct != null) {
+            throw after(taken.size(), direct);
+        }
+        return done;
+    }
+
+    /** Waits for a state, and throws what is wrong with it that no comparison is needed to see. */
+    static Snapshot checked(Subject subject, Supplier<Snapshot> wait) {
+        int earlier = subject.stage.footprint.operatorWrites().size();
+        try {
+            Snapshot now = wait.get();
+            Finding.ifAny(Finding.Check.SILENCE, subject.loops());
+            try {
+                subject.stage.checkInvariants();
+            } catch (AssertionError broken) {
+                throw new Finding(Finding.Check.INVARIANT, List.of(String.valueOf(broken.getMessage())));
+            }
+            return now;
+        } catch (Finding finding) {
+            // A template that differs each time also makes a loop, and is the better thing to name.
+            List<Request> writes = subject.stage.footprint.operatorWrites();
+            Finding.ifAny(Finding.Check.RESTARTS, Checks.churningTemplates(writes.subList(earlier, writes.size())));
+            throw finding;
+        }
+    }
+
+    private Snapshot take(Subject subject, Step step, Snapshot before) {
+        taken.add(step);
+        subject.take(step, before);
+        Snapshot after = switch (step.sort()) {
+            case DELETE -> awaitDeletion(subject, subject.path(), Set.of());
+            case COPY -> {
+                Snapshot copy = checked(subject, () -> subject.settle(subject.copyPath(), Snapshot::isAnswered));
+                Finding.ifAny(
+                        Finding.Check.SAME_AS_NEW,
+                        copy.isReady() || !before.isReady()
+                                ? List.of()
+                                : List.of("There is a copy, and " + copy.describeReadiness()));
+                subject.stage.kube().request("DELETE", subject.copyPath(), "");
+                awaitDeletion(subject, subject.copyPath(), before.made());
+                yield settle(subject);
+            }
+            default -> settle(subject);
+        };
+        moments.add(new Moment(step, before, after));
+        return after;
+    }
+
+    private Snapshot settle(Subject subject) {
+        return checked(
+                subject,
+                () -> subject.settle(
+                        subject.path(),
+                        now -> now.content().equals(plan.original().content()) ? isAsNew(now) : now.isAnswered()));
+    }
+
+    private boolean isAsNew(Snapshot state) {
+        return state.content().equals(plan.original().content())
+                && state.isReady()
+                && plan.references().differences(state).isEmpty();
+    }
+
+    private Snapshot awaitDeletion(Subject subject, String path, Set<String> others) {
+        Snapshot end = checked(
+                subject, () -> subject.settle(path, now -> !now.resource().exists()));
+        Finding.ifAny(
+                Finding.Check.NO_LEAK,
+                end.resource().exists()
+                        ? List.of("Its deletion does not end, and " + end.describeReadiness())
+                        : List.of());
+        subject.stage.footprint.collectGarbage();
+        Snapshot last = Snapshot.of(subject.stage.footprint, path);
+        Finding.ifAny(Finding.Check.NO_LEAK, Checks.leaks(last, others));
+        // What a copy has rightly left would count against the original.
+        subject.stage.footprint.removeMade(
+                object -> !others.contains(last.state().identity(object)));
+        return last;
+    }
+
+    private void judge(Moment moment) {
+        Step step = moment.step();
+        Snapshot before = moment.before();
+        Snapshot after = moment.after();
+        if (step.sort() == Step.Sort.DELETE) {
+            return;
+        }
+        Predicate<State.Field> generated = field -> plan.references().isGenerated(before, field);
+        Finding.ifAny(
+                Finding.Check.KEEPS_DATA,
+                Checks.losses(before, after, generated, step.sort() == Step.Sort.RESTORE).stream()
+                        .filter(loss -> plan.mayGo().stream()
+                                .noneMatch(allowed -> loss.matches(Pattern.quote(allowed) + "[ :].*")))
+                        .toList());
+        if (step.child().isEmpty() && step.sort() != Step.Sort.RESTORE && before.isReady() && after.isReady()) {
+            Finding.ifAny(Finding.Check.RESTARTS, Checks.needlessRestarts(before, after, generated));
+        }
+        if (after.content().equals(before.content()) ? before.isReady() : !Checks.isRefusal(before, after)) {
+            List<String> differences = new ArrayList<>(plan.references().differences(after));
+            if (!differences.isEmpty() && !after.isReady()) {
+                differences.add(0, "A new one becomes ready, but " + after.describeReadiness());
+            }
+            Finding.ifAny(before.isReady() ? Finding.Check.SAME_AS_NEW : Finding.Check.RECOVERS, differences);
+        }
+    }
+
+    private Finding after(int steps, Finding finding) {
+        finding.steps = List.copyOf(taken.subList(0, steps));
+        finding.report = report;
+        return finding;
+    }
+}
