@@ -16,6 +16,9 @@ final class References {
     private final Duration patience;
     private final Map<List<Object>, Optional<Snapshot>> known = new ConcurrentHashMap<>();
 
+    // If it does, a resource with none is one that the operator does not handle.
+    private volatile boolean keepsCondition;
+
     References(Setting setting, Example example, Duration patience) {
         this.setting = setting;
         this.example = example;
@@ -23,6 +26,7 @@ final class References {
     }
 
     void put(Snapshot created) {
+        keepsCondition = created.resource().isReady();
         known.put(List.of(created.content(), 0), Optional.of(created));
     }
 
@@ -67,7 +71,7 @@ final class References {
         try (Subject subject = new Subject(setting, example, patience)) {
             subject.create(content.tree().getAsJsonObject());
             return Optional.of(subject.settle(subject.path(), Snapshot::isAnswered))
-                    .filter(Snapshot::isReady);
+                    .filter(state -> state.resource().isReady() || (!keepsCondition && state.isReady()));
         } catch (KubeException | Finding useless) {
             // The run that edits its way there reports a loop.
             return Optional.empty();
