@@ -177,7 +177,7 @@ public final class ChildRules {
                     null);
         } else if (holder.hasController() || namesOurPrimary) {
             return nameTaken(FOREIGN + " but to another. Give the child another name", null);
-        } else if (!child.has(ChildOption.ADOPT)) {
+        } else if (!child.has(ChildOption.ADOPT) && !ownership.isOnlyOwnerOf(holder)) {
             return nameTaken(FOREIGN + ". Give the child another name, or declare it with ChildOption.ADOPT", null);
         }
         OwnerMark mark = copy ? null : OwnerMark.storedOn(holder);

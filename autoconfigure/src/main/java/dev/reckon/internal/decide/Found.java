@@ -79,6 +79,11 @@ public record Found(
                 new Learnt(learnt.answers, learnt.mended, refusal));
     }
 
+    /** Returns these facts for an object that has the declared fields, and others that an apply has to take away. */
+    public Found notApplied() {
+        return new Found(holder, false, resync, needs, hadAnotherOwner, ended, learnt);
+    }
+
     public Found with(Learnt other) {
         return new Found(holder, applied, resync, needs, hadAnotherOwner, ended, other);
     }

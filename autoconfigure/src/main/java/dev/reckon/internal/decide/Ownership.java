@@ -111,6 +111,17 @@ public final class Ownership {
                 && !Trees.text(only, "uid").equals(owner.uid());
     }
 
+    /**
+     * Returns whether an object names the primary as its only owner, but not as its controller, as some frameworks do.
+     */
+    boolean isOnlyOwnerOf(StoredObject object) {
+        JsonArray references = Trees.array(object.tree("metadata"), "ownerReferences");
+        return references.size() == 1
+                && Trees.text(references.get(0), "uid").equals(owner.uid())
+                && !object.labels().containsKey(Marks.RECONCILER)
+                && !object.annotations().containsKey(Marks.ORDER);
+    }
+
     /** Returns whether an object is a child that has lost all its marks, which is what {@code kubectl replace} does. */
     boolean wasReplaced(StoredObject object) {
         return object.ownerUid() == null && wasApplied(object) && !OwnerMark.isCopy(object);
