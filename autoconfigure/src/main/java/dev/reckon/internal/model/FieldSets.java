@@ -7,7 +7,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Patches of {@code managedFields}. An apply removes a field that it drops only if no other manager has it too. */
@@ -76,37 +78,54 @@ public final class FieldSets {
      * Returns the patch that moves the fields of some managers to one manager's applies; empty if they have none. Its
      * next apply then drops those that it does not have.
      *
-     * @param except top-level members that stay with their managers
+     * @param except top-level members in which it takes only the fields that it applies already
      */
     public static JsonObject takenOver(StoredObject object, Set<String> from, String to, Set<String> except) {
-        JsonObject ours = Trees.of(
-                "manager",
-                to,
-                "operation",
-                "Apply",
-                "apiVersion",
-                object.kind().apiVersion(),
-                "fieldsType",
-                "FieldsV1");
-        JsonObject taken = Trees.ensure(ours, "fieldsV1");
+        ManagedFields applied = object.appliedBy(to);
+        JsonObject ours = applied != null
+                ? applied.toJson()
+                : Trees.of(
+                        "manager",
+                        to,
+                        "operation",
+                        "Apply",
+                        "apiVersion",
+                        object.kind().apiVersion(),
+                        "fieldsType",
+                        "FieldsV1");
         JsonArray entries = new JsonArray();
+        boolean changed = false;
         for (ManagedFields entry : object.managedFields()) {
             JsonObject json = entry.toJson();
             JsonObject fields = Trees.object(json, "fieldsV1");
-            if (from.contains(entry.manager()) && entry.isFor(object.kind())) {
+            if (from.contains(entry.manager()) && entry.isFor(object.kind()) && !entry.isApplyBy(to)) {
                 JsonObject moved = fields.deepCopy();
                 except.forEach(member -> moved.remove("f:" + member));
                 fields.keySet().removeAll(moved.keySet());
-                unite(taken, moved);
+                // Whoever scales it has the replicas from here on.
+                Trees.object(moved, "f:spec").remove("f:replicas");
+                unite(Trees.ensure(ours, "fieldsV1"), moved);
+                changed |= !moved.isEmpty();
+                changed |= applied != null && subtract(fields, applied.fields());
             }
-            if (!fields.isEmpty()) {
+            if (!fields.isEmpty() && !entry.isApplyBy(to)) {
                 entries.add(json);
             }
         }
         entries.add(ours);
-        // Whoever scales it has the replicas from here on.
-        Trees.object(taken, "f:spec").remove("f:replicas");
-        return taken.isEmpty() ? new JsonObject() : patch(entries);
+        return changed ? patch(entries) : new JsonObject();
+    }
+
+    /** Returns the managers other than one that have some of an object's content, apart from Kubernetes' own. */
+    public static Set<String> sharers(StoredObject object, String manager) {
+        return object.managedFields().stream()
+                .filter(entry -> entry.isFor(object.kind())
+                        && !Set.of("f:metadata", "f:status")
+                                .containsAll(entry.fields().keySet()))
+                .map(ManagedFields::manager)
+                .filter(other ->
+                        !other.equals(manager) && !other.matches("kube-(controller-manager|scheduler|apiserver)"))
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     /**

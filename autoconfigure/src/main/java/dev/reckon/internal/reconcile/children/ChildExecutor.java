@@ -66,6 +66,11 @@ final class ChildExecutor {
                     declared.isBuildable() ? builder.get().keepingGrowthOf(holder, ownership.manager(), marks) : null;
             this.wanted = declared.with(desired != null ? desired.placement() : placement);
             this.found = facts.found(child, holder, desired, jobs.verdict(child, holder, desired));
+            if (holder != null
+                    && found.applied()
+                    && !applier.takeOver(child, holder).isEmpty()) {
+                found = found.notApplied();
+            }
         }
 
         /** Returns the decision that ends the work, or null if the object has changed and must be looked at again. */

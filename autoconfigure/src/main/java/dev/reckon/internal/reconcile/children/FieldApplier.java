@@ -90,7 +90,8 @@ final class FieldApplier {
                                 () -> writer.apply(child.kind, child.ref, null, body)));
             }
             boolean shared = state.appliedBy(ownership.manager()) == null;
-            state = patched(state, handOver(child, state, body, shared));
+            state = patched(state, takeOver(child, state));
+            state = patched(state, shared ? new JsonObject() : releaseReplicas(child, state, body));
             try {
                 state = writer.apply(child.kind, child.ref, state, body);
             } catch (ApiFailure refusal) {
@@ -98,6 +99,7 @@ final class FieldApplier {
                 state = writer.apply(child.kind, child.ref, state, body);
                 shared = true;
             }
+            state = patched(state, takeOver(child, state));
             // Whoever restored, made or patched the object has these fields too, so they would stay once they are
             // dropped.
             return applied(
@@ -184,22 +186,25 @@ final class FieldApplier {
                 ApplyMemo.REFUSAL_STANDS);
     }
 
-    /** Returns the patch of {@code managedFields} that has to precede the apply; empty if none does. */
-    private JsonObject handOver(DeclaredChild<?> child, StoredObject state, JsonObject body, boolean shared) {
-        if (shared && !Stake.holdsData(child.kind)) {
-            Set<String> previous = new HashSet<>(reads.feeds().spec().adoptsFieldsOf());
-            previous.addAll(
-                    child.declaration.options().contains(ChildOption.ADOPT) && !ownership.isOurs(state)
-                            ? INSTALLERS
-                            : Set.of());
-            return FieldSets.takenOver(state, previous, ownership.manager(), NEVER_TAKEN);
-        } else if (!shared
-                && Trees.at(body, "spec", "replicas") == null
-                && discovery.resource(child.kind).scales()) {
-            // An apply that drops the field would scale to the default, before an autoscaler has had its say.
-            return FieldSets.released(state, ownership.manager(), "replicas");
+    /** Returns the patch of {@code managedFields} that takes the fields of earlier writers; empty if they have none. */
+    JsonObject takeOver(DeclaredChild<?> child, StoredObject state) {
+        Set<String> previous = new HashSet<>(reads.feeds().spec().adoptsFieldsOf());
+        if (state.appliedBy(ownership.manager()) == null
+                && child.declaration.options().contains(ChildOption.ADOPT)
+                && !ownership.isOurs(state)) {
+            previous.addAll(INSTALLERS);
         }
-        return new JsonObject();
+        return previous.isEmpty() || Stake.holdsData(child.kind)
+                ? new JsonObject()
+                : FieldSets.takenOver(state, previous, ownership.manager(), NEVER_TAKEN);
+    }
+
+    /** An apply that drops the field would scale to the default, before an autoscaler has had its say. */
+    private JsonObject releaseReplicas(DeclaredChild<?> child, StoredObject state, JsonObject body) {
+        return Trees.at(body, "spec", "replicas") == null
+                        && discovery.resource(child.kind).scales()
+                ? FieldSets.released(state, ownership.manager(), "replicas")
+                : new JsonObject();
     }
 
     /** Removes what makes the server refuse a declaration, or throws the refusal again if no removal helps. */
