@@ -30,6 +30,12 @@ public @interface Operator {
     /** Names that it had in earlier versions. It takes over the children, fields and finalizer stored under them. */
     String[] formerNames() default {};
 
+    /**
+     * Finalizers of an operator that this one replaces. It counts them as its own: it swaps them for its own finalizer,
+     * and runs its clean-up for a resource that was deleted while it still had one.
+     */
+    String[] formerFinalizers() default {};
+
     /** The kinds of its children. */
     Class<? extends KubernetesObject>[] owns() default {};
 
@@ -73,8 +79,9 @@ public @interface Operator {
     boolean confineChildren() default false;
 
     /**
-     * Field managers whose fields it takes over when it first applies an existing object, such as that of the operator
-     * which it replaces. With {@link ChildOption#ADOPT}, those of kubectl and Helm are always among them.
+     * Field managers whose fields it takes over in its declared children, such as that of the operator which it
+     * replaces. What they have set and it does not declare is then removed, except for metadata, replicas and the keys
+     * of a ConfigMap or Secret. With {@link ChildOption#ADOPT}, those of kubectl and Helm are always among them.
      */
     String[] adoptsFieldsOf() default {};
 

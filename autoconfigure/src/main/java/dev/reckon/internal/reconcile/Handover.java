@@ -23,9 +23,10 @@ final class Handover {
     @Nullable
     Ending run() {
         StoredObject seen = scope.primary().current();
+        // A former operator's finalizer shows nothing, as that operator may still run the other classes.
         boolean wasOurs = scope.reads().feeds().spec().names().stream()
-                .map(Marks::manager)
-                .anyMatch(seen::isManagedBy);
+                .anyMatch(name -> seen.isManagedBy(Marks.manager(name))
+                        || seen.finalizers().contains(Marks.finalizer(name)));
         try {
             if (reconciler.handles(seen)) {
                 return null;
@@ -37,7 +38,7 @@ final class Handover {
             return new Ending.Ignored(Verdict.undecided(e, scope.redactor()));
         }
         try {
-            return new Ending.Ignored(scope.primary().hasFinalizer() || wasOurs ? release() : Verdict.IGNORED);
+            return new Ending.Ignored(wasOurs ? release() : Verdict.IGNORED);
         } catch (RuntimeException e) {
             return new Ending.Ignored(Verdict.undecided(e, scope.redactor()));
         }

@@ -10,6 +10,7 @@ import dev.reckon.Untyped;
 import dev.reckon.internal.model.FieldSelector;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
+import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.Selection;
 import dev.reckon.internal.model.StoredObject;
 import io.kubernetes.client.common.KubernetesObject;
@@ -34,6 +35,7 @@ public record OperatorSpec(
         Class<?> type,
         String name,
         List<String> formerNames,
+        List<String> formerFinalizers,
         Class<? extends KubernetesObject> primary,
         List<Class<? extends KubernetesObject>> owns,
         List<Class<? extends KubernetesObject>> reads,
@@ -75,6 +77,7 @@ public record OperatorSpec(
                             type,
                             operator.name().isEmpty() ? defaultName(type) : operator.name(),
                             List.of(operator.formerNames()),
+                            List.of(operator.formerFinalizers()),
                             primary.asSubclass(KubernetesObject.class),
                             List.of(operator.owns()),
                             List.of(operator.reads()),
@@ -107,6 +110,12 @@ public record OperatorSpec(
                 : Stream.concat(Stream.of(name), formerNames.stream())
                         .distinct()
                         .toList();
+    }
+
+    /** Returns every finalizer that counts as its own. */
+    public List<String> finalizers() {
+        return Stream.concat(names().stream().map(Marks::finalizer), formerFinalizers.stream())
+                .toList();
     }
 
     /** Returns every declared class, the primary's first. */
@@ -225,6 +234,12 @@ public record OperatorSpec(
                 throw new IllegalArgumentException(
                         "Its formerNames has \"" + former
                                 + "\". Give the name that it had before, as the label reckon.dev/reconciler on its children shows it.");
+            }
+        }
+        for (String former : formerFinalizers) {
+            if (former.matches("|orphan|foregroundDeletion|kubernetes|(.*\\.)?(kubernetes|k8s)\\.io/.*")) {
+                throw new IllegalArgumentException(
+                        "Remove \"" + former + "\" from its formerFinalizers, since that one is Kubernetes' own.");
             }
         }
         if (confineChildren && !KindId.info(primary).namespaced()) {

@@ -127,7 +127,7 @@ public final class PrimaryWriter {
 
     /** Returns whether it has this reconciler's finalizer, under any of its names. */
     public boolean hasFinalizer() {
-        return !Collections.disjoint(current.finalizers(), finalizers());
+        return !Collections.disjoint(current.finalizers(), spec.finalizers());
     }
 
     /** Returns the generation that the stored condition was computed from, or 0. */
@@ -203,10 +203,14 @@ public final class PrimaryWriter {
 
     /** Adds or removes this reconciler's finalizer, and leaves the others as they are at that moment. */
     public void finalizer(boolean wanted) {
+        if (wanted && current.isDeleting() && hasFinalizer()) {
+            // The server takes no new one now, and a former one does as well.
+            return;
+        }
         send(false, () -> {
             List<String> finalizers = new ArrayList<>(current.finalizers());
             String ours = Marks.finalizer(spec.name());
-            finalizers.removeIf(each -> finalizers().contains(each) && !(wanted && each.equals(ours)));
+            finalizers.removeIf(each -> spec.finalizers().contains(each) && !(wanted && each.equals(ours)));
             if (wanted && !finalizers.contains(ours)) {
                 finalizers.add(ours);
             }
@@ -247,10 +251,6 @@ public final class PrimaryWriter {
             // With no status subresource, a status write raises the generation, so the status names the next one.
             return withStatus(patch, statusPatch(patches.status(), conditions, current.generation() + 1));
         });
-    }
-
-    private List<String> finalizers() {
-        return spec.names().stream().map(Marks::finalizer).toList();
     }
 
     private void send(boolean toStatus, Supplier<JsonObject> build) {
@@ -326,7 +326,8 @@ public final class PrimaryWriter {
         if (raced && !patch.isEmpty() && MergePatch.touches(patch, seen.tree(), current.tree())) {
             throw new Superseded("Someone else changed the same fields of " + seen + " during the pass.");
         }
-        if (Trees.object(patch, "metadata").has("finalizers") && hasFinalizer()) {
+        if (Trees.object(patch, "metadata").has("finalizers")
+                && current.finalizers().contains(Marks.finalizer(spec.name()))) {
             // The reconciler's copy may date from before our own finalizer was added.
             JsonArray finalizers = Trees.array(patch, "metadata", "finalizers");
             if (!finalizers.contains(new JsonPrimitive(Marks.finalizer(spec.name())))) {
