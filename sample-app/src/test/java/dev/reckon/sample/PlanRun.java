@@ -29,7 +29,9 @@ record PlanRun(int exitCode, String out, String err) {
                     .orTimeout(5, TimeUnit.MINUTES)
                     .whenComplete((same, late) -> process.toHandle().destroyForcibly());
             String out = new String(process.getInputStream().readAllBytes(), UTF_8);
-            return new PlanRun(process.waitFor(), out, Files.readString(err));
+            int exitCode = process.waitFor();
+// Only a slow run reports its progress.
+return new PlanRun(exitCode, out, Files.readString(err).replaceAll("(?m)^Planned \\d+ of .*\\R", ""));
         } finally {
             process.destroyForcibly();
         }

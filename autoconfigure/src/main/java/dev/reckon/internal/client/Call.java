@@ -57,6 +57,11 @@ public final class Call {
         return new Call("discover", "GET", null, new Ref("", ""), "/apis/" + group);
     }
 
+    /** Asks for the schemas of a group's version, which every account may read. */
+    public static Call schemas(KindId kind) {
+        return new Call("get", "GET", null, new Ref("", ""), "/openapi/v3" + Resource.root(kind));
+    }
+
     /** Everyone may read this, and it costs the server nothing. */
     static Call version() {
         return new Call("get", "GET", null, new Ref("", ""), "/version");

@@ -11,6 +11,7 @@ import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.support.Clocks;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
@@ -71,13 +72,18 @@ public final class Discovery {
 
     /** Asks whether the server has a kind in any other version of its group. */
     public boolean isServedInOtherVersions(KindId kind) {
+        return versionsOf(kind).stream().anyMatch(other -> !other.equals(kind));
+    }
+
+    /** Returns a kind in each version in which it is served. */
+    public List<KindId> versionsOf(KindId kind) {
         return Trees.array(transport.send(Call.versionsOf(kind.group()).optional(), Span::tree), "versions")
                 .asList()
                 .stream()
                 .map(version -> new KindId(kind.group(), Trees.text(version, "version"), kind.name()))
-                .filter(other -> !other.equals(kind))
-                .flatMap(other -> served(other, clocks.nanos() - RECENT, true).values().stream())
-                .anyMatch(each -> Trees.text(each, "kind").equals(kind.name()));
+                .filter(other -> served(other, clocks.nanos() - RECENT, true).values().stream()
+                        .anyMatch(each -> Trees.text(each, "kind").equals(kind.name())))
+                .toList();
     }
 
     /** As {@link #refresh}, for informers, of which hundreds may ask about one kind again and again. */

@@ -11,6 +11,8 @@ record Note(Type type, String text, Set<Concern> hides) {
     static final Set<Concern> ANYTHING = Set.of(Concern.values());
 
     enum Type {
+        /** It is sure to happen, although it is no write of the operator's. */
+        BREAKING,
         REFUSED,
         FAILED,
         SKIPPED,

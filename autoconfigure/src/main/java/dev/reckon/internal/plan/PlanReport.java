@@ -44,7 +44,10 @@ public final class PlanReport {
     }
 
     public Answer answer(Collection<Concern> concerns) {
-        if (changes().anyMatch(change -> concerns.stream().anyMatch(change::touches))) {
+        if (changes().anyMatch(change -> concerns.stream().anyMatch(change::touches))
+                || notes.stream()
+                        .anyMatch(note ->
+                                note.type() == Note.Type.BREAKING && !Collections.disjoint(note.hides(), concerns))) {
             return Answer.SOME;
         }
         return Stream.concat(notes.stream(), resources.stream().flatMap(resource -> resource.notes().stream()))
@@ -66,6 +69,10 @@ public final class PlanReport {
         return resources.stream()
                 .filter(resource -> resource.notes().stream().anyMatch(note -> note.type() == Note.Type.STAGED))
                 .count();
+    }
+
+    boolean breaksCrds() {
+        return notes.stream().anyMatch(note -> note.type() == Note.Type.BREAKING);
     }
 
     Stream<PlannedChange> changes() {

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -66,7 +67,8 @@ final class PlanText {
             heading("Taken as applied");
             report.given.forEach(change -> add(change, change.object()));
         }
-        Map<Shape, List<PlannedChange>> changes = shared(ResourcePlan::changes, Shape::of);
+        addAdoptions();
+        Map<Shape, List<PlannedChange>> changes = shared(PlanText::detailed, Shape::of);
         changes.values().forEach(this::addGroup);
         Map<Note, List<Note>> notes = shared(ResourcePlan::notes, Function.identity());
         notes.forEach((note, all) -> {
@@ -125,7 +127,8 @@ final class PlanText {
                         + (report.stagedRestarts() == 0
                                 ? ""
                                 : " The restarts of " + count(report.stagedRestarts(), "resource")
-                                        + " would be staged.");
+                                        + " would be staged.")
+                        + (report.breaksCrds() ? " A new CRD breaks with the installed one." : "");
         };
     }
 
@@ -161,6 +164,29 @@ final class PlanText {
         return groups;
     }
 
+    private void addAdoptions() {
+        Map<String, Long> byKind = report.changes()
+                .filter(PlannedChange::adopts)
+                .collect(Collectors.groupingBy(PlannedChange::kind, TreeMap::new, Collectors.counting()));
+        if (!byKind.isEmpty()) {
+            heading("Would be taken over as children");
+            line(
+                    Mark.UPDATE,
+                    byKind.entrySet().stream()
+                            .map(each -> count(each.getValue(), each.getKey()))
+                            .collect(Collectors.joining(", ")));
+        }
+    }
+
+    /** Returns the changes of which there is more to say than that an object is taken over. */
+    private static List<PlannedChange> detailed(ResourcePlan resource) {
+        return resource.changes().stream()
+                .map(PlannedChange::withoutAdoption)
+                .filter(change ->
+                        change.action() != Action.UPDATE || !change.fields().isEmpty())
+                .toList();
+    }
+
     private void addGroup(List<PlannedChange> group) {
         String kinds = count(group.size(), group.get(0).kind());
         heading(kinds + ": "
@@ -169,7 +195,7 @@ final class PlanText {
     }
 
     private void addRest(ResourcePlan resource, Set<Shape> sharedChanges, Set<Note> sharedNotes) {
-        Map<PlannedChange, Long> changes = resource.changes().stream()
+        Map<PlannedChange, Long> changes = detailed(resource).stream()
                 .filter(change -> !sharedChanges.contains(Shape.of(change)))
                 .collect(Collectors.groupingBy(Function.identity(), LinkedHashMap::new, Collectors.counting()));
         List<Note> notes = resource.notes().stream()
@@ -201,7 +227,9 @@ final class PlanText {
 
     private void add(Note note) {
         line(
-                note.type() == Note.Type.REFUSED || note.type() == Note.Type.FAILED ? Mark.TROUBLE : Mark.UNKNOWN,
+                note.type() == Note.Type.BREAKING || note.type() == Note.Type.REFUSED || note.type() == Note.Type.FAILED
+                        ? Mark.TROUBLE
+                        : Mark.UNKNOWN,
                 Texts.lower(note.type()) + ": " + note.text());
     }
 

@@ -1,6 +1,7 @@
 package dev.reckon.internal.plan;
 
 import dev.reckon.Ref;
+import dev.reckon.internal.model.Marks;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,29 @@ record PlannedChange(Action action, String kind, Ref ref, List<Field> fields, bo
             case DELETIONS -> action == Action.DELETE || action == Action.RECREATE;
             case RESTARTS -> restartsPods;
         };
+    }
+
+    /** Returns whether it makes an existing object a child. */
+    boolean adopts() {
+        return action == Action.UPDATE
+                && fields.stream()
+                        .anyMatch(field ->
+                                field.before() == null && field.path().equals("metadata.labels." + Marks.RECONCILER));
+    }
+
+    /** Returns it without the marks and the owner reference that every adoption sets. */
+    PlannedChange withoutAdoption() {
+        return !adopts()
+                ? this
+                : new PlannedChange(
+                        action,
+                        kind,
+                        ref,
+                        fields.stream()
+                                .filter(field -> !field.path()
+                                        .matches("metadata\\.(ownerReferences|(labels|annotations)\\.reckon\\.dev/).*"))
+                                .toList(),
+                        restartsPods);
     }
 
     String object() {

@@ -6,7 +6,9 @@ import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.decide.Gate;
 import dev.reckon.internal.decide.Placement;
+import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.decide.Workloads;
+import dev.reckon.internal.model.FieldSets;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
@@ -83,7 +85,7 @@ final class PlannedPass {
             }
             if (primary.isDeleting()
                     && spec.cleansUp()
-                    && spec.names().stream().map(Marks::finalizer).anyMatch(primary.finalizers()::contains)) {
+                    && spec.finalizers().stream().anyMatch(primary.finalizers()::contains)) {
                 journal.note(
                         Note.Type.UNKNOWN,
                         "Its clean-up hook would run. The plan takes it to succeed.",
@@ -145,6 +147,9 @@ final class PlannedPass {
         Feed feed = requireNonNull(reconciliation.feeds().owned().get(child.kind()));
         StoredObject state = feed.peek(child.ref());
         String why = child.key() + ": " + child.message() + ".";
+        if (state != null) {
+            noteSharers(state);
+        }
         if (feed.absence() != null) {
             journal.note(
                     Note.Type.UNKNOWN,
@@ -167,6 +172,20 @@ final class PlannedPass {
                     Note.Type.UNKNOWN, why + " It may be deleted later.", Set.of(Concern.CHANGES, Concern.DELETIONS));
         } else if (child.status() == ChildView.Status.FAILED && !child.exists() && !journal.isRefused(child.key())) {
             journal.note(Note.Type.FAILED, why, isNews ? Set.of(Concern.CHANGES) : Set.of());
+        }
+    }
+
+    private void noteSharers(StoredObject child) {
+        String manager = Marks.manager(spec.name());
+        if (child.appliedBy(manager) != null && !Stake.holdsData(child.kind())) {
+            FieldSets.sharers(child, manager).stream()
+                    .filter(other -> !spec.adoptsFieldsOf().contains(other))
+                    .forEach(other -> journal.note(
+                            Note.Type.WARNING,
+                            "The field manager \"" + other + "\" shares the fields of a "
+                                    + child.kind().name()
+                                    + ", so they stay when they are no longer declared. If it is gone for good, name it in adoptsFieldsOf.",
+                            Set.of()));
         }
     }
 

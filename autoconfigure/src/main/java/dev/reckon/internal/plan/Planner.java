@@ -6,6 +6,7 @@ import dev.reckon.ClusterException;
 import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.client.MemoryCluster;
 import dev.reckon.internal.cluster.KubeCluster;
+import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.Reconciliation;
@@ -62,6 +63,13 @@ public final class Planner {
         reconcilers.stream()
                 .filter(each -> request.covers(each.feeds().spec()) && isPlannable(each))
                 .forEach(each -> passes.put(each, new TreeMap<>()));
+        settings.reconcilers().keySet().stream()
+                .filter(request::covers)
+                .flatMap(spec -> spec.classes().stream())
+                .map(KindId::info)
+                .filter(kind -> !kind.id().isBuiltIn())
+                .distinct()
+                .forEach(new CrdUpgrade(cluster, given)::check);
         boolean more = true;
         for (int round = 0; more && round < MOST_ROUNDS; round++) {
             more = false;
