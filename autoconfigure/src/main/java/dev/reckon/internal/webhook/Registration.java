@@ -13,6 +13,7 @@ import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Backoff;
 import dev.reckon.internal.support.Clocks;
 import io.kubernetes.client.openapi.models.V1CustomResourceDefinition;
@@ -62,23 +63,25 @@ final class Registration {
     private final @Nullable String url;
     private final boolean registers;
     private final String identity;
+    private final String namespace;
     private final Clocks clocks;
     private final ObjectWriter writer;
 
     /**
      * @param url null if the server comes through a Service, so that the manifests register the hooks
-     * @param identity names this application to a rival
+     * @param namespace the one that this application runs in
      */
     Registration(
             WebhookManifests manifests,
             @Nullable String url,
-            String identity,
+            String namespace,
             KubeCluster cluster,
             ObjectWriter writer,
             Feed.Listener listener) {
         this.url = url;
         this.registers = url != null;
-        this.identity = identity;
+        this.identity = Settings.HOST + " in the namespace " + namespace;
+        this.namespace = namespace;
         this.clocks = cluster.clocks();
         this.writer = writer;
         Stream.of(
@@ -112,6 +115,9 @@ final class Registration {
             StoredObject stored = target.feed().get(target.ref());
             if (stored == null && (!registers || target.kind().equals(CRD))) {
                 missing.add(target.kind().describe(target.ref()));
+                continue;
+            }
+            if (stored != null && isAnothersConversion(stored)) {
                 continue;
             }
             // A CRD that is applied again goes back to the Service.
@@ -148,6 +154,17 @@ final class Registration {
             throw new IllegalStateException(contested);
         }
         return inLine;
+    }
+
+    /**
+     * A CRD has one conversion, however many installations share it. That is served by the one whose Service it names.
+     */
+    private boolean isAnothersConversion(StoredObject stored) {
+        JsonObject client = Trees.object(stored.tree("spec"), "conversion", "webhook", "clientConfig");
+        return !registers
+                && client.has("caBundle")
+                && client.has("service")
+                && !Trees.text(client, "service", "namespace").equals(namespace);
     }
 
     /** Returns whether to leave an object alone for now, because someone else keeps putting other authorities in it. */

@@ -7,7 +7,6 @@ import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.spec.InvalidSetupException;
-import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.spec.WebhookSettings;
 import dev.reckon.internal.spec.WebhookSpec;
 import dev.reckon.internal.support.Threads;
@@ -103,8 +102,7 @@ public final class Webhooks {
         certificates = settings.certificate() == WebhookSettings.Certificate.SSL_BUNDLE
                 ? trusted -> bundle.get()
                 : new CertificateSecret(settings, List.copyOf(hosts), cluster, writer, wake)::refresh;
-        registration = new Registration(
-                manifests, address, Settings.HOST + " in the namespace " + settings.namespace(), cluster, writer, wake);
+        registration = new Registration(manifests, address, settings.namespace(), cluster, writer, wake);
         ObjectWriter migrator = cluster.writer(Marks.MANAGER, leading, write -> {}, List.of());
         migrations = manifests.conversions().keySet().stream()
                 .filter(resource -> settings.migrateStorage())
