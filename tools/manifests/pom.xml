@@ -104,6 +104,26 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${maven.multiModuleProjectDirectory}</directory>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+        <targetPath>META-INF</targetPath>
+      </resource>
+      <!-- The chart has the same alerts. -->
+      <resource>
+        <directory>${project.basedir}/../../deploy/monitoring</directory>
+        <includes>
+          <include>alerts.yaml</include>
+        </includes>
+        <targetPath>dev/reckon/manifests</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <!-- For the test of data classes. -->

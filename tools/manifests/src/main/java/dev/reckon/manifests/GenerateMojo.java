@@ -16,7 +16,10 @@ import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.plugins.annotations.ResolutionScope;
 import org.jspecify.annotations.Nullable;
 
-/** Writes CRDs for the module's custom resources, and RBAC for its operators. It needs no cluster. */
+/**
+ * Writes CRDs for the module's custom resources, and RBAC, a Deployment and a Helm chart for its operators. It needs no
+ * cluster.
+ */
 @Mojo(
         name = "generate",
         defaultPhase = LifecyclePhase.PROCESS_CLASSES,
@@ -24,7 +27,7 @@ import org.jspecify.annotations.Nullable;
         threadSafe = true)
 @SuppressWarnings("NullAway.Init") // Maven sets the fields.
 public final class GenerateMojo extends AbstractMojo {
-    /** Where the kustomize folders crds, rbac, rbac-namespaced, webhooks and webhooks-namespaced go. */
+    /** Where the chart and the kustomize folders go. */
     @Parameter(property = "reckon.manifests.outputDirectory", defaultValue = "${project.build.directory}/manifests")
     private File outputDirectory;
 
@@ -50,6 +53,21 @@ public final class GenerateMojo extends AbstractMojo {
     @Parameter(property = "reckon.manifests.requireConverters", defaultValue = "false")
     private boolean requireConverters;
 
+    /** The operator's image, without its tag, which is the project's version. Defaults to the name. */
+    @Parameter(property = "reckon.manifests.image")
+    private @Nullable String image;
+
+    /** A folder with the CRDs of the last release. A change that breaks them fails the build. */
+    @Parameter(property = "reckon.manifests.released")
+    private @Nullable File released;
+
+    /** The breaks that are meant, by the names that the failure gives, such as spec.size or Shelf:spec.size. */
+    @Parameter(property = "reckon.manifests.acceptedBreaks")
+    private List<String> acceptedBreaks = List.of();
+
+    @Parameter(defaultValue = "${project.version}", readonly = true, required = true)
+    private String version;
+
     /** Whether to write nothing. */
     @Parameter(property = "reckon.manifests.skip", defaultValue = "false")
     private boolean skip;
@@ -74,8 +92,12 @@ public final class GenerateMojo extends AbstractMojo {
             Account account = new Account(name, namespace == null ? name : namespace);
             ManifestFiles.write(
                             found,
-                            account,
-                            new ManifestFiles.Options(watchedNamespaces, storageMigration, requireConverters),
+                            new Workload(account, image == null ? name : image, version),
+                            new ManifestFiles.Options(
+                                    watchedNamespaces,
+                                    storageMigration,
+                                    requireConverters,
+                                    released == null ? null : new ReleasedCrds(released.toPath(), acceptedBreaks)),
                             classes.toPath(),
                             outputDirectory.toPath())
                     .forEach(getLog()::warn);

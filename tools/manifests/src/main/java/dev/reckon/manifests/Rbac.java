@@ -67,6 +67,16 @@ final class Rbac {
         return documents;
     }
 
+    /**
+     * Returns the rules for its own namespace, for each watched one and for the cluster, which a chart makes roles of.
+     */
+    ObjectNode byScope() {
+        ObjectNode scopes = Trees.object();
+        scopes.putArray("own").add(leases()).add(recordKey());
+        return scopes.set("namespaced", rules(Resource::namespaced))
+                .set("cluster", rules(resource -> !resource.namespaced()));
+    }
+
     private void allowAll(OperatorSpec operator) {
         KindInfo primary = KindId.info(operator.primary());
         allow(primary, "", List.of("get", "list", "watch", "patch"));
@@ -143,21 +153,30 @@ final class Rbac {
     private List<ObjectNode> ownNamespace() {
         List<ObjectNode> documents = new ArrayList<>();
         documents.add(named("v1", "ServiceAccount", account.name(), account.namespace()));
-        ObjectNode leases = rule("coordination.k8s.io", List.of("leases"), List.of("create", "get", "update"));
+
         addRole(
                 documents,
                 account.name() + "-election",
                 account.namespace(),
-                Trees.JSON.createArrayNode().add(leases));
-        // Whether a reconciler remembers anything shows only when it runs. It uses this only if it does.
-        ObjectNode key = rule("", List.of("secrets"), List.of("create", "get", "patch"));
-        key.putArray("resourceNames").add(Marks.RECORD_KEY);
+                Trees.JSON.createArrayNode().add(leases()));
+
         addRole(
                 documents,
                 account.name() + "-records",
                 account.namespace(),
-                Trees.JSON.createArrayNode().add(key));
+                Trees.JSON.createArrayNode().add(recordKey()));
         return documents;
+    }
+
+    private static ObjectNode leases() {
+        return rule("coordination.k8s.io", List.of("leases"), List.of("create", "get", "update"));
+    }
+
+    // Whether a reconciler remembers anything shows only when it runs. It uses this only if it does.
+    private static ObjectNode recordKey() {
+        ObjectNode key = rule("", List.of("secrets"), List.of("create", "get", "patch"));
+        key.putArray("resourceNames").add(Marks.RECORD_KEY);
+        return key;
     }
 
     void addRole(List<ObjectNode> documents, String name, @Nullable String namespace, ArrayNode rules) {

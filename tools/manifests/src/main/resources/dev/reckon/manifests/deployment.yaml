@@ -1,26 +1,26 @@
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  name: reckon-sample
-  namespace: reckon-sample
+  name: $NAME
+  namespace: $NAMESPACE
   labels:
-    app.kubernetes.io/name: reckon-sample
+    app.kubernetes.io/name: $NAME
 spec:
   # One leads. The other keeps its caches warm, and is ready too, so a rolling update can finish.
   replicas: 2
   selector:
     matchLabels:
-      app.kubernetes.io/name: reckon-sample
+      app.kubernetes.io/name: $NAME
   template:
     metadata:
       labels:
-        app.kubernetes.io/name: reckon-sample
+        app.kubernetes.io/name: $NAME
       annotations:
         prometheus.io/scrape: "true"
         prometheus.io/port: "8080"
         prometheus.io/path: /actuator/prometheus
     spec:
-      serviceAccountName: reckon-sample
+      serviceAccountName: $NAME
       # Passes drain for up to 20 s; then the Lease is released and the web server stops.
       terminationGracePeriodSeconds: 45
       securityContext:
@@ -34,10 +34,10 @@ spec:
           whenUnsatisfiable: ScheduleAnyway
           labelSelector:
             matchLabels:
-              app.kubernetes.io/name: reckon-sample
+              app.kubernetes.io/name: $NAME
       containers:
         - name: operator
-          image: reckon-sample:0.1.0-SNAPSHOT
+          image: $IMAGE
           args:
             - --reckon.leader-election.enabled=true
             # The kubelet and Prometheus come to the Pod's address. The dashboard still answers loopback only.
@@ -68,3 +68,15 @@ spec:
       volumes:
         - name: tmp
           emptyDir: {sizeLimit: 64Mi}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: $NAME
+  namespace: $NAMESPACE
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: $NAME

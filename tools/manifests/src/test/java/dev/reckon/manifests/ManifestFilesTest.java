@@ -2,6 +2,7 @@ package dev.reckon.manifests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.reckon.CustomResource;
 import dev.reckon.Kind;
@@ -19,9 +20,11 @@ import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.node.ObjectNode;
 
 class ManifestFilesTest {
     private static final String CRD = "out/crds/backups.example.com.yaml";
@@ -109,8 +112,8 @@ class ManifestFilesTest {
     void scaleOverReplicasThatMayBeLeftOutDrawsAWarningAndHooksKeepToTheWatchedNamespaces() throws IOException {
         List<String> warnings = ManifestFiles.write(
                 Declarations.of(List.of(Pool.class, Pools.class)),
-                new Account("pools", "ops"),
-                new ManifestFiles.Options(List.of("shop"), false, false),
+                new Workload(new Account("pools", "ops"), "pools", "1"),
+                new ManifestFiles.Options(List.of("shop"), false, false, null),
                 folder.resolve("classes"),
                 folder.resolve("out"));
 
@@ -124,8 +127,8 @@ class ManifestFilesTest {
     private void write(Declarations found) throws IOException {
         ManifestFiles.write(
                 found,
-                new Account("backups", "ops"),
-                new ManifestFiles.Options(List.of(), false, false),
+                new Workload(new Account("backups", "ops"), "backups", "1"),
+                new ManifestFiles.Options(List.of(), false, false, null),
                 folder.resolve("classes"),
                 folder.resolve("out"));
     }
@@ -134,7 +137,45 @@ class ManifestFilesTest {
         try (Stream<Path> all = Files.walk(folder)) {
             return all.filter(Files::isRegularFile)
                     .map(file -> folder.relativize(file).toString().replace('\\', '/'))
+                    .filter(file -> !file.startsWith("out/chart/") && !file.startsWith("out/operator/"))
                     .toList();
         }
+    }
+
+    @Test
+    void chartOfTheProjectsOwnIsLeftAlone() throws IOException {
+        Path own = Files.writeString(
+                Files.createDirectories(folder.resolve("out/chart")).resolve("Chart.yaml"), "name: mine");
+
+        write(Declarations.of(List.of(Pool.class, Pools.class)));
+
+        assertThat(CrdFiles.filesIn(own.getParent())).containsExactly(own);
+        assertThat(folder.resolve("out/operator/deployment.yaml")).content().contains("image: \"backups:1\"");
+        assertThat(Stream.of("1", "1.2-SNAPSHOT", "2026.01.03.RELEASE", "main").map(Chart::semantic))
+                .containsExactly("1.0.0", "1.2.0-SNAPSHOT", "2026.1.3-RELEASE", "0.0.0-main");
+    }
+
+    @Test
+    void breakWithTheReleasedCrdsFailsUnlessItIsAcceptedByName() throws IOException {
+        write(Declarations.of(List.of(Pool.class)));
+        Path released = folder.resolve("out/crds");
+        Map<String, ObjectNode> crds = CrdFiles.read(released);
+        assertThat(new ReleasedCrds(released, List.of("spec.old")).check(crds))
+                .singleElement()
+                .asString()
+                .contains("spec.old, which is no break");
+        crds.values()
+                .forEach(crd -> ((ObjectNode)
+                                crd.at("/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties"))
+                        .remove("replicas"));
+
+        assertThatThrownBy(() -> new ReleasedCrds(released, List.of()).check(crds))
+                .hasMessageContaining("In Pool, spec.replicas of v1 is removed");
+        assertThat(new ReleasedCrds(released, List.of("Pool:spec.replicas")).check(crds))
+                .isEmpty();
+        assertThatThrownBy(() -> new ReleasedCrds(released, List.of()).check(Map.of()))
+                .hasMessageContaining("the kind is removed");
+        assertThatThrownBy(() -> new ReleasedCrds(folder.resolve("none"), List.of()).check(crds))
+                .hasMessageContaining("has no CRD");
     }
 }
