@@ -22,9 +22,15 @@ public record Program(Process process, Path log) implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(10);
 
     public static Program start(List<String> command, Map<String, String> environment) throws IOException {
+        return start(Path.of("."), command, environment);
+    }
+
+    static Program start(Path folder, List<String> command, Map<String, String> environment) throws IOException {
         Path log = Files.createTempFile(Files.createDirectories(Path.of("target", "programs")), "", ".log");
         ProcessBuilder builder =
                 new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+        // The optimising compiler would only cost a short build time.
+        builder.directory(folder.toFile()).environment().put("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
         builder.environment().putAll(environment);
         return new Program(builder.start(), log);
     }
@@ -45,7 +51,11 @@ public record Program(Process process, Path log) implements AutoCloseable {
 
     /** Runs a command to its end. */
     public static Program run(List<String> command) throws IOException, InterruptedException {
-        try (Program program = start(command, Map.of())) {
+        return run(Path.of("."), command);
+    }
+
+    static Program run(Path folder, List<String> command) throws IOException, InterruptedException {
+        try (Program program = start(folder, command, Map.of())) {
             program.process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS);
             return program;
         }
@@ -79,6 +89,10 @@ public record Program(Process process, Path log) implements AutoCloseable {
 
     @Override
     public void close() {
+        // Maven forks the application. A control plane's watchdog ends that plane's own processes.
+        process.children()
+                .filter(child -> child.info().command().orElse("").endsWith("java"))
+                .forEach(ProcessHandle::destroyForcibly);
         process.destroyForcibly().onExit().join();
     }
 }

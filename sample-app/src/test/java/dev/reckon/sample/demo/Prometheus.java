@@ -1,12 +1,11 @@
 package dev.reckon.sample.demo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.reckon.sample.Http;
+import dev.reckon.sample.Installed;
 import dev.reckon.sample.Program;
 import dev.reckon.testkit.Json;
-import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -15,8 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
 
 /** A real Prometheus on loopback, from PATH or else from conda-forge, with the shipped alert rules. */
 record Prometheus(Program program, String url) implements AutoCloseable {
@@ -33,7 +30,7 @@ record Prometheus(Program program, String url) implements AutoCloseable {
                     metrics_path: /actuator/prometheus
                     static_configs: [{targets: ['%s']}]
                 """.formatted(MONITORING.resolve("alerts.yaml"), target));
-        String executable = locate();
+        String executable = Installed.program("prometheus", "prometheus");
         String address;
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             address = "127.0.0.1:" + free.getLocalPort();
@@ -47,49 +44,6 @@ record Prometheus(Program program, String url) implements AutoCloseable {
                 Map.of());
         program.awaitOutput("Server is ready to receive web requests");
         return new Prometheus(program, "http://" + address);
-    }
-
-    /** Finds the program. Without it, the calling test is skipped, or fails if {@code CI=true}. */
-    private static String locate() throws IOException, InterruptedException {
-        Optional<Path> installed = onPath("prometheus");
-        if (installed.isPresent()) {
-            return installed.get().toString();
-        }
-        String cache = System.getenv().getOrDefault("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache");
-        Path home = Path.of(cache, "reckon", "prometheus");
-        Path fetched = home.resolve("bin").resolve("prometheus");
-        Optional<Path> conda = Stream.of("micromamba", "mamba", "conda")
-                .flatMap(tool -> onPath(tool).stream())
-                .findFirst();
-        String attempt = "";
-        if (!Files.isExecutable(fetched) && conda.isPresent()) {
-            attempt = Program.run(List.of(
-                            conda.get().toString(),
-                            "create",
-                            "--yes",
-                            "--prefix=" + home,
-                            "--override-channels",
-                            "--channel=conda-forge",
-                            "prometheus"))
-                    .output();
-        }
-        if (Files.isExecutable(fetched)) {
-            return fetched.toString();
-        }
-        String message = "There is no prometheus. Put it on PATH (on Debian: apt-get install prometheus), or put"
-                + " micromamba there to have it fetched from conda-forge.\n" + attempt;
-        if ("true".equals(System.getenv("CI"))) {
-            throw new IllegalStateException(message);
-        }
-        System.err.println(message);
-        return abort(message);
-    }
-
-    private static Optional<Path> onPath(String name) {
-        return Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
-                .map(folder -> Path.of(folder, name))
-                .filter(Files::isExecutable)
-                .findFirst();
     }
 
     /** Returns the series of an instant query that hold a number. */
