@@ -19,6 +19,11 @@ import org.springframework.context.annotation.ComponentScan;
 class FaultExplorationIT {
     private static final String QUIET_LOG = "logging.level.root=error";
 
+    /** Returns the faults that an ordinary build has time for, or with {@code -Dfaults=all}, all of them. */
+    static String orAll(String faults) {
+        return System.getProperty("faults", "").equals("all") ? "*" : faults;
+    }
+
     @Test
     void pageSurvivesEveryFault() {
         var result = FaultExploration.of(Pages.class)
@@ -50,9 +55,7 @@ class FaultExplorationIT {
                 })
                 .step(kube -> {
                     kube.patch("workerpools", "crew", "{spec: {replicas: 1}}");
-                    kube.awaitReady("workerpools", "crew");
-                })
-                .run();
+                    kube.awaitReady("workerpools", "crew"); }).replay(orAll("*:pods:*,restore:*")).run();
 
         assertThat(result.survived())
                 .contains(
@@ -83,7 +86,7 @@ class FaultExplorationIT {
                 .step(kube -> {
                     kube.delete("databases", "orders");
                     kube.awaitGone("databases", "orders");
-                })
+                }).replay(orAll("restart:apply:*,lost-reply:delete:*,conflict:delete:configmaps:*,restore:*"))
                 .run();
 
         assertThat(result.survived())

@@ -4,8 +4,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Runs a scenario cleanly, then again for each of the operator's writes with each of five faults: a restart after it, a
@@ -105,8 +107,7 @@ public final class FaultExploration {
         return this;
     }
 
-    /**
-     * Injects only the fault that a failure named, such as {@code lost-reply:create:pods:2}. The system property
+    /** Injects only the fault that a failure named, such as {@code lost-reply:create:pods:2}, or several that are separated by commas, in which a star stands for any text. The system property
      * {@code reckon.testkit.replay} does the same.
      */
     public FaultExploration replay(String id) {
@@ -186,7 +187,7 @@ public final class FaultExploration {
         }
         IntStream.rangeClosed(1, steps.size()).mapToObj(Injection::restoreAfter).forEach(all::add);
         List<Injection> chosen = all.stream()
-                .filter(one -> replay.isEmpty() || replay.equals(one.id()))
+                .filter(one -> replay.isEmpty() || Stream.of(replay.split(",", -1)).anyMatch(id -> one.id().matches(Pattern.quote(id.strip()).replace("*", "\\E.*\\Q"))))
                 .toList();
         if (chosen.isEmpty()) {
             throw new IllegalArgumentException("Cannot replay " + replay + ". This scenario has "

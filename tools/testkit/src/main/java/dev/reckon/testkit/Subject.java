@@ -79,7 +79,9 @@ final class Subject implements AutoCloseable {
      * declared.
      */
     static Json tampering(Json child) {
-        if (child.text("kind").equals("ConfigMap") && !child.text("immutable").equals("true") && !child.at("data").keys().isEmpty()) {
+        if (child.text("kind").equals("ConfigMap")
+                && !child.text("immutable").equals("true")
+                && !child.at("data").keys().isEmpty()) {
             return Json.of(
                     Map.of("data", Map.of(child.at("data").keys().iterator().next(), "edited by hand")));
         } else if (child.text("kind").matches("Deployment|StatefulSet|DaemonSet")) {
