@@ -40,6 +40,13 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <!-- For ArchetypeIT, so that the reactor builds it first. -->
+    <dependency>
+      <groupId>dev.reckon</groupId>
+      <artifactId>reckon-archetype</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>com.microsoft.playwright</groupId>
       <artifactId>playwright</artifactId>
@@ -85,7 +92,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <!-- Most of these tests spend their time waiting for other processes. -->
-          <forkCount>2</forkCount>
+          <forkCount>3</forkCount>
           <!-- The explorations take longest, and so start first. -->
           <runOrder>alphabetical</runOrder>
           <!-- For NewProjectIT, which runs Maven. -->

@@ -13,11 +13,20 @@ import org.springframework.core.io.ClassPathResource;
 
 /** Writes and builds a user's project with Maven, against a local repository under {@code target}. */
 record NewProject(Path repository) {
-    private static final String VERSION = System.getProperty("project.version");
+    static final String VERSION = System.getProperty("project.version");
     private static final Map<String, String> MODULES = Map.of(
-            "autoconfigure", "reckon-spring-boot-autoconfigure",
-            "dashboard", "reckon-dashboard",
-            "starter", "reckon-spring-boot-starter");
+            "autoconfigure",
+            "reckon-spring-boot-autoconfigure",
+            "dashboard",
+            "reckon-dashboard",
+            "starter",
+            "reckon-spring-boot-starter",
+            "tools/archetype",
+            "reckon-archetype",
+            "tools/manifests",
+            "reckon-manifests",
+            "tools/testkit",
+            "reckon-testkit");
 
     /** Other groups are links into the developer's repository, which so saves the downloads and never gets Reckon. */
     static NewProject withThisBuildInstalled() throws IOException {
@@ -55,15 +64,27 @@ record NewProject(Path repository) {
                     source.replaceFirst("package .*;", "package com.example;")
                             .replace("SampleApplication", "Application"));
         }
-        Program maven = Program.run(List.of(
-                Path.of(System.getProperty("maven.home"), "bin", "mvn").toString(),
-                "--batch-mode",
-                "--no-transfer-progress",
-                "--file=" + pom,
-                "-Dmaven.repo.local=" + repository,
-                "package"));
-        assertThat(maven.output()).contains("BUILD SUCCESS").doesNotContain("[WARNING]");
+        assertClean(Program.run(folder, command("--file=" + pom, "package")));
         return folder.resolve("target/pages-1.jar");
+    }
+
+    List<String> command(String... arguments) {
+        return Stream.concat(
+                        Stream.of(
+                                Path.of(System.getProperty("maven.home"), "bin", "mvn")
+                                        .toString(),
+                                "--batch-mode",
+                                "--no-transfer-progress",
+                                "-Dmaven.repo.local=" + repository),
+                        Stream.of(arguments))
+                .toList();
+    }
+
+    static void assertClean(Program maven) {
+        // The archetype plugin warns of every archetype that no public catalogue has.
+        assertThat(maven.output().replaceAll(".*Archetype not found in any catalog.*\\R.*", ""))
+                .contains("BUILD SUCCESS")
+                .doesNotContain("[WARNING]");
     }
 
     private void install(Path file, String artifact, String extension) throws IOException {

@@ -18,8 +18,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The README's example in a project of its own, which knows Reckon only by its POMs and jars. */
 class NewProjectIT {
@@ -46,9 +44,10 @@ class NewProjectIT {
         }
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {NEWEST_BOOT, OLDEST_BOOT})
-    void theStarterAloneGivesAnOperatorWithDashboardProbesAndMetrics(String boot) throws Exception {
+    // The archetype's project has the newest.
+    @Test
+    void theStarterAloneGivesAnOperatorWithDashboardProbesAndMetricsOnTheOldestBoot() throws Exception {
+        String boot = OLDEST_BOOT;
         Path jar = project.build(folder, boot, "reckon-spring-boot-starter");
         try (Program operator = Program.startJar(jar, plane.kubeconfig())) {
             String url = operator.awaitUrl();

@@ -1,0 +1,71 @@
+package dev.reckon.sample;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.reckon.testkit.ControlPlane;
+import dev.reckon.testkit.Json;
+import dev.reckon.testkit.Kube;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A project from the archetype, outside the checkout: its tests, its local run and its chart. */
+class ArchetypeIT {
+    @Test
+    void newProjectPassesItsTestsRunsLocallyAndInstallsItsChart(@TempDir Path folder) throws Exception {
+        NewProject maven = NewProject.withThisBuildInstalled();
+        NewProject.assertClean(Program.run(
+                folder,
+                maven.command(
+                        "org.apache.maven.plugins:maven-archetype-plugin:3.4.1:generate",
+                        "-DarchetypeCatalog=internal",
+                        "-DarchetypeGroupId=dev.reckon",
+                        "-DarchetypeArtifactId=reckon-archetype",
+                        "-DarchetypeVersion=" + NewProject.VERSION,
+                        "-DgroupId=com.example",
+                        "-DartifactId=shelves",
+                        "-Dkind=Shelf",
+                        "-DapiGroup=example.com")));
+        Path project = folder.resolve("shelves");
+        Files.copy(Path.of("src/main/crds/routes.yaml"), project.resolve("src/main/crds/routes.yaml"));
+
+        Program build = Program.run(project, maven.command("verify", "-DargLine=-XX:TieredStopAtLevel=1"));
+
+        NewProject.assertClean(build);
+        assertThat(build.output()).contains("ShelfOperatorTest", "ShelfOperatorIT", "ShelfExplorationIT");
+        assertThat(project.resolve("target/classes/dev/reckon/samples/v1/Route.class"))
+                .exists();
+        assertThat(project.resolve(".gitignore")).exists();
+        try (Program local = Program.start(
+                project,
+                maven.command("spring-boot:test-run", "-Dspring-boot.run.arguments=--server.port=0"),
+                Map.of())) {
+            String dashboard = local.awaitOutput("Dashboard: +(\\S+)").group(1);
+            assertThat(Path.of(local.awaitOutput("Kubeconfig: (\\S+)").group(1)))
+                    .exists();
+            assertThat(Http.text(dashboard)).contains("Shelf");
+        }
+        try (ControlPlane plane = ControlPlane.start()) {
+            new Helm(plane, folder)
+                    .run(
+                            "install",
+                            "any",
+                            project.resolve("target/manifests/chart").toString());
+            Kube kube = plane.kube();
+            Json pod = kube.get("deployments", "any-shelves").at("spec.template.spec");
+            assertThat(pod.text("containers[0].image")).isEqualTo("shelves:1.0-SNAPSHOT");
+            try (Program operator = Program.startJar(
+                    project.resolve("target/shelves-1.0-SNAPSHOT.jar"),
+                    plane.serviceAccountKubeconfig("default", pod.text("serviceAccountName")))) {
+                operator.awaitOutput("Started OperatorApplication");
+                kube.apply(Files.readString(project.resolve("example.yaml")));
+                kube.awaitReady("Shelf", "first");
+                assertThat(Http.text(operator.awaitUrl() + "/actuator/prometheus"))
+                        .contains("reckon_reconciles_total");
+                assertThat(operator.output()).doesNotContain("WARN", "ERROR");
+            }
+        }
+    }
+}

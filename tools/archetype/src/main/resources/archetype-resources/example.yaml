@@ -1,0 +1,6 @@
+apiVersion: ${apiGroup}/v1
+kind: ${kind}
+metadata:
+  name: first
+spec:
+  title: Novels

@@ -1,0 +1,24 @@
+package ${package};
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.reckon.testkit.Kube;
+import dev.reckon.testkit.ReckonTest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+
+/** The application on a real API server. */
+@ReckonTest
+class ${kind}OperatorIT {
+    @Test
+    void makesItsConfigMapAndPrunesIt(Kube kube) throws IOException {
+        kube.apply(Files.readString(Path.of("example.yaml")));
+        kube.awaitReady(${kind}.class, "first");
+        assertThat(kube.get("configmaps", "first").text("data.title")).isEqualTo("Novels");
+
+        kube.patch("${kind}", "first", "{spec: {size: 0}}");
+        kube.awaitGone("configmaps", "first");
+    }
+}

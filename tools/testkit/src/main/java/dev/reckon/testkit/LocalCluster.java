@@ -1,0 +1,52 @@
+package dev.reckon.testkit;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.springframework.boot.SpringApplication;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.env.MapPropertySource;
+
+/** Runs an application on a control plane of its own, for trying an operator with no cluster. */
+public final class LocalCluster {
+    private LocalCluster() {}
+
+    /**
+     * Starts a control plane with the application's CRDs and simulated workloads, and then the application. It prints
+     * the dashboard's URL and the kubeconfig. All of it goes when the JVM ends.
+     *
+     * @param application the class with {@code @SpringBootApplication}
+     */
+    public static ConfigurableApplicationContext run(Class<?> application, String... arguments) {
+        ControlPlane plane = ControlPlane.start();
+        Wiring.installCrds(plane.kube(), List.of());
+        if (plane.canStartControllerManager()) {
+            plane.startControllerManager();
+        }
+        new WorkloadSimulator(plane.kube().in("")).automatic();
+        FaultProxy proxy = FaultProxy.start(plane);
+        // Nobody reads the recorded requests, which would otherwise fill the heap.
+        proxy.onCommit(write -> proxy.clearRequests());
+        Map<String, Object> properties = new HashMap<>(new TestWebhooks(plane.kube()).properties());
+        properties.put("server.address", Ports.HOST);
+
+        SpringApplication spring = new SpringApplication(application);
+        spring.setDefaultProperties(Map.of("reckon.dashboard.allow-actions", true));
+        spring.addInitializers(starting -> {
+            starting.getEnvironment()
+                    .getPropertySources()
+                    .addFirst(new MapPropertySource("reckonLocalCluster", properties));
+            Wiring.connect(starting, proxy, null);
+        });
+        ConfigurableApplicationContext context = spring.run(arguments);
+        Optional.ofNullable(context.getEnvironment().getProperty("local.server.port"))
+                .ifPresent(port -> System.out.printf(
+                        "%nDashboard:  http://%s:%s%s/reckon%n",
+                        Ports.HOST, port, context.getEnvironment().getProperty("server.servlet.context-path", "")));
+        System.out.printf(
+                "Kubeconfig: %s%nkubectl:    %s%nCtrl-C stops the operator and deletes its cluster.%n%n",
+                plane.kubeconfig(), plane.kubectl());
+        return context;
+    }
+}
