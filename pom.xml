@@ -23,6 +23,8 @@
     <module>tools/manifests</module>
     <module>dashboard</module>
     <module>starter</module>
+    <module>tools/archetype</module>
+    <module>tools/migration</module>
     <module>sample-app</module>
   </modules>
 
@@ -358,6 +360,7 @@
                   <!-- japicmp takes a new attribute of an annotation for a break, although it has a default. -->
                   <exclude>dev.reckon.Operator#adoptsFieldsOf()</exclude>
                   <exclude>dev.reckon.Operator#confineChildren()</exclude>
+                  <exclude>dev.reckon.Operator#formerFinalizers()</exclude>
                   <exclude>dev.reckon.Operator#formerNames()</exclude>
                   <exclude>dev.reckon.Operator#keepsSpec()</exclude>
                   <exclude>dev.reckon.Operator#optional()</exclude>
