@@ -121,6 +121,13 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- These tests enumerate and simulate, for which the optimising compiler does pay. -->
+          <argLine>-XX:+UseSerialGC -Xmx1g @{coverage.agent}</argLine>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
           <!-- Each indy call site costs a class and its compilation, which a short-lived hot path never earns back. -->
