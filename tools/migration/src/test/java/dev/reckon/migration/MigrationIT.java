@@ -17,7 +17,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.SpringApplication;
-import org.springframework.boot.autoconfigure.AutoConfigurationPackage;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.ConfigurableApplicationContext;
 
@@ -28,14 +27,12 @@ class MigrationIT {
     private final ControlPlane plane = ControlPlane.shared();
     private final Kube kube = plane.kube();
 
-    /** Names a package without reconcilers, so that only the one that a test starts is found. */
-@AutoConfigurationPackage(basePackages = "none")
-@EnableAutoConfiguration
+    @EnableAutoConfiguration
     static class Defaults {}
 
     private ConfigurableApplicationContext start(Class<? extends Port> port) {
         return SpringApplication.run(
-                new Class<?>[] {Defaults.class, port}, new String[] {"--reckon.kubeconfig=" + plane.kubeconfig()});
+                new Class<?>[] {Defaults.class, port}, new String[] {"--reckon.kubeconfig=" + plane.kubeconfig(), "--spring.profiles.active=" + port.getSimpleName()});
     }
 
     /** Returns what must stay as it is: the identity of each child, the Pod templates and the passwords. */

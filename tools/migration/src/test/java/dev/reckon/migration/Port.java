@@ -14,6 +14,7 @@ import io.kubernetes.client.openapi.models.V1Deployment;
 import io.kubernetes.client.openapi.models.V1Secret;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.springframework.context.annotation.Profile;
 
 /** The same operator on Reckon. */
 abstract class Port implements Reconciler<Port.Shop>, CleanUp<Port.Shop> {
@@ -30,6 +31,7 @@ abstract class Port implements Reconciler<Port.Shop>, CleanUp<Port.Shop> {
             formerFinalizers = "shops.example.com/finalizer",
             pruning = Pruning.EXPLICIT,
             plannable = true)
+    @Profile("First")
     static class First extends Port {}
 
     @Operator(
@@ -39,6 +41,7 @@ abstract class Port implements Reconciler<Port.Shop>, CleanUp<Port.Shop> {
             adoptsFieldsOf = "old-shop",
             pruning = Pruning.EXPLICIT,
             plannable = true)
+    @Profile("Second")
     static class Second extends Port {}
 
     @Override
