@@ -12,23 +12,39 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a resource stands by its last pass, or by its status.
  *
- * @param cause empty if it has no trouble
+ * @param reason that of the condition
  */
-record LastState(State state, String message, String cause, boolean fromStatus) {
-    static final LastState PENDING = new LastState(State.PENDING, "", "", false);
-    private static final LastState READY = new LastState(State.READY, "", "", false);
+record LastState(
+        State state,
+        String reason,
+        String message,
+        @Nullable Trouble trouble,
+        boolean fromStatus) {
+    static final LastState PENDING = new LastState(State.PENDING, "", "", null, false);
+    private static final LastState READY = new LastState(State.READY, "Reconciled", "", null, false);
 
-    static LastState of(Verdict verdict, boolean fromStatus) {
-        LastState standing =
-                new LastState(requireNonNull(verdict.state()), verdict.message(), verdict.cause(), fromStatus);
+    static LastState of(Verdict verdict, String name, boolean fromStatus) {
+        State state = requireNonNull(verdict.state());
+        LastState standing = new LastState(
+                state,
+                verdict.reason(),
+                verdict.message(),
+                Trouble.of(state, verdict.reason(), verdict.message(), name),
+                fromStatus);
         // Most resources can share one object.
         return standing.equals(READY) ? READY : standing;
+    }
+
+    static LastState stuck(String why) {
+        return new LastState(State.STUCK, "TimedOut", why, Trouble.of(State.STUCK, "", why, ""), false);
     }
 
     static LastState storedOn(@Nullable StoredObject primary, OperatorSpec spec) {
         try {
             Verdict stored = primary == null ? null : Verdict.storedOn(primary, spec);
-            return stored == null ? PENDING : of(stored, true);
+            return primary == null || stored == null
+                    ? PENDING
+                    : of(stored, primary.ref().name(), true);
         } catch (UnfitObjectException e) {
             return PENDING;
         }

@@ -1,5 +1,7 @@
 package dev.reckon.internal.reconcile;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import dev.reckon.ClusterException;
@@ -20,7 +22,9 @@ import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.PassView;
 import dev.reckon.internal.view.State;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +34,6 @@ import org.jspecify.annotations.Nullable;
  * @param reason the condition's reason
  * @param failure what was thrown, free of Secret values
  * @param atLeast the shortest delay before a retry
- * @param cause what resources with the same trouble have in common, to follow their number: "wait for Secret db"
  */
 public record Verdict(
         PassView.Result result,
@@ -39,18 +42,9 @@ public record Verdict(
         String message,
         @Nullable Throwable failure,
         Retry retry,
-        Duration atLeast,
-        String cause) {
-    public Verdict(
-            PassView.Result result,
-            @Nullable State state,
-            String reason,
-            String message,
-            @Nullable Throwable failure,
-            Retry retry,
-            Duration atLeast) {
-        this(result, state, reason, message, failure, retry, atLeast, causeOf(state, reason));
-    }
+        Duration atLeast) {
+    /** Precedes the message of a failure that holds up a deletion. */
+    public static final String DELETION_FAILS = "Its deletion cannot go on. ";
 
     /** What must follow, besides the passes that changes and {@code requeueAfter} cause. */
     public enum Retry {
@@ -68,6 +62,7 @@ public record Verdict(
 
     private static final String REQUEST_FAILED = "RequestFailed";
     private static final String ERROR = "Error";
+    private static final int MOST_CAUSES = 5;
     private static final String UNDECIDED = "Undecided";
     private static final String UNPLANNED = "Unplanned";
 
@@ -87,8 +82,7 @@ public record Verdict(
                 failure.message,
                 failure.failure,
                 failure.retry,
-                failure.atLeast,
-                failure.cause);
+                failure.atLeast);
     }
 
     static Verdict waiting(State state, String message, boolean poll) {
@@ -104,15 +98,7 @@ public record Verdict(
         return of(PassView.Result.WAITING, State.PAUSED, reason, message, Retry.NONE);
     }
 
-    static Verdict of(NotReadyReason children) {
-        return ofChildren(children)
-                .causedBy(
-                        children.failed()
-                                ? "fail on a child " + children.kind() + " (" + children.reason() + ")"
-                                : "wait for a child " + children.kind());
-    }
-
-    private static Verdict ofChildren(NotReadyReason notReadyReason) {
+    static Verdict of(NotReadyReason notReadyReason) {
         if (!notReadyReason.failed()) {
             return of(
                     PassView.Result.WAITING,
@@ -145,30 +131,6 @@ public record Verdict(
         return of(PassView.Result.TIMEOUT, State.FAILED, "TimedOut", message, Retry.BACKOFF);
     }
 
-    /**
-     * Judges what a pass threw.
-     *
-     * @param conflictedBefore whether the previous pass ended in a conflict too
-     */
-    public static Verdict of(Throwable thrown, Redactor redactor, boolean conflictedBefore) {
-        Verdict verdict = judge(thrown, redactor, conflictedBefore);
-        if (thrown instanceof MissingInput missing) {
-            return verdict.causedBy("wait for " + missing.what);
-        } else if (verdict.state() != State.FAILED) {
-            return verdict;
-        } else if (thrown instanceof ClusterException request) {
-            return verdict.causedBy(
-                    request.code() == 0
-                            ? "fail to reach the API server"
-                            : "fail with HTTP " + request.code() + " from the API server");
-        }
-        return thrown instanceof UnfitObjectException
-                        || thrown instanceof RenameCheck.Renamed
-                        || thrown instanceof PrimaryRecord.NotTrusted
-                ? verdict
-                : verdict.causedBy("fail with " + thrown.getClass().getSimpleName());
-    }
-
     /** Returns how a primary's last pass ended, by its status alone, or null if no pass has seen it as it is now. */
     public static @Nullable Verdict storedOn(StoredObject primary, OperatorSpec spec) {
         JsonArray conditions = primary.statusDigest() == 0 || !spec.keepsCondition()
@@ -199,7 +161,12 @@ public record Verdict(
                 Retry.NONE);
     }
 
-    private static Verdict judge(Throwable thrown, Redactor redactor, boolean conflictedBefore) {
+    /**
+     * Judges what a pass threw.
+     *
+     * @param conflictedBefore whether the previous pass ended in a conflict too
+     */
+    public static Verdict of(Throwable thrown, Redactor redactor, boolean conflictedBefore) {
         String said = thrown.getMessage() == null ? "" : thrown.getMessage();
         if (thrown instanceof MissingInput) {
             return waiting(State.WAITING, said, false);
@@ -239,8 +206,24 @@ public record Verdict(
             Retry retry = Set.of(401, 403, 404).contains(cluster.code()) ? Retry.SOON : Retry.BACKOFF;
             return new Verdict(PassView.Result.ERROR, State.FAILED, REQUEST_FAILED, said, clean, retry, Duration.ZERO);
         }
-        String message = thrown.getClass().getSimpleName() + (said.isEmpty() ? "" : ": " + said);
-        return new Verdict(PassView.Result.ERROR, State.FAILED, ERROR, message, clean, Retry.BACKOFF, Duration.ZERO);
+        return new Verdict(
+                PassView.Result.ERROR, State.FAILED, ERROR, describe(thrown), clean, Retry.BACKOFF, Duration.ZERO);
+    }
+
+    /** Returns an exception's class and message, and on further lines what its causes add to that. */
+    private static String describe(Throwable thrown) {
+        StringBuilder text = new StringBuilder();
+        Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+                .limit(MOST_CAUSES)
+                .forEach(each -> {
+                    String said = requireNonNullElse(each.getMessage(), "");
+                    if (text.isEmpty() || text.indexOf(said) < 0) {
+                        text.append(text.isEmpty() ? "" : "\nCaused by ")
+                                .append(each.getClass().getSimpleName())
+                                .append(said.isEmpty() ? "" : ": " + said);
+                    }
+                });
+        return text.toString();
     }
 
     /** Returns whether the API server, not the reconciler, is the cause. */
@@ -267,25 +250,22 @@ public record Verdict(
     Verdict withPoll() {
         return retry == Retry.SOON
                 ? this
-                : new Verdict(result, state, reason, message, failure, Retry.POLL, Duration.ZERO, cause);
+                : new Verdict(result, state, reason, message, failure, Retry.POLL, Duration.ZERO);
     }
 
     Verdict cleaned(Redactor redactor) {
-        return message.isEmpty()
-                ? this
-                : new Verdict(
-                        result,
-                        state,
-                        reason,
-                        redactor.message(message),
-                        failure,
-                        retry,
-                        atLeast,
-                        redactor.message(cause));
+        return message.isEmpty() ? this : withMessage(redactor.message(message));
     }
 
-    Verdict causedBy(String other) {
-        return new Verdict(result, state, reason, message, failure, retry, atLeast, other);
+    /** Returns it for a primary that is being deleted, where a failure says that it holds up the deletion. */
+    Verdict duringDeletion() {
+        return state == State.FAILED && !message.startsWith(DELETION_FAILS)
+                ? withMessage(DELETION_FAILS + message)
+                : this;
+    }
+
+    private Verdict withMessage(String other) {
+        return new Verdict(result, state, reason, other, failure, retry, atLeast);
     }
 
     /** Returns whether a failure is more than a missing input or the server's refusal, and so may pass by itself. */
@@ -297,15 +277,6 @@ public record Verdict(
                     || (failure instanceof Superseded && request.code() != 404);
         }
         return !(failure instanceof MissingInput || failure instanceof TerminalException);
-    }
-
-    private static String causeOf(@Nullable State state, String reason) {
-        if (state == State.DELETING) {
-            return "wait for a deletion to finish";
-        }
-        return state == State.FAILED || state == State.WAITING
-                ? (state == State.FAILED ? "fail" : "wait") + " with the reason " + reason
-                : "";
     }
 
     private static Verdict of(

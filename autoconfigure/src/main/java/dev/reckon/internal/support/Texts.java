@@ -16,11 +16,15 @@ public final class Texts {
 
     /** Also makes it {@link #printable}. */
     public static String shorten(String raw) {
+        return shorten(raw, MESSAGE_LIMIT);
+    }
+
+    public static String shorten(String raw, int limit) {
         String text = printable(raw);
-        if (text.length() <= MESSAGE_LIMIT) {
+        if (text.length() <= limit) {
             return text;
         }
-        int end = MESSAGE_LIMIT - 3;
+        int end = limit - 3;
         return text.substring(0, Character.isHighSurrogate(text.charAt(end - 1)) ? end - 1 : end) + "...";
     }
 

@@ -7,12 +7,11 @@ import org.jspecify.annotations.Nullable;
  * Why a primary's children keep it from being ready.
  *
  * @param failed whether a child has failed, as opposed to taking its time
- * @param kind that of the child which is most in the way
  * @param retryAfter when to ask the server again; null if only a change can help
  */
 public record NotReadyReason(
         boolean failed,
-        String kind,
+
         String reason,
         String message,
         @Nullable Duration retryAfter) {}
