@@ -176,6 +176,13 @@ public final class Feed {
         return objects;
     }
 
+    /** As {@link #byIndex}, but never waits. */
+    public List<StoredObject> peekByIndex(Index index, String value) {
+        List<StoredObject> objects = new ArrayList<>();
+        informers.forEach(informer -> objects.addAll(stores.byIndex(informer.store, index, value)));
+        return objects;
+    }
+
     public List<StoredObject> list() {
         caches.namespaces.awaitFor(key.kind());
         informers.forEach(this::current);

@@ -3,12 +3,16 @@ package dev.reckon.internal.observe;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reckon.internal.cluster.WriteResult;
+import dev.reckon.internal.decide.ChildStatus;
+import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.reconcile.PassOutcome;
 import dev.reckon.internal.reconcile.children.ChildReport;
 import dev.reckon.internal.view.ChildView;
+import dev.reckon.internal.view.Write;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -36,11 +40,14 @@ record ChildHistory(
     static List<ChildHistory> merge(List<ChildHistory> previous, PassOutcome pass) {
         Map<ObjectKey, String> written = new HashMap<>();
         Set<ObjectKey> deleted = new HashSet<>();
+        Set<ObjectKey> undeletable = new HashSet<>();
         for (WriteResult write : pass.results()) {
             if (write.isChange() && write.after() != null) {
                 written.put(write.key(), write.after().version());
             } else if (write.isChange()) {
                 deleted.add(write.key());
+            } else if (write.verb() == WriteResult.Verb.DELETE && write.outcome() == Write.Outcome.FAILED) {
+                undeletable.add(write.key());
             }
         }
         Map<ObjectKey, ChildHistory> known = new LinkedHashMap<>();
@@ -55,12 +62,37 @@ record ChildHistory(
             merged.put(
                     report.key(),
                     new ChildHistory(
-                            report,
+                            undeletable.contains(report.key())
+                                    ? report.failed("the API server refuses to delete it")
+                                    : report,
                             after,
                             written.getOrDefault(report.key(), before == null ? null : before.lastWritten),
                             true));
         }
         return List.copyOf(merged.values());
+    }
+
+    /** Returns those of the existing children that no pass on this replica has reported. */
+    static List<ChildHistory> besides(List<ChildHistory> known, List<StoredObject> existing) {
+        Set<ObjectKey> keys = known.stream().map(child -> child.report.key()).collect(Collectors.toSet());
+        return existing.stream()
+                .filter(child -> !keys.contains(child.key()))
+                .sorted(Comparator.comparing(StoredObject::key))
+                .map(child -> new ChildHistory(
+                        new ChildReport(
+                                child.kind(),
+                                child.ref(),
+                                child.version(),
+                                ChildView.Status.NOT_LOOKED_AT,
+                                "",
+                                null,
+                                Placement.storedOn(child).order(),
+                                false,
+                                false),
+                        List.of(),
+                        null,
+                        false))
+                .toList();
     }
 
     static List<ChildView> views(List<ChildHistory> children, Present present) {
@@ -80,9 +112,17 @@ record ChildHistory(
         if (now == null && report.exists()) {
             status = ChildView.Status.MISSING;
             message = "it has gone since a pass last saw it";
+        } else if (now != null && report.exists() && now.isDeleting()) {
+            status = ChildView.Status.DELETING;
+            message = ChildStatus.terminating(now).why();
         } else if (!UNJUDGED.contains(status) && (!reached || (now != null && hasMovedOn(now)))) {
             status = ChildView.Status.NOT_LOOKED_AT;
-            message = reached ? "it has changed since the last pass" : "the last pass ended before it got to it";
+            message = reached
+                    ? "it has changed since the last pass"
+                    : report.status() == ChildView.Status.NOT_LOOKED_AT
+                                    && report.message().isEmpty()
+                            ? "no pass on this replica has got to it"
+                            : "the last pass ended before it got to it";
         }
         boolean behind =
                 now != null && lastWritten != null && Versions.isNewer(lastWritten, requireNonNullElse(observed, ""));

@@ -4,6 +4,7 @@ import dev.reckon.Ref;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.view.ResourceDetail;
+import dev.reckon.internal.view.WebhooksView;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,12 @@ public interface Present {
     /** Returns a reconciler whose primary an object is. */
     @Nullable
     String reconcilerOf(KindId kind, Ref ref);
+
+    /** Returns the objects that are marked as its children. */
+    List<StoredObject> children();
+
+    /** Returns the writes to it that this replica's webhooks have refused. */
+    List<WebhooksView.Refusal> refusals();
 
     ResourceDetail.@Nullable Owner owner();
 

@@ -10,6 +10,7 @@ import dev.reckon.internal.controller.WorkQueue;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.reconcile.PassOutcome;
+import dev.reckon.internal.reconcile.Pause;
 import dev.reckon.internal.reconcile.Verdict;
 import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.Cause;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** What one reconciler did to one resource. */
 public final class ResourceHistory implements ResourceListener {
     private static final int MOST_READS = 100;
+    private static final int MOST_UNSEEN = 100;
 
     private record Failure(String message, Instant at) {}
 
@@ -77,7 +79,7 @@ public final class ResourceHistory implements ResourceListener {
     public synchronized void observed(StoredObject primary) {
         observedVersion = primary.version();
         generation = Math.max(generation, primary.generation());
-        if (history.all.elects && last.followsStatus()) {
+        if (last.followsStatus() && (history.all.elects || !running)) {
             followStatus(primary);
         }
     }
@@ -110,7 +112,7 @@ public final class ResourceHistory implements ResourceListener {
 
     @Override
     public synchronized void stuck(String why) {
-        last = new LastState(State.STUCK, why, "fail to end a pass", false);
+        last = LastState.stuck(why);
         lastError = new Failure(why, history.all.clocks.now());
         recount();
     }
@@ -139,7 +141,7 @@ public final class ResourceHistory implements ResourceListener {
             if (verdict.state() != null) {
                 ignored = false;
                 paused = false;
-                last = LastState.of(verdict, false);
+                last = LastState.of(verdict, ref.name(), false);
                 observedGeneration = pass.generation();
                 lastError = verdict.state() == State.FAILED
                         ? new Failure(verdict.message(), history.all.clocks.now())
@@ -193,7 +195,7 @@ public final class ResourceHistory implements ResourceListener {
 
     @Override
     public synchronized void paused(boolean paused) {
-        this.paused = paused;
+        this.paused = paused || last.reason().equals(Pause.BY_RECONCILER);
         recount();
     }
 
@@ -218,8 +220,9 @@ public final class ResourceHistory implements ResourceListener {
 
     public synchronized ResourceView view(@Nullable Instant staleSince) {
         State state = state();
-        String cause =
-                state == State.LOOPING ? causeOf(requireNonNull(loop)) : state == last.state() ? last.cause() : "";
+        Trouble trouble = state == State.LOOPING
+                ? Trouble.of(requireNonNull(loop))
+                : state == last.state() ? last.trouble() : null;
         return new ResourceView(
                 history.reconciler,
                 history.kind,
@@ -247,10 +250,11 @@ public final class ResourceHistory implements ResourceListener {
                 lastError == null ? null : lastError.message(),
                 loop,
                 lastError == null ? null : lastError.at(),
-                cause.isEmpty() ? null : cause,
+                trouble == null ? null : trouble.toString(),
                 last.fromStatus(),
                 staleSince,
-                deletedAt);
+                deletedAt,
+                state == last.state() ? last.reason() : "");
     }
 
     public ResourceDetail detail(Present present) {
@@ -266,16 +270,25 @@ public final class ResourceHistory implements ResourceListener {
             warned = warnings;
         }
         List<String> described = others.describeReads();
+        List<ChildHistory> children = others.children();
+        int omitted = others.omitted();
+        if (!others.complete() && view.deletedAt() == null && view.state() != State.IGNORED) {
+            List<ChildHistory> unseen = ChildHistory.besides(children, present.children());
+            children = Stream.concat(children.stream(), unseen.stream().limit(MOST_UNSEEN))
+                    .toList();
+            omitted += Math.max(0, unseen.size() - MOST_UNSEEN);
+        }
         return new ResourceDetail(
                 view,
                 newestFirst.stream().map(pass -> pass.view(ref.name())).toList(),
-                ChildHistory.views(others.children(), present),
-                others.children().size() + others.omitted(),
+                ChildHistory.views(children, present),
+                children.size() + omitted,
                 present.owner(),
                 described.stream().limit(MOST_READS).map(Texts::shorten).toList(),
                 described.size(),
                 present.remembered(),
-                warned.lines());
+                warned.lines(),
+                present.refusals());
     }
 
     synchronized boolean isClosed() {
@@ -320,7 +333,7 @@ public final class ResourceHistory implements ResourceListener {
         running = false;
         paused = true;
         ignored = false;
-        last = LastState.of(verdict, false);
+        last = LastState.of(verdict, ref.name(), false);
         recount();
     }
 
@@ -328,23 +341,23 @@ public final class ResourceHistory implements ResourceListener {
         running = false;
         paused = false;
         related = Related.NONE;
-        last = LastState.of(verdict, false);
+        last = LastState.of(verdict, ref.name(), false);
         ignored(true);
     }
 
     private void followStatus(@Nullable StoredObject primary) {
         last = LastState.storedOn(primary, history.spec);
+        if (!history.all.elects && last.state() == State.READY) {
+            // Its first pass here is about to come, and may well find otherwise.
+            last = LastState.PENDING;
+            recount();
+            return;
+        }
         paused = last.state() == State.PAUSED;
         observedGeneration = primary == null
                 ? 0
                 : last.fromStatus() && !paused ? primary.generation() : primary.observedGeneration();
         recount();
-    }
-
-    private static String causeOf(Loop loop) {
-        return loop.type() == Loop.Type.UNSTABLE
-                ? "loop on " + loop.field()
-                : "loop in a fight with " + requireNonNullElse(loop.rival(), "an unknown writer");
     }
 
     private State state() {

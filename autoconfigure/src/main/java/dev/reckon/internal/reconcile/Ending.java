@@ -15,8 +15,12 @@ sealed interface Ending {
     /** The reconciler or its clean-up hook has returned. */
     record Returned(Verdict verdict, Draft.Patches changes) implements Ending {}
 
-    /** The primary is being deleted, and this reconciler has nothing left to do for it. */
-    record Finalized(Draft.Patches changes) implements Ending {}
+    /**
+     * The primary is being deleted, and this reconciler has nothing left to do for it.
+     *
+     * @param heldBecause what keeps it all the same; null if nothing does for long
+     */
+    record Finalized(Draft.Patches changes, @Nullable String heldBecause) implements Ending {}
 
     /**
      * Something was thrown.

@@ -1,5 +1,7 @@
 package dev.reckon.internal.reconcile;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.gson.JsonObject;
 import dev.reckon.ClusterException;
 import dev.reckon.internal.cluster.Draft;
@@ -78,7 +80,7 @@ final class PassEnding {
                     // Before the status, so that whoever sees Ready and then edits the spec finds this one kept.
                     new KeptSpec(record, spec).keep(primary.current(), changes.resource());
                 }
-                verdict = finish(changes, returned.verdict());
+                verdict = finish(changes, inContext(returned.verdict()));
                 record.finish();
                 if (verdict.state() == State.READY
                         && primary.hasFinalizer()
@@ -87,15 +89,8 @@ final class PassEnding {
                         && !children.needsFinalizer()) {
                     primary.finalizer(false);
                 }
-            } else if (ending instanceof Ending.Finalized finalized && primary.hasFinalizer()) {
-                if (!finalized.changes().status().isEmpty()) {
-                    // Another finalizer may keep the primary for a while.
-                    finish(
-                            new Draft.Patches(
-                                    new JsonObject(), finalized.changes().status()),
-                            Verdict.waiting(State.DELETING, "Cleaned up.", false));
-                }
-                primary.finalizer(false);
+            } else if (ending instanceof Ending.Finalized finalized) {
+                verdict = release(finalized);
             }
             return new Written(verdict, List.of(), false);
         } catch (RuntimeException | StackOverflowError e) {
@@ -119,12 +114,29 @@ final class PassEnding {
         }
     }
 
+    /** Removes the finalizer. The status is still written for as long as something else keeps the primary. */
+    private Verdict release(Ending.Finalized finalized) {
+        String held = finalized.heldBecause();
+        Verdict waiting = Verdict.waiting(State.DELETING, requireNonNullElse(held, "Cleaned up."), false);
+        if (primary.hasFinalizer()) {
+            if (!finalized.changes().status().isEmpty()) {
+                finish(new Draft.Patches(new JsonObject(), finalized.changes().status()), waiting);
+            }
+            primary.finalizer(false);
+        }
+        return held == null ? Verdict.DELETING : report(waiting, Draft.Patches.none());
+    }
+
+    private Verdict inContext(Verdict verdict) {
+        return primary.current().isDeleting() ? verdict.duringDeletion() : verdict;
+    }
+
     private Written failed(Ending.Threw threw, List<String> unwritten) {
         Throwable cause = threw.cause();
         // A child that the server refuses says more than the input that is missing because of it.
         NotReadyReason refusal = cause instanceof MissingInput ? children.refusal() : null;
-        Verdict verdict =
-                (refusal != null ? Verdict.of(refusal) : Verdict.of(cause, redactor, failedBefore)).cleaned(redactor);
+        Verdict verdict = inContext(refusal != null ? Verdict.of(refusal) : Verdict.of(cause, redactor, failedBefore))
+                .cleaned(redactor);
         boolean serverListens =
                 !(cause instanceof ClusterException failure && (failure.code() == 0 || failure.code() == 429));
         List<String> dropped = new ArrayList<>(threw.draft() == null ? unwritten : changedFields(threw.draft()));

@@ -1,5 +1,8 @@
 package dev.reckon.internal.reconcile;
 
+import com.google.gson.JsonObject;
+import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.model.Conditions;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.status.WantedCondition;
@@ -17,11 +20,19 @@ public final class Pause {
     private static final String ALL = "true";
     private static final String REASON = "PausedBy";
 
+    /** The reason of a pause that only the resource's own setting can end. */
+    public static final String BY_RECONCILER = REASON + "Reconciler";
+
     private Pause() {}
 
     /** Returns whether the annotation pauses a reconciler. */
     public static boolean isAnnotated(StoredObject primary, OperatorSpec spec) {
-        Set<String> paused = namesIn(primary.annotations().get(Marks.PAUSED));
+        return isNamedIn(primary.annotations().get(Marks.PAUSED), spec);
+    }
+
+    /** As {@link #isAnnotated}, for the annotation's value. */
+    public static boolean isNamedIn(@Nullable String annotation, OperatorSpec spec) {
+        Set<String> paused = namesIn(annotation);
         return paused.stream().anyMatch(ALL::equalsIgnoreCase) || !Collections.disjoint(paused, spec.names());
     }
 
@@ -49,17 +60,35 @@ public final class Pause {
     /** Returns the verdict of a paused primary, or null if it is not. */
     static @Nullable Verdict of(StoredObject primary, OperatorSpec spec, TypedReconciler<?> reconciler) {
         boolean annotated = isAnnotated(primary, spec);
-        if (!annotated && !reconciler.isPaused(primary)) {
+        boolean bySetting;
+        try {
+            bySetting = reconciler.isPaused(primary);
+        } catch (RuntimeException e) {
+            if (!annotated) {
+                throw e;
+            }
+            // A resource that breaks its reconciler is just what one wants to pause.
+            bySetting = false;
+        }
+        if (!annotated && !bySetting) {
             return null;
         }
-        String message =
-                (annotated ? "Paused by the annotation " + Marks.PAUSED + "." : "Paused by a setting of the resource.")
-                        + (!primary.isDeleting()
-                                ? ""
-                                : annotated
-                                        ? " Its deletion waits for Resume, which removes that."
-                                        : " Its deletion waits until that is changed.");
-        return Verdict.paused(REASON + (annotated ? "Annotation" : "Reconciler"), message);
+        String message = (bySetting ? "Paused by a setting of the resource" + (annotated ? ", and " : "") : "Paused ")
+                + (annotated ? "by the annotation " + Marks.PAUSED + "." : ".")
+                + (!primary.isDeleting()
+                        ? ""
+                        : bySetting
+                                ? " Its deletion waits until that is changed."
+                                : " Its deletion waits for Resume, which removes that.");
+        return Verdict.paused(bySetting ? BY_RECONCILER : REASON + "Annotation", message + troubleOf(primary, spec));
+    }
+
+    /** A pause cures nothing, so its message goes on showing what was wrong. */
+    private static String troubleOf(StoredObject primary, OperatorSpec spec) {
+        JsonObject ready = spec.keepsCondition() ? Conditions.find(primary.tree("status"), spec.condition()) : null;
+        return Trees.text(ready, "status").equals("False")
+                ? "\nIt was not ready then: " + Trees.text(ready, "message")
+                : "";
     }
 
     static WantedCondition condition(OperatorSpec spec, Verdict verdict) {

@@ -2,15 +2,23 @@ package dev.reckon.internal.reconcile;
 
 import dev.reckon.Pass;
 import dev.reckon.internal.cluster.Draft;
+import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.children.ChildSet;
 import dev.reckon.internal.reconcile.children.NotReadyReason;
 import dev.reckon.internal.reconcile.children.PassScope;
 import dev.reckon.internal.reconcile.record.Remembered;
+import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.view.State;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The work of a pass whose primary is being deleted: first the clean-up hook, and then the children. */
 final class Teardown {
     private static final String UNSEEN = "Waiting for the watch to show whether the deletion orphans the children.";
+
+    private static final Set<String> COLLECTORS = Set.of("orphan", "foregroundDeletion");
 
     private final TypedReconciler<?> reconciler;
     private final PassScope scope;
@@ -33,7 +41,7 @@ final class Teardown {
 
     Ending run(PassInput input, PassUsage usage, Remembered remembered) {
         if (!scope.primary().hasFinalizer()) {
-            return new Ending.Finalized(Draft.Patches.none());
+            return new Ending.Finalized(Draft.Patches.none(), holder());
         }
         scope.reads().tolerateAbsence();
         if (cleanedUp || !scope.reads().feeds().spec().cleansUp()) {
@@ -74,7 +82,28 @@ final class Teardown {
             obstacle = deletion == PassInput.Deletion.UNSEEN ? UNSEEN : children.tearDown();
         }
         return obstacle == null
-                ? new Ending.Finalized(changes)
+                ? new Ending.Finalized(changes, holder())
                 : new Ending.Returned(Verdict.waiting(State.DELETING, obstacle, false), changes);
+    }
+
+    /** Returns what others hold the deletion with, if they do. */
+    private @Nullable String holder() {
+        StoredObject primary = scope.primary().current();
+        OperatorSpec spec = scope.reads().feeds().spec();
+        List<String> finalizers = new ArrayList<>(primary.finalizers());
+        finalizers.removeAll(spec.finalizers());
+        if (finalizers.isEmpty()) {
+            return null;
+        }
+        String child = children.lingeringAfterTeardown();
+        // The garbage collector soon removes its own finalizers, unless a child is held.
+        boolean collected = COLLECTORS.containsAll(finalizers);
+        Verdict stored = Verdict.storedOn(primary, spec);
+        if (collected && child != null && finalizers.contains("foregroundDeletion")) {
+            return child;
+        }
+        return collected && (stored == null || stored.message().isEmpty())
+                ? null
+                : "Its deletion is held by " + String.join(", ", finalizers) + ".";
     }
 }

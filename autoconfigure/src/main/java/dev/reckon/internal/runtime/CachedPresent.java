@@ -5,16 +5,20 @@ import static java.util.Objects.requireNonNull;
 import com.google.gson.JsonElement;
 import dev.reckon.Ref;
 import dev.reckon.internal.cache.Feed;
+import dev.reckon.internal.cache.Index;
 import dev.reckon.internal.client.ApiHealth;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.controller.Controller;
 import dev.reckon.internal.decide.OwnerMark;
+import dev.reckon.internal.decide.Ownership;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.observe.Present;
+import dev.reckon.internal.observe.WebhookHistory;
 import dev.reckon.internal.reconcile.record.Remembered;
 import dev.reckon.internal.view.ResourceDetail;
+import dev.reckon.internal.view.WebhooksView;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,7 +28,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the caches of all reconcilers know of one resource. */
-record CachedPresent(Controller controller, Ref ref, Collection<Controller> all, ApiHealth health) implements Present {
+record CachedPresent(
+        Controller controller,
+        Ref ref,
+        Collection<Controller> all,
+        ApiHealth health,
+        @Nullable WebhookHistory webhooks) implements Present {
     @Override
     public @Nullable Instant staleSince() {
         Instant silent = health.silentSince();
@@ -49,6 +58,25 @@ record CachedPresent(Controller controller, Ref ref, Collection<Controller> all,
                 .map(each -> each.spec().name())
                 .findFirst()
                 .orElse(null);
+    }
+
+    @Override
+    public List<StoredObject> children() {
+        StoredObject primary = controller.feeds().primary().peek(ref);
+        if (primary == null) {
+            return List.of();
+        }
+        return controller.feeds().owned().values().stream()
+                .flatMap(feed -> feed.peekByIndex(Index.OWNER, primary.uid()).stream())
+                .filter(new Ownership(controller.spec(), primary)::isOurs)
+                .toList();
+    }
+
+    @Override
+    public List<WebhooksView.Refusal> refusals() {
+        return webhooks == null
+                ? List.of()
+                : webhooks.refusalsOf(controller.spec().primaryKind().describe(ref));
     }
 
     @Override

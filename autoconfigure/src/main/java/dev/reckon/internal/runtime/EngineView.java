@@ -168,6 +168,6 @@ public final class EngineView implements LedgerView {
     }
 
     private Present present(Controller controller, Ref ref) {
-        return new CachedPresent(controller, ref, controllers.values(), cluster.health());
+        return new CachedPresent(controller, ref, controllers.values(), cluster.health(), webhooks);
     }
 }

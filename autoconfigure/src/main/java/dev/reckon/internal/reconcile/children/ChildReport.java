@@ -60,6 +60,10 @@ public record ChildReport(
         }
     }
 
+    public ChildReport failed(String why) {
+        return new ChildReport(kind, ref, version, ChildView.Status.FAILED, why, after, order, true, held);
+    }
+
     public boolean exists() {
         return version != null;
     }

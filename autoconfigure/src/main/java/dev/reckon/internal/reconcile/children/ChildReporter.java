@@ -4,11 +4,14 @@ import dev.reckon.Ref;
 import dev.reckon.internal.decide.ChildStatus;
 import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.decide.Reason;
+import dev.reckon.internal.decide.RemovalOrder;
 import dev.reckon.internal.decide.RollRules;
 import dev.reckon.internal.decide.Why;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
+import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.ChildView;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,7 +28,12 @@ final class ChildReporter {
     private static final int MOST_UNDECLARED = 100;
     private static final int MOST_NAMED = 3;
 
+    private final Redactor redactor;
     private @Nullable ObjectKey blocking;
+
+    ChildReporter(Redactor redactor) {
+        this.redactor = redactor;
+    }
 
     /** Returns what keeps the primary from being ready, or null. */
     @Nullable
@@ -45,18 +53,21 @@ final class ChildReporter {
         blocking = worst.key;
         if (!worst.isFailed()) {
 
-            return new NotReadyReason(
-                    false, worst.kind.name(), "ChildNotReady", "Waiting for " + describe(worst), null);
+            return new NotReadyReason(false, "ChildNotReady", "Waiting for " + describe(worst), null);
         }
         // The first failure may only follow from another, as a binding's does from its role's.
-        String message = declared.stream()
-                .filter(DeclaredChild::isFailed)
+        List<DeclaredChild<?>> failed =
+                declared.stream().filter(DeclaredChild::isFailed).toList();
+        String more = failed.size() > MOST_NAMED ? "\nAnd " + (failed.size() - MOST_NAMED) + " more." : "";
+        // Each has its share of the room. Secrets are masked first, since a cut one would not be recognised.
+        int room = (Texts.MESSAGE_LIMIT - 64) / Math.min(MOST_NAMED, failed.size());
+        String message = failed.stream()
                 .limit(MOST_NAMED)
-                .map(ChildReporter::describe)
-                .collect(Collectors.joining(" "));
+                .map(child -> Texts.shorten(redactor.clean(describe(child)), room))
+                .collect(Collectors.joining("\n", "", more));
         String reason =
                 worst.is(Why::isNameClash) ? "ChildNameTaken" : worst.isRefused() ? "ChildRefused" : "ChildFailed";
-        return new NotReadyReason(true, worst.kind.name(), reason, message, retryAfter);
+        return new NotReadyReason(true, reason, message, retryAfter);
     }
 
     /** Returns the message of a primary that waits for a child to go, if it does. */
@@ -130,7 +141,10 @@ final class ChildReporter {
         if (undeclared.isDeleting()) {
             return ChildStatus.terminating(undeclared);
         } else if (deleting && !placement.retain()) {
-            return ChildStatus.waiting("it is deleted once the children after it are gone");
+            return ChildStatus.waiting(
+                    reason != null && reason.is(RemovalOrder.Wait.ITS_TURN)
+                            ? "it is deleted once the children after it are gone"
+                            : "it is yet to be deleted");
         } else if (!placement.wasDeclared()) {
             return new ChildStatus(ChildView.Status.CREATED, "");
         }

@@ -51,7 +51,7 @@ public final class ChildSet {
     private final Recovery recovery;
     private final Leftovers leftovers;
     private final Reach reach;
-    private final ChildReporter reporter = new ChildReporter();
+    private final ChildReporter reporter;
     private final Rolls rolls = new Rolls();
     private final Set<ObjectKey> read = new HashSet<>();
     private final Map<ObjectKey, DeclaredChild<?>> declared = new LinkedHashMap<>();
@@ -64,7 +64,8 @@ public final class ChildSet {
         this.spec = feeds.spec();
         this.ownership = new Ownership(spec, scope.primary().current());
         this.marks = new ChildMarks(ownership, feeds.shard());
-        this.memo = new ApplyMemo(scope.cluster().clocks(), previous, resync);
+        this.memo = new ApplyMemo(
+                scope.cluster().clocks(), previous, resync, scope.guard().insists());
         this.finder = new ChildFinder(scope.cluster().caches(), scope.reads(), ownership);
         this.jobs = new JobRuns(
                 scope.record(), scope.cluster(), feeds.owned().get(KindId.JOB), ownership, previous.unstarted());
@@ -78,6 +79,7 @@ public final class ChildSet {
         this.recovery = new Recovery(scope, ownership, finder, executor, previous.searches());
         this.leftovers = new Leftovers(scope, finder, executor, jobs, previous.leftovers());
         this.reach = new Reach(scope);
+        this.reporter = new ChildReporter(scope.redactor());
     }
 
     public Children declarer() {
@@ -232,6 +234,17 @@ public final class ChildSet {
     public @Nullable String tearDown() {
         leftovers.tearDown(ownership.owner().key(), this::areOrphaned);
         return lingering();
+    }
+
+    /** Returns the message of a primary whose deletion a child holds, once the garbage collector has taken over. */
+    public @Nullable String lingeringAfterTeardown() {
+        List<StoredObject> left = finder.all();
+        declared.clear();
+        complete = true;
+        return reporter.awaiting(left.stream()
+                .filter(child -> child.isDeleting() && !child.finalizers().isEmpty())
+                .findFirst()
+                .orElse(null));
     }
 
     /** Returns the children that are declared so far, and those that exist. It never waits. */
