@@ -22,6 +22,11 @@ public interface Fence {
      */
     default void writing(ObjectKey object, @Nullable String from) {}
 
+    /** Returns whether someone has asked for this attempt, so that a request that was refused lately is sent again. */
+    default boolean insists() {
+        return false;
+    }
+
     /** Sleeps between attempts. An interrupt means that the caller is being stopped, and closes its fence. */
     static void sleep(Duration delay) {
         try {

@@ -58,7 +58,7 @@ final class LiveWriter implements ObjectWriter {
 
     @Override
     public StoredObject create(KindId kind, Ref ref, JsonObject object) {
-        return cluster.refusals().send(kind, ref, object, () -> createOnce(kind, ref, object));
+        return cluster.refusals().send(kind, ref, object, fence, () -> createOnce(kind, ref, object));
     }
 
     private StoredObject createOnce(KindId kind, Ref ref, JsonObject object) {
@@ -121,6 +121,7 @@ final class LiveWriter implements ObjectWriter {
                             kind,
                             ref,
                             intent,
+                            fence,
                             () -> send(
                                     Verb.APPLY,
                                     kind,

@@ -52,10 +52,10 @@ public final class SharedRefusals {
     }
 
     /** Sends a write, or throws its last refusal. The body must tell it from any other. */
-    StoredObject send(KindId kind, Ref ref, JsonObject body, Supplier<StoredObject> write) {
+    StoredObject send(KindId kind, Ref ref, JsonObject body, Fence fence, Supplier<StoredObject> write) {
         long digest = Digest.of(body);
         Refused known = recall(digest);
-        boolean probes = known != null && known.group().size.get() > FEW && awaitTurn(known);
+        boolean probes = known != null && known.group().size.get() > FEW && !fence.insists() && awaitTurn(known);
         try {
             StoredObject stored = write.get();
             if (known != null) {

@@ -82,8 +82,10 @@ final class ActivePass implements PassGuard {
     List<Cause> causes() {
         Stream<Cause> more =
                 work.more() == 0 ? Stream.empty() : Stream.of(Cause.of(Cause.Type.MORE, work.more() + " more"));
-        return Stream.concat(work.causes().stream().map(Trigger::describe), more)
-                .toList();
+        // A change that had to wait for a slowed loop is answered by this pass too.
+        Stream<Trigger> triggers =
+                Stream.concat(work.causes().stream(), work.early().stream().filter(each -> each.key() != null));
+        return Stream.concat(triggers.distinct().map(Trigger::describe), more).toList();
     }
 
     long waitedNanos() {
@@ -182,6 +184,11 @@ final class ActivePass implements PassGuard {
     @Override
     public void writing(ObjectKey object, @Nullable String from) {
         onWriting.accept(object, from);
+    }
+
+    @Override
+    public boolean insists() {
+        return work.causes().stream().anyMatch(cause -> cause.type() == Cause.Type.MANUAL);
     }
 
     @Override

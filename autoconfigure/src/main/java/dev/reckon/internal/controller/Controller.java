@@ -3,6 +3,7 @@ package dev.reckon.internal.controller;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reckon.ClusterException;
 import dev.reckon.Reconciler;
 import dev.reckon.Ref;
 import dev.reckon.Untyped;
@@ -159,7 +160,7 @@ public final class Controller {
                 .collect(Collectors.toSet());
         Edits edits =
                 new Edits(cluster, cluster.writer(Marks.MANAGER, Fence.OPEN, write -> {}, List.of()), new Redactor());
-        edits.update(
+        Untyped written = edits.update(
                 primary.kind(),
                 ref,
                 primary.as(Untyped.class),
@@ -170,6 +171,12 @@ public final class Controller {
                     latest.getMetadata().setAnnotations(annotations);
                 },
                 false);
+        String annotation = requireNonNullElse(written.getMetadata().getAnnotations(), Map.<String, String>of())
+                .get(Marks.PAUSED);
+        if (Pause.isNamedIn(annotation, spec) != paused) {
+            throw new ClusterException(
+                    0, "An admission policy or webhook has undone the change of the annotation " + Marks.PAUSED + ".");
+        }
         return dispatcher.paused(ref, paused);
     }
 

@@ -9,6 +9,7 @@ import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,15 +34,17 @@ public final class WorkQueue<K, C> {
     /**
      * A key to work on, until {@link #done}.
      *
+     * @param early the causes that were not due yet, and that this work answers all the same
      * @param more how many further causes there were
      * @param waited nanoseconds since it could first have been taken
      */
-    public record Work<K, C>(K key, List<C> causes, int more, long waited) {}
+    public record Work<K, C>(K key, List<C> causes, List<C> early, int more, long waited) {}
 
     private final class Item {
         final K key;
         final long number = ++items;
         List<C> causes = new ArrayList<>(1);
+        List<C> early = List.of();
         int more;
         Priority priority = Priority.BACKLOG;
 
@@ -87,8 +90,11 @@ public final class WorkQueue<K, C> {
         if (time <= now) {
             note(item, cause, Priority.NEW);
         } else if (item.timerCause == null || time < item.timerAt) {
+            noteEarly(item, item.timerCause);
             item.timerCause = cause;
             item.timerAt = time;
+        } else {
+            noteEarly(item, cause);
         }
         place(item, now);
     }
@@ -124,6 +130,7 @@ public final class WorkQueue<K, C> {
         Item item = byKey.get(key);
         if (item != null) {
             item.causes.clear();
+            item.early = List.of();
             item.more = 0;
             item.timerCause = null;
             item.heldUntil = 0;
@@ -139,7 +146,9 @@ public final class WorkQueue<K, C> {
             return null;
         }
         Item item = line.take();
-        Work<K, C> work = new Work<>(item.key, item.causes, item.more, now - item.readySince);
+        noteEarly(item, item.timerCause);
+        Work<K, C> work = new Work<>(item.key, item.causes, item.early, item.more, now - item.readySince);
+        item.early = List.of();
         item.causes = new ArrayList<>(0);
         item.more = 0;
         item.timerCause = null;
@@ -186,6 +195,12 @@ public final class WorkQueue<K, C> {
         }
         if (priority == Priority.NEW) {
             item.priority = priority;
+        }
+    }
+
+    private void noteEarly(Item item, @Nullable C cause) {
+        if (cause != null && item.early.size() < MOST_CAUSES) {
+            item.early = Stream.concat(item.early.stream(), Stream.of(cause)).toList();
         }
     }
 

@@ -11,6 +11,7 @@ import dev.reckon.internal.coordination.Leadership;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.Carryover;
+import dev.reckon.internal.reconcile.OutsideChanges;
 import dev.reckon.internal.reconcile.PassOutcome;
 import dev.reckon.internal.reconcile.Verdict;
 import dev.reckon.internal.reconcile.children.ChildMemo;
@@ -47,7 +48,11 @@ class ResourceStateTest {
 
     private ActivePass begin(long term) {
         return resource.begin(
-                first, new WorkQueue.Work<>(first.ref(), List.of(), 0, 0), new Leadership(CLOCKS), term, CLOCKS);
+                first,
+                new WorkQueue.Work<>(first.ref(), List.of(), List.of(), 0, 0),
+                new Leadership(CLOCKS),
+                term,
+                CLOCKS);
     }
 
     private List<Event> end(
@@ -61,6 +66,8 @@ class ResourceStateTest {
                 Set.of(reads),
                 new ChildReport.All(List.of(), true, 0),
                 List.of(),
+                OutsideChanges.NONE,
+                true,
                 carryover);
         return resource.end(pass, verdict, outcome, 0, unread::addAll);
     }

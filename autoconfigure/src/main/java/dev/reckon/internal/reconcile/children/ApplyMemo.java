@@ -25,12 +25,12 @@ final class ApplyMemo {
     private final Map<ObjectKey, Long> appliedDigests;
     private final Map<ObjectKey, ChildMemo.Refusal> refusals;
 
-    ApplyMemo(Clocks clocks, ChildMemo previous, boolean resync) {
+    ApplyMemo(Clocks clocks, ChildMemo previous, boolean resync, boolean insists) {
         this.resync = resync;
         this.foreignBefore = previous.foreign();
         this.clocks = clocks;
         this.appliedDigests = new HashMap<>(previous.appliedDigests());
-        this.refusals = new HashMap<>(previous.refusals());
+        this.refusals = new HashMap<>(insists ? Map.of() : previous.refusals());
         refusals.values().removeIf(refusal -> clocks.nanos() - refusal.at() >= REFUSAL_STANDS.toNanos());
     }
 

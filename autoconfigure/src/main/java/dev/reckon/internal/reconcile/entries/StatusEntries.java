@@ -66,7 +66,11 @@ public final class StatusEntries {
         this.scope = scope;
         this.spec = scope.reads().feeds().spec();
         this.previous = previous;
-        this.writer = new EntryWriter(scope.cluster(), scope.writer(), previous.refused(), previous.rewrites());
+        this.writer = new EntryWriter(
+                scope.cluster(),
+                scope.writer(),
+                scope.guard().insists() ? Map.of() : previous.refused(),
+                previous.rewrites());
         this.finder = new EntryFinder(
                 scope.cluster().caches(), scope.reads(), scope.primary().current());
         this.uncached = new HashSet<>(previous.uncached());
