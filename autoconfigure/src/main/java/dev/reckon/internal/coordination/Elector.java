@@ -47,6 +47,9 @@ public final class Elector {
     private final Runnable onChange;
     private final CountDownLatch stop = new CountDownLatch(1);
     private volatile @Nullable String holder;
+    // Whether the Lease has been out of reach for so long that its holder may have changed.
+    private volatile boolean blind;
+    private long reachedAt;
     private @Nullable Thread thread;
     private @Nullable StoredObject lease;
     private long changedAt;
@@ -59,19 +62,22 @@ public final class Elector {
         this.clocks = cluster.clocks();
         this.leadership = leadership;
         this.onChange = onChange;
+        this.reachedAt = clocks.nanos();
     }
 
     public Ref lease() {
         return election.lease();
     }
 
+    /** Returns null if nobody leads, or if this replica cannot tell who does. */
     public @Nullable String holder() {
-        return holder;
+        String known = holder;
+        return blind || (election.identity().equals(known) && leadership.term() == 0) ? null : known;
     }
 
     /** Returns the Pod that holds the Lease, going by the holder's name. */
     public @Nullable Ref holderPod() {
-        String name = holder;
+        String name = holder();
         return name == null ? null : new Ref(election.home(), name.replaceFirst("_[0-9a-f-]{36}$", ""));
     }
 
@@ -121,16 +127,26 @@ public final class Elector {
             if (isFree()) {
                 write(election.identity());
                 leadership.holdUntil(asked + election.renewDeadline().toNanos());
-                health.clear(this);
             } else {
                 leadership.end();
             }
+            reachedAt = asked;
+            blind = false;
+            health.clear(this);
         } catch (ApiFailure failure) {
             LOG.debug("No renewal in this round: {}", failure.getMessage());
             if (failure.is(ApiFailure.Meaning.CONFLICT) || failure.is(ApiFailure.Meaning.GONE)) {
                 lookAgain();
             } else if (failure.code() == 404 || failure.is(ApiFailure.Meaning.INVALID)) {
                 health.report(this, failure.getMessage() + " Check reckon.leader-election.namespace and lease-name.");
+            } else if ((failure.code() == 0 || failure.code() == 429 || failure.code() >= 500)
+                    && clocks.nanos() - reachedAt > election.renewDeadline().toNanos()) {
+                // With etcd away, the server still keeps its watches open, so nothing else may notice.
+                blind = true;
+                health.report(
+                        this,
+                        "Requests to the API server fail, so this replica cannot lead. " + failure.getMessage()
+                                + " Check the API server and etcd.");
             }
         } catch (JsonParseException e) {
             LOG.debug("The reply is not a Lease: {}", e.getMessage());
