@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.reckon.internal.view.WebhooksView;
 import dev.reckon.internal.webhook.Issued;
 import dev.reckon.testkit.Json;
 import dev.reckon.testkit.Kube;
@@ -141,6 +142,22 @@ class WebhooksIT extends OnACluster {
         assertThat(app.count("reckon.webhook.requests", "result", "refused")).isEqualTo(1);
         String precious = hooked("{text: precious}").name();
         assertThatThrownBy(() -> kube.delete("widgets", precious)).hasMessageContaining("protected");
+    }
+
+    @Test
+    void clientThatRetriesTakesOnePlaceAndARefusalShowsOnItsResourcesPage() {
+        App app = serve(hooks, script);
+        String kept = hooked("{}").name();
+        assertThatThrownBy(() -> hooked("{count: -1}")).hasMessageContaining("negative");
+
+        for (int i = 0; i < 25; i++) {
+            assertThatThrownBy(() -> edit(kept, "{count: -1}")).hasMessageContaining("negative");
+        }
+
+        assertThat(app.overview().webhooks().refusals())
+                .map(WebhooksView.Refusal::count)
+                .containsExactly(25L, 1L);
+        assertThat(app.entry(kept).refusals()).map(WebhooksView.Refusal::count).containsExactly(25L);
     }
 
     @Test

@@ -123,6 +123,7 @@ final class Informer {
         Scope scope = store.scope;
         ClusterException failure = sync.problem();
         String outage = caches.health.isOutage() ? "The API server does not answer." : null;
+        boolean absent = failure != null && isDispensable(failure) && failure.code() == 404;
         return stores.inspect(() -> new InformerView(
                 name(),
                 scope.namespace(),
@@ -131,11 +132,8 @@ final class Informer {
                 store.size(),
                 store.version().isEmpty() ? null : store.version(),
                 lastContact,
-                failure == null
-                        ? outage
-                        : isDispensable(failure) && failure.code() == 404
-                                ? "It is optional, and the cluster does not serve it."
-                                : failure.getMessage()));
+                failure == null || absent ? outage : failure.getMessage(),
+                absent));
     }
 
     /** The step returns how long to wait before the next, or null if it has seen to that itself. */

@@ -1,6 +1,7 @@
 package dev.reckon.internal.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -60,6 +61,12 @@ public final class Redactor {
     /** Returns the class that a failure had before it was cleaned. */
     public static Class<?> typeOf(Throwable failure) {
         return failure instanceof Cleaned cleaned ? cleaned.original : failure.getClass();
+    }
+
+    /** Returns a failure's message, without the name of its class that a cleaned one has in front. */
+    public static String messageOf(Throwable failure) {
+        String message = requireNonNullElse(failure.getMessage(), "");
+        return failure instanceof Cleaned ? message.replaceFirst("^[\\w.$]+(: |$)", "") : message;
     }
 
     /** Returns a key without its case and punctuation. */

@@ -5,6 +5,7 @@ import dev.reckon.internal.controller.ResourceListener;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.reconcile.PassOutcome;
 import dev.reckon.internal.reconcile.Verdict;
+import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.Cause;
 import dev.reckon.internal.view.PassView;
 import dev.reckon.internal.view.Write;
@@ -66,6 +67,9 @@ final class PassViews {
                 .toList());
         List<String> types =
                 chain.stream().map(each -> Redactor.typeOf(each).getName()).toList();
+        List<String> messages = chain.stream()
+                .map(each -> Texts.shorten(Redactor.messageOf(each)))
+                .toList();
         Collections.reverse(chain);
         return new PassView.Thrown(
                 types,
@@ -78,6 +82,7 @@ final class PassViews {
                                 .intern())
                         .distinct()
                         .limit(MOST_FRAMES)
-                        .toList());
+                        .toList(),
+                messages);
     }
 }

@@ -14,26 +14,30 @@ import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.Collections;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the reviews of each hook, and keeps the latest refusals. */
 public final class WebhookHistory implements WebhookListener {
-    private static final int MOST = 20;
+    private static final int MOST_LISTED = 20;
+    private static final int MOST_KEPT = 200;
     private static final int MOST_REASONS = 10;
 
     private record Series(Map<Enum<?>, Counter> counters, Timer duration, Map<Answer.Result, Long> totals) {}
 
     private final Clocks clocks;
     private final Map<String, Series> hooks = new TreeMap<>();
-    private final Deque<WebhooksView.Refusal> refusals = new ArrayDeque<>();
+    // By hook and object, so that a client that retries takes one place. The newest is last.
+    private final Map<List<String>, WebhooksView.Refusal> refusals = new LinkedHashMap<>();
+    private long refused;
     private volatile @Nullable Webhooks webhooks;
 
     public WebhookHistory(List<WebhookSpec> specs, Metrics metrics, Clocks clocks) {
@@ -66,16 +70,23 @@ public final class WebhookHistory implements WebhookListener {
         series.duration().record(nanos, TimeUnit.NANOSECONDS);
         series.totals().merge(answer.result(), 1L, Long::sum);
         if (answer.result() != Answer.Result.ALLOWED) {
-            refusals.addFirst(new WebhooksView.Refusal(
-                    clocks.now(),
-                    hook.name(),
-                    Texts.shorten(answer.object()),
-                    answer.violations().stream()
-                            .limit(MOST_REASONS)
-                            .map(Texts::shorten)
-                            .toList()));
-            if (refusals.size() > MOST) {
-                refusals.removeLast();
+            String object = Texts.shorten(answer.object());
+            List<String> key = List.of(hook.name(), object);
+            WebhooksView.Refusal earlier = refusals.remove(key);
+            refusals.put(
+                    key,
+                    new WebhooksView.Refusal(
+                            clocks.now(),
+                            hook.name(),
+                            object,
+                            answer.violations().stream()
+                                    .limit(MOST_REASONS)
+                                    .map(Texts::shorten)
+                                    .toList(),
+                            earlier == null ? 1 : earlier.count() + 1));
+            refused++;
+            if (refusals.size() > MOST_KEPT) {
+                refusals.remove(refusals.keySet().iterator().next());
             }
         }
     }
@@ -88,8 +99,24 @@ public final class WebhookHistory implements WebhookListener {
                 series.totals().getOrDefault(Answer.Result.ALLOWED, 0L),
                 series.totals().getOrDefault(Answer.Result.REFUSED, 0L),
                 series.totals().getOrDefault(Answer.Result.ERROR, 0L))));
+        List<WebhooksView.Refusal> listed = newestFirst().limit(MOST_LISTED).toList();
         return new WebhooksView(
-                served.port(), served.certificateExpiresAt(), views, List.copyOf(refusals), served.migrations());
+                served.port(),
+                served.certificateExpiresAt(),
+                views,
+                listed,
+                served.migrations(),
+                refused - listed.stream().mapToLong(WebhooksView.Refusal::count).sum());
+    }
+
+    public synchronized List<WebhooksView.Refusal> refusalsOf(String object) {
+        return newestFirst().filter(refusal -> refusal.object().equals(object)).toList();
+    }
+
+    private Stream<WebhooksView.Refusal> newestFirst() {
+        List<WebhooksView.Refusal> all = new ArrayList<>(refusals.values());
+        Collections.reverse(all);
+        return all.stream();
     }
 
     public boolean isReady() {

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param resource such as {@code pages.samples.reckon.dev}
  * @param namespace empty for all
  * @param selector label or field selector; empty for none
+ * @param absent whether its kind is optional and not installed, which is no problem
  */
 public record InformerView(
         String resource,
@@ -18,4 +19,5 @@ public record InformerView(
         int size,
         @Nullable String resourceVersion,
         @Nullable Instant lastContact,
-        @Nullable String problem) {}
+        @Nullable String problem,
+        boolean absent) {}

@@ -27,8 +27,9 @@ public record PassView(
      *
      * @param types its class, and then those of its causes
      * @param frames the application's own, innermost first
+     * @param messages one for each of the types; empty where it has none
      */
-    public record Thrown(List<String> types, List<String> frames) {}
+    public record Thrown(List<String> types, List<String> frames, List<String> messages) {}
 
     /** How a pass ended. */
     public enum Result {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param owner null unless it is the child of another resource here
  * @param reads what its last pass read, besides its children
  * @param warnings what the API server said of the latest write to each object
+ * @param refusals the writes to it that this replica's webhooks have refused, newest first
  */
 public record ResourceDetail(
         ResourceView resource,
@@ -22,7 +23,8 @@ public record ResourceDetail(
         List<String> reads,
         int totalReads,
         List<Remembered> remembered,
-        List<String> warnings) {
+        List<String> warnings,
+        List<WebhooksView.Refusal> refusals) {
     /** The resource whose child it is. */
     public record Owner(String reconciler, String kind, String namespace, String name) {}
 

@@ -12,9 +12,10 @@ import org.jspecify.annotations.Nullable;
  * @param lastWrittenResourceVersion the version that this reconciler's last write to the resource produced
  * @param watchBehind whether the watch has yet to deliver that write
  * @param lastError the last failure, kept after it is cured
- * @param cause what it has in common with others in the same trouble, as in "wait for Secret db"; null if it has none
+ * @param cause what it has in common with others in the same trouble, as in "wait for a Secret"; null if it has none
  * @param fromStatus whether its state is read from its conditions, as on a standby, and not from a pass here
  * @param staleSince null unless its watch cannot follow it
+ * @param reason that of the condition which reports its state; empty if none does
  */
 public record ResourceView(
         String reconciler,
@@ -42,4 +43,11 @@ public record ResourceView(
         @Nullable String cause,
         boolean fromStatus,
         @Nullable Instant staleSince,
-        @Nullable Instant deletedAt) {}
+        @Nullable Instant deletedAt,
+        String reason) {
+
+    /** Returns whether its own setting pauses it, which Resume cannot end. */
+    public boolean pausedByReconciler() {
+        return paused && reason.equals("PausedByReconciler");
+    }
+}

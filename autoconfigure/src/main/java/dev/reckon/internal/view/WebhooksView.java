@@ -9,22 +9,24 @@ import org.jspecify.annotations.Nullable;
  *
  * @param certificateExpiresAt null while it has no certificate
  * @param refusals the latest, newest first
+ * @param omittedRefusals how many earlier ones that list leaves out
  */
 public record WebhooksView(
         int port,
         @Nullable Instant certificateExpiresAt,
         List<Hook> hooks,
         List<Refusal> refusals,
-        List<Migration> migrations) {
+        List<Migration> migrations,
+        long omittedRefusals) {
     /** One hook, and how its reviews have ended. */
     public record Hook(String name, long allowed, long refused, long failed) {}
 
     /**
-     * A review that was refused, or failed.
+     * The reviews of one object that one hook has refused, or failed on.
      *
-     * @param reasons each with its field's path, and without its value
+     * @param reasons those of the latest, each with its field's path and without its value
      */
-    public record Refusal(Instant at, String hook, String object, List<String> reasons) {}
+    public record Refusal(Instant at, String hook, String object, List<String> reasons, long count) {}
 
     /** The rewriting of one kind's objects in its storage version. */
     public record Migration(String resource, String version, int done, int total) {}
