@@ -189,11 +189,25 @@ public interface Pass extends Cluster, Children {
 
     /**
      * Returns whether this pass belongs to a plan, so that its writes to the cluster are dry runs. A reconciler that is
-     * {@linkplain Operator#plannable plannable} must then change nothing outside it either.
+     * {@linkplain Operator#plannable plannable} must then change nothing outside it either. Having asked, call
+     * {@link #outsideChange} or {@link #noOutsideChange}, or the plan answers that it could not tell.
      */
     default boolean isPlan() {
         return false;
     }
+
+    /**
+     * Tells a plan of a change outside the cluster that a real pass would make. The plan lists it, and counts it as a
+     * change. In a real pass it does nothing.
+     *
+     * @param what a sentence, such as "The quota goes from 100 to 1."
+     */
+    default void outsideChange(String what) {}
+
+    /**
+     * Tells a plan that a real pass would change nothing outside the cluster, unless {@link #outsideChange} says so.
+     */
+    default void noOutsideChange() {}
 
     /**
      * A call to the outside that makes one thing for each key.

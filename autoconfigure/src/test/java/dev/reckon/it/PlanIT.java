@@ -311,6 +311,7 @@ class PlanIT extends OnACluster {
         widget("a", "{text: x}");
         cleaning.logic = (widget, pass) -> {
             assertThat(pass.isPlan()).isTrue();
+            pass.noOutsideChange();
             page(widget, pass);
             pass.remember("bucket", key -> fail("The call was made."));
         };

@@ -3,6 +3,7 @@ package dev.reckon.internal.plan;
 import com.google.gson.JsonObject;
 import dev.reckon.internal.cluster.WriteResult;
 import dev.reckon.internal.codec.Difference;
+import dev.reckon.internal.codec.MergePatch;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.decide.Workloads;
@@ -60,7 +61,14 @@ final class Journal {
 
     synchronized void wrote(WriteResult write) {
         if (write.isChange()) {
-            objects.merge(
+JsonObject created = declared.get(write.key());
+StoredObject before = write.before();
+StoredObject after = write.after();
+if (created != null && before != null && after != null) {
+    // A later pass has changed what an earlier one would create.
+    MergePatch.apply(created, MergePatch.between(before.tree(), after.tree()));
+}
+objects.merge(
                     write.key(),
                     new Ends(write.before(), write.after()),
                     (first, last) -> new Ends(first.before(), last.after()));

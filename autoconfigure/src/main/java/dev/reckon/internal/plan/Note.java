@@ -13,6 +13,8 @@ record Note(Type type, String text, Set<Concern> hides) {
     enum Type {
         /** It is sure to happen, although it is no write of the operator's. */
         BREAKING,
+        /** A change outside the cluster, which the reconciler has stated. */
+        OUTSIDE,
         REFUSED,
         FAILED,
         SKIPPED,
@@ -20,5 +22,10 @@ record Note(Type type, String text, Set<Concern> hides) {
         STAGED,
         WARNING,
         EVENT
+    }
+
+    /** Returns whether what it hides is sure to happen. */
+    boolean isCertain() {
+        return type == Type.BREAKING || type == Type.OUTSIDE;
     }
 }

@@ -45,15 +45,10 @@ public final class PlanReport {
 
     public Answer answer(Collection<Concern> concerns) {
         if (changes().anyMatch(change -> concerns.stream().anyMatch(change::touches))
-                || notes.stream()
-                        .anyMatch(note ->
-                                note.type() == Note.Type.BREAKING && !Collections.disjoint(note.hides(), concerns))) {
+                || allNotes().anyMatch(note -> note.isCertain() && !Collections.disjoint(note.hides(), concerns))) {
             return Answer.SOME;
         }
-        return Stream.concat(notes.stream(), resources.stream().flatMap(resource -> resource.notes().stream()))
-                        .allMatch(note -> Collections.disjoint(note.hides(), concerns))
-                ? Answer.NONE
-                : Answer.UNKNOWN;
+        return allNotes().allMatch(note -> Collections.disjoint(note.hides(), concerns)) ? Answer.NONE : Answer.UNKNOWN;
     }
 
     public String write(Format format, boolean colour) {
@@ -69,6 +64,14 @@ public final class PlanReport {
         return resources.stream()
                 .filter(resource -> resource.notes().stream().anyMatch(note -> note.type() == Note.Type.STAGED))
                 .count();
+    }
+
+    long outsideChanges() {
+        return allNotes().filter(note -> note.type() == Note.Type.OUTSIDE).count();
+    }
+
+    private Stream<Note> allNotes() {
+        return Stream.concat(notes.stream(), resources.stream().flatMap(resource -> resource.notes().stream()));
     }
 
     boolean breaksCrds() {

@@ -128,6 +128,9 @@ final class PlanText {
                                 ? ""
                                 : " The restarts of " + count(report.stagedRestarts(), "resource")
                                         + " would be staged.")
+                        + (report.outsideChanges() == 0
+                                ? ""
+                                : " It has " + count(report.outsideChanges(), "change") + " outside the cluster.")
                         + (report.breaksCrds() ? " A new CRD breaks with the installed one." : "");
         };
     }
@@ -229,7 +232,7 @@ final class PlanText {
         line(
                 note.type() == Note.Type.BREAKING || note.type() == Note.Type.REFUSED || note.type() == Note.Type.FAILED
                         ? Mark.TROUBLE
-                        : Mark.UNKNOWN,
+                        : note.type() == Note.Type.OUTSIDE ? Mark.UPDATE : Mark.UNKNOWN,
                 Texts.lower(note.type()) + ": " + note.text());
     }
 

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.client.Fence;
+import dev.reckon.internal.client.MemoryCluster;
+import dev.reckon.internal.cluster.WriteResult;
 import dev.reckon.internal.decide.Gate;
 import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.decide.Stake;
@@ -13,6 +15,7 @@ import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.Carryover;
+import dev.reckon.internal.reconcile.OutsideChanges;
 import dev.reckon.internal.reconcile.PassExecutor;
 import dev.reckon.internal.reconcile.PassInput;
 import dev.reckon.internal.reconcile.PassOutcome;
@@ -37,10 +40,13 @@ final class PlannedPass {
     private final OperatorSpec spec;
     private final ObjectKey key;
     private final Journal journal;
+    private final Consequences consequences;
     private Carryover carryover = Carryover.NONE;
     private volatile @Nullable PassOutcome outcome;
+    private volatile boolean due;
 
-    PlannedPass(Reconciliation shared, ObjectKey key, Journal journal) {
+    PlannedPass(Reconciliation shared, ObjectKey key, Journal journal, Consequences consequences) {
+        this.consequences = consequences;
         this.reconciliation = new Reconciliation(
                 shared.reconciler(),
                 shared.cluster(),
@@ -70,14 +76,22 @@ final class PlannedPass {
         return journal;
     }
 
-    /** Returns whether another resource's pass has changed this one since its own. */
-    boolean isBehind(StoredObject primary) {
+    void wake() {
+        due = true;
+    }
+
+    /** Returns whether a real run would give it another pass, which could do something else than the last. */
+    boolean isDue(StoredObject primary) {
         PassOutcome last = outcome;
-        return last != null && last.accounted().digestWithoutStatus() != primary.digestWithoutStatus();
+        return due
+                || (last != null
+                        && MemoryCluster.wrote(primary)
+                        && last.accounted().digestWithoutStatus() != primary.digestWithoutStatus());
     }
 
     /** Starts over after a conflict, as a real run would. */
     void run() {
+        due = false;
         for (int attempt = 1; attempt <= MOST_ATTEMPTS; attempt++) {
             StoredObject primary = reconciliation.feeds().primary().peek(key.ref());
             if (primary == null) {
@@ -109,6 +123,12 @@ final class PlannedPass {
             PassOutcome ended = executor.run();
             outcome = ended;
             carryover = ended.carryover();
+            List<WriteResult> progress =
+                    ended.results().stream().filter(Consequences::isProgress).toList();
+            progress.forEach(write -> consequences.add(this, write));
+            due = !progress.isEmpty()
+                    && (ended.requeueAfter() != null || ended.verdict().retry() == Verdict.Retry.POLL);
+            noteOutside(ended.outside());
             if (ended.verdict().result() != PassView.Result.CONFLICT) {
                 return;
             }
@@ -126,6 +146,41 @@ final class PlannedPass {
         return new ResourcePlan(spec.name(), key.kind(), key.ref(), journal.changes(key), journal.notes());
     }
 
+    private void noteOutside(OutsideChanges outside) {
+        outside.changes().forEach(change -> journal.note(Note.Type.OUTSIDE, change, Set.of(Concern.CHANGES)));
+        if (outside.askedForPlan() && !outside.saidEitherWay()) {
+            journal.note(
+                    Note.Type.UNKNOWN,
+                    "The reconciler asked isPlan, and may do more in a real run. Have it call outsideChange or noOutsideChange.",
+                    Note.ANYTHING);
+        }
+    }
+
+    /** What a reconciler does after a wait is not known, so any child that it has not got to may change then. */
+    private void noteWait(PassOutcome last, boolean isNews) {
+        List<ChildReport> unreached = last.children().children().stream()
+                .filter(child ->
+                        child.status() == ChildView.Status.LEFT_OVER || child.status() == ChildView.Status.CREATED)
+                .toList();
+        if (!unreached.isEmpty() || (isNews && last.verdict().retry() == Verdict.Retry.POLL)) {
+            journal.note(
+                    Note.Type.UNKNOWN,
+                    "What the reconciler does after its wait is not known. "
+                            + last.verdict().message(),
+                    unreached.isEmpty()
+                            ? Set.of(Concern.CHANGES)
+                            : unreached.stream()
+                                            .map(this::stateOf)
+                                            .anyMatch(state -> state != null && Workloads.runsPods(state))
+                                    ? Note.ANYTHING
+                                    : Set.of(Concern.CHANGES, Concern.DELETIONS));
+        }
+    }
+
+    private @Nullable StoredObject stateOf(ChildReport child) {
+        return requireNonNull(reconciliation.feeds().owned().get(child.kind())).peek(child.ref());
+    }
+
     private void noteEnding(PassOutcome last, boolean isNews) {
         Verdict verdict = last.verdict();
         if (verdict.state() == State.PAUSED) {
@@ -140,6 +195,8 @@ final class PlannedPass {
         } else if (!last.children().complete() && verdict.state() != State.DELETING) {
             journal.note(
                     Note.Type.UNKNOWN, "The pass stops early. " + verdict.message(), isNews ? Note.ANYTHING : Set.of());
+        } else if (verdict.state() == State.WAITING && !last.ranToItsEnd()) {
+            noteWait(last, isNews);
         }
     }
 
@@ -169,7 +226,9 @@ final class PlannedPass {
                 && state != null
                 && Placement.storedOn(state).mayPrune()) {
             journal.note(
-                    Note.Type.UNKNOWN, why + " It may be deleted later.", Set.of(Concern.CHANGES, Concern.DELETIONS));
+                    Note.Type.UNKNOWN,
+                    why + " It may be changed or deleted later.",
+                    Workloads.runsPods(state) ? Note.ANYTHING : Set.of(Concern.CHANGES, Concern.DELETIONS));
         } else if (child.status() == ChildView.Status.FAILED && !child.exists() && !journal.isRefused(child.key())) {
             journal.note(Note.Type.FAILED, why, isNews ? Set.of(Concern.CHANGES) : Set.of());
         }

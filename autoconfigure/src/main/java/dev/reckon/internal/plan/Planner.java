@@ -31,10 +31,9 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Runs one pass for each resource over a {@link PlannedCluster}. */
+/** Runs passes over a {@link PlannedCluster}, one for each resource and then those that their writes would cause. */
 public final class Planner {
-    // A pass may create or change the primary of another, which then gets a pass in the next round.
-    private static final int MOST_ROUNDS = 5;
+    private static final int MOST_ROUNDS = 20;
     private static final long PROGRESS_EVERY = Duration.ofSeconds(2).toNanos();
 
     private final PlannedCluster planned;
@@ -44,6 +43,7 @@ public final class Planner {
     private final Consumer<String> progress;
     private final Journal given;
     private final Map<Reconciliation, Map<ObjectKey, PlannedPass>> passes = new LinkedHashMap<>();
+    private final Consequences consequences = new Consequences();
     private long reportedAt;
 
     public Planner(PlannedCluster planned, Settings settings, PlanRequest request, Consumer<String> progress) {
@@ -75,6 +75,7 @@ public final class Planner {
             more = false;
             for (Reconciliation each : passes.keySet()) {
                 more |= planAll(each, round == 0);
+                consequences.wake(passes);
             }
         }
         List<ResourcePlan> resources = passes.values().stream()
@@ -82,7 +83,10 @@ public final class Planner {
                 .map(PlannedPass::finish)
                 .toList();
         if (more) {
-            note(Note.Type.UNKNOWN, "The reconcilers keep changing each other's resources.", Note.ANYTHING);
+            note(
+                    Note.Type.UNKNOWN,
+                    "The passes still change something after " + MOST_ROUNDS + " rounds.",
+                    Note.ANYTHING);
         }
         if (resources.isEmpty() && !(request.name() + request.namespace()).isEmpty()) {
             note(Note.Type.SKIPPED, "No resource matches. Check the name and the namespace.", Note.ANYTHING);
@@ -140,11 +144,11 @@ public final class Planner {
         for (StoredObject primary : reconciliation.feeds().primary().peekAll()) {
             PlannedPass pass = known.get(primary.key());
             if (request.covers(primary.ref())
-                    && (first || (MemoryCluster.wrote(primary) && (pass == null || pass.isBehind(primary))))) {
+                    && (first || (pass == null ? MemoryCluster.wrote(primary) : pass.isDue(primary)))) {
                 due.add(known.computeIfAbsent(primary.key(), key -> {
                     Journal journal = new Journal(settings.harmlessSecretKeys());
                     manifests.forEach(journal::redact);
-                    return new PlannedPass(reconciliation, key, journal);
+                    return new PlannedPass(reconciliation, key, journal, consequences);
                 }));
             }
         }

@@ -58,6 +58,7 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     String waitingFor;
 
     boolean saidPrune;
+    OutsideChanges outside = OutsideChanges.NONE;
 
     /** The first object that a list has left out, because it does not fit its class. */
     volatile @Nullable ObjectKey unfit;
@@ -236,7 +237,7 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     @Override
     public <E extends Exception> String remember(String name, IdempotentCall<E> call) throws E {
         fence.check();
-        if (isPlan() && remembered.value(name).isEmpty()) {
+        if (cluster.transport().isPlan() && remembered.value(name).isEmpty()) {
             throw new Unplanned(name);
         }
         return remembered.remember(name, call);
@@ -284,7 +285,18 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
 
     @Override
     public boolean isPlan() {
+        outside = outside.asked();
         return cluster.transport().isPlan();
+    }
+
+    @Override
+    public void outsideChange(String what) {
+        outside = outside.with(what);
+    }
+
+    @Override
+    public void noOutsideChange() {
+        outside = outside.stated();
     }
 
     @Override
@@ -310,8 +322,7 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     Verdict waiting(State state, @Nullable NotReadyReason children) {
         Verdict verdict = children != null && children.failed()
                 ? Verdict.of(children)
-                : Verdict.waiting(state, "Waiting for " + waitingFor + ".", false)
-                        .causedBy("wait for " + waitingFor);
+                : Verdict.waiting(state, "Waiting for " + waitingFor + ".", false);
         // It waits for something that no watch reports, unless it has set a pace of its own.
         return requeueAfter == null ? verdict.withPoll() : verdict;
     }

@@ -140,6 +140,10 @@ public final class PassExecutor {
             }
             primary.onlyWhile(reconciler::handles);
             Verdict paused = Pause.of(seen, spec, reconciler);
+            if (paused != null && seen.isDeleting() && !primary.hasFinalizer()) {
+                // Nothing of ours holds this deletion, so neither does the pause.
+                return teardown.run(input, usage, remembered);
+            }
             if (paused == null && !scope.writer().unconfirmed().isEmpty() && !confirmWrites()) {
                 return superseded("has a newer state, which has only now come to light");
             }
@@ -208,6 +212,8 @@ public final class PassExecutor {
                 scope.reads().made(),
                 children.report().withMessages(redactor::message),
                 written.dropped(),
+                pass.outside,
+                children.ranToItsEnd(),
                 carryover);
     }
 

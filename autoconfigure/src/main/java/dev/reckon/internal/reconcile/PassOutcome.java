@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param accounted the newest state of the primary that needs no further pass
  * @param watchStatus whether a change of the primary's status alone calls for another pass
  * @param dropped the fields of the primary that the reconciler changed before its pass failed
+ * @param ranToItsEnd whether there is no sign that the reconciler returned early
  */
 public record PassOutcome(
         Verdict verdict,
@@ -25,4 +26,6 @@ public record PassOutcome(
         Set<Dependency> reads,
         ChildReport.All children,
         List<String> dropped,
+        OutsideChanges outside,
+        boolean ranToItsEnd,
         Carryover carryover) {}

@@ -26,6 +26,8 @@ final class PassUsage {
             "conditionUnknown",
             "removeCondition",
             "isPlan",
+            "outsideChange",
+            "noOutsideChange",
             "toString",
             "hashCode",
             "equals");

@@ -30,9 +30,11 @@ class BucketOperator implements Reconciler<Bucket>, CleanUp<Bucket> {
             pass.forget("bucket");
             id = pass.remember("bucket", key -> service.create(key, quota));
         } else if (actual.getAsInt() != quota) {
-            pass.event("Resizing", "The quota goes from " + actual.getAsInt() + " to " + quota + ".");
+            String change = "The quota goes from " + actual.getAsInt() + " to " + quota + ".";
+            pass.outsideChange(change);
             if (!pass.isPlan()) {
                 service.setQuota(id, quota);
+                pass.event("Resizing", change);
             }
         }
         pass.apply(bucket.name() + "-bucket", new V1ConfigMap().putDataItem("id", id));

@@ -76,6 +76,9 @@ class EtcdOperator implements Reconciler<EtcdCluster> {
         String running = cluster.status() == null ? null : cluster.status().version();
         cluster.status(
                 new EtcdCluster.Status(etcd.leader(), settled ? cluster.spec().version() : running));
+        if (led && etcd.voters() != size) {
+            pass.outsideChange("The number of members goes from " + etcd.voters() + " to " + size + ".");
+        }
         if (!led) {
             pass.waitFor("the members to elect a leader");
             return;
