@@ -84,7 +84,7 @@ class TruthfulViewIT extends OnACluster {
         standby.awaitEntry(
                 "w1", view -> view.state() == State.FAILED && view.message().equals("It is broken."));
         standby.awaitEntry("w2", view -> view.state() == State.WAITING);
-        assertThat(leader.entry("w2").resource().cause()).isEqualTo("wait for Secret db");
+        assertThat(leader.entry("w2").resource().cause()).isEqualTo("wait for a Secret");
         assertThat(leader.entry("w2").reads()).containsExactly("Secret " + namespace + "/db");
         eventually(() -> assertThat(standby.overview().leaderPod())
                 .isEqualTo(new Ref(namespace, leader.overview().replica())));
@@ -191,8 +191,10 @@ class TruthfulViewIT extends OnACluster {
                 events ->
                         events.stream().anyMatch(event -> event.text("message").contains("\"changer\"")));
         assertThat(app.entry("a").passes().get(0).causes())
-                .as("it ran before its time")
-                .allMatch(cause -> cause.type() == Cause.Type.MANUAL);
+                .as("it ran before its time, and answered the rival's change too")
+                .first()
+                .matches(cause -> cause.type() == Cause.Type.MANUAL);
+        assertThat(app.entry("a").passes().get(0).causes()).anyMatch(cause -> "changer".equals(cause.manager()));
     }
 
     @Test

@@ -47,7 +47,10 @@ final class Actions {
             };
         } catch (ClusterException failure) {
             log.debug("Cannot {} {}", action, target.ref(), failure);
-            throw new Problem(HttpStatus.BAD_GATEWAY, "The pause is stored on the resource. " + failure.getMessage());
+            throw new Problem(
+                    HttpStatus.BAD_GATEWAY,
+                    (failure.mayHaveLanded() ? "It is not known whether the resource was " : "The resource was not ")
+                            + action + "d. " + failure.getMessage());
         }
         if (!known) {
             throw target.unknown();
@@ -68,6 +71,10 @@ final class Actions {
         // Resuming stays possible, so that a pause can be lifted after the leadership has moved.
         if (!registry.isLeader() && !action.equals("resume")) {
             throw new Problem(HttpStatus.CONFLICT, "This replica is on standby and runs no passes. Ask the leader.");
+        }
+        if (resource.pausedByReconciler() && !action.equals("pause")) {
+            throw new Problem(
+                    HttpStatus.CONFLICT, "A setting of this resource pauses it. Change that setting to resume it.");
         }
         if (resource.paused() && action.equals("reconcile")) {
             throw new Problem(HttpStatus.CONFLICT, "This resource is paused. Resume it, which also runs a pass.");

@@ -17,13 +17,6 @@ final class Api {
     }
 
     ServerResponse resources(ServerRequest request) {
-        // A misspelt filter must not quietly match everything. Spring Security appends "continue" after a login.
-        for (String name : request.params().keySet()) {
-            if (!ResourceQuery.PARAMETERS.contains(name) && !name.equals("continue")) {
-                throw Problem.badParameter(
-                        name, "is unknown; there are " + String.join(", ", ResourceQuery.PARAMETERS));
-            }
-        }
         return Replies.json(ResourceQuery.parse(request.params()).run(ledger.resources()));
     }
 

@@ -26,6 +26,7 @@ final class DashboardHints implements RuntimeHintsRegistrar {
                         ChildGraph.class,
                         ResourceQuery.class,
                         Survey.class,
+                        Causes.class,
                         WatchGroup.class,
                         Problem.class,
                         Api.class)

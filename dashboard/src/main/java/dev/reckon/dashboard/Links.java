@@ -28,6 +28,10 @@ record Links(String home) {
         return matching(Map.of("cause", cause));
     }
 
+    public String resourcesWithOtherCauses() {
+        return resourcesThat(ResourceQuery.OTHER_CAUSES);
+    }
+
     public String api(ResourceView resource) {
         return home + "/api" + Target.of(resource).path();
     }

@@ -13,11 +13,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Search, filters, order and page of a list of resources, as a URL's parameters give them. */
 final class ResourceQuery {
-    static final List<String> PARAMETERS = List.of(
+    /** As a cause, it stands for all those that the overview has no room for. No real one is a single word. */
+    static final String OTHER_CAUSES = "other";
+
+    private static final List<String> PARAMETERS = List.of(
             "q",
             "reconciler",
             "kind",
@@ -63,8 +68,14 @@ final class ResourceQuery {
         requireOneOf("order", List.of("asc", "desc"));
     }
 
-    /** Reads the known parameters. An empty one counts as absent, because that is how forms send "any". */
+    /** Reads the parameters. An empty one counts as absent, because that is how forms send "any". */
     static ResourceQuery parse(Map<String, List<String>> parameters) {
+        // A misspelt filter must not quietly match everything. Spring Security appends "continue" after a login.
+        for (String name : parameters.keySet()) {
+            if (!PARAMETERS.contains(name) && !name.equals("continue")) {
+                throw Problem.badParameter(name, "is unknown; there are " + String.join(", ", PARAMETERS));
+            }
+        }
         Map<String, String> given = new LinkedHashMap<>();
         for (String name : PARAMETERS) {
             List<String> values = parameters.getOrDefault(name, List.of());
@@ -88,7 +99,7 @@ final class ResourceQuery {
     Result run(List<ResourceView> resources) {
         Comparator<ResourceView> order = SORTS.getOrDefault(sort(), TIES);
         List<ResourceView> matches = resources.stream()
-                .filter(filter())
+                .filter(filter().and(causeFilter(resources)))
                 .sorted((descending() ? order.reversed() : order).thenComparing(TIES))
                 .toList();
         return new Result(
@@ -133,9 +144,17 @@ final class ResourceQuery {
                 && allows("namespace", resource.namespace())
                 && allows("name", resource.name())
                 && allows("state", Replies.wireName(resource.state()))
-                && allows("cause", String.valueOf(resource.cause()))
                 && (resource.state() != State.DELETED || allows("deleted", "true"))
                 && (words.isEmpty() || words.stream().allMatch(searchText(resource)::contains));
+    }
+
+    private Predicate<ResourceView> causeFilter(List<ResourceView> resources) {
+        if (!OTHER_CAUSES.equals(given.get("cause"))) {
+            return resource -> allows("cause", String.valueOf(resource.cause()));
+        }
+        Set<String> others =
+                Causes.of(resources).others().stream().map(Causes.Group::cause).collect(Collectors.toSet());
+        return resource -> others.contains(resource.cause());
     }
 
     private boolean allows(String filter, String value) {

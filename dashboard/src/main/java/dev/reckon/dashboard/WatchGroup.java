@@ -47,6 +47,10 @@ record WatchGroup(String resource, String selector, List<InformerView> watches) 
         return watches.stream().filter(watch -> watch.problem() != null).count();
     }
 
+    public boolean absent() {
+        return watches.stream().allMatch(InformerView::absent);
+    }
+
     public boolean synced() {
         return watches.stream().allMatch(InformerView::synced);
     }

@@ -2,7 +2,9 @@ package dev.reckon.dashboard;
 
 import dev.reckon.internal.model.FieldPaths;
 import dev.reckon.internal.view.Cause;
+import dev.reckon.internal.view.Overview;
 import dev.reckon.internal.view.ResourceView;
+import dev.reckon.internal.view.State;
 import dev.reckon.internal.view.Write;
 import java.time.Duration;
 import java.time.Instant;
@@ -60,9 +62,18 @@ final class Wording {
         return DateTimeFormatter.ofPattern("HH:mm:ss 'UTC'", Locale.ROOT).format(then.atOffset(ZoneOffset.UTC));
     }
 
-    /** Returns whether an error is no longer what the resource's state is about. */
+    /** Returns whether the resource's message has stopped saying what its last error was. */
+    public boolean hasOtherError(ResourceView resource) {
+        return resource.lastError() != null && !resource.message().contains(resource.lastError());
+    }
+
+    /** Returns whether a later pass has shown the last error to be over. A pause shows nothing. */
     public boolean hasPastError(ResourceView resource) {
-        return resource.lastError() != null && !resource.message().equals(resource.lastError());
+        return hasOtherError(resource) && resource.state() != State.PAUSED && resource.state() != State.PENDING;
+    }
+
+    public String pulse(Overview overview) {
+        return overview.staleSince() != null ? "Stale" : overview.ready() ? "Live" : "Not ready";
     }
 
     public boolean mayBeCut(List<String> fields) {

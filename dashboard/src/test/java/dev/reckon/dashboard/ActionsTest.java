@@ -74,6 +74,8 @@ class ActionsTest {
         assertThat(host.post(HOME + "x/reconcile").status()).isEqualTo(404);
         host.ledger.put(Row.page("home").state(State.PAUSED, ""));
         assertThat(host.post(HOME + "/reconcile").body()).contains("409", "Resume it");
+        host.ledger.put(Row.page("home").state(State.PAUSED, "").reason("PausedByReconciler"));
+        assertThat(host.post(HOME + "/resume").body()).contains("409", "Change that setting");
         host.ledger.leader = false;
         assertThat(host.post(HOME + "/pause").body()).contains("409", "Ask the leader");
         host.ledger.put(Row.page("home").state(State.DELETED, ""));

@@ -29,6 +29,8 @@ final class FilledLedger implements LedgerView, ReconcilerRegistry {
     volatile boolean leader = true;
     volatile boolean loaded = true;
     volatile Instant staleSince;
+    volatile boolean held = true;
+    volatile Runnable onPause = () -> {};
     volatile List<String> problems = List.of();
     volatile List<InformerView> informers = List.of();
     volatile WebhooksView webhooks;
@@ -42,7 +44,8 @@ final class FilledLedger implements LedgerView, ReconcilerRegistry {
 
     void put(Row row, List<PassView> passes, List<ChildView> children) {
         ResourceView resource = row.build();
-        put(new ResourceDetail(resource, passes, children, children.size(), null, List.of(), 0, List.of(), List.of()));
+        put(new ResourceDetail(
+                resource, passes, children, children.size(), null, List.of(), 0, List.of(), List.of(), List.of()));
     }
 
     void put(ResourceDetail detail) {
@@ -54,6 +57,8 @@ final class FilledLedger implements LedgerView, ReconcilerRegistry {
         asked.clear();
         loaded = true;
         staleSince = null;
+        held = true;
+        onPause = () -> {};
         leader = true;
         problems = List.of();
         informers = List.of();
@@ -75,7 +80,7 @@ final class FilledLedger implements LedgerView, ReconcilerRegistry {
                 informers,
                 webhooks,
                 leader ? "pages-0" : "pages-1",
-                new Ref("ops", "pages-0"),
+                held ? new Ref("ops", "pages-0") : null,
                 Row.AT,
                 staleSince,
                 List.of(),
@@ -120,6 +125,7 @@ final class FilledLedger implements LedgerView, ReconcilerRegistry {
 
     @Override
     public boolean pause(String reconciler, Ref resource) {
+        onPause.run();
         return asked.add("pause " + reconciler + " " + resource);
     }
 

@@ -25,6 +25,7 @@ final class Row {
     private String lastError;
     private Loop loop;
     private String cause;
+    private String reason = "";
     private Instant staleSince;
 
     Row(String kind, String namespace, String name) {
@@ -71,6 +72,11 @@ final class Row {
         return state(State.LOOPING, "");
     }
 
+    Row reason(String reason) {
+        this.reason = reason;
+        return this;
+    }
+
     Row cause(String cause) {
         this.cause = cause;
         return this;
@@ -108,6 +114,7 @@ final class Row {
                 cause,
                 false,
                 staleSince,
-                state == State.DELETED ? lastPassAt : null);
+                state == State.DELETED ? lastPassAt : null,
+                reason);
     }
 }

@@ -68,12 +68,27 @@ final class Scenes {
                 List.of("Secret shop/db"),
                 1,
                 List.of(new ResourceDetail.Remembered("backup", "3f2a9c1e-7b44-3d0a-9e61-52c8d0f7ab13", true)),
-                List.of("Service shop/orders: spec.externalIPs is ignored")));
+                List.of("Service shop/orders: spec.externalIPs is ignored"),
+                List.of(new WebhooksView.Refusal(
+                        now.minusSeconds(30),
+                        "validate-database",
+                        "Database shop/orders",
+                        List.of("spec.storage: must not shrink"),
+                        41))));
         ledger.informers = List.of(
-                new InformerView("pages.samples.reckon.dev", "", "", true, 4, "1207", now, null),
-                new InformerView("pods", "batch", "reckon.dev/owner", false, 0, null, null, null),
+                new InformerView("pages.samples.reckon.dev", "", "", true, 4, "1207", now, null, false),
+                new InformerView("servicemonitors.monitoring.coreos.com", "", "", false, 0, null, null, null, true),
+                new InformerView("pods", "batch", "reckon.dev/owner", false, 0, null, null, null, false),
                 new InformerView(
-                        "secrets", "", "reckon.dev/owner", false, 0, null, now, "Cannot list secrets: forbidden."));
+                        "secrets",
+                        "",
+                        "reckon.dev/owner",
+                        false,
+                        0,
+                        null,
+                        now,
+                        "Cannot list secrets: forbidden.",
+                        false));
         ledger.webhooks = new WebhooksView(
                 9443,
                 now.plus(Duration.ofDays(61)),
@@ -82,8 +97,10 @@ final class Scenes {
                         now.minusSeconds(20),
                         "validate-schedule-hooks",
                         "Schedule default/backup",
-                        List.of("spec.when.hour: must be from 0 to 23"))),
-                List.of(new WebhooksView.Migration("schedules.samples.reckon.dev", "v2", 100, 121)));
+                        List.of("spec.when.hour: must be from 0 to 23"),
+                        2)),
+                List.of(new WebhooksView.Migration("schedules.samples.reckon.dev", "v2", 100, 121)),
+                1);
         ledger.activity = IntStream.range(0, 60)
                 .mapToObj(i -> new Activity(now.minusSeconds(5L * (60 - i)), i * 7 % 11, i % 9 / 7, i * i % 5))
                 .toList();
@@ -130,7 +147,8 @@ final class Scenes {
                                         List.of("java.lang.NumberFormatException"),
                                         List.of(
                                                 "com.example.Manifests.memory(Manifests.java:41)",
-                                                "com.example.DatabaseOperator.reconcile(DatabaseOperator.java:28)"))
+                                                "com.example.DatabaseOperator.reconcile(DatabaseOperator.java:28)"),
+                                        List.of("For input string: \"2 GB\""))
                                 : null))
                 .toList();
     }

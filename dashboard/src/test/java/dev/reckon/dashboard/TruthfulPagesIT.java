@@ -82,7 +82,8 @@ class TruthfulPagesIT extends InABrowser {
                         2,
                         "7",
                         Row.AT,
-                        i == 7 ? "Cannot list pods in namespace team-7" : null))
+                        i == 7 ? "Cannot list pods in namespace team-7" : null,
+                        false))
                 .toList();
         visit("");
 

@@ -7,17 +7,26 @@
   // The operator's own word that it has lost the API server.
   let stale = byId('offline').textContent;
   let requested;
+  // The filters that the rows on the page answer.
+  let shown = location.search;
+
+  function setPulse(state) {
+    byId('pulse').textContent = state;
+    byId('pulse').dataset.state = state;
+  }
 
   function warn(text, pulse) {
     if (byId('offline').textContent !== text) byId('offline').textContent = text;
-    byId('pulse').textContent = pulse;
+    setPulse(pulse);
     document.body.classList.toggle('disconnected', Boolean(text));
   }
 
   function setOffline(reason) {
     // What was stale already is no newer for the operator having gone too.
-    const asOf = stale.match(/as of (.+?)\./)?.[1] ?? lastUpdate.toLocaleTimeString();
-    warn(`${reason} This is as of ${asOf}. Still trying.`, 'Disconnected');
+    const asOf = stale.match(/as of (.+?)\./)?.[1] ?? `${lastUpdate.toISOString().slice(11, 19)} UTC`;
+    const otherFilter = shown !== location.search;
+    document.body.classList.toggle('other-filter', otherFilter);
+    warn(`${reason} ${otherFilter ? 'This filter cannot be applied.' : `This is as of ${asOf}.`} Still trying.`, 'Disconnected');
   }
 
   function whyOffline(status) {
@@ -52,6 +61,8 @@
     // A row loses the focus when it moves.
     if (focused !== document.activeElement) focused.focus({ preventScroll: true });
     lastUpdate = new Date();
+    shown = requested;
+    document.body.classList.remove('other-filter');
     stale = reply.getElementById('offline').textContent;
     warn(stale, reply.getElementById('pulse').textContent);
   });
@@ -61,7 +72,7 @@
   }
   document.addEventListener('visibilitychange', () => {
     // A hidden page is not updated, and must not come back looking live.
-    if (new Date() - lastUpdate > 3000) byId('pulse').textContent = 'Updating';
+    if (new Date() - lastUpdate > 3000) setPulse('Updating');
     refresh();
   });
 
@@ -86,18 +97,19 @@
   });
 
   let fading;
-  function toast(text) {
+  function toast(text, sort = 'done') {
     byId('toast').textContent = text;
+    byId('toast').className = `toast ${sort}`;
     clearTimeout(fading);
-    fading = setTimeout(() => (byId('toast').textContent = ''), 6000);
+    if (sort !== 'busy') fading = setTimeout(() => (byId('toast').textContent = ''), sort === 'failed' ? 20000 : 6000);
   }
 
   async function act(form) {
     const done = form.dataset.done;
     const reply = await fetch(form.action, { method: 'POST', body: new URLSearchParams(new FormData(form)) });
-    if (reply.status === 204) return done;
+    if (reply.status === 204) return [done];
     const problem = await reply.json().catch(() => ({}));
-    return problem.detail ?? 'The application refused this. Sign in again, or ask for the right to do it.';
+    return [problem.detail ?? 'The application refused this. Sign in again, or ask for the right to do it.', 'failed'];
   }
 
   // Pause turns into Resume under the pointer, so the second half of a double click must not count.
@@ -120,8 +132,11 @@
 
   document.addEventListener('submit', async (event) => {
     event.preventDefault();
-    if (event.target.method !== 'post') return;
-    toast(await act(event.target).catch(() => 'The operator did not answer. Try again once it is back.'));
+    if (event.target.method !== 'post' || document.body.classList.contains('busy')) return;
+    document.body.classList.add('busy');
+    toast('Waiting for the answer…', 'busy');
+    toast(...(await act(event.target).catch(() => ['The operator did not answer. Try again once it is back.', 'failed'])));
+    document.body.classList.remove('busy');
     refresh();
   });
 })();
