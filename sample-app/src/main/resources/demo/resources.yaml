@@ -69,7 +69,7 @@ kind: WebApp
 metadata: {name: storefront}
 spec:
   image: storefront
-  version: "1.0"
+  version: "1"
   replicas: 2
   secret: storefront
   monitoring: true

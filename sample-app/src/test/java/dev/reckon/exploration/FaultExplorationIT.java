@@ -55,7 +55,10 @@ class FaultExplorationIT {
                 })
                 .step(kube -> {
                     kube.patch("workerpools", "crew", "{spec: {replicas: 1}}");
-                    kube.awaitReady("workerpools", "crew"); }).replay(orAll("*:pods:*,restore:*")).run();
+                    kube.awaitReady("workerpools", "crew");
+                })
+                .replay(orAll("*:pods:*,restore:*"))
+                .run();
 
         assertThat(result.survived())
                 .contains(
@@ -86,7 +89,8 @@ class FaultExplorationIT {
                 .step(kube -> {
                     kube.delete("databases", "orders");
                     kube.awaitGone("databases", "orders");
-                }).replay(orAll("restart:apply:*,lost-reply:delete:*,conflict:delete:configmaps:*,restore:*"))
+                })
+                .replay(orAll("restart:apply:*,lost-reply:delete:*,conflict:delete:configmaps:*,restore:*"))
                 .run();
 
         assertThat(result.survived())

@@ -62,7 +62,9 @@ class GalleryIT {
     @ParameterizedTest
     @MethodSource("bugs")
     void bugIsCaught(Class<?> operator, String check, String detail, int mostSteps) {
-        String failure = catchThrowable(explore(operator).leavingOut("copy", "restore", "pause", "replace", "rush", "edit-child", "delete-child")::run).getMessage();
+        String failure = catchThrowable(explore(operator)
+                        .leavingOut("copy", "restore", "pause", "replace", "rush", "edit-child", "delete-child")::run)
+                .getMessage();
 
         assertThat(failure.lines().findFirst().orElseThrow()).as(failure).contains(check);
         assertThat(failure)

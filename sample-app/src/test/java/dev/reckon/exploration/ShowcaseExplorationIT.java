@@ -85,7 +85,8 @@ class ShowcaseExplorationIT {
                 .step(kube -> {
                     kube.delete("buckets", "a");
                     kube.awaitGone("buckets", "a");
-                }).replay(FaultExplorationIT.orAll("crash:*,lost-reply:*,restore:*"))
+                })
+                .replay(FaultExplorationIT.orAll("crash:*,lost-reply:*,restore:*"))
                 .run();
 
         assertThat(result.survived()).contains("crash:patch:buckets:2", "crash:patch:buckets:3", "restore:step:1");
@@ -108,7 +109,8 @@ class ShowcaseExplorationIT {
                     kube.apply(
                             "{apiVersion: samples.reckon.dev/v1, kind: WebApp, metadata: {name: a}, spec: {image: a, version: '1', secret: settings, monitoring: true}}");
                     kube.awaitReady("webapps", "a");
-                }).replay(FaultExplorationIT.orAll("restart:*,*:jobs:*,restore:*"))
+                })
+                .replay(FaultExplorationIT.orAll("restart:*,*:jobs:*,restore:*"))
                 .run();
 
         assertThat(result.survived()).contains("restart:apply:jobs:1", "restore:step:1");

@@ -30,8 +30,8 @@ record PlanRun(int exitCode, String out, String err) {
                     .whenComplete((same, late) -> process.toHandle().destroyForcibly());
             String out = new String(process.getInputStream().readAllBytes(), UTF_8);
             int exitCode = process.waitFor();
-// Only a slow run reports its progress.
-return new PlanRun(exitCode, out, Files.readString(err).replaceAll("(?m)^Planned \\d+ of .*\\R", ""));
+            // Only a slow run reports its progress.
+            return new PlanRun(exitCode, out, Files.readString(err).replaceAll("(?m)^Planned \\d+ of .*\\R", ""));
         } finally {
             process.destroyForcibly();
         }

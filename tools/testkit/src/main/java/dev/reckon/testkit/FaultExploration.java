@@ -107,8 +107,10 @@ public final class FaultExploration {
         return this;
     }
 
-    /** Injects only the fault that a failure named, such as {@code lost-reply:create:pods:2}, or several that are separated by commas, in which a star stands for any text. The system property
-     * {@code reckon.testkit.replay} does the same.
+    /**
+     * Injects only the fault that a failure named, such as {@code lost-reply:create:pods:2}, or several that are
+     * separated by commas, in which a star stands for any text. The system property {@code reckon.testkit.replay} does
+     * the same.
      */
     public FaultExploration replay(String id) {
         replay = id;
@@ -187,7 +189,10 @@ public final class FaultExploration {
         }
         IntStream.rangeClosed(1, steps.size()).mapToObj(Injection::restoreAfter).forEach(all::add);
         List<Injection> chosen = all.stream()
-                .filter(one -> replay.isEmpty() || Stream.of(replay.split(",", -1)).anyMatch(id -> one.id().matches(Pattern.quote(id.strip()).replace("*", "\\E.*\\Q"))))
+                .filter(one -> replay.isEmpty()
+                        || Stream.of(replay.split(",", -1))
+                                .anyMatch(id -> one.id()
+                                        .matches(Pattern.quote(id.strip()).replace("*", "\\E.*\\Q"))))
                 .toList();
         if (chosen.isEmpty()) {
             throw new IllegalArgumentException("Cannot replay " + replay + ". This scenario has "
