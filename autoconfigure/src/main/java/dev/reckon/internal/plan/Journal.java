@@ -61,14 +61,14 @@ final class Journal {
 
     synchronized void wrote(WriteResult write) {
         if (write.isChange()) {
-JsonObject created = declared.get(write.key());
-StoredObject before = write.before();
-StoredObject after = write.after();
-if (created != null && before != null && after != null) {
-    // A later pass has changed what an earlier one would create.
-    MergePatch.apply(created, MergePatch.between(before.tree(), after.tree()));
-}
-objects.merge(
+            JsonObject created = declared.get(write.key());
+            StoredObject before = write.before();
+            StoredObject after = write.after();
+            if (created != null && before != null && after != null) {
+                // A later pass has changed what an earlier one would create.
+                MergePatch.apply(created, MergePatch.between(before.tree(), after.tree()));
+            }
+            objects.merge(
                     write.key(),
                     new Ends(write.before(), write.after()),
                     (first, last) -> new Ends(first.before(), last.after()));
