@@ -77,7 +77,7 @@ public final class StatusEntries {
         this.searched = new HashSet<>(previous.searched());
     }
 
-    /** @param uid null for whichever object has the name */
+    /** Declares an entry in the object with that UID, or with null, in whichever object has the name. */
     public void declare(KindId kind, Ref ref, @Nullable String uid, String list, Map<String, ?> key, Object entry) {
         EntryWriter.Place place =
                 new EntryWriter.Place(EntryKey.of(kind, list, Trees.object(Codec.encodeValue(key))), ref);
