@@ -11,7 +11,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.springframework.security.web.csrf.CsrfToken;
+import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.servlet.function.ServerRequest;
 import org.springframework.web.servlet.function.ServerResponse;
 import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
@@ -26,7 +28,8 @@ final class Pages {
     private final Surveys surveys;
     private final boolean allowActions;
     private final Clock clock;
-    private final Templates templates = new Templates();
+    // Made at the first page, since most replicas never show one.
+    private final Supplier<Templates> templates = SingletonSupplier.of(Templates::new);
 
     Pages(LedgerView ledger, boolean allowActions, Clock clock) {
         this.ledger = ledger;
@@ -91,7 +94,8 @@ final class Pages {
 
     /** For a browser that may see nothing of the operator, and so gets no style sheet either. */
     ServerResponse refusal(Problem problem) {
-        return Replies.html(problem.body().status(), templates.render("refusal", Map.of("problem", problem.body())));
+        return Replies.html(
+                problem.body().status(), templates.get().render("refusal", Map.of("problem", problem.body())));
     }
 
     private ServerResponse render(ServerRequest request, int status, String page, Map<String, Object> own) {
@@ -113,7 +117,7 @@ final class Pages {
                 "watches",
                 WatchGroup.of(page.equals("overview") ? overview.informers() : List.of())));
         // Messages are clean already, but some kinds allow any character in a name.
-        return Replies.html(status, Texts.printable(templates.render(page, model)));
+        return Replies.html(status, Texts.printable(templates.get().render(page, model)));
     }
 
     /** A filter that can match nothing would otherwise read as "all is well". */
