@@ -15,11 +15,15 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import javax.net.ssl.X509TrustManager;
+import okhttp3.CipherSuite;
+import okhttp3.ConnectionSpec;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import org.slf4j.Logger;
@@ -75,6 +79,9 @@ final class Clients {
         }
         TlsSockets sockets = new TlsSockets(trust, cluster.text("tls-server-name"));
         OkHttpClient.Builder http = client.getHttpClient().newBuilder().sslSocketFactory(sockets, trust);
+        if (System.getProperty("java.vm.info", "").contains("emulated-client")) {
+            http.connectionSpecs(List.of(chaChaFirst(), ConnectionSpec.CLEARTEXT));
+        }
         try {
             http.addInterceptor(
                     new Authenticator(identities(config, environment, where), impersonation(config.user()), sockets));
@@ -96,6 +103,18 @@ final class Clients {
                     "Use http://, https:// or socks5:// with no login, or define an ApiClient bean.");
         }
         return client.setHttpClient(http.build());
+    }
+
+    /**
+     * Only the optimising compiler uses the processor's AES instructions. In a JVM without it, which calls itself an
+     * emulated client, ChaCha20 is five times as fast. The server may still choose AES.
+     */
+    private static ConnectionSpec chaChaFirst() {
+        Set<CipherSuite> suites = new LinkedHashSet<>(List.of(CipherSuite.TLS_CHACHA20_POLY1305_SHA256));
+        suites.addAll(requireNonNull(ConnectionSpec.MODERN_TLS.cipherSuites()));
+        return new ConnectionSpec.Builder(ConnectionSpec.MODERN_TLS)
+                .cipherSuites(suites.toArray(CipherSuite[]::new))
+                .build();
     }
 
     /** As with kubectl, a plugin runs only if the user has nothing else. */
