@@ -12,7 +12,7 @@
   <artifactId>reckon-manifests</artifactId>
   <packaging>maven-plugin</packaging>
   <name>Reckon manifests</name>
-  <description>A Maven plugin that writes an operator's CRDs and RBAC from its classes.</description>
+  <description>A Maven plugin that writes an operator's manifests, models of other people's CRDs, and its runtime.</description>
 
   <prerequisites>
     <maven>3.8.1</maven>
@@ -75,10 +75,10 @@
       <version>3.16.0</version>
       <scope>provided</scope>
     </dependency>
+    <!-- The training run needs its control plane. -->
     <dependency>
       <groupId>dev.reckon</groupId>
       <artifactId>reckon-testkit</artifactId>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.jetbrains.kotlin</groupId>
