@@ -62,6 +62,18 @@
   <build>
     <finalName>sample-app</finalName>
     <plugins>
+      <!-- First, since the runtime is made from its jar in the same phase. -->
+      <plugin>
+        <groupId>org.springframework.boot</groupId>
+        <artifactId>spring-boot-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>repackage</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <groupId>dev.reckon</groupId>
         <artifactId>reckon-manifests</artifactId>
@@ -102,55 +114,103 @@
           </systemPropertyVariables>
         </configuration>
       </plugin>
-      <plugin>
-        <groupId>org.springframework.boot</groupId>
-        <artifactId>spring-boot-maven-plugin</artifactId>
-        <executions>
-          <execution>
-            <goals>
-              <goal>repackage</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
     </plugins>
   </build>
 
   <profiles>
-    <!-- Builds the container image; see docs/deployment.md. -->
+    <!-- On JDK 25, leaves target/runtime/run, which starts the operator as the image does. -->
+    <profile>
+      <id>runtime</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>dev.reckon</groupId>
+            <artifactId>reckon-manifests</artifactId>
+            <executions>
+              <execution>
+                <id>runtime</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>runtime</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- On JDK 25, builds the container image around that runtime. -->
     <profile>
       <id>image</id>
       <properties>
         <!-- dockerBuild loads it into the local engine, build pushes it, and buildTar writes a file. -->
         <image.goal>dockerBuild</image.goal>
-        <!-- Naming a profile turns off browser-tests, without which the tests do not compile. -->
         <maven.test.skip>true</maven.test.skip>
       </properties>
       <build>
         <plugins>
           <plugin>
+            <groupId>dev.reckon</groupId>
+            <artifactId>reckon-manifests</artifactId>
+            <executions>
+              <execution>
+                <id>runtime</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>runtime</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
             <groupId>com.google.cloud.tools</groupId>
             <artifactId>jib-maven-plugin</artifactId>
             <version>3.5.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>com.google.cloud.tools</groupId>
+                <artifactId>jib-layer-filter-extension-maven</artifactId>
+                <version>0.3.0</version>
+              </dependency>
+            </dependencies>
             <configuration>
               <from>
-                <image>eclipse-temurin:17-jre</image>
+                <image>${reckon.runtime.baseImage}</image>
               </from>
               <to>
                 <image>reckon-sample:${project.version}</image>
               </to>
               <container>
-                <mainClass>dev.reckon.sample.SampleApplication</mainClass>
+                <entrypoint>/runtime/run</entrypoint>
                 <user>65532:65532</user>
-                <ports>
-                  <port>8080</port>
-                </ports>
-                <jvmFlags>
-                  <jvmFlag>-XX:MaxRAMPercentage=50</jvmFlag>
-                  <jvmFlag>-XX:+UseSerialGC</jvmFlag>
-                  <jvmFlag>-XX:+ExitOnOutOfMemoryError</jvmFlag>
-                </jvmFlags>
               </container>
+              <extraDirectories>
+                <paths>
+                  <path>
+                    <from>${project.build.directory}/runtime</from>
+                    <into>/runtime</into>
+                  </path>
+                </paths>
+                <permissions>
+                  <permission>
+                    <file>/runtime/run</file>
+                    <mode>755</mode>
+                  </permission>
+                </permissions>
+              </extraDirectories>
+              <pluginExtensions>
+                <!-- Leaves out Jib's own copy of the application. -->
+                <pluginExtension>
+                  <implementation>com.google.cloud.tools.jib.maven.extension.layerfilter.JibLayerFilterExtension</implementation>
+                  <configuration implementation="com.google.cloud.tools.jib.maven.extension.layerfilter.Configuration">
+                    <filters>
+                      <filter>
+                        <glob>/app/**</glob>
+                      </filter>
+                    </filters>
+                  </configuration>
+                </pluginExtension>
+              </pluginExtensions>
             </configuration>
             <executions>
               <execution>

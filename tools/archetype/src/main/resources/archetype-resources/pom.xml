@@ -70,6 +70,28 @@
   </build>
 
   <profiles>
+    <!-- On JDK 25, leaves target/runtime/run, which starts the operator as the image does. -->
+    <profile>
+      <id>runtime</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>dev.reckon</groupId>
+            <artifactId>reckon-manifests</artifactId>
+            <executions>
+              <execution>
+                <id>runtime</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>runtime</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- On JDK 25, builds the container image around that runtime. -->
     <profile>
       <id>image</id>
       <properties>
@@ -79,19 +101,67 @@
       <build>
         <plugins>
           <plugin>
+            <groupId>dev.reckon</groupId>
+            <artifactId>reckon-manifests</artifactId>
+            <executions>
+              <execution>
+                <id>runtime</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>runtime</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
             <groupId>com.google.cloud.tools</groupId>
             <artifactId>jib-maven-plugin</artifactId>
             <version>3.5.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>com.google.cloud.tools</groupId>
+                <artifactId>jib-layer-filter-extension-maven</artifactId>
+                <version>0.3.0</version>
+              </dependency>
+            </dependencies>
             <configuration>
               <from>
-                <image>eclipse-temurin:25-jre</image>
+                <image>${d}{reckon.runtime.baseImage}</image>
               </from>
               <to>
                 <image>${d}{reckon.manifests.image}:${d}{project.version}</image>
               </to>
               <container>
+                <entrypoint>/runtime/run</entrypoint>
                 <user>65532:65532</user>
               </container>
+              <extraDirectories>
+                <paths>
+                  <path>
+                    <from>${d}{project.build.directory}/runtime</from>
+                    <into>/runtime</into>
+                  </path>
+                </paths>
+                <permissions>
+                  <permission>
+                    <file>/runtime/run</file>
+                    <mode>755</mode>
+                  </permission>
+                </permissions>
+              </extraDirectories>
+              <pluginExtensions>
+                <!-- Leaves out Jib's own copy of the application. -->
+                <pluginExtension>
+                  <implementation>com.google.cloud.tools.jib.maven.extension.layerfilter.JibLayerFilterExtension</implementation>
+                  <configuration implementation="com.google.cloud.tools.jib.maven.extension.layerfilter.Configuration">
+                    <filters>
+                      <filter>
+                        <glob>/app/**</glob>
+                      </filter>
+                    </filters>
+                  </configuration>
+                </pluginExtension>
+              </pluginExtensions>
             </configuration>
             <executions>
               <execution>
