@@ -36,6 +36,7 @@
   </dependencies>
 
   <build>
+    <finalName>contender</finalName>
     <plugins>
       <!-- It names the reactor's jars in place, so a rebuilt engine is picked up without building these modules. -->
       <plugin>

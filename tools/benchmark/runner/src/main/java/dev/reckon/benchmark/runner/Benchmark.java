@@ -35,8 +35,10 @@ final class Benchmark {
                 System.getProperty("os.arch"),
                 options.jvmFlags().isEmpty() ? "none" : String.join(" ", options.jvmFlags())));
         for (String scenario : options.scenarios()) {
-            Table table = scenario.equals("pages") ? Comparison.run(options) : Scale.run(options, scenario);
-            report.append("\n### ").append(scenario).append("\n\n").append(table.markdown());
+            String tables = scenario.equals("pages")
+                    ? Comparison.run(options)
+                    : Scale.run(options, scenario).markdown();
+            report.append("\n### ").append(scenario).append("\n\n").append(tables);
             // After each scenario, so that a later failure loses nothing.
             Files.writeString(file, report);
         }

@@ -47,15 +47,18 @@ record Call(String line) {
 
     /** From the arrival of the earliest of some requests to the end of the latest of others. */
     static double millis(List<Call> from, List<Call> to) {
-        Instant start = from.stream()
-                .map(call -> call.time("requestReceivedTimestamp"))
-                .min(Instant::compareTo)
-                .orElseThrow();
         Instant end = to.stream()
                 .map(call -> call.time("stageTimestamp"))
                 .max(Instant::compareTo)
                 .orElseThrow();
-        return Duration.between(start, end).toNanos() / 1e6;
+        return Duration.between(firstArrival(from), end).toNanos() / 1e6;
+    }
+
+    static Instant firstArrival(List<Call> calls) {
+        return calls.stream()
+                .map(call -> call.time("requestReceivedTimestamp"))
+                .min(Instant::compareTo)
+                .orElseThrow();
     }
 
     private Instant time(String field) {

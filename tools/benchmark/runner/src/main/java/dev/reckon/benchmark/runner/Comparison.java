@@ -19,9 +19,14 @@ final class Comparison {
         this.figures = figures;
     }
 
-    static Table run(Options options) throws IOException {
+    static String run(Options options) throws IOException {
         Comparison comparison = new Comparison(options, new Figures());
         List<Contender> order = new ArrayList<>(options.contenders());
+        for (Contender contender : order) {
+            if (contender.isShipped()) {
+                ShippedRuntime.prepare(options, contender);
+            }
+        }
         for (int round = 1; round <= options.runs(); round++) {
             for (Contender contender : order) {
                 String name = "pages-" + contender.id() + "-" + round;
@@ -33,7 +38,7 @@ final class Comparison {
             // Each round starts with another, so that a drift in the machine's speed favours none.
             Collections.rotate(order, -1);
         }
-        return comparison.table();
+        return comparison.table().markdown() + "\n" + comparison.targets().markdown();
     }
 
     private void measure(Lab lab, Contender contender) throws IOException {
@@ -45,6 +50,8 @@ final class Comparison {
             add(contender, "time", Pages.awaitReady(lab, run, run.audit(), pages) / 1000);
             add(contender, "cpu", (run.cpuMillis() - idle.cpuMillis()) / pages);
             add(contender, "requests", (run.audit().work().size() - idle.requests()) / (double) pages);
+            add(contender, "start", run.startUpMillis() / 1000);
+            add(contender, "resident", run.residentBytes() / (1 << 20));
             System.err.println("  " + run.audit().tally());
             if (contender == Contender.BARE) {
                 return;
@@ -91,31 +98,54 @@ final class Comparison {
     Table table() {
         List<String> headings = new ArrayList<>(List.of(""));
         options.contenders().forEach(contender -> headings.add(contender.title));
-        headings.addAll(List.of("Reckon's target", "result"));
         Table table = new Table(headings);
-        table.add(row("first write to all Ready", "time", 1, "s", "≤ 0.9 × official", ratio("time", 0.9)));
-        table.add(row("operator CPU per Page", "cpu", 2, "ms", "≤ 0.8 × official", ratio("cpu", 0.8)));
-        table.add(row("live heap per Page", "heap", 2, "KB", "≤ 0.6 × official", ratio("heap", 0.6)));
-        table.add(row("API server CPU per Page", "server", 2, "ms", "≤ official", ratio("server", 1)));
-        table.add(row(
-                "requests per new Page", "requests", 3, "", "3", Table.verdict(figures.median("reckon requests"), 3)));
-        table.add(row(
-                "requests after a restart", "restart", 0, "", "0", Table.verdict(figures.median("reckon restart"), 0)));
-        table.add(row("edit to Ready, median", "edit", 1, "ms", "≤ official", ratio("edit", 1)));
-        table.add(row("warm: first write to all Ready", "warm time", 1, "s", "", ""));
-        table.add(row("warm: operator CPU per Page", "warm cpu", 2, "ms", "", ""));
+        table.add(row("start to first write", "start", 1, "s"));
+        table.add(row("first write to all Ready", "time", 1, "s"));
+        table.add(row("operator CPU per Page", "cpu", 2, "ms"));
+        table.add(row("API server CPU per Page", "server", 2, "ms"));
+        table.add(row("resident memory", "resident", 0, "MB"));
+        table.add(row("live heap per Page", "heap", 2, "KB"));
+        table.add(row("requests per new Page", "requests", 3, ""));
+        table.add(row("requests after a restart", "restart", 0, ""));
+        table.add(row("edit to Ready, median", "edit", 1, "ms"));
+        table.add(row("warm: first write to all Ready", "warm time", 1, "s"));
+        table.add(row("warm: operator CPU per Page", "warm cpu", 2, "ms"));
         return table;
     }
 
-    private String ratio(String figure, double limit) {
-        return Table.ratio(figures.median("reckon " + figure), figures.median("official " + figure), limit);
+    Table targets() {
+        Table table = new Table(List.of("", "at most", "result"));
+        table.add(ratio("reckon-shipped time", "bare time", 1.25));
+        table.add(ratio("reckon-shipped cpu", "official cpu", 0.45));
+        table.add(ratio("reckon-shipped start", "official start", 0.3));
+        table.add(limit("reckon-shipped resident", 160));
+        for (String jvm : List.of(" ", "-shipped ")) {
+            table.add(ratio("reckon" + jvm + "time", "official" + jvm + "time", 1));
+            table.add(ratio("reckon" + jvm + "cpu", "official" + jvm + "cpu", 0.9));
+            table.add(ratio("reckon" + jvm + "warm cpu", "official" + jvm + "warm cpu", 1.1));
+            table.add(ratio("reckon" + jvm + "server", "official" + jvm + "server", 1.05));
+        }
+        table.add(ratio("reckon heap", "official heap", 0.6));
+        table.add(limit("reckon requests", 3));
+        table.add(limit("reckon restart", 0));
+        return table;
     }
 
-    private List<String> row(String title, String figure, int decimals, String unit, String target, String result) {
+    private List<String> ratio(String figure, String base, double most) {
+        return List.of(
+                figure + " ÷ " + base,
+                Figures.number(most, 2),
+                Table.ratio(figures.median(figure), figures.median(base), most));
+    }
+
+    private List<String> limit(String figure, int most) {
+        return List.of(figure, "" + most, Table.verdict(figures.median(figure), most));
+    }
+
+    private List<String> row(String title, String figure, int decimals, String unit) {
         List<String> cells = new ArrayList<>(List.of(title));
         options.contenders()
                 .forEach(contender -> cells.add(figures.text(contender.id() + " " + figure, decimals, unit)));
-        cells.addAll(List.of(target, result));
         return cells;
     }
 }

@@ -7,7 +7,10 @@ enum Contender {
     BARE("bare", "official", "BareContender"),
     OFFICIAL("official client", "official", "OfficialContender"),
     JOSDK("Java Operator SDK", "josdk", "JosdkContender"),
-    RECKON("Reckon", "reckon", "ReckonContender");
+    RECKON("Reckon", "reckon", "ReckonContender"),
+    OFFICIAL_SHIPPED("official client, shipped runtime", "official", "OfficialContender"),
+    JOSDK_SHIPPED("Java Operator SDK, shipped runtime", "josdk", "JosdkContender"),
+    RECKON_SHIPPED("Reckon, as shipped", "reckon", "ReckonContender");
 
     final String title;
     final String module;
@@ -20,6 +23,15 @@ enum Contender {
     }
 
     String id() {
-        return name().toLowerCase(Locale.ROOT);
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** Whether it runs with the JDK, the flags and the kind of cache that the image has. */
+    boolean isShipped() {
+        return name().endsWith("_SHIPPED");
+    }
+
+    boolean isReckon() {
+        return module.equals("reckon");
     }
 }

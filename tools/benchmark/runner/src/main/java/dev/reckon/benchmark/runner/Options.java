@@ -29,10 +29,20 @@ record Options(
             "relist",
             "search",
             "quota",
-            "flood", "routes",
+            "flood",
+            "routes",
             "most");
-    private static final Map<String, String> DEFAULTS =
-            Map.of("scenario", "pages", "contenders", "all", "runs", "3", "pages", "2000", "jvmFlags", "");
+    private static final Map<String, String> DEFAULTS = Map.of(
+            "scenario",
+            "pages",
+            "contenders",
+            "bare,official,josdk,reckon",
+            "runs",
+            "3",
+            "pages",
+            "2000",
+            "jvmFlags",
+            "");
 
     static Options parse(Path home, List<String> arguments) {
         Map<String, String> values = new HashMap<>(DEFAULTS);
@@ -51,7 +61,7 @@ record Options(
                 home,
                 choice(values, "scenario", SCENARIOS),
                 choice(values, "contenders", contenders).stream()
-                        .map(id -> Contender.valueOf(id.toUpperCase(Locale.ROOT)))
+                        .map(id -> Contender.valueOf(id.toUpperCase(Locale.ROOT).replace('-', '_')))
                         .toList(),
                 count(values, "runs"),
                 count(values, "pages"),

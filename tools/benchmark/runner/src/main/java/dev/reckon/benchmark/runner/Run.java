@@ -14,6 +14,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -35,6 +36,7 @@ final class Run implements AutoCloseable {
     private final Path histogram;
     private final int port;
     private final Process process;
+    private final Instant started;
 
     Run(
             Options options,
@@ -52,23 +54,19 @@ final class Run implements AutoCloseable {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
         }
-        Path built = options.home().resolve(contender.module).resolve("target");
-        String classpath = built.resolve("classes") + File.pathSeparator + Files.readString(built.resolve("classpath"));
-        List<String> command =
-                new ArrayList<>(List.of(JDK.resolve("java").toString(), "-Xmx" + heap, "-XX:+UseSerialGC"));
-        options.jvmFlags().forEach(flag -> command.add(flag.replace("{name}", name)));
-        command.add("-XX:+ExitOnOutOfMemoryError");
-        if (contender == Contender.RECKON) {
-            command.addAll(List.of(
-                    "-cp",
-                    sampleClasses(options) + File.pathSeparator + classpath,
-                    contender.mainClass,
-                    "--sample=" + sample));
-            command.addAll(List.of("--reckon.kubeconfig=" + kubeconfig, "--reckon.workers=" + WORKERS));
+        List<String> flags = new ArrayList<>(List.of("-Xmx" + heap, "-XX:+UseSerialGC", "-XX:+ExitOnOutOfMemoryError"));
+        options.jvmFlags().forEach(flag -> flags.add(flag.replace("{name}", name)));
+        List<String> command = new ArrayList<>(
+                contender.isShipped()
+                        ? List.of(ShippedRuntime.script(options, contender).toString())
+                        : java(options, contender, flags));
+        if (contender.isReckon()) {
+            command.addAll(
+                    List.of("--sample=" + sample, "--reckon.kubeconfig=" + kubeconfig, "--reckon.workers=" + WORKERS));
             command.addAll(List.of("--server.address=127.0.0.1", "--server.port=" + port));
             command.addAll(List.of(arguments));
         } else {
-            command.addAll(List.of("-cp", classpath, contender.mainClass, kubeconfig.toString(), "" + WORKERS));
+            command.addAll(List.of(kubeconfig.toString(), "" + WORKERS));
         }
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(options.results().toFile())
@@ -79,7 +77,36 @@ final class Run implements AutoCloseable {
                 .keySet()
                 .removeIf(key -> key.toUpperCase(Locale.ROOT).matches("KUBE.*|.*_PROXY"));
         builder.environment().put("KUBECONFIG", kubeconfig.toString());
+        builder.environment().put("JAVA_OPTS", String.join(" ", flags));
+        started = Instant.now();
         process = builder.start();
+    }
+
+    private static List<String> java(Options options, Contender contender, List<String> flags) throws IOException {
+        Path built = options.home().resolve(contender.module).resolve("target");
+        String classpath = (contender.isReckon() ? sampleClasses(options) + File.pathSeparator : "")
+                + built.resolve("classes")
+                + File.pathSeparator
+                + Files.readString(built.resolve("classpath"));
+        List<String> command = new ArrayList<>(List.of(JDK.resolve("java").toString()));
+        command.addAll(flags);
+        command.addAll(List.of("-cp", classpath, contender.mainClass));
+        return command;
+    }
+
+    /** From the start of the process to the arrival of its first write. */
+    double startUpMillis() {
+        return Duration.between(started, Call.firstArrival(audit.calls(call -> call.isContenders() && call.isWrite())))
+                .toMillis();
+    }
+
+    /** The resident set, mapped files included. It needs Linux. */
+    double residentBytes() {
+        return read(Path.of("/proc", "" + process.pid(), "status"))
+                .lines()
+                .filter(line -> line.startsWith("VmRSS"))
+                .mapToDouble(line -> 1024.0 * Long.parseLong(line.replaceAll("\\D", "")))
+                .sum();
     }
 
     static Path sampleClasses(Options options) {
@@ -112,7 +139,7 @@ final class Run implements AutoCloseable {
             if (output.contains("Exception in thread \"main\"")) {
                 throw new IllegalStateException("The contender failed to start. See " + log);
             }
-            return output.contains("CONTENDER STARTED");
+            return output.contains("CONTENDER STARTED") || output.contains("Started SampleApplication");
         });
         await("it to come to rest", Duration.ZERO, () -> {
             double before = cpuMillis();

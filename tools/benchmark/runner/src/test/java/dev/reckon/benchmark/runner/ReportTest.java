@@ -14,19 +14,22 @@ class ReportTest {
         List.of(30.0, 9.0, 10.0).forEach(seconds -> figures.add("official time", seconds));
         List.of(8.0, 9.0).forEach(seconds -> figures.add("reckon time", seconds));
         figures.add("official cpu", 5);
-        figures.add("reckon cpu", 4.5);
+        figures.add("reckon cpu", 4.8);
         figures.add("official heap", -1);
         figures.add("reckon heap", 2);
 
-        assertThat(new Comparison(options("-Dcontenders=reckon,official"), figures)
-                        .table()
-                        .markdown()
-                        .lines())
+        Comparison comparison = new Comparison(options("-Dcontenders=reckon,official"), figures);
+
+        assertThat(comparison.table().markdown().lines())
                 .contains(
-                        "| first write to all Ready | 10.0 s (9.0 to 30.0) | 8.5 s (8.0 to 9.0) | ≤ 0.9 × official | 0.85 ×, met |",
-                        "| operator CPU per Page | 5.00 ms | 4.50 ms | ≤ 0.8 × official | 0.90 ×, **missed** |",
-                        "| live heap per Page | -1.00 KB | 2.00 KB | ≤ 0.6 × official | too few Pages to tell |",
-                        "| requests after a restart |  |  | 0 |  |");
+                        "| first write to all Ready | 10.0 s (9.0 to 30.0) | 8.5 s (8.0 to 9.0) |",
+                        "| requests after a restart |  |  |");
+        assertThat(comparison.targets().markdown().lines())
+                .contains(
+                        "| reckon time ÷ official time | 1.00 | 0.85 ×, met |",
+                        "| reckon cpu ÷ official cpu | 0.90 | 0.96 ×, **missed** |",
+                        "| reckon heap ÷ official heap | 0.60 | too few Pages to tell |",
+                        "| reckon restart | 0 |  |");
     }
 
     @Test
