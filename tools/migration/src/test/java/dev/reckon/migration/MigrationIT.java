@@ -31,8 +31,9 @@ class MigrationIT {
     static class Defaults {}
 
     private ConfigurableApplicationContext start(Class<? extends Port> port) {
-        return SpringApplication.run(
-                new Class<?>[] {Defaults.class, port}, new String[] {"--reckon.kubeconfig=" + plane.kubeconfig(), "--spring.profiles.active=" + port.getSimpleName()});
+        return SpringApplication.run(new Class<?>[] {Defaults.class, port}, new String[] {
+            "--reckon.kubeconfig=" + plane.kubeconfig(), "--spring.profiles.active=" + port.getSimpleName()
+        });
     }
 
     /** Returns what must stay as it is: the identity of each child, the Pod templates and the passwords. */
