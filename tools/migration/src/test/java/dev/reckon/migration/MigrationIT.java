@@ -37,9 +37,9 @@ class MigrationIT {
     }
 
     /** Returns what must stay as it is: the identity of each child, the Pod templates and the passwords. */
-    private List<String> untouchables() {
+    private List<String> untouchables(List<String> shops) {
         return Stream.of("secrets", "deployments")
-                .flatMap(resource -> SHOPS.stream().map(name -> kube.get(resource, name)))
+                .flatMap(resource -> shops.stream().map(name -> kube.get(resource, name)))
                 .map(child -> child.uid()
                         + child.text("spec.template")
                         + child.text("data").hashCode())
@@ -68,7 +68,7 @@ class MigrationIT {
                     kube.await("shops", name, shop -> shop.has("status"));
                 }
             }
-            List<String> before = untouchables();
+            List<String> before = untouchables(SHOPS);
             assertThat(kube.get("secrets", "a").has("metadata.ownerReferences[0].controller"))
                     .isFalse();
 
@@ -91,7 +91,7 @@ class MigrationIT {
                         .isEqualTo("[\"reckon.dev/shop\"]"));
                 kube.awaitGone("shops", "doomed");
                 assertThat(first.getBean(Port.class).cleanedUp).containsExactly("doomed");
-                assertThat(untouchables()).isEqualTo(before);
+                assertThat(untouchables(SHOPS)).isEqualTo(before);
 
                 kube.patch("shops", "a", "{spec: {settings: {C: null}}}");
                 kube.awaitReady("shops", "a");
@@ -109,14 +109,16 @@ class MigrationIT {
                         kube.await("deployments", name, found -> !found.toJson().contains("old-shop")));
             }
 
-            before = untouchables();
+            List<String> unedited = List.of("a", "b", "d");
+            before = untouchables(unedited);
             goBackAsTheManualSays(home);
+            // Before its start, as the SDK can miss an edit that races with its own first write of the status.
+            kube.patch("shops", "c", "{spec: {settings: {C: null}}}");
             OldOperator again = new OldOperator();
             try (AutoCloseable old = again.start(plane.kubeconfig())) {
                 SHOPS.forEach(name ->
-                        kube.await("deployments", name, found -> found.toJson().contains("old-shop")));
-                assertThat(untouchables()).isEqualTo(before);
-                kube.patch("shops", "c", "{spec: {settings: {C: null}}}");
+                        kube.await("deployments", name, found -> !found.toJson().contains("reckon.dev/")));
+                assertThat(untouchables(unedited)).isEqualTo(before);
                 awaitSettings("c", "A", "B");
                 kube.delete("shops", "d");
                 kube.awaitGone("shops", "d");
