@@ -18,7 +18,8 @@ public interface ReconcilerRegistry {
     boolean isLeader();
 
     /**
-     * Asks for a pass, as when something outside the cluster has changed.
+     * Asks for a pass, as when something outside the cluster has changed. That pass also tries again what the API
+     * server has refused lately.
      *
      * @param reason what the dashboard shows as the cause
      * @return false if the resource is unknown, or this replica is not the leader

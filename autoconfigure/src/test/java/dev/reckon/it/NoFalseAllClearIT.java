@@ -89,16 +89,19 @@ class NoFalseAllClearIT extends OnACluster {
         eventually(() -> assertThatThrownBy(() -> kube.create(
                         "{apiVersion: v1, kind: Secret, metadata: {name: s" + attempt.incrementAndGet() + "}}"))
                 .hasMessageContaining("quota"));
-        App leader = run((widget, pass) -> {
+        Script second = new Script();
+        second.logic = (widget, pass) -> {
             switch (widget.spec().count()) {
                 case 0 -> pass.require(V1Secret.class, widget.name() + "-own");
                 case 1 -> pass.apply("denied-" + widget.name(), data("x"));
                 case 2 -> pass.apply(widget.name(), new V1Secret());
                 default -> pass.apply(widget.name() + "x".repeat(260), data("x"));
             }
-        });
+        };
+        App leader = run(second.logic);
         eventually(() -> assertThat(leader.overview().leader()).isTrue());
-        App standby = start(new Script());
+
+        App standby = start(second);
 
         IntStream.range(0, 8).forEach(i -> widget("w" + i, "{count: " + i % 4 + "}"));
 

@@ -238,7 +238,9 @@ class OwnershipIT extends OnACluster {
         edit("a", "{text: two}");
         awaitNotReady("a", "field is immutable");
         settle();
-        app.nudge("a");
+        long passes = app.entry("a").resource().reconciles();
+        kube.patch("widgets", "a", "{metadata: {labels: {touched: 'yes'}}}");
+        app.awaitEntry("a", view -> view.reconciles() > passes && !view.running());
         assertThat(requests("patch", "configmaps")).isEmpty();
         eventually(() -> assertThat(app.entry("a").resource().nextRequeueAt())
                 .isAfter(Instant.now().plusSeconds(45)));
