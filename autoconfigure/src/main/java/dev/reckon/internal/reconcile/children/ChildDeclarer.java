@@ -110,6 +110,7 @@ final class ChildDeclarer implements Children {
     }
 
     @Override
+    @SuppressWarnings("deprecation") // The caller chooses whether there is a supplier.
     public Children restartingOn(Child<?>... inputs) {
         Children ordered = after(inputs);
         KubernetesObject[] stored = Stream.of(inputs)
