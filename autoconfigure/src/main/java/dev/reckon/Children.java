@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * Declares the children that a primary should have. A declared child is created, mended when it drifts, and pruned when
- * it is no longer declared and nothing suggests that the pass ended early. The primary is ready when all its declared
- * children are.
+ * Declares the children that a primary should have. Reckon creates a declared child, mends it when it drifts, and
+ * deletes it with the primary. One that is no longer declared is {@linkplain Pruning pruned}. The primary is ready when
+ * all its declared children are.
  *
  * <pre>{@code
  * var claim = pass.after(volume).apply(db.name() + "-data", Manifests.claim(db, volume.name()));
@@ -19,45 +19,112 @@ import java.util.function.Supplier;
  */
 public interface Children {
     /**
-     * Declares children that are created only once the given ones are ready, and deleted before them. A child that
-     * exists is kept, even if what it needs stops being ready. Its updates wait for a need that is new to it, until
-     * that has been ready once.
+     * Declares children that are created only once the given ones, their needs, are ready. They are also deleted before
+     * their needs. This does not block. A child that exists is kept and updated, even if a need stops being ready. If
+     * you give an existing child a new need, its updates wait until that need has been ready once.
+     *
+     * <pre>{@code
+     * pass.after(claim, config).apply(site.name(), deployment);
+     * }</pre>
      */
     Children after(Child<?>... needs);
 
-    /** As {@link #after(Child...)}. */
+    /**
+     * As {@link #after(Child...)}.
+     *
+     * <pre>{@code
+     * pass.after(claims).apply(site.name(), deployment);
+     * }</pre>
+     */
     Children after(Collection<? extends Child<?>> needs);
 
-    /** Declares children with options. */
+    /**
+     * Declares children with options. They hold only for the declarations that are made on the result.
+     *
+     * <pre>{@code
+     * pass.with(ChildOption.RECREATE).apply(site.name(), job);
+     * }</pre>
+     */
     Children with(ChildOption... options);
 
-    /** Declares a child by the fields that it should have. Fields left unset belong to others. */
+    /**
+     * Declares a child by the fields that it should have, its name among them. Fields that you leave unset belong to
+     * others.
+     *
+     * <pre>{@code
+     * pass.apply(service.metadata(new V1ObjectMeta().name(site.name())));
+     * }</pre>
+     */
     <T extends KubernetesObject> Child<T> apply(T child);
 
-    /** As {@link #apply(KubernetesObject)}, and gives the child its name. */
+    /**
+     * As {@link #apply(KubernetesObject)}, and gives the child its name.
+     *
+     * <pre>{@code
+     * pass.apply(site.name(), service);
+     * }</pre>
+     */
     <T extends KubernetesObject> Child<T> apply(String name, T child);
 
-    /** Declares a child that is built only while what it needs is ready; meanwhile it is kept as it is. */
+    /**
+     * Declares a child whose supplier is called only while its needs are ready, so that the supplier can use them.
+     * While they are not, the child stays as it is.
+     *
+     * <pre>{@code
+     * pass.after(claim).apply(V1ConfigMap.class, site.name(), () -> new V1ConfigMap()
+     *         .putDataItem("volume", claim.get().orElseThrow().getSpec().getVolumeName()));
+     * }</pre>
+     */
     <T extends KubernetesObject> Child<T> apply(Class<T> kind, String name, Supplier<T> child);
 
-    /** As {@link #apply(Class, String, Supplier)}, in any namespace. */
+    /**
+     * As {@link #apply(Class, String, Supplier)}, in any namespace.
+     *
+     * <pre>{@code
+     * pass.apply(V1Service.class, new Ref("edge", site.name()), () -> service);
+     * }</pre>
+     */
     <T extends KubernetesObject> Child<T> apply(Class<T> kind, Ref ref, Supplier<T> child);
 
-    /** Declares a child that is built only when it is missing, and never updated: a generated password, say. */
+    /**
+     * Declares a child that is built only when it is missing, and is never updated, such as a generated password. If
+     * someone deletes it, it is built anew. It is pruned only with {@link ChildOption#PRUNE}.
+     *
+     * <pre>{@code
+     * pass.once(V1Secret.class, site.name() + "-auth", password);
+     * }</pre>
+     */
     <T extends KubernetesObject> Child<T> once(Class<T> kind, String name, Supplier<T> child);
 
-    /** As {@link #once(Class, String, Supplier)}, in any namespace. */
+    /**
+     * As {@link #once(Class, String, Supplier)}, in any namespace.
+     *
+     * <pre>{@code
+     * pass.once(V1Secret.class, new Ref("edge", site.name()), password);
+     * }</pre>
+     */
     <T extends KubernetesObject> Child<T> once(Class<T> kind, Ref ref, Supplier<T> child);
 
     /**
      * Declares a Job that runs once for its name. Once it has finished it is not created again, whoever deletes it, and
      * stays ready or failed. It is never updated.
+     *
+     * <pre>{@code
+     * var rendering = pass.runOnce(site.name() + "-render-" + site.spec().theme(), () -> job);
+     * pass.after(rendering).apply(site.name(), deployment);
+     * }</pre>
      */
     default Child<V1Job> runOnce(String name, Supplier<V1Job> job) {
         return runOnce(new Ref("", name), job);
     }
 
-    /** As {@link #runOnce(String, Supplier)}, in any namespace. */
+    /**
+     * As {@link #runOnce(String, Supplier)}, in any namespace.
+     *
+     * <pre>{@code
+     * pass.runOnce(new Ref("edge", site.name()), () -> job);
+     * }</pre>
+     */
     default Child<V1Job> runOnce(Ref ref, Supplier<V1Job> job) {
         throw new UnsupportedOperationException("runOnce");
     }
@@ -65,13 +132,23 @@ public interface Children {
     /**
      * Declares workloads whose Pods restart when the data of one of these Secrets or ConfigMaps changes.
      *
+     * <pre>{@code
+     * pass.restartingOn(settings).apply(site.name(), deployment);
+     * }</pre>
+     *
      * @param inputs as the pass has read them
      */
     default Children restartingOn(KubernetesObject... inputs) {
         throw new UnsupportedOperationException("restartingOn");
     }
 
-    /** As {@link #restartingOn(KubernetesObject...)}, for children. The workloads also come after them. */
+    /**
+     * As {@link #restartingOn(KubernetesObject...)}, for children. The workloads also come after them.
+     *
+     * <pre>{@code
+     * pass.restartingOn(config).apply(site.name(), deployment);
+     * }</pre>
+     */
     default Children restartingOn(Child<?>... inputs) {
         throw new UnsupportedOperationException("restartingOn");
     }
@@ -79,6 +156,10 @@ public interface Children {
     /**
      * Declares many children, such as those of {@link Untyped#parseAll}, and returns them in the same order. Each comes
      * after its Namespace and its CustomResourceDefinition, if they are among them.
+     *
+     * <pre>{@code
+     * pass.applyAll(Untyped.parseAll(chart));
+     * }</pre>
      */
     default <T extends KubernetesObject> List<Child<T>> applyAll(Collection<T> children) {
         throw new UnsupportedOperationException("applyAll");
@@ -87,12 +168,22 @@ public interface Children {
     /**
      * Declares named Pods as the members of a stateful service. Missing ones are created at once. One whose spec has
      * changed is evicted and created again, and if it is healthy, only while all the others are ready.
+     *
+     * <pre>{@code
+     * pass.roll(pods).last(site.name() + "-0");
+     * }</pre>
      */
     default Roll roll(Collection<V1Pod> members) {
         return roll("members", members);
     }
 
-    /** As {@link #roll(Collection)}, for a pass with several groups of members. Each group rolls by itself. */
+    /**
+     * As {@link #roll(Collection)}, for a pass with several groups of members. Each group rolls by itself.
+     *
+     * <pre>{@code
+     * pass.roll("caches", pods);
+     * }</pre>
+     */
     default Roll roll(String group, Collection<V1Pod> members) {
         throw new UnsupportedOperationException("roll");
     }

@@ -17,30 +17,63 @@ import java.util.function.Consumer;
  * }</pre>
  */
 public interface Cluster {
-    /** Returns an object, if it exists. */
+    /**
+     * Returns an object, if it exists.
+     *
+     * <pre>{@code
+     * Optional<V1Secret> licence = cluster.get(V1Secret.class, new Ref("platform", "licence"));
+     * }</pre>
+     */
     <T extends KubernetesObject> Optional<T> get(Class<T> kind, Ref ref);
 
-    /** Returns all objects of a kind that are in scope. From the first call on, they are all cached. */
+    /**
+     * Returns all objects of a kind in the watched namespaces. From the first call on, they are all cached, so declare
+     * an {@link Operator.Selector} for a large kind.
+     *
+     * <pre>{@code
+     * List<V1Node> nodes = cluster.list(V1Node.class);
+     * }</pre>
+     */
     <T extends KubernetesObject> List<T> list(Class<T> kind);
 
-    /** Returns the part of {@link #list(Class)} that is in one namespace. */
+    /**
+     * Returns the part of {@link #list(Class)} that is in one namespace.
+     *
+     * <pre>{@code
+     * List<Site> neighbours = cluster.listIn(Site.class, site.namespace());
+     * }</pre>
+     */
     <T extends KubernetesObject> List<T> listIn(Class<T> kind, String namespace);
 
     /**
      * Returns the part of {@link #list(Class)} that matches a label selector.
+     *
+     * <pre>{@code
+     * List<V1Namespace> shops = cluster.listMatching(V1Namespace.class, "team=shop");
+     * }</pre>
      *
      * @param labels written as for {@code kubectl --selector}
      * @throws TerminalException if the selector is malformed
      */
     <T extends KubernetesObject> List<T> listMatching(Class<T> kind, String labels);
 
-    /** Returns the objects under a value of an index from {@link Setup#index}. */
+    /**
+     * Returns the objects under a value of an index from {@link Setup#index}.
+     *
+     * <pre>{@code
+     * List<Site> dark = cluster.byIndex(Site.class, "theme", "dark");
+     * }</pre>
+     */
     <T extends KubernetesObject> List<T> byIndex(Class<T> kind, String index, String value);
 
     /**
      * Returns only the metadata of an object, if it exists. From the first call on, that of its whole kind is cached
      * through one watch, and nothing else of those objects is. It lacks {@code managedFields} and kubectl's last
      * applied configuration.
+     *
+     * <pre>{@code
+     * boolean exists = cluster.getMetadata(V1Secret.class, new Ref("platform", "licence")).isPresent();
+     * }</pre>
      */
     default Optional<V1ObjectMeta> getMetadata(Class<? extends KubernetesObject> kind, Ref ref) {
         return get(kind, ref).map(KubernetesObject::getMetadata);
@@ -48,6 +81,10 @@ public interface Cluster {
 
     /**
      * As {@link #getMetadata}, for the objects that match a label selector.
+     *
+     * <pre>{@code
+     * List<V1ObjectMeta> certificates = cluster.listMetadata(V1Secret.class, "use=tls");
+     * }</pre>
      *
      * @param labels written as for {@code kubectl --selector}; empty for all
      */
@@ -57,17 +94,34 @@ public interface Cluster {
                 .toList();
     }
 
-    /** Creates an object, once even if a reply is lost, and returns it as stored. It may use {@code generateName}. */
+    /**
+     * Creates an object, once even if a reply is lost, and returns it as stored. It may use {@code generateName}.
+     *
+     * <pre>{@code
+     * cluster.create(new V1ConfigMap().metadata(new V1ObjectMeta().namespace("shop").generateName("report-")));
+     * }</pre>
+     */
     <T extends KubernetesObject> T create(T object);
 
     /**
      * Edits the newest known state of an object, status included, and returns it as stored. Only what the edit changes
      * is sent.
      *
+     * <pre>{@code
+     * cluster.update(site, latest -> latest.label("example.com/reviewed", "true"));
+     * }</pre>
+     *
      * @param edit changes a fresh copy; it runs again after a conflict
      */
     <T extends KubernetesObject> T update(T object, Consumer<T> edit);
 
-    /** Deletes an object, if it still exists. If it has a UID, a newer object of the same name is left alone. */
+    /**
+     * Deletes an object, if it still exists. If it has a UID, a newer object of the same name is left alone. <b>Reckon
+     * does not check what would be lost</b>, as it does when it prunes.
+     *
+     * <pre>{@code
+     * cluster.delete(pod);
+     * }</pre>
+     */
     void delete(KubernetesObject object);
 }

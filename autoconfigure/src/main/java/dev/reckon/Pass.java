@@ -9,10 +9,8 @@ import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * One run of a reconciler for one resource, its primary. Every read is tracked: when what was read changes, appears or
- * goes, the primary gets another pass. A bare name means the primary's namespace, unless the kind is cluster-scoped.
- * Use a pass from one thread at a time. If a call throws, the pass counts as that failure, even if the reconciler
- * catches it.
+ * One run of a reconciler for one resource, which is called its primary. Through the pass, the reconciler reads
+ * objects, declares children and says how things stand.
  *
  * <pre>{@code
  * V1Secret settings = pass.require(V1Secret.class, site.spec().settings());
@@ -22,23 +20,97 @@ import java.util.concurrent.ThreadLocalRandom;
  * }
  * pass.requeueAfter(Duration.ofMinutes(5));
  * }</pre>
+ *
+ * <h2>The methods, by task</h2>
+ *
+ * <dl>
+ *   <dt>Read one object
+ *   <dd>{@link #get(Class, String) get}, {@link #require(Class, String) require}, {@link #getMetadata getMetadata}
+ *   <dt>Read many objects
+ *   <dd>{@link #owned owned}, {@link #list list}, {@link #listIn listIn}, {@link #listMatching listMatching},
+ *       {@link #byIndex byIndex}, {@link #listMetadata listMetadata}
+ *   <dt>Ask about the cluster
+ *   <dd>{@link #serves serves}, {@link #isNamespaceTerminating isNamespaceTerminating}
+ *   <dt>Declare children
+ *   <dd>{@link #apply(String, KubernetesObject) apply}, {@link #applyAll applyAll}, {@link #once(Class, String,
+ *       java.util.function.Supplier) once}, {@link #runOnce(String, java.util.function.Supplier) runOnce},
+ *       {@link #roll(java.util.Collection) roll}, and at the end {@link #prune prune}
+ *   <dt>Qualify a declaration
+ *   <dd>{@link #after(Child...) after}, {@link #with with}, {@link #restartingOn(Child...) restartingOn}
+ *   <dt>Write other objects
+ *   <dd>{@link #statusEntry statusEntry}, {@link #create create}, {@link #update update}, {@link #delete delete},
+ *       {@link #evict evict}
+ *   <dt>Come back later
+ *   <dd>{@link #waitFor waitFor} if the primary is not ready until then, and otherwise {@link #requeueAfter
+ *       requeueAfter} or {@link #pollEvery pollEvery}
+ *   <dt>Report
+ *   <dd>{@link #condition condition}, {@link #conditionUnknown conditionUnknown}, {@link #removeCondition
+ *       removeCondition}, {@link #event event}, {@link #warning warning}
+ *   <dt>Keep something for later passes
+ *   <dd>{@link #remember remember}, {@link #remembered remembered}, {@link #forget forget}, {@link #checkpoint
+ *       checkpoint}, {@link #lastReadySpec lastReadySpec}
+ *   <dt>Take part in a plan
+ *   <dd>{@link #isPlan isPlan}, {@link #outsideChange outsideChange}, {@link #noOutsideChange noOutsideChange}
+ * </dl>
+ *
+ * <h2>Rules for all of them</h2>
+ *
+ * <ul>
+ *   <li>Reads are tracked. When something that the pass has read appears, changes or goes, the primary gets another
+ *       pass.
+ *   <li>A name without a namespace means the primary's namespace, unless the kind is cluster-scoped.
+ *   <li>Catching an exception from the pass does not hide it. The pass still fails and is retried.
+ *   <li>Use a pass from one thread at a time, and only until the reconciler returns.
+ * </ul>
  */
 public interface Pass extends Cluster, Children {
-    /** Returns an object in the primary's namespace, if it exists. */
+    /**
+     * Returns an object in the primary's namespace, if it exists.
+     *
+     * <pre>{@code
+     * Optional<V1ConfigMap> overrides = pass.get(V1ConfigMap.class, "overrides");
+     * }</pre>
+     */
     <T extends KubernetesObject> Optional<T> get(Class<T> kind, String name);
 
-    /** Returns an object. If it is missing, the pass ends here with {@code Ready=False} until it appears. */
+    /**
+     * Returns an object that the reconciler cannot do without. If it is missing, the pass ends here with
+     * {@code Ready=False}, and nothing is pruned. The next pass comes when the object appears.
+     *
+     * <pre>{@code
+     * V1Secret licence = pass.require(V1Secret.class, new Ref("platform", "licence"));
+     * }</pre>
+     */
     <T extends KubernetesObject> T require(Class<T> kind, Ref ref);
 
-    /** As {@link #require(Class, Ref)}, in the primary's namespace. */
+    /**
+     * As {@link #require(Class, Ref)}, in the primary's namespace.
+     *
+     * <pre>{@code
+     * V1Secret settings = pass.require(V1Secret.class, site.spec().settings());
+     * }</pre>
+     */
     <T extends KubernetesObject> T require(Class<T> kind, String name);
 
-    /** Returns the primary's children of a kind, terminating ones included, oldest first. */
+    /**
+     * Returns the primary's children of a kind, oldest first. Children that are terminating are among them.
+     *
+     * <pre>{@code
+     * int replicas = pass.owned(V1Pod.class).size();
+     * }</pre>
+     */
     <T extends KubernetesObject> List<T> owned(Class<T> kind);
 
     /**
-     * Creates an object, by default in the primary's namespace. If its kind is among {@link Operator#owns}, it becomes
-     * a child that goes with the primary, but is neither pruned nor restored.
+     * Creates an object, by default in the primary's namespace. Every call creates one, so look first whether it is
+     * needed. If its kind is among {@link Operator#owns}, it becomes a child that is deleted with the primary, but is
+     * never mended or pruned. For a child with a fixed name, use {@link #apply(String, KubernetesObject) apply}.
+     *
+     * <pre>{@code
+     * if (pass.owned(V1Pod.class).isEmpty()) {
+     *     pass.create(pod.metadata(new V1ObjectMeta().generateName(site.name() + "-")));
+     * }
+     * }</pre>
      */
     @Override
     <T extends KubernetesObject> T create(T object);
@@ -65,31 +137,58 @@ public interface Pass extends Cluster, Children {
     }
 
     /**
-     * Says that this pass declares every child that the primary should have, and every status entry, so that the others
-     * may be deleted when it ends. Call it after the last declaration. It needs {@link Pruning#EXPLICIT}.
+     * Says that this pass has declared every child and status entry that the primary should have. When the pass ends,
+     * Reckon deletes the others. Call it after the last declaration. It needs {@link Pruning#EXPLICIT}.
      *
-     * <p>Nothing is deleted if the pass fails, if a list that it read left out an object that does not fit its class,
-     * or while a child that may replace the old one is not ready.
+     * <p>Nothing is deleted if the pass fails, or if a list that it read left out an object that does not fit its
+     * class. A child also stays if it holds data, or while a child that may replace it is not ready.
+     *
+     * <pre>{@code
+     * if (site.spec().theme() != null) {
+     *     pass.apply(site.name(), new V1ConfigMap().putDataItem("theme", site.spec().theme()));
+     * }
+     * pass.prune();
+     * }</pre>
      */
     default void prune() {
         throw new UnsupportedOperationException("prune");
     }
 
-    /** Asks for another pass after a delay at the latest. Of several delays, the shortest counts. */
+    /**
+     * Asks for one more pass, after this delay at the latest. The primary can be ready meanwhile. Of several delays,
+     * the shortest counts. A pass that fails is retried with backoff instead.
+     *
+     * <pre>{@code
+     * pass.requeueAfter(Duration.ofMinutes(5));
+     * }</pre>
+     */
     void requeueAfter(Duration delay);
 
     /**
-     * Reports {@code Ready=False} without an error, and keeps this pass from inferred pruning. The method returns.
-     * Unless {@link #requeueAfter} sets the pace, the primary is looked at again after a second, and then ever less
-     * often.
+     * Reports {@code Ready=False} without an error. <b>It does not end the pass</b>, so return after it. Unless the
+     * pass also calls {@link #prune}, nothing is pruned. The next pass comes after a second and then ever less often,
+     * unless {@link #requeueAfter} sets the pace.
+     *
+     * <pre>{@code
+     * if (!cdn.isPublished(site.name())) {
+     *     pass.waitFor("the CDN to publish the site");
+     *     return;
+     * }
+     * }</pre>
      *
      * @param what completes "Waiting for", as in {@code "the backup to finish"}
      */
     void waitFor(String what);
 
     /**
-     * Evicts a Pod, and never a later one of its name. If a disruption budget refuses, the pass {@linkplain #waitFor
-     * waits for} that budget, and the method returns false.
+     * Evicts a Pod, which keeps to its disruption budget. A later Pod of the same name is left alone. If a budget
+     * refuses, the pass {@linkplain #waitFor waits for} that budget, and the method returns false.
+     *
+     * <pre>{@code
+     * if (pass.evict(pod)) {
+     *     pass.event("Restarting", "Its certificate has been renewed.");
+     * }
+     * }</pre>
      *
      * @return whether the Pod is gone or going
      */
@@ -100,33 +199,76 @@ public interface Pass extends Cluster, Children {
     /**
      * Sets a condition of your own on the primary. Its {@code lastTransitionTime} moves only when {@code status} does.
      *
+     * <pre>{@code
+     * pass.condition("Published", cdn.isPublished(site.name()), "CdnAsked", "The CDN has been asked.");
+     * }</pre>
+     *
      * @param reason one word in CamelCase
      */
     void condition(String type, boolean status, String reason, String message);
 
-    /** Raises a Kubernetes Event of type {@code Normal} on the primary. Repeats are merged, and it never blocks. */
+    /**
+     * Raises a Kubernetes Event of type {@code Normal} on the primary. Repeats are merged, and it never blocks.
+     *
+     * <pre>{@code
+     * pass.event("Published", "The CDN serves the new theme.");
+     * }</pre>
+     */
     void event(String reason, String message);
 
-    /** As {@link #event}, with the type {@code Warning}. */
+    /**
+     * As {@link #event}, with the type {@code Warning}.
+     *
+     * <pre>{@code
+     * pass.warning("OldTheme", "This theme will be removed in the next release.");
+     * }</pre>
+     */
     void warning(String reason, String message);
 
-    /** As {@link #requeueAfter}, up to a fifth sooner at random, so that many resources do not poll at once. */
+    /**
+     * As {@link #requeueAfter}, but up to a fifth sooner at random, so that many resources do not poll at once. It too
+     * asks for only one pass, so call it in every pass.
+     *
+     * <pre>{@code
+     * pass.pollEvery(Duration.ofSeconds(30));
+     * }</pre>
+     */
     default void pollEvery(Duration period) {
         requeueAfter(period.minus(
                 period.dividedBy(5000).multipliedBy(ThreadLocalRandom.current().nextInt(1000))));
     }
 
-    /** As {@link #condition}, with the status {@code Unknown}. */
+    /**
+     * As {@link #condition}, with the status {@code Unknown}.
+     *
+     * <pre>{@code
+     * pass.conditionUnknown("Published", "CdnDown", "The CDN does not answer.");
+     * }</pre>
+     */
     default void conditionUnknown(String type, String reason, String message) {
         throw new UnsupportedOperationException("conditionUnknown");
     }
 
-    /** Removes a condition of your own from the primary. */
+    /**
+     * Removes a condition of your own from the primary.
+     *
+     * <pre>{@code
+     * pass.removeCondition("Published");
+     * }</pre>
+     */
     default void removeCondition(String type) {
         throw new UnsupportedOperationException("removeCondition");
     }
 
-    /** Returns whether the cluster serves a declared kind. The primary gets a pass when that changes. */
+    /**
+     * Returns whether the cluster serves a declared kind. The primary gets a pass when that changes.
+     *
+     * <pre>{@code
+     * if (spec.monitoring() && pass.serves(ServiceMonitor.class)) {
+     *     pass.apply(Manifests.serviceMonitor(app));
+     * }
+     * }</pre>
+     */
     default boolean serves(Class<? extends KubernetesObject> kind) {
         throw new UnsupportedOperationException("serves");
     }
@@ -134,15 +276,26 @@ public interface Pass extends Cluster, Children {
     /**
      * Returns whether the primary's namespace is being deleted, so that nothing can be created in it. It costs a
      * request, and is not tracked.
+     *
+     * <pre>{@code
+     * if (!pass.isNamespaceTerminating()) {
+     *     pass.runOnce(site.name() + "-archive", () -> job);
+     * }
+     * }</pre>
      */
     default boolean isNamespaceTerminating() {
         throw new UnsupportedOperationException("isNamespaceTerminating");
     }
 
     /**
-     * Makes something outside the cluster once, and returns its ID. The key is stored in the primary's record before
-     * the call, and is the same on every retry. The result is stored at once, and returned from then on with no call.
-     * It must be no secret.
+     * Makes something outside the cluster once, and returns its ID. Reckon stores a key in the primary's record, makes
+     * the call with that key, and stores the result. If the call fails, it gets the same key on every retry. Once there
+     * is a result, it is returned with no call. <b>Whoever may read the primary can read the result</b>, so it must not
+     * be a secret.
+     *
+     * <pre>{@code
+     * String id = pass.remember("bucket", key -> service.create(key, quota));
+     * }</pre>
      *
      * @param name tells it from other things of this primary: up to 63 letters, digits, dots and dashes
      * @param call must give the same thing for the same key. A {@link TerminalException} from its first attempt means
@@ -153,15 +306,28 @@ public interface Pass extends Cluster, Children {
     }
 
     /**
-     * Returns what {@link #remember} has stored. Before {@link CleanUp#cleanUp} runs, every call that has no result is
-     * repeated, since its thing may exist. To find those calls, {@link Reconciler#reconcile} is run with no writes. If
-     * one cannot be repeated, this throws, and the deletion waits.
+     * Returns what {@link #remember} has stored, as a clean-up needs it. A call that has no result may still have made
+     * its thing, so Reckon repeats it before {@link CleanUp#cleanUp} runs. To find that call, it may run
+     * {@link Reconciler#reconcile} with no writes. If the call cannot be repeated, this method throws, and the deletion
+     * waits.
+     *
+     * <pre>{@code
+     * pass.remembered("bucket").ifPresent(service::delete);
+     * }</pre>
      */
     default Optional<String> remembered(String name) {
         throw new UnsupportedOperationException("remembered");
     }
 
-    /** Drops a result of {@link #remember}, whose next call then has a new key. A call with no result keeps its key. */
+    /**
+     * Drops a result of {@link #remember}, for a thing that has vanished. The next call then has a new key. A call that
+     * has no result yet keeps its key.
+     *
+     * <pre>{@code
+     * pass.forget("bucket");
+     * id = pass.remember("bucket", key -> service.create(key, quota));
+     * }</pre>
+     */
     default void forget(String name) {
         throw new UnsupportedOperationException("forget");
     }
@@ -171,6 +337,11 @@ public interface Pass extends Cluster, Children {
      * know of, such as a change of leader. The status is stored even if the primary has been edited meanwhile or the
      * pass fails later, under the generation that this pass works from. Until the pass ends, {@code Ready} is false if
      * it was last reported for an earlier generation.
+     *
+     * <pre>{@code
+     * widget.status(new Widget.Status("switched", 0));
+     * pass.checkpoint();
+     * }</pre>
      */
     default void checkpoint() {
         throw new UnsupportedOperationException("checkpoint");
@@ -180,6 +351,10 @@ public interface Pass extends Cluster, Children {
      * Returns the spec with which the primary was last ready. It needs {@link Operator#keepsSpec}, and outlasts
      * restarts. It is empty until the primary has been ready, and after the class has changed so that the old spec does
      * not fit.
+     *
+     * <pre>{@code
+     * Optional<Site.Spec> before = pass.lastReadySpec();
+     * }</pre>
      *
      * @param <S> the type of the primary's spec
      */
@@ -191,6 +366,14 @@ public interface Pass extends Cluster, Children {
      * Returns whether this pass belongs to a plan, so that its writes to the cluster are dry runs. A reconciler that is
      * {@linkplain Operator#plannable plannable} must then change nothing outside it either. Having asked, call
      * {@link #outsideChange} or {@link #noOutsideChange}, or the plan answers that it could not tell.
+     *
+     * <pre>{@code
+     * pass.outsideChange(change);
+     * if (!pass.isPlan()) {
+     *     service.setQuota(id, quota);
+     *     pass.event("Resizing", change);
+     * }
+     * }</pre>
      */
     default boolean isPlan() {
         return false;
@@ -200,12 +383,24 @@ public interface Pass extends Cluster, Children {
      * Tells a plan of a change outside the cluster that a real pass would make. The plan lists it, and counts it as a
      * change. In a real pass it does nothing.
      *
+     * <pre>{@code
+     * pass.outsideChange("The CDN is told of the theme " + site.spec().theme() + ".");
+     * }</pre>
+     *
      * @param what a sentence, such as "The quota goes from 100 to 1."
      */
     default void outsideChange(String what) {}
 
     /**
-     * Tells a plan that a real pass would change nothing outside the cluster, unless {@link #outsideChange} says so.
+     * Tells a plan that a real pass would change nothing outside the cluster that matters. Call it where you skip such
+     * a step because of {@link #isPlan}. A change given to {@link #outsideChange} still counts.
+     *
+     * <pre>{@code
+     * pass.noOutsideChange();
+     * if (!pass.isPlan()) {
+     *     cdn.warmUp(site.name());
+     * }
+     * }</pre>
      */
     default void noOutsideChange() {}
 
