@@ -16,8 +16,9 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes the labels, annotations and reference that tie a child to its primary. What format 2 added is no part of the
- * digest, and goes on a child only with a write that is made anyway, so that an upgrade writes nothing.
+ * Writes a child's marks: the labels, annotations and owner reference that tie it to its primary. The marks that format
+ * 2 added are left out of the digest, and are stored only with a write that is needed anyway. So upgrading the operator
+ * writes to no child.
  */
 public final class ChildMarks {
     private static final String PREFIX = "reckon.dev/";
@@ -44,7 +45,9 @@ public final class ChildMarks {
         this.shard = shard;
     }
 
-    /** Returns whether a child that has its declared fields is applied without the marks of format 2. */
+    /**
+     * Returns whether a child still has only the marks of format 1, and keeps them while its fields are as declared.
+     */
     public static boolean staysInFormatOne(StoredObject child) {
         return FormatOne.isUsedBy(child.annotations());
     }
@@ -84,7 +87,7 @@ public final class ChildMarks {
         }
         JsonObject wanted = new JsonObject();
         putFormatTwo(wanted, child.ref(), placement, needs, stored);
-        // Neither a pruned former need nor a new version of the primary's kind is worth a write.
+        // These two marks may be stale without harm, so a difference in them alone causes no write.
         wanted.keySet().removeAll(Set.of(Marks.WAS_AFTER, Marks.OWNER_API_VERSION));
         return wanted.keySet().stream().anyMatch(key -> !Trees.text(wanted, key).equals(stored.get(key)));
     }
@@ -152,7 +155,8 @@ public final class ChildMarks {
         annotations.addProperty(Marks.SELF, Marks.name(ref));
         annotations.addProperty(Marks.OWNER, OwnerMark.of(owner).stored());
         annotations.addProperty(Marks.OWNER_API_VERSION, owner.kind().apiVersion());
-        // Once there, these are emptied and not removed: an apply cannot remove what a patch has set.
+        // A mark that is no longer needed is set to the empty text, because an apply cannot remove an annotation that
+        // a patch has set.
         BiConsumer<String, String> put = (key, value) -> {
             if (!value.isEmpty() || stored.containsKey(key)) {
                 annotations.addProperty(key, value);
@@ -160,7 +164,7 @@ public final class ChildMarks {
         };
         put.accept(Marks.ALWAYS_PRUNE, placement.alwaysPrune() ? "true" : "");
         if (needs != null) {
-            // With an order and without this, it would pass for format 1.
+            // A child that has an order but no list of needs would be read as one of format 1.
             if (placement.order() > 0) {
                 annotations.addProperty(Marks.AFTER, "");
             }

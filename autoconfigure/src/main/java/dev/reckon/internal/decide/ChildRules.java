@@ -12,6 +12,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Decides the next step for a declared child. */
+@SuppressWarnings("deprecation") // FREEZE still has to work.
 public final class ChildRules {
     private static final String FOREIGN = "does not belong to this resource";
     private static final Duration UNWATCHED = Duration.ofSeconds(1);
@@ -57,7 +58,8 @@ public final class ChildRules {
         } else if (state.hasController() || !ownership.wantsReference(child.ref(), child.placement())) {
             return write(child, state, found);
         }
-        // To orphan a child, the garbage collector strips its reference. It would delete one whose reference came back.
+        // With --cascade=orphan, the garbage collector strips the child's owner reference. If we put the reference
+        // back while the primary is being deleted, the collector would delete the child.
         return ownership.owner().isDeleting()
                 ? new Decision.Hold(Why.IN_ORDER.of())
                 : found.ifPrimaryIsAlive(() -> write(child, state, found));
@@ -73,7 +75,8 @@ public final class ChildRules {
                 ? child.firstUnreadyNeed()
                 : unmet;
         if (awaited != null) {
-            // If it is outdated, what comes after it must not take its old state for the new one.
+            // An outdated child must not count as ready, or the children that come after it would be written before it
+            // is.
             boolean outdated = child.isBuildable() ? !found.applied() : unmet != null;
             return afterMending(
                     state,
@@ -125,7 +128,8 @@ public final class ChildRules {
                     child.has(ChildOption.DISCARD_DATA),
                     update.canKeepPods(),
                     null);
-            // The declaration counts too, as the refused apply could not store that the child is to be kept.
+            // RETAIN may be new in this declaration. The server refused the apply, so the stored child does not show
+            // it yet.
             Existing existing = Existing.of(state, primary);
             Decision judged = gate.judge(child.placement().retain() ? existing.retained() : existing, request);
             ObjectKey unready = child.firstUnreadyNeed();
@@ -133,10 +137,11 @@ public final class ChildRules {
                 return new Decision.Refuse(
                         Why.NOT_REPLACED.of(judged.reason(), refusal.reason()), refusal.retryAfter());
             } else if (unready != null) {
-                // It could be deleted, but not created.
+                // A need is not ready, so the replacement could not be created after the deletion.
                 return new Decision.Hold(Why.REPLACEMENT_HELD.of(unready));
             }
-            // Orphaning leaves no trace on a child that has no reference.
+            // The primary may just have been deleted with --cascade=orphan. A child with no owner reference would not
+            // show that, so ask the server before deleting it.
             return state.hasController() ? judged : found.ifPrimaryIsAlive(() -> judged);
         });
     }
@@ -212,7 +217,10 @@ public final class ChildRules {
         return null;
     }
 
-    /** Returns what to store on a child that waits for a new need: its other new needs have been ready once. */
+    /**
+     * Returns the needs to store on a child whose update waits for a new need. They include its other new needs that
+     * are ready now, so that those do not hold it back later.
+     */
     private @Nullable Needs needsMetSoFar(Wanted child, StoredObject state) {
         Needs stored = Needs.storedOn(state);
         if (stored == null) {

@@ -85,7 +85,8 @@ final class Coverage {
     }
 
     /**
-     * Judges an empty entry. It means an atomic value that we own, or a collection whose members others have all taken.
+     * Returns whether a field is still ours although {@code managedFields} lists nothing under it. That is so for an
+     * atomic value, and not for a map or list whose members have all passed to other managers.
      */
     private static boolean isWhole(JsonElement wanted, @Nullable JsonElement stored, List<JsonObject> others) {
         if (wanted instanceof JsonObject map

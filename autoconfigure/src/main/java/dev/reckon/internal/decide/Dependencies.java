@@ -23,7 +23,8 @@ final class Dependencies {
                 providers.put(child.provides(), child);
             }
         }
-        // Lowest first, so that a long chain does not make a deep recursion.
+        // Ranks are worked out from the lowest order upwards, so that a long chain of needs does not make a deep
+        // recursion.
         children.stream()
                 .sorted(Comparator.comparingInt(child -> child.placement().order()))
                 .forEach(this::rank);
@@ -61,7 +62,8 @@ final class Dependencies {
         if (known != null) {
             return known;
         }
-        // Only what holds data is mounted, and it follows no declared need here. So the recursion has no cycle.
+        // Only claims, volumes, Namespaces and CRDs are physical needs, and their own declared needs are ignored here.
+        // So the recursion cannot meet a cycle.
         int order = child.placement().order();
         Stream<Existing> below = child.stake() == Stake.DATA
                 ? physicalNeedsOf(child)

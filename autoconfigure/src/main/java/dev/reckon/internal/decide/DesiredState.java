@@ -22,7 +22,7 @@ public final class DesiredState {
     private final String declared;
     private boolean grown;
 
-    /** It takes over the body, and puts the marks on it. */
+    /** Puts the marks on the body, which the caller must not use afterwards. */
     public DesiredState(KindId kind, Ref ref, JsonObject body, Placement placement, ChildMarks marks) {
         this(
                 kind.equals(KindId.SECRET),
@@ -80,7 +80,10 @@ public final class DesiredState {
         return state;
     }
 
-    /** Returns whether it has a size that is someone else's, who must stay among the owners of that field. */
+    /**
+     * Returns whether this is a claim whose size someone else has raised. That writer must remain an owner of the
+     * field.
+     */
     public boolean isGrown() {
         return grown;
     }
@@ -98,7 +101,10 @@ public final class DesiredState {
         return declared;
     }
 
-    /** Returns a digest of this intent together with a state, its status aside. It never leaves memory. */
+    /**
+     * Returns a digest of these fields together with a stored object, without its status. The digest is never stored in
+     * the cluster.
+     */
     public long against(@Nullable StoredObject state) {
         return state == null
                 ? digest
@@ -119,7 +125,7 @@ public final class DesiredState {
                             .compareTo(Quantity.fromString(other).getNumber())
                     > 0;
         } catch (RuntimeException malformed) {
-            // The server says best what is wrong with it.
+            // Let the apply go ahead, since the server's refusal explains the fault best.
             return false;
         }
     }

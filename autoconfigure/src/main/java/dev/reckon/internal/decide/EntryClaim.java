@@ -14,8 +14,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * That a primary may have entries with some key in a namespace. Its claims are in its record, so that it finds an entry
- * which no pass declares any more, also after a restart. The objects are not, as there may be thousands.
+ * Says that a primary may have status entries with some key in a namespace. Claims are kept in the primary's record, so
+ * that an entry which no pass declares any more is found even after a restart. The objects themselves are not recorded,
+ * as there may be thousands.
  */
 public record EntryClaim(EntryKey key, String namespace) {
     private static final String CLAIMS = "claims";

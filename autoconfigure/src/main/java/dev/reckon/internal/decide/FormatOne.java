@@ -25,7 +25,10 @@ final class FormatOne {
                 && Placement.storedOn(child).order() > 0;
     }
 
-    /** It shows the option {@code PRUNE} only where that made a difference. */
+    /**
+     * Format 1 did not store the option {@code PRUNE}. A child that holds data and is marked as prunable must have had
+     * it.
+     */
     static boolean impliesPruneOption(KindId kind) {
         return Stake.holdsData(kind);
     }
@@ -34,7 +37,10 @@ final class FormatOne {
         return other.order() < child.order();
     }
 
-    /** A child that is as declared came after nothing but what it is declared after, and none of that is a leftover. */
+    /**
+     * Returns whether a child of format 1 is known to use no leftover. If it is up to date, it uses only what the pass
+     * has declared.
+     */
     static boolean showsAllNeeds(Existing child, boolean upToDate) {
         return child.needs() == null && upToDate;
     }

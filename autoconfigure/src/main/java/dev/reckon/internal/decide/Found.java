@@ -47,8 +47,8 @@ public record Found(
     public record InvalidUpdate(String explanation, boolean canKeepPods) {}
 
     /**
-     * What the executor has found out and done since it took up this state of the object. It only grows, so the rules
-     * come to an end.
+     * What the executor has found out and done since it began with this state of the object. Facts are only ever added,
+     * so the rules cannot ask for the same step twice, and the executor's loop ends.
      */
     public record Learnt(
             Map<Question, Question.Answer> answers,
@@ -67,7 +67,10 @@ public record Found(
         return with(new Learnt(more, learnt.mended, learnt.refusal));
     }
 
-    /** Returns these facts after an apply, which may have moved the object on even if it was refused in the end. */
+    /**
+     * Returns these facts after an apply. Even an apply that was refused in the end may have changed the object on the
+     * way.
+     */
     public Found with(@Nullable StoredObject state, @Nullable Refusal refusal) {
         return new Found(
                 state,

@@ -6,9 +6,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one function through which passes everything that Reckon itself decides to delete or evict. {@link Motive} lists
- * every reason for which it does that, and {@link Rule} everything that stops it or makes it gentler. The deletion that
- * a reconciler asks for with {@code delete} is the reconciler's own decision, and does not come here.
+ * Decides whether an object may be deleted or evicted. Every deletion that Reckon itself wants passes through here.
+ * {@link Motive} lists the reasons for wanting one, and {@link Rule} what can stop it. A reconciler's own call of
+ * {@code delete} does not come here.
  */
 public final class Gate {
     public static final Gate STANDARD = new Gate(EnumSet.allOf(Rule.class));
@@ -93,7 +93,7 @@ public final class Gate {
 
     private final Set<Rule> rules;
 
-    /** Only the tests of the gate leave a rule out, to show that they notice. */
+    /** Makes a gate with only some rules. Tests use it to show that they fail when a rule is missing. */
     Gate(Set<Rule> rules) {
         this.rules = rules;
     }

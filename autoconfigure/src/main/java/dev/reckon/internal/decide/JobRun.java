@@ -119,7 +119,7 @@ public record JobRun(State state, String digest, String once, String keptUntil, 
         }
         String known = declared != null ? declared : digest;
         if (state != State.RUNNING || last == null) {
-            // One that is gone before it can have expired was deleted, and that asks for another run.
+            // A Job that is gone before its time to live can have passed was deleted by someone, so it is run again.
             boolean deleted = state == State.RUNNING
                     && mode != Mode.RUN_ONCE
                     && now.truncatedTo(ChronoUnit.SECONDS).toString().compareTo(keptUntil) < 0;

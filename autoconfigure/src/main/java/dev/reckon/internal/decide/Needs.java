@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The children that one child came after, as it stores them.
+ * The needs of a child, which are the children that it was declared after, as its annotations store them.
  *
  * @param current those that it was last written after; each has been ready once
  * @param former those that it came after before that

@@ -31,7 +31,10 @@ public record NoteId(String topic, String name) implements Comparable<NoteId> {
         return Marks.note(reconciler, topic, name);
     }
 
-    /** A forged note on where the children are gains its author nothing, so it needs no key and no copy. */
+    /**
+     * Returns whether this note is signed and copied to the status. The list of other namespaces is not, since its
+     * author gains nothing by forging it.
+     */
     public boolean isSigned() {
         return !topic.equals(OTHER_NAMESPACES.topic);
     }

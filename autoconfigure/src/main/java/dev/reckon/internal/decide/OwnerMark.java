@@ -43,7 +43,8 @@ public record OwnerMark(String kind, Ref ref) {
         } else if (!isCopy(child)) {
             return Optional.of(mark.ref());
         }
-        // It was beside its owner, and has kept its name in another namespace.
+        // A child that was in its primary's namespace, and now has the same name in another, was restored there with
+        // its primary.
         Ref ref = child.ref();
         boolean moved = Marks.name(new Ref(mark.ref().namespace(), ref.name()))
                 .equals(child.annotations().get(Marks.SELF));

@@ -55,7 +55,10 @@ public final class Ownership {
                 && (owner.ref().namespace().isEmpty() || owner.ref().namespace().equals(child.namespace()));
     }
 
-    /** Without the finalizer, such a child would be deleted out of turn, or never. */
+    /**
+     * Returns whether a child makes its primary need the finalizer. The garbage collector would delete such a child out
+     * of order, or not at all.
+     */
     public boolean needsFinalizer(Ref child, Placement placement) {
         return !placement.retain() && (placement.order() > 0 || !wantsReference(child, placement));
     }
@@ -64,13 +67,15 @@ public final class Ownership {
         if (!owner.uid().equals(object.ownerUid()) || OwnerMark.isCopy(object)) {
             return false;
         }
-        // Only an apply shows whose child it is, since one reconciler may update the child of another.
+        // Of the field managers, only one that applied shows whose child it is, since a reconciler may update the
+        // child of another.
         if (wasApplied(object)) {
             return true;
         }
         Map<String, String> annotations = object.annotations();
-        // Labels alone are not enough: Kubernetes copies a Service's labels to its Endpoints, but not its annotations.
-        // And a child that was made outside its owner's namespace says so, which one that was restored there does not.
+        // Labels alone are not enough, because Kubernetes copies a Service's labels to its Endpoints. It does not copy
+        // annotations. A child that was created outside its primary's namespace has an annotation that says so, which
+        // tells it from a copy that was restored there.
         boolean tied = object.hasController()
                 || (annotations.containsKey(Marks.ORDER)
                         && (annotations.containsKey(Marks.OWNER_UID)
@@ -150,7 +155,8 @@ public final class Ownership {
         if (mark == null) {
             return !lives.test(object.ownerUid());
         }
-        // A restore brings children first. A copy that comes to an older namesake of its owner is not that one's.
+        // A restore creates the children before their primary. So an object with another name or namespace than its
+        // marks say counts only if the primary is not older than it. Otherwise it is someone's copy.
         return mark.kind().equals(owner.kind().name())
                 && (!OwnerMark.isCopy(object)
                         || object.metadataText("creationTimestamp").compareTo(owner.metadataText("creationTimestamp"))

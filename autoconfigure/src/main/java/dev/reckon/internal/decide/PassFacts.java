@@ -5,7 +5,7 @@ import dev.reckon.internal.model.ObjectKey;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a pass that has ended shows of its intent.
+ * What a finished pass did, as far as that shows whether it meant to leave children out.
  *
  * @param saidPrune whether the reconciler called {@code prune}
  * @param failed whether a call on the pass threw

@@ -140,7 +140,8 @@ public final class PruneRules {
         Reason suspicion = suspicion();
         Reason guess = suspicion != null ? suspicion : requeued(removable, overdue);
         for (Existing old : removable) {
-            // A roll knows best whether the other members are far enough.
+            // A former member of a roll waits for what its roll says. Any other leftover waits for its possible
+            // replacement.
             Optional<Reason> held = rolling.getOrDefault(old.key(), Optional.ofNullable(replacementOf(old)));
             Reason doubt = veto != null ? veto : isCautious(old) && guess != null ? guess : held.orElse(null);
             if (doubt != null) {
@@ -184,7 +185,7 @@ public final class PruneRules {
         } else if (pass.waitingFor() != null) {
             return Doubt.WAITS.of(pass.waitingFor());
         } else if (pass.pruning() == Pruning.EXPLICIT) {
-            // A reconciler that waits for a child has not forgotten the call.
+            // If the pass returned because a child is not ready, say that, and do not warn of a missing prune().
             return requireNonNullElse(lookedAtUnready(), Doubt.NOT_ASKED.of());
         }
         return pass.changedSpec() ? Doubt.CHANGED_SPEC.of() : null;
@@ -206,7 +207,10 @@ public final class PruneRules {
                 .orElse(null);
     }
 
-    /** The other leftovers wait with the one that runs Pods, because its Service or its ConfigMap may be among them. */
+    /**
+     * Returns why all leftovers stay after a pass that called {@code requeueAfter}, if one of them runs Pods. The
+     * others stay too, because its Service or its ConfigMap may be among them.
+     */
     private @Nullable Reason requeued(List<Existing> removable, Set<ObjectKey> overdue) {
         return pass.pruning() == Pruning.EXPLICIT || !pass.requeued()
                 ? null
@@ -231,14 +235,16 @@ public final class PruneRules {
                     && key.group().equals(old.key().group());
             Doubt doubt = switch (child.standing()) {
                 case READY -> null;
-                // A write that was refused leaves anything near it in doubt. A later failure leaves only its own kind.
+                // A child that the server refused may replace a leftover of any kind in its namespace. One that was
+                // created and then failed is only taken to replace its own kind.
                 case REFUSED -> near ? Doubt.SUCCESSOR_FAILED : null;
                 case FAILED -> near && alike ? Doubt.SUCCESSOR_FAILED : null;
                 case NOT_READY -> {
                     if (state == null) {
                         yield alike ? Doubt.SUCCESSOR_MISSING : null;
                     }
-                    // Creation times have whole seconds, so within one second only the flag can tell.
+                    // Creation times have whole seconds. Within one second, only the flag successor shows which is the
+                    // newer.
                     boolean younger = child.successor() || state.createdAt().compareTo(old.createdAt()) > 0;
                     yield pass.pruning() == Pruning.EXPLICIT && near && alike && younger
                             ? Doubt.SUCCESSOR_NOT_READY
@@ -252,7 +258,10 @@ public final class PruneRules {
         return null;
     }
 
-    /** With inferred pruning, {@code PRUNE} also overrides the guesses, as there is no other way to do that. */
+    /**
+     * Returns whether guesses may keep a child. With inferred pruning, the option {@code PRUNE} turns them off, as the
+     * reconciler has no other way to do that.
+     */
     private boolean isCautious(Existing child) {
         return pass.pruning() == Pruning.EXPLICIT || !child.placement().alwaysPrune();
     }

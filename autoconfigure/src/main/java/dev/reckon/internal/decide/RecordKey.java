@@ -9,7 +9,7 @@ import org.apache.commons.codec.digest.HmacAlgorithms;
 import org.apache.commons.codec.digest.HmacUtils;
 import org.jspecify.annotations.Nullable;
 
-/** The key that signs records. It is no record class, so that its secret is in no {@code toString}. */
+/** The key that signs records. It is not a Java record, whose {@code toString} would print the secret. */
 public final class RecordKey {
     private final String secret;
     private final String id;

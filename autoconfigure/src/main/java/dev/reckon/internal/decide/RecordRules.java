@@ -46,15 +46,16 @@ public final class RecordRules {
                 && (key == null || key.isYoungerThan(stored.primary(), facts.reconciled()));
         Map<NoteId, JsonObject> notes = new TreeMap<>(requireNonNullElse(facts.lastKnown(), Map.of()));
         Set<NoteId> doubtful = new TreeSet<>();
-        // From the weakest source to the strongest, which is the status: it is written first, and by the operator
-        // alone.
+        // Later sources override earlier ones. The status comes last, because it is written first and only by the
+        // operator.
         (copy ? Map.<NoteId, JsonObject>of() : stored.annotated()).forEach((id, note) -> {
             if (!id.isSigned() || (key != null && stored.isSigned(id, key))) {
                 notes.put(id, note);
             } else if ((formatTwo && !id.equals(NoteId.ENTRIES)) || facts.trustsAll()) {
                 notes.putIfAbsent(id, note);
             } else if (!id.equals(NoteId.ENTRIES)) {
-                // Forged keys would remove others' entries, and true ones are claimed again by the next pass.
+                // The keys of status entries are left out, and so dropped: forged ones would remove other controllers'
+                // entries, and the next pass claims the true ones again.
                 doubtful.add(id);
             }
         });
@@ -73,8 +74,9 @@ public final class RecordRules {
     }
 
     /**
-     * Removing one annotation is how a person asks for a Job to run again, or gives up on a call that has no result. A
-     * replace differs from that in taking the signatures too. The ID of something that exists is never given up so.
+     * Returns whether a person has removed one annotation, to run a Job again or to give up on a call that has no
+     * result. {@code kubectl replace} looks different, because it removes the signatures too. A call that has a result
+     * is never given up in this way.
      */
     private static boolean wasRemovedOnPurpose(StoredRecord stored, NoteId id, JsonObject note) {
         return stored.lists(id)

@@ -120,7 +120,7 @@ public final class StoredRecord {
         if (!hasCopy || (wanted.isEmpty() && copy.isEmpty() && key == null)) {
             return new JsonObject();
         }
-        // It stays when the last note goes, to show that this primary's record is no longer of format 2.
+        // The copy stays when its last note goes, to show that this primary's record is no longer of format 2.
         wanted.addProperty(KEY, key == null ? keyOfCopy : key.id());
         if (bound(wanted).equals(primary.statusText(Marks.RECORDS, names.get(0)))) {
             return new JsonObject();
@@ -205,7 +205,10 @@ public final class StoredRecord {
         }
     }
 
-    /** Each part names its primary, because people copy manifests. This takes that name out of it. */
+    /**
+     * Returns whether a part of the record was written for this primary, and not copied from another's manifest. It
+     * also removes the primary's name from the part.
+     */
     private boolean isForThisPrimary(JsonObject part) {
         return Trees.text(part.remove(FOR)).equals(Marks.name(primary.ref()));
     }
