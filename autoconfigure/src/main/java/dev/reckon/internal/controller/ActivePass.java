@@ -18,7 +18,10 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A pass in progress, and the fence around its writes. */
+/**
+ * A pass in progress. It is also the pass's fence: every write checks with it first, and is refused once the pass has
+ * timed out or the replica has stopped leading.
+ */
 final class ActivePass implements PassGuard {
     private final PassInput input;
     private final WorkQueue.Work<Ref, Trigger> work;
@@ -32,7 +35,8 @@ final class ActivePass implements PassGuard {
     private final String previousMessage;
     private final Thread thread = Thread.currentThread();
     private final Queue<StoredObject> vanished = new ConcurrentLinkedQueue<>();
-    // Open until a timeout has been reported in the status, which the retry must not overtake.
+    // Released once a timeout has been written to the status. The retry waits for that, or the old failure could
+    // overwrite the retry's result.
     private final CountDownLatch timeoutReported = new CountDownLatch(1);
     private volatile @Nullable String closedBecause;
     private volatile @Nullable String supersededBecause;
@@ -78,7 +82,10 @@ final class ActivePass implements PassGuard {
         return work.causes();
     }
 
-    /** Returns the triggers for people. It compares objects, so it is called on the worker and not under a lock. */
+    /**
+     * Returns the causes of this pass as the dashboard shows them. That compares objects, so it runs on the worker and
+     * under no lock.
+     */
     List<Cause> causes() {
         Stream<Cause> more =
                 work.more() == 0 ? Stream.empty() : Stream.of(Cause.of(Cause.Type.MORE, work.more() + " more"));
@@ -114,7 +121,7 @@ final class ActivePass implements PassGuard {
         vanished.add(child);
     }
 
-    /** Closes the fence. */
+    /** Refuses all further writes of this pass. */
     synchronized void close(String because) {
         closedBecause = closedBecause == null ? because : closedBecause;
     }
@@ -161,7 +168,7 @@ final class ActivePass implements PassGuard {
         return cutOff;
     }
 
-    /** Ends the reconciler's work, and still lets what it has made of its primary be written. */
+    /** Stops the reconciler at its next call on the pass. Its changes to the primary may still be written. */
     void supersede(String because) {
         supersededBecause = because;
     }

@@ -53,7 +53,8 @@ public final class Controller {
     private final MappedEvents mapped;
     private final Threads threads;
     private @Nullable Workers workers;
-    // Null unless this replica can be a standby, and the reconciler leaves some primaries to others.
+    // The reconciler, if it overrides handles and this replica can be a standby. A standby runs no passes, so it has
+    // to ask handles itself.
     private volatile @Nullable TypedReconciler<?> sharing;
     private long nextResync;
 

@@ -51,7 +51,8 @@ final class Dispatcher {
     private final Clocks clocks;
     private final RequeuePolicy policy;
     private final Leadership leadership;
-    // The leader's term for which the caches have caught up; 0 while no pass may start.
+    // A term is one unbroken time as leader. This is the term for which the caches have caught up, or 0 while no pass
+    // may start.
     private volatile long term;
     private boolean stopping;
 
@@ -85,7 +86,8 @@ final class Dispatcher {
                 if (newTerm == 0) {
                     resource.standBy(primary);
                 } else {
-                    // An edit that was made while no replica led is new work, although a list brings it.
+                    // An edit that was made while no replica led goes ahead of the backlog, although it arrives with
+                    // the first list.
                     boolean edited = primary != null && spec.hasUnhandledEdit(primary);
                     add(resource, Trigger.of(Cause.Type.STARTUP), edited ? Priority.NEW : Priority.BACKLOG);
                 }
@@ -115,7 +117,7 @@ final class Dispatcher {
         });
     }
 
-    /** Tells a change of another object to its readers, and if asked, to its owner. Returns who was told. */
+    /** Queues the primaries that have read a changed object, and if asked, its owner. Returns those primaries. */
     Set<Ref> onOther(Change change, Set<Ref> readers, boolean toOwner) {
         Set<ResourceState> concerned = new HashSet<>(2);
         change(() -> {
@@ -288,7 +290,10 @@ final class Dispatcher {
         resources.stirred(resource, now());
     }
 
-    /** Makes the states agree with the store about one name, and returns the state of the object that has it. */
+    /**
+     * Returns the state of the primary that has a name now. If the store has a new object under that name, or none, the
+     * old state is ended first.
+     */
     private @Nullable ResourceState align(Ref ref, @Nullable StoredObject primary, boolean announce) {
         ResourceState resource = resources.named(ref);
         if (resource != null && (primary == null || !primary.uid().equals(resource.uid()))) {

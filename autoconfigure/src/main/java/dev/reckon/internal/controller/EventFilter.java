@@ -16,7 +16,8 @@ final class EventFilter {
     private @Nullable Echoes echoes;
 
     void passEnded(PassOutcome outcome, long now) {
-        // A write with no answer can land for as long as the version that it was locked on stands.
+        // A status write that got no answer can still land while the primary has the version that it was locked on.
+        // Until then, changes of the status are watched.
         watchStatus = outcome.watchStatus()
                 || (watchStatus
                         && accounted != null
@@ -24,7 +25,8 @@ final class EventFilter {
         accounted = outcome.accounted();
         Echoes expected = echoes != null && echoes.expire(now) ? echoes : new Echoes();
         for (WriteResult write : outcome.results()) {
-            // The primary's own echoes are told by their version, unless it also reads its own kind.
+            // A write to the primary is recognised by its version, so it needs no entry here. The exception is a
+            // reconciler that reads objects, which may include its own primary.
             if (!outcome.reads().isEmpty()
                     || !write.key().equals(outcome.accounted().key())) {
                 expected.expect(write, now);
@@ -80,7 +82,7 @@ final class EventFilter {
         boolean news = PrimaryWriter.fingerprint(known, withStatus) != PrimaryWriter.fingerprint(after, withStatus)
                 || (known.generation() != after.generation() && hasStatus);
         if (!news && accounted != null && known.version().equals(accounted.version())) {
-            // Holding the store's copy lets the older one be collected.
+            // Keep the store's instance, so that our older copy can be garbage-collected.
             accounted = after;
         }
         return news;

@@ -16,9 +16,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The writes that one resource may make before it counts as looping. A pass that writes spends from the budget, and the
- * more the likelier it is to be part of a loop. An edit, a quiet time and progress fill it up, and news from outside
- * gives back half. Once it is spent, the events that feed the loop have to wait. Timers and edits never do.
+ * Detects that a primary's writes do not settle, and slows it down.
+ *
+ * <p>Each pass that writes spends from a budget, and spends more the more it looks like part of a loop; see
+ * {@link Cost}. An edit, a quiet time or a child that becomes ready refills the budget, and a change from outside gives
+ * back half. Once the budget is spent, the events that feed the loop have to wait. Timers and edits never wait.
  */
 final class LoopBudget {
     private static final int BUDGET = 1000;
@@ -60,7 +62,8 @@ final class LoopBudget {
     // Null unless the loop is known to be about one field.
     private Rewrites.@Nullable Field culprit;
 
-    // The most that the authors of the changes since the last pass had spent; negative if there are none.
+    // If other primaries of this application caused the coming pass, the most that any of them had spent. Otherwise it
+    // is negative.
     private int inherited = -1;
     private boolean created;
     private boolean hurried;
@@ -94,7 +97,7 @@ final class LoopBudget {
     }
 
     /**
-     * Takes in a change that calls for a pass, and returns when that may run.
+     * Notes a change that calls for a pass, and returns the earliest time at which that pass may run.
      *
      * @param author null if it is not this application's
      */
@@ -108,7 +111,8 @@ final class LoopBudget {
         } else {
             inherited = Math.max(inherited, author.spent());
             if (change.before() == null && object.equals(primary)) {
-                // A loop can run through ever new resources.
+                // A new resource starts with what its creator had spent, or a loop in which each resource creates the
+                // next would never be found.
                 created = true;
                 spent = author.spent() + 2 * Cost.STEP.points;
             } else if (!author.primary().equals(primary) && rewrites.wroteLast(object)) {
@@ -125,7 +129,7 @@ final class LoopBudget {
     }
 
     /**
-     * Takes in a pass, and returns the plan for the next.
+     * Charges a finished pass, and returns when the next is to run.
      *
      * @param ready how many of its declared children are ready
      */
@@ -145,7 +149,8 @@ final class LoopBudget {
                                 || cause.type() == Cause.Type.CONFLICT);
         boolean answering = causes.stream().map(Trigger::key).allMatch(key -> key == null || rewrites.wroteLast(key));
         boolean probed = causes.stream().allMatch(cause -> cause.type() == Cause.Type.PROBE);
-        // A timer's writes cost nothing, but the next write is no repeat if one of them came between.
+        // A pass that a timer paced is not charged. Its writes are still noted, so that the next pass is compared with
+        // them.
         Rewrites.Rewrite rewrite = rewrites.add(results);
         Cost cost = rewrite == null || !unpaced ? null : costOf(rewrite, probed, paced && answering);
         hurried = plan.reason() == RequeueReason.TIMER && !paced;
@@ -153,7 +158,8 @@ final class LoopBudget {
             if (ready > mostReady) {
                 refund(spent);
             } else if (inherited >= 0 && inherited < spent && !created && cost == Cost.STEP) {
-                // In a loop, all who take part spend alike. One that follows a busy resource owes no more than that.
+                // All primaries in a loop spend at the same rate. One that only follows a busy primary is in no loop
+                // of its own, so it is never charged more than that one.
                 refund(spent - inherited - cost.points);
             }
         }
@@ -168,7 +174,8 @@ final class LoopBudget {
         if (spent >= BUDGET) {
             return hurried ? plan.heldFor(Duration.ofNanos(slot(now) - now)) : plan;
         }
-        // A pass with no new input tells churn from steps. While a timer is pending, it would run a step too early.
+        // A field that keeps changing may be unstable output, or honest steps. A probe, which is a pass with no new
+        // input, tells them apart. There is none while a timer is pending, as it would take the next step too early.
         boolean suspect =
                 rewrite.sort() == Rewrites.Sort.CHURN && answering && (probed || spent >= 4 * Cost.STEP.points);
         return plan.orSooner(RequeueReason.PROBE, suspect && !paced ? Duration.ZERO : null);
@@ -190,7 +197,7 @@ final class LoopBudget {
     private void spend(Cost cost, Rewrites.Rewrite rewrite, long now, Instant wall) {
         boolean step = cost == Cost.STEP || cost == Cost.ASKED_STEP;
         if (culprit != null && step && !rewrite.field().equals(culprit)) {
-            // Other work must not keep a loop on record that has ended.
+            // Writes to other fields must not keep a loop on the dashboard once it has ended.
             return;
         }
         overdrafts += spent >= BUDGET ? 1 : 0;
@@ -203,7 +210,8 @@ final class LoopBudget {
                     ? LoopText.fight(rewrite, manager, siblings.get(culprit.object()), since)
                     : LoopText.unstable(culprit, true, since);
         } else if (loop == null && (overdrafts > 1 || (overdrafts > 0 && created))) {
-            // Not before it has been made to wait, in which time a busy input would have brought news.
+            // Blame the field only after the primary has been slowed down. If a busy input were the cause, a change
+            // would have come in that time.
             loop = LoopText.unstable(rewrite.field(), false, since);
         }
         siblings.keySet().removeIf(object -> !rewrites.wroteLast(object));
@@ -227,7 +235,8 @@ final class LoopBudget {
         boolean feeds = culprit.object().equals(change.latest().key())
                 && (change.after() != null || culprit.path().equals(Rewrites.EXISTENCE))
                 && !(culprit.object().equals(primary) && culprit.path().get(0).equals("status"));
-        // Any other change will rewrite the field too, so it waits a second for each write.
+        // A change that does not feed the loop also makes the pass write the unstable field. So it waits too, but only
+        // a second for each write.
         return wroteAt
                 + (feeds ? hold() : Math.min(hold(), Duration.ofSeconds(writes).toNanos()));
     }

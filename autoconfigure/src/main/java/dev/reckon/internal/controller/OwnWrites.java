@@ -11,7 +11,10 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The recent writes of all reconcilers of an application, and the one write a second that their loops share. */
+/**
+ * Remembers the recent writes of all reconcilers of an application, so that an event can be traced to the pass that
+ * caused it. It also paces all slowed loops to one write a second between them.
+ */
 public final class OwnWrites {
     private static final long LIFETIME = Duration.ofSeconds(30).toNanos();
     private static final int MOST = 4096;

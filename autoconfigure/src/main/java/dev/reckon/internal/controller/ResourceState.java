@@ -180,7 +180,10 @@ final class ResourceState {
         return unmarked ? Optional.of(before) : Optional.empty();
     }
 
-    /** Takes in a change that calls for a pass, and returns when that may run. A loop's changes have to wait. */
+    /**
+     * Notes a change that calls for a pass, and returns the earliest time at which that pass may run. It is later than
+     * now only in a loop.
+     */
     long admit(Change change, boolean edit, long now) {
         OwnWrites.Author author = ownWrites.authorOf(change);
         if (author == null && edit) {
@@ -255,7 +258,7 @@ final class ResourceState {
         held = null;
         message = verdict.state() == null ? message : verdict.message();
         if (verdict.isRequestFailure() || verdict.state() == null || verdict.state() == State.PAUSED) {
-            // The pass may not have got as far as looking for them.
+            // Keep the vanished children for the next pass, since this one may have ended before it looked for them.
             vanished = pass.input().vanished();
         }
         if (outcome != null) {
@@ -303,7 +306,8 @@ final class ResourceState {
     private RequeuePolicy.Plan guardAgainstLoops(
             ActivePass pass, @Nullable PassOutcome outcome, RequeuePolicy.Plan plan, Clocks clocks) {
         List<WriteResult> writes = outcome == null ? List.of() : outcome.results();
-        // Writes that follow an edit prove no loop, unless they go to the spec: there, a rival's move is an edit too.
+        // Writes in answer to an edit are no sign of a loop. Writes to the spec are the exception, because a rival
+        // that undoes them also looks like an edit.
         if (loops == null
                 && writes.stream()
                         .filter(WriteResult::isChange)

@@ -35,7 +35,10 @@ final class ResourceStates {
         return byUid.get(uid);
     }
 
-    /** Notes that a resource may be watched for a loop, so that it is looked at until it has settled. */
+    /**
+     * Adds a primary that has written lately to those that each tick looks at. It stays among them until its writes
+     * have settled.
+     */
     void stirred(ResourceState resource, long now) {
         if (resource.watchesWrites(now)) {
             writing.add(resource);

@@ -17,7 +17,7 @@ final class Rewrites {
     static final List<String> EXISTENCE = List.of("(the whole object)");
     private static final int MOST_FIELDS = 256;
 
-    /** The sorts of write, the most telling first. */
+    /** How a write relates to earlier ones, starting with the strongest sign of a loop. */
     enum Sort {
         /** The value that the field was given last time, so someone has undone that. */
         REPEAT,
@@ -51,14 +51,18 @@ final class Rewrites {
         return last.stream().anyMatch(field -> field.object().equals(object));
     }
 
-    /** Takes in the writes of a pass, and returns the most telling; null if it changed nothing. */
+    /**
+     * Notes the writes of a pass, and returns the one that looks most like a loop. Returns null if the pass changed
+     * nothing.
+     */
     @Nullable
     Rewrite add(List<WriteResult> writes) {
         Map<Field, Rewrite> found = new LinkedHashMap<>();
         for (WriteResult write : writes.stream().filter(WriteResult::isChange).toList()) {
             StoredObject after = write.after();
             if (write.before() == null || after == null || write.verb() == WriteResult.Verb.DELETE) {
-                // After a deletion in the same pass, it was we who replaced the object, and its content is what counts.
+                // If this pass deleted the object first, it has replaced it. Then the new content is compared, and not
+                // the fact that it was created.
                 Field field = new Field(write.key(), EXISTENCE);
                 long value = write.before() != null || after == null
                         ? 0
@@ -88,7 +92,7 @@ final class Rewrites {
     }
 
     private Rewrite classify(Field field, long value, WriteResult write) {
-        // To delete what the last pass created is a step, and no change of mind.
+        // Deleting an object that the last pass created is an ordinary step, so it does not count as churn.
         boolean churn = last.contains(field) && !(field.path().equals(EXISTENCE) && (value == 0 || value == 1));
         Sort sort = Objects.equals(values.get(field), value) ? Sort.REPEAT : churn ? Sort.CHURN : Sort.NEW;
         return new Rewrite(sort, field, value, write);

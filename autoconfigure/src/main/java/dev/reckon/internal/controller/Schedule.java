@@ -20,7 +20,8 @@ final class Schedule {
     private final TokenBucket passes;
     private final long debounce;
     private final Clocks clocks;
-    // A primary has one place in the line for retries, however often changes make it fail meanwhile.
+    // When each failing primary may be retried within the budget. It keeps that time, however often changes make it
+    // fail meanwhile.
     private final Map<Ref, Long> retryAt = new HashMap<>();
 
     Schedule(Settings.Tuning tuning, Clocks clocks) {

@@ -90,7 +90,7 @@ final class Workers {
     }
 
     private void spawn(Runnable first) {
-        // A job that throws is run again, and its first task must not be.
+        // The thread's job is started again if it throws. Its first task must still run only once.
         AtomicBoolean begun = new AtomicBoolean();
         threads.start(name + "-" + started.incrementAndGet(), () -> {
             if (!begun.getAndSet(true)) {

@@ -11,8 +11,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one pass hands to the next pass of its resource. It is lost at a restart. Each part then errs on the safe side:
- * a request is sent again, a child is kept for longer, or the clean-up hook runs once more.
+ * What one pass hands to the next pass of its primary. It lives in memory, so a restart loses it.
+ *
+ * <p>Losing most parts only costs work: a request is sent again, a leftover is kept for longer, or the clean-up hook
+ * runs once more. Three losses show. Without {@code record}, annotations that someone has erased come back only if the
+ * status has a copy. Without {@code openCalls}, a clean-up has to replay the reconciler to find its calls. And without
+ * {@code children}, nobody knows that a Job on record was never created, so it may have to wait for a person.
  *
  * @param contentDigest of the primary when the pass began
  * @param unconfirmed writes to confirm before the reconciler runs again
@@ -42,7 +46,7 @@ public record Carryover(
             Map.of(),
             false);
 
-    /** Returns it as if the clean-up hook had run, which a plan must not let it. */
+    /** Returns a copy in which the clean-up hook counts as done. A plan uses it, because it must not call the hook. */
     public Carryover afterCleanUp() {
         return new Carryover(contentDigest, unconfirmed, noOps, children, entries, idleness, record, openCalls, true);
     }

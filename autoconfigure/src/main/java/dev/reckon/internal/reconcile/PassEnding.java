@@ -133,7 +133,8 @@ final class PassEnding {
 
     private Written failed(Ending.Threw threw, List<String> unwritten) {
         Throwable cause = threw.cause();
-        // A child that the server refuses says more than the input that is missing because of it.
+        // If a required object is missing and the server has refused a child, report the refusal, which is the likely
+        // cause.
         NotReadyReason refusal = cause instanceof MissingInput ? children.refusal() : null;
         Verdict verdict = inContext(refusal != null ? Verdict.of(refusal) : Verdict.of(cause, redactor, failedBefore))
                 .cleaned(redactor);

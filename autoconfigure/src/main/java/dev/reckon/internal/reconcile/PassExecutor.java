@@ -83,8 +83,9 @@ public final class PassExecutor {
                 redactor,
                 new LentParts(),
                 usage::threw);
-        // It goes into the memo, because this pass may be paused or fail before it has looked for any child. A primary
-        // with no status has never had a pass, and so has no children to lose.
+        // Children may have lost their labels while no replica was watching. That is noted in the memo, because this
+        // pass may be paused or fail before it searches for them. A primary with no status has never had a pass, so it
+        // has no children to lose.
         boolean unwatched = input.startup() && (input.primary().statusDigest() != 0 || !spec.keepsCondition());
         this.children = new ChildSet(
                 scope,
@@ -141,13 +142,14 @@ public final class PassExecutor {
             primary.onlyWhile(reconciler::handles);
             Verdict paused = Pause.of(seen, spec, reconciler);
             if (paused != null && seen.isDeleting() && !primary.hasFinalizer()) {
-                // Nothing of ours holds this deletion, so neither does the pause.
+                // The primary has no finalizer of ours, so a pause cannot hold its deletion.
                 return teardown.run(input, usage, remembered);
             }
             if (paused == null && !scope.writer().unconfirmed().isEmpty() && !confirmWrites()) {
                 return superseded("has a newer state, which has only now come to light");
             }
-            // Also while it is paused, or a pause would keep a record of format 2 unsigned, and so open to forgery.
+            // The record is opened even for a paused primary. Otherwise a pause would keep a record of format 2
+            // unsigned, and so open to forgery.
             record.open();
             if (paused != null) {
                 return new Ending.Paused(paused);
@@ -158,7 +160,8 @@ public final class PassExecutor {
                     && seen.annotations()
                             .getOrDefault(Marks.CONVERSION, "")
                             .startsWith("{\"" + Marks.UNCONVERTED + "\"")) {
-                // The reconciler would take the fields that are missing for removed.
+                // An object that could not be converted lacks fields. The reconciler would take them for removed, so
+                // it must not run.
                 throw new TerminalException(
                         seen + " cannot be converted to " + seen.kind().apiVersion()
                                 + ", so it is not reconciled. Correct it through the version that it is stored in. The operator's log has the cause.");

@@ -170,7 +170,8 @@ final class ChildExecutor {
                                             + " Grant it \"create\" on pods/eviction.");
                     return send(object, Means.DELETE, reason);
                 } else if (failure.is(ApiFailure.Meaning.UNKNOWN)) {
-                    // If it did land, no later pass would say so.
+                    // The deletion may have landed although it got no answer. Announce it now, because no later pass
+                    // would know of it.
                     sent.put(object, reason);
                 }
                 throw failure;
@@ -326,8 +327,8 @@ final class ChildExecutor {
                     done.put(child.key(), mend);
                 } else if (each.getValue() instanceof Decision.Remove remove && !done.containsKey(child.key())) {
                     if (!confirmed && !child.hasController()) {
-                        // Orphaning leaves no trace on a child with no reference, and the primary's watch may be
-                        // behind.
+                        // The primary may just have been deleted with --cascade=orphan, and its watch may be behind. A
+                        // child with no owner reference would not show that, so ask the server.
                         primary.confirmAlive();
                         confirmed = true;
                     }
@@ -336,7 +337,7 @@ final class ChildExecutor {
                 }
             } catch (ApiFailure failure) {
                 if (failure.isRace()) {
-                    // The caches take in what this reads, so the next attempt decides on it.
+                    // This read also updates the caches, so the next attempt decides on the fresh state.
                     cluster.caches().readLive(child.kind(), child.ref());
                 }
                 throw failure;
