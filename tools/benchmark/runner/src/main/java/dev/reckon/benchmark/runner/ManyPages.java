@@ -29,16 +29,17 @@ final class ManyPages extends Scale {
     }
 
     private void coldStart(Lab lab, int pages) throws IOException {
-        Pages.Idle idle = Pages.Idle.measure(lab, Contender.RECKON, HEAP);
+        Pages.Idle idle = Pages.Idle.measure(lab, options.reckon(), HEAP);
         Pages.create(lab, 0, pages);
-        try (Run run = lab.start(Contender.RECKON, "page", "cold", HEAP)) {
+        try (Run run = lab.start(options.reckon(), "page", "cold", HEAP)) {
             add("time " + pages, Pages.awaitReady(lab, run, run.audit(), pages) / pages);
+            add("resident " + pages, run.residentBytes() / (1 << 20));
             add("heap " + pages, (run.liveHeap() - idle.heap()) / pages / 1000);
         }
     }
 
     private void editAfterRestart(Lab lab) throws IOException {
-        try (Run run = lab.start(Contender.RECKON, "page", "restart", HEAP)) {
+        try (Run run = lab.start(options.reckon(), "page", "restart", HEAP)) {
             // The first scrape is slow, and the backlog would drain meanwhile.
             CompletableFuture<Void> warm = CompletableFuture.runAsync(
                     () -> run.await("its metrics", Duration.ofMillis(50), () -> !Double.isNaN(run.passes())));
@@ -63,6 +64,7 @@ final class ManyPages extends Scale {
     void report() {
         compare("time", "ms");
         compare("heap", "KB");
+        row("resident memory at " + count(many), figures.text("resident " + many, 0, "MB"), "", "");
         row("edit to Ready, just after a restart", figures.text("edit", 0, "ms"), "", "");
         row(
                 "passes still queued then, at least",

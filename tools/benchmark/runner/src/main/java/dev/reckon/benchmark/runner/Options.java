@@ -70,6 +70,11 @@ record Options(
                         .toList());
     }
 
+    /** Returns what runs in the scenarios that measure memory by the number of Pages. */
+    Contender reckon() {
+        return contenders.contains(Contender.RECKON_SHIPPED) ? Contender.RECKON_SHIPPED : Contender.RECKON;
+    }
+
     /** Where logs, heap histograms and the tables go. It is also the contenders' working directory. */
     Path results() {
         return home.resolve("target/results");
