@@ -229,7 +229,7 @@ class DemoIT {
         page.screenshot(new Page.ScreenshotOptions()
                 .setCaret(ScreenshotCaret.INITIAL)
                 .setFullPage(true)
-                .setClip(0, 0, 1360, 1180)
+                .setClip(0, 0, 1360, 1500)
                 .setPath(Path.of("target", "screenshots", name + ".png")));
     }
 
