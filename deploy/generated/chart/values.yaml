@@ -11,7 +11,7 @@ fullnameOverride: ""
 # One replica leads. The others keep their caches warm.
 replicaCount: 2
 # The heap follows the memory limit. There is no CPU limit, as a throttled leader is late to renew its Lease.
-resources: {"requests":{"cpu":"250m","memory":"512Mi"},"limits":{"memory":"512Mi"}}
+resources: {"requests":{"cpu":"250m","memory":"256Mi"},"limits":{"memory":"384Mi"}}
 
 # The namespaces to watch, each of which gets a Role. By default all, with a ClusterRole.
 watchedNamespaces: []

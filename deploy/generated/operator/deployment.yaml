@@ -58,8 +58,8 @@ spec:
             timeoutSeconds: 5
           # No CPU limit: a throttled leader is late to renew its Lease.
           resources:
-            requests: {cpu: 250m, memory: 512Mi}
-            limits: {memory: 512Mi}
+            requests: {cpu: 250m, memory: 256Mi}
+            limits: {memory: 384Mi}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

@@ -49,9 +49,9 @@ spec:
     resources:
       requests:
         cpu: '250m'
-        memory: '512Mi'
+        memory: '256Mi'
       limits:
-        memory: '512Mi'
+        memory: '384Mi'
     securityContext:
       allowPrivilegeEscalation: false
       readOnlyRootFilesystem: true
