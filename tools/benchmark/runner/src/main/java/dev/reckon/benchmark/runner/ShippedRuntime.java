@@ -45,19 +45,15 @@ final class ShippedRuntime {
         writeLauncher(options, contender, folder);
         Path cache = folder.resolve("app.aot");
         Files.deleteIfExists(cache);
-        Options training = new Options(
-                options.home(),
-                options.scenarios(),
-                options.contenders(),
-                1,
-                TRAINING_PAGES,
-                List.of("-XX:AOTCache=", "-XX:AOTCacheOutput=" + cache));
-        try (Lab lab = new Lab(training, contender.id())) {
+        String script = Files.readString(sample);
+        Files.writeString(folder.resolve("run"), script.replace("-XX:AOTCache=", "-XX:AOTCacheOutput="));
+        try (Lab lab = new Lab(options, contender.id())) {
             Pages.create(lab, 0, TRAINING_PAGES);
             try (Run run = lab.start(contender, "page", "training", "1g")) {
                 Pages.awaitReady(lab, run, run.audit(), TRAINING_PAGES);
             }
         }
+        Files.writeString(folder.resolve("run"), script);
         if (!Files.exists(cache)) {
             throw new IllegalStateException(
                     "The training of " + contender.id() + " has left no cache. See " + options.results());
