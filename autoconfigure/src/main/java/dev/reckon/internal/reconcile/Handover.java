@@ -24,9 +24,9 @@ final class Handover {
     Ending run() {
         StoredObject seen = scope.primary().current();
         // A former operator's finalizer shows nothing, as that operator may still run the other classes.
-        boolean wasOurs = scope.reads().feeds().spec().names().stream()
-                .anyMatch(name -> seen.isManagedBy(Marks.manager(name))
-                        || seen.finalizers().contains(Marks.finalizer(name)));
+        boolean wasOurs = scope.primary().hasOwnFinalizer()
+                || scope.reads().feeds().spec().names().stream()
+                        .anyMatch(name -> seen.isManagedBy(Marks.manager(name)));
         try {
             if (reconciler.handles(seen)) {
                 return null;
@@ -45,7 +45,8 @@ final class Handover {
     }
 
     private Verdict release() {
-        if (scope.primary().hasFinalizer()) {
+        if (scope.primary().hasOwnFinalizer()) {
+            scope.reads().tolerateAbsence();
             scope.record().open();
             String obstacle = entries.withdraw();
             if (obstacle != null) {
@@ -53,7 +54,7 @@ final class Handover {
             }
         }
         scope.restarts().leave();
-        scope.primary().finalizer(false);
+        scope.primary().removeOwnFinalizer();
         return Verdict.IGNORED;
     }
 }

@@ -114,8 +114,13 @@ public record OperatorSpec(
 
     /** Returns every finalizer that counts as its own. */
     public List<String> finalizers() {
-        return Stream.concat(names().stream().map(Marks::finalizer), formerFinalizers.stream())
+        return Stream.concat(ownFinalizers().stream(), formerFinalizers.stream())
                 .toList();
+    }
+
+    /** Returns the finalizers of its present and former names, without those of a former operator. */
+    public List<String> ownFinalizers() {
+        return names().stream().map(Marks::finalizer).toList();
     }
 
     /** Returns every declared class, the primary's first. */

@@ -207,10 +207,23 @@ public final class PrimaryWriter {
             // The server takes no new one now, and a former one does as well.
             return;
         }
+        replaceFinalizers(spec.finalizers(), wanted);
+    }
+
+    /** Leaves the finalizers of a former operator, to which the primary may have gone back. */
+    public void removeOwnFinalizer() {
+        replaceFinalizers(spec.ownFinalizers(), false);
+    }
+
+    public boolean hasOwnFinalizer() {
+        return !Collections.disjoint(current.finalizers(), spec.ownFinalizers());
+    }
+
+    private void replaceFinalizers(List<String> replaced, boolean wanted) {
         send(false, () -> {
             List<String> finalizers = new ArrayList<>(current.finalizers());
             String ours = Marks.finalizer(spec.name());
-            finalizers.removeIf(each -> spec.finalizers().contains(each) && !(wanted && each.equals(ours)));
+            finalizers.removeIf(each -> replaced.contains(each) && !(wanted && each.equals(ours)));
             if (wanted && !finalizers.contains(ours)) {
                 finalizers.add(ours);
             }
