@@ -84,12 +84,13 @@ public record EntryKey(KindId kind, String list, SortedMap<String, JsonElement> 
      * Returns the merge patch that leaves the list with one item of ours, in the place of the first that it has.
      *
      * @param item null to leave it with none
+     * @param spared the keys of items that stay although they have this key too
      */
-    public JsonObject patch(JsonArray items, @Nullable JsonObject item) {
+    public JsonObject patch(JsonArray items, @Nullable JsonObject item, List<EntryKey> spared) {
         JsonArray next = new JsonArray();
         JsonObject unplaced = item;
         for (JsonElement each : items) {
-            if (!isOurs(each)) {
+            if (!isOurs(each) || spared.stream().anyMatch(other -> other.isOurs(each))) {
                 next.add(each);
             } else if (unplaced != null) {
                 next.add(unplaced);
@@ -99,8 +100,13 @@ public record EntryKey(KindId kind, String list, SortedMap<String, JsonElement> 
         if (unplaced != null) {
             next.add(unplaced);
         }
+        return patchTo(next);
+    }
+
+    /** Returns the merge patch that leaves the list with these items. */
+    public JsonObject patchTo(JsonArray items) {
         JsonObject patch = new JsonObject();
-        put(patch, "status." + list, next);
+        put(patch, "status." + list, items);
         return patch;
     }
 

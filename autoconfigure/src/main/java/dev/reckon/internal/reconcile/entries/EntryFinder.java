@@ -2,9 +2,10 @@ package dev.reckon.internal.reconcile.entries;
 
 import dev.reckon.Ref;
 import dev.reckon.TerminalException;
-import dev.reckon.internal.cache.Caches;
 import dev.reckon.internal.cache.Index;
+import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.client.Scope;
+import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.decide.EntryClaim;
 import dev.reckon.internal.decide.EntryKey;
 import dev.reckon.internal.decide.NoteId;
@@ -24,13 +25,13 @@ import java.util.function.Predicate;
  * Finds the entries that a primary has, and tells them from those of another primary with the same key. It only reads.
  */
 final class EntryFinder {
-    private final Caches caches;
+    private final KubeCluster cluster;
     private final TrackedReads reads;
     private final ReconcilerFeeds feeds;
     private final StoredObject primary;
 
-    EntryFinder(Caches caches, TrackedReads reads, StoredObject primary) {
-        this.caches = caches;
+    EntryFinder(KubeCluster cluster, TrackedReads reads, StoredObject primary) {
+        this.cluster = cluster;
         this.reads = reads;
         this.feeds = reads.feeds();
         this.primary = primary;
@@ -53,12 +54,26 @@ final class EntryFinder {
         return feeds.spec().selectors().containsKey(kind);
     }
 
+    /** Returns false once the kind's CRD has been removed, which has taken all entries with it. */
+    boolean isServed(KindId kind) {
+        try {
+            cluster.discovery().resource(kind);
+            return true;
+        } catch (ApiFailure failure) {
+            if (failure.is(ApiFailure.Meaning.UNSERVED)) {
+                return false;
+            }
+            throw failure;
+        }
+    }
+
     List<StoredObject> live(EntryClaim claim) {
         EntryKey key = claim.key();
-        return caches.search(
-                key.kind(),
-                new Scope(claim.namespace(), LabelSelector.ALL, ""),
-                object -> !key.oursAmong(key.itemsOf(object)).isEmpty());
+        return cluster.caches()
+                .search(
+                        key.kind(),
+                        new Scope(claim.namespace(), LabelSelector.ALL, ""),
+                        object -> !key.oursAmong(key.itemsOf(object)).isEmpty());
     }
 
     /**
@@ -68,6 +83,7 @@ final class EntryFinder {
      */
     Predicate<Ref> wantedByOthers(EntryClaim claim, List<Ref> declared) {
         List<Ref> others = feeds.primary().byIndex(claimants(), claim.toString()).stream()
+                .filter(other -> !other.isDeleting())
                 .map(StoredObject::ref)
                 .filter(ref -> !ref.equals(primary.ref()))
                 .toList();

@@ -73,9 +73,17 @@ final class EntryWriter {
      * Brings an object's entry to a state, unless the object is gone or has been replaced.
      *
      * @param uid null for whichever object has the name
-     * @param entry null to remove it
      */
-    void write(Place place, @Nullable String uid, @Nullable JsonObject entry) {
+    void write(Place place, @Nullable String uid, JsonObject entry) {
+        change(place, uid, entry, List.of());
+    }
+
+    /** Removes an object's entry, but no item that also has one of the spared keys. */
+    void remove(Place place, List<EntryKey> spared) {
+        change(place, null, null, spared);
+    }
+
+    private void change(Place place, @Nullable String uid, @Nullable JsonObject entry, List<EntryKey> spared) {
         KindId kind = place.key().kind();
         StoredObject cached = cluster.caches().newest(kind, place.ref());
         long request =
@@ -92,7 +100,7 @@ final class EntryWriter {
                         ? cached
                         : cluster.caches().readLive(kind, place.ref());
                 if (state != null && (uid == null || uid.equals(state.uid()))) {
-                    bring(state, place.key(), entry);
+                    bring(state, place.key(), entry, spared);
                 }
                 return place;
             });
@@ -112,7 +120,7 @@ final class EntryWriter {
         }
     }
 
-    private void bring(StoredObject state, EntryKey key, @Nullable JsonObject entry) {
+    private void bring(StoredObject state, EntryKey key, @Nullable JsonObject entry, List<EntryKey> spared) {
         JsonArray items = key.itemsOf(state);
         List<JsonElement> ours = key.oursAmong(items);
         JsonObject item = entry == null
@@ -121,16 +129,18 @@ final class EntryWriter {
                         entry,
                         items,
                         cluster.clocks().now().truncatedTo(ChronoUnit.SECONDS).toString());
-        if (item == null ? ours.isEmpty() : ours.size() == 1 && rewrites.containsAll(between(item, ours.get(0)))) {
+        JsonObject patch = key.patch(items, item, spared);
+        if (item == null
+                ? patch.equals(key.patchTo(items))
+                : ours.size() == 1 && rewrites.containsAll(between(item, ours.get(0)))) {
             return;
         }
-        StoredObject after = writer.patch(
-                state,
-                key.patch(items, item),
-                cluster.discovery().resource(key.kind()).hasStatus());
+        boolean toStatus = cluster.discovery().resource(key.kind()).hasStatus();
+        StoredObject after = writer.patch(state, patch, toStatus);
         List<JsonElement> stored = key.oursAmong(key.itemsOf(after));
         if (item != null && stored.isEmpty()) {
-            // Every pass would add it once more, and none could find it.
+            // No pass could find that item again, and each would add another to a list that others need too.
+            writer.patch(after, key.patchTo(items), toStatus);
             throw new TerminalException(
                     "The API server drops the key " + key.fields().keySet() + " of an entry in status." + key.list()
                             + " of " + state + ". Name a list and fields that its CRD has.");

@@ -71,8 +71,8 @@ public final class StatusEntries {
                 scope.writer(),
                 scope.guard().insists() ? Map.of() : previous.refused(),
                 previous.rewrites());
-        this.finder = new EntryFinder(
-                scope.cluster().caches(), scope.reads(), scope.primary().current());
+        this.finder =
+                new EntryFinder(scope.cluster(), scope.reads(), scope.primary().current());
         this.uncached = new HashSet<>(previous.uncached());
         this.searched = new HashSet<>(previous.searched());
     }
@@ -122,7 +122,7 @@ public final class StatusEntries {
         for (EntryClaim claim : claims()) {
             // One tenant's bad object keeps its own entry and no other. One of another kind may be the reason for any.
             if (complete && (unfit == null || claim.key().kind().is(unfit.group(), unfit.kind()))) {
-                removeUndeclared(claim, object -> unfit == null || fits(object));
+                removeUndeclared(claim, this::fits);
             } else {
                 finder.cached(claim);
             }
@@ -136,7 +136,11 @@ public final class StatusEntries {
     public @Nullable String withdraw() {
         declared.clear();
         ended = true;
-        claims().forEach(claim -> removeUndeclared(claim, object -> true));
+        for (EntryClaim claim : claims()) {
+            if (finder.isServed(claim.key().kind())) {
+                removeUndeclared(claim, object -> true);
+            }
+        }
         if (!writer.refused().isEmpty()) {
             return "Waiting for its status entries to be removed. " + refusals();
         } else if (exist() && !scope.primary().current().isDeleting()) {
@@ -198,7 +202,7 @@ public final class StatusEntries {
         Predicate<Ref> wantedByOthers = finder.wantedByOthers(claim, wanted);
         for (EntryWriter.Place place : left) {
             if (!wantedByOthers.test(place.ref())) {
-                writer.write(place, null, null);
+                writer.remove(place, declaredBeside(place));
             }
             if (writer.refused().containsKey(place)) {
                 kept = true;
@@ -211,6 +215,16 @@ public final class StatusEntries {
             store(claims().stream().filter(other -> !other.equals(claim)).toList());
             searched.remove(claim);
         }
+    }
+
+    /** A key that has gained a field still matches the old one, whose removal must not take the new entry. */
+    private List<EntryKey> declaredBeside(EntryWriter.Place place) {
+        return claims().stream()
+                .map(EntryClaim::key)
+                .filter(key -> key.kind().equals(place.key().kind())
+                        && key.list().equals(place.key().list())
+                        && declared.contains(new EntryWriter.Place(key, place.ref())))
+                .toList();
     }
 
     private boolean fits(StoredObject object) {
