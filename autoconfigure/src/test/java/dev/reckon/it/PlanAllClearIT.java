@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.reckon.Operator;
+import dev.reckon.Pass;
 import dev.reckon.Reconciler;
 import dev.reckon.testing.Plan;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
@@ -20,6 +21,21 @@ class PlanAllClearIT extends OnACluster {
             owns = {V1ConfigMap.class, V1Pod.class},
             plannable = true)
     static class Next extends Scripted<Widget> {}
+
+    @Operator(
+            name = "follower",
+            owns = V1ConfigMap.class,
+            condition = "Followed",
+            wakeOnStatus = true,
+            plannable = true)
+    static class Follower implements Reconciler<Widget> {
+        @Override
+        public void reconcile(Widget widget, Pass pass) {
+            if (widget.status() != null && "moved".equals(widget.status().echo())) {
+                pass.apply("follows", data("x"));
+            }
+        }
+    }
 
     private void lastVersion(Reconciler<Widget> logic, String... names) {
         try (App app = run(logic)) {
@@ -109,5 +125,15 @@ class PlanAllClearIT extends OnACluster {
         });
 
         assertThat(plan.toString()).contains("2 to create, 2 to update").doesNotContain("data.key: \"x\"\n");
+    }
+
+    @Test
+    void statusGivesAReconcilerThatWakesOnItAnotherPass() {
+        lastVersion((widget, pass) -> {}, "a");
+        Next next = new Next();
+        next.logic = (widget, pass) -> widget.status(new Widget.Status("moved", 0));
+
+        assertThat(Plan.of(proxy.kubeconfig(), namespace, new Follower(), next).toString())
+                .contains("1 to create");
     }
 }

@@ -24,6 +24,7 @@ import dev.reckon.internal.reconcile.Verdict;
 import dev.reckon.internal.reconcile.children.ChildReport;
 import dev.reckon.internal.reconcile.children.PassGuard;
 import dev.reckon.internal.reconcile.children.RestartPlaces;
+import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.view.ChildView;
 import dev.reckon.internal.view.PassView;
@@ -86,7 +87,8 @@ final class PlannedPass {
         return due
                 || (last != null
                         && MemoryCluster.wrote(primary)
-                        && last.accounted().digestWithoutStatus() != primary.digestWithoutStatus());
+                        && PrimaryWriter.fingerprint(last.accounted(), spec.wakeOnStatus())
+                                != PrimaryWriter.fingerprint(primary, spec.wakeOnStatus()));
     }
 
     /** Starts over after a conflict, as a real run would. */
