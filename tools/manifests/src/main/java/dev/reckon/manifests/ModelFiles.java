@@ -42,7 +42,7 @@ final class ModelFiles {
         return java.size();
     }
 
-    private static Path external(Path classes) {
+    static Path external(Path classes) {
         return classes.resolve("META-INF/reckon/crds-external");
     }
 

@@ -42,6 +42,7 @@ final class TrainingRun {
                 WorkloadSimulator unused = new WorkloadSimulator(plane.kube().in("")).automatic()) {
             Kube kube = plane.kube();
             installCrds(kube, classes.resolve("META-INF/reckon/crds"));
+            installCrds(kube, ModelFiles.external(classes));
             int port = freePort();
             Process application = start(plane.kubeconfig(), port);
             try {
@@ -95,20 +96,27 @@ final class TrainingRun {
     }
 
     private void reconcile(Kube kube, String examples) {
-        List<Json> applied = Documents.parseAll(examples).stream()
-                .map(each -> kube.apply(each.toString()))
-                .toList();
-        // Others, such as a Secret, are only there to be read.
-        List<Json> resources =
-                applied.stream().filter(each -> each.has("metadata.generation")).toList();
-        for (Json resource : resources) {
-            Kube home = kube.in(resource.text("metadata.namespace"));
-            warnUnless(
-                    () -> home.awaitReady(resource.text("kind"), resource.name()),
-                    resource,
-                    "did not become ready, so the cache lacks some classes");
+        List<Json> resources = new ArrayList<>();
+        try {
+            Documents.parseAll(examples).stream()
+                    .map(each -> kube.apply(each.toString()))
+                    // Others, such as a Secret, are only there to be read.
+                    .filter(each -> each.has("metadata.generation"))
+                    .forEach(resources::add);
+            for (Json resource : resources) {
+                Kube home = kube.in(resource.text("metadata.namespace"));
+                warnUnless(
+                        () -> home.awaitReady(resource.text("kind"), resource.name()),
+                        resource,
+                        "did not become ready, so the cache lacks some classes");
+            }
+        } finally {
+            cleanUp(kube, resources);
         }
-        // The control plane is thrown away, so this is the last chance for clean-up hooks.
+    }
+
+    /** The control plane is thrown away, so this is the last chance to undo what was made outside. */
+    private void cleanUp(Kube kube, List<Json> resources) {
         for (Json resource : resources) {
             Kube home = kube.in(resource.text("metadata.namespace"));
             home.delete(resource.text("kind"), resource.name());
