@@ -16,19 +16,7 @@ class ArchetypeIT {
     @Test
     void newProjectPassesItsTestsRunsLocallyAndInstallsItsChart(@TempDir Path folder) throws Exception {
         NewProject maven = NewProject.withThisBuildInstalled();
-        NewProject.assertClean(Program.run(
-                folder,
-                maven.command(
-                        "org.apache.maven.plugins:maven-archetype-plugin:3.4.1:generate",
-                        "-DarchetypeCatalog=internal",
-                        "-DarchetypeGroupId=dev.reckon",
-                        "-DarchetypeArtifactId=reckon-archetype",
-                        "-DarchetypeVersion=" + NewProject.VERSION,
-                        "-DgroupId=com.example",
-                        "-DartifactId=shelves",
-                        "-Dkind=Shelf",
-                        "-DapiGroup=example.com")));
-        Path project = folder.resolve("shelves");
+        Path project = maven.fromArchetype(folder);
         Files.copy(Path.of("src/main/crds/routes.yaml"), project.resolve("src/main/crds/routes.yaml"));
 
         Program build = Program.run(project, maven.command("verify", "-DargLine=-XX:TieredStopAtLevel=1"));

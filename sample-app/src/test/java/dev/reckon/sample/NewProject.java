@@ -68,6 +68,23 @@ record NewProject(Path repository) {
         return folder.resolve("target/pages-1.jar");
     }
 
+    /** Returns the folder of a project for the kind Shelf. */
+    Path fromArchetype(Path parent) throws IOException, InterruptedException {
+        assertClean(Program.run(
+                parent,
+                command(
+                        "org.apache.maven.plugins:maven-archetype-plugin:3.4.1:generate",
+                        "-DarchetypeCatalog=internal",
+                        "-DarchetypeGroupId=dev.reckon",
+                        "-DarchetypeArtifactId=reckon-archetype",
+                        "-DarchetypeVersion=" + VERSION,
+                        "-DgroupId=com.example",
+                        "-DartifactId=shelves",
+                        "-Dkind=Shelf",
+                        "-DapiGroup=example.com")));
+        return parent.resolve("shelves");
+    }
+
     List<String> command(String... arguments) {
         return Stream.concat(
                         Stream.of(
