@@ -6,6 +6,7 @@ import dev.reckon.Kind;
 import dev.reckon.Untyped;
 import dev.reckon.testkit.Json;
 import dev.reckon.testkit.Kube;
+import dev.reckon.testkit.WorkloadSimulator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -88,5 +89,19 @@ class ManualExamplesIT extends OnACluster {
         assertThat(full.list("secrets")).isEmpty();
         assertThat(plain.list("secrets")).map(Json::name).containsExactly("by-hand");
         assertThat(clashing.get("secrets", "login").resourceVersion()).isEqualTo(theirs);
+    }
+
+    @Test
+    void storeIsNotReadyUntilItsFormerMembersHaveGoneAndKeepsTheirClaims() {
+        closing(new WorkloadSimulator(kube)).automatic();
+        start(new StoreOperator());
+        readyWidget("a", "{count: 3}");
+
+        edit("a", "{count: 1}");
+        Json store = kube.awaitReady("widgets", "a");
+
+        assertThat(names("pods")).containsExactly("a-0");
+        assertThat(names("persistentvolumeclaims")).hasSize(3);
+        assertThat(store.condition("Quorum").text("status")).isEqualTo("True");
     }
 }

@@ -188,7 +188,8 @@ public final class ChildSet {
             throw (Exception) requireNonNull(failed.getCause());
         }
         if (rolls.lookAgain() != null) {
-            return new Leftovers.Result(result.obstacle(), rolls.lookAgain());
+            return new Leftovers.Result(
+                    result.obstacle() != null ? result.obstacle() : rolls.removalUnderWay(), rolls.lookAgain());
         }
         // No watch tells when a budget allows an eviction again.
         return result.lookAgain() == null

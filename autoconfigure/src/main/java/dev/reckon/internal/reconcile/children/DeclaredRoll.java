@@ -53,6 +53,7 @@ final class DeclaredRoll implements Roll {
     private Hook beforeStop = member -> true;
     private Hook beforeRemoval = member -> true;
     private boolean polls;
+    private @Nullable ObjectKey released;
 
     DeclaredRoll(String group, PassScope scope, ChildSet set, ChildExecutor executor, Ownership ownership) {
         this.group = group;
@@ -88,6 +89,12 @@ final class DeclaredRoll implements Roll {
     /** Returns whether it waits for something that no watch reports. */
     boolean polls() {
         return polls;
+    }
+
+    /** Returns the former member that this pass has let go, if there is one. */
+    @Nullable
+    ObjectKey released() {
+        return released;
     }
 
     /** Creates or mends a member at once, so that a reconciler which fails later still gets its Pods back. */
@@ -132,6 +139,7 @@ final class DeclaredRoll implements Roll {
                 polls |= wait != null;
             }
             conclude(next, wait);
+            released = wait == null && next.wish() == RollRules.Wish.REMOVE ? next.key() : null;
             rules = rules(former, removable, false);
             // Our own writes cause no pass, and a Pod that goes at once leaves no other event.
             polls |= wait == null

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -77,6 +78,17 @@ final class Rolls {
 
     boolean isEmpty() {
         return byGroup.isEmpty();
+    }
+
+    /** Returns why the primary is not ready in a pass that has removed a member: others may be left to follow it. */
+    @Nullable
+    String removalUnderWay() {
+        return byGroup.values().stream()
+                .map(DeclaredRoll::released)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .map(pod -> "Waiting for " + pod + ": it is leaving its roll.")
+                .orElse(null);
     }
 
     /** Returns when a hook is to be asked again, if one is. */
