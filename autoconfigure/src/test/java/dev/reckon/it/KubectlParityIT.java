@@ -206,6 +206,8 @@ class KubectlParityIT extends OnACluster {
         assertThat(user(client()).text("username")).endsWith(":ann");
         kubeconfig(proxy.url(), "", "{token: t}");
         client();
+        kubeconfig("http://cluster.invalid", "", "{token: t}");
+        client();
 
         assertThat(logs.warnings(folder.toString()))
                 .satisfiesExactly(

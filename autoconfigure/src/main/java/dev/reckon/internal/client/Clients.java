@@ -70,6 +70,7 @@ final class Clients {
                     where);
         }
         if (!url.isHttps()
+                && !url.host().matches("localhost|127\\.0\\.0\\.1|::1")
                 && Stream.of("token", "tokenFile", "username", "exec", "auth-provider")
                         .anyMatch(key -> Trees.at(config.user().fields(), key) != null)) {
             LOG.warn(
