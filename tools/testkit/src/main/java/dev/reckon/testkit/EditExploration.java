@@ -183,7 +183,11 @@ public final class EditExploration {
                 setting.inParallel(
                         IntStream.range(0, setting.parallelism).boxed().toList(), part -> walk(plan, episodes, part));
             } catch (Finding finding) {
-                throw failure(new Shrinker(steps -> attempt(plan, steps)).shrink(finding));
+                Finding shortest = new Shrinker(steps -> attempt(plan, steps)).shrink(finding);
+                // Once more by themselves, so that the report has no writes of later steps.
+                throw failure(attempt(plan, shortest.steps)
+                        .filter(again -> again.check == shortest.check)
+                        .orElse(shortest));
             }
             return new Result(
                     edits.stream().map(edit -> edit.patch().toString()).toList(),

@@ -29,8 +29,11 @@ final class Finding extends AssertionError {
     String report = "";
 
     Finding(Check check, List<String> problems) {
-        super(check.rule + ":\n  "
-                + String.join("\n  ", problems.stream().limit(20).toList()));
+        super(check.rule
+                + (check == Check.SAME_AS_NEW || check == Check.RECOVERS
+                        ? ". Each line has what the steps left, and then what a new resource has"
+                        : "")
+                + ":\n  " + String.join("\n  ", problems.stream().limit(20).toList()));
         this.check = check;
     }
 
