@@ -2,23 +2,23 @@ package dev.reckon.it;
 
 import dev.reckon.Operator;
 import dev.reckon.Pass;
+import dev.reckon.Pruning;
 import dev.reckon.Reconciler;
 import dev.reckon.Ref;
 import io.kubernetes.client.openapi.models.V1Namespace;
 import io.kubernetes.client.openapi.models.V1Secret;
+import java.util.List;
 import java.util.Map;
 
 /** The manual's example of a built-in kind as primary. */
-@Operator(owns = V1Secret.class, reads = V1Namespace.class)
+@Operator(owns = V1Secret.class, reads = V1Namespace.class, pruning = Pruning.EXPLICIT)
 class MirrorOperator implements Reconciler<V1Secret> {
     @Override
     public void reconcile(V1Secret source, Pass pass) {
         Map<String, String> annotations = source.getMetadata().getAnnotations();
         String selector = annotations == null ? null : annotations.get("example.com/mirror-to");
-        if (selector == null) {
-            return;
-        }
-        for (V1Namespace target : pass.listMatching(V1Namespace.class, selector)) {
+        List<V1Namespace> targets = selector == null ? List.of() : pass.listMatching(V1Namespace.class, selector);
+        for (V1Namespace target : targets) {
             Ref copy = new Ref(Ref.of(target).name(), Ref.of(source).name());
             if (!copy.equals(Ref.of(source))) {
                 pass.apply(
@@ -27,5 +27,6 @@ class MirrorOperator implements Reconciler<V1Secret> {
                         () -> new V1Secret().type(source.getType()).data(source.getData()));
             }
         }
+        pass.prune();
     }
 }

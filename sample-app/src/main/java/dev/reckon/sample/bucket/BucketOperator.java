@@ -3,6 +3,7 @@ package dev.reckon.sample.bucket;
 import dev.reckon.CleanUp;
 import dev.reckon.Operator;
 import dev.reckon.Pass;
+import dev.reckon.Pruning;
 import dev.reckon.Reconciler;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
 import java.time.Duration;
@@ -11,7 +12,7 @@ import org.springframework.beans.factory.annotation.Value;
 import org.springframework.context.annotation.Profile;
 
 @Profile("showcase")
-@Operator(owns = V1ConfigMap.class, plannable = true)
+@Operator(owns = V1ConfigMap.class, pruning = Pruning.EXPLICIT, plannable = true)
 class BucketOperator implements Reconciler<Bucket>, CleanUp<Bucket> {
     private final BucketService service;
     private final Duration poll;
@@ -40,6 +41,7 @@ class BucketOperator implements Reconciler<Bucket>, CleanUp<Bucket> {
         pass.apply(bucket.name() + "-bucket", new V1ConfigMap().putDataItem("id", id));
         bucket.status(new Bucket.Status(id));
         pass.pollEvery(poll);
+        pass.prune();
     }
 
     @Override

@@ -4,10 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reckon.Operator;
 import dev.reckon.Pass;
+import dev.reckon.Pruning;
 import dev.reckon.Reconciler;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
 
-@Operator(owns = V1ConfigMap.class, plannable = true)
+@Operator(owns = V1ConfigMap.class, pruning = Pruning.EXPLICIT, plannable = true)
 class PageOperator implements Reconciler<Page> {
     @Override
     public void reconcile(Page page, Pass pass) {
@@ -16,5 +17,6 @@ class PageOperator implements Reconciler<Page> {
         int bytes = html.getBytes(UTF_8).length;
         page.label("samples.reckon.dev/size", bytes < 1024 ? "small" : "large");
         page.status(new Page.Status(bytes));
+        pass.prune();
     }
 }
