@@ -59,7 +59,7 @@ import java.util.concurrent.ThreadLocalRandom;
  *   <li>Reads are tracked. When something that the pass has read appears, changes or goes, the primary gets another
  *       pass.
  *   <li>A name without a namespace means the primary's namespace, unless the kind is cluster-scoped.
- *   <li>Catching an exception from the pass does not hide it. The pass still fails and is retried.
+ *   <li>Catching an exception from the pass does not hide it. The pass still fails with that exception.
  *   <li>Use a pass from one thread at a time, and only until the reconciler returns.
  * </ul>
  */
@@ -138,7 +138,8 @@ public interface Pass extends Cluster, Children {
 
     /**
      * Says that this pass has declared every child and status entry that the primary should have. When the pass ends,
-     * Reckon deletes the others. Call it after the last declaration. It needs {@link Pruning#EXPLICIT}.
+     * Reckon deletes the others. So reads in {@code reconcile} still find them, and those in {@link Reconciler#observe
+     * observe} do not. Call it after the last declaration. It needs {@link Pruning#EXPLICIT}.
      *
      * <p>Nothing is deleted if the pass fails, or if a list that it read left out an object that does not fit its
      * class. A child also stays if it holds data, or while a child that may replace it is not ready.

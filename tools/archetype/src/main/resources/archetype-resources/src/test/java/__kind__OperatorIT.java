@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reckon.testkit.Kube;
 import dev.reckon.testkit.ReckonTest;
+import dev.reckon.testkit.WorkloadSimulator;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +14,9 @@ import org.junit.jupiter.api.Test;
 @ReckonTest
 class ${kind}OperatorIT {
     @Test
-    void makesItsConfigMapAndPrunesIt(Kube kube) throws IOException {
+    void makesItsConfigMapAndPrunesIt(Kube kube, WorkloadSimulator nodes) throws IOException {
+        // The test's cluster has no nodes. This reports any Pods as ready, and any claims as bound.
+        nodes.automatic();
         kube.apply(Files.readString(Path.of("example.yaml")));
         kube.awaitReady(${kind}.class, "first");
         assertThat(kube.get("configmaps", "first").text("data.title")).isEqualTo("Novels");
