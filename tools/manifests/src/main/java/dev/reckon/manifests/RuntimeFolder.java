@@ -63,6 +63,9 @@ record RuntimeFolder(Path path) {
         return List.of(
                 JAVA,
                 "@" + path.resolve("jvm.options"),
+                // Profiles of methods serve only the optimising compiler, and would take memory.
+                "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:-AOTRecordTraining",
                 "-XX:AOTCacheOutput=" + cache(),
                 "-jar",
                 path.resolve("app.jar").toString());
