@@ -55,7 +55,7 @@ final class ManyNamespaces extends Scale {
     @Override
     void report() {
         row("threads with " + count(options.pages() / 10) + " namespaces, one forbidden", "threads", 0, "", 199);
-        row("discovery requests, for 3 API versions", "discovery", 0, "", 3);
+        row("discovery requests, for 3 API versions and 1 group", "discovery", 0, "", 4);
         row("requests to delete one Database", "deletion", 0, "", 49);
         row(
                 "the forbidden one is named",
