@@ -18,18 +18,18 @@ public final class TypedReconciler<T extends KubernetesObject> {
     private final boolean pauses;
     private final boolean shares;
 
-    private TypedReconciler(Reconciler<T> reconciler, Class<T> type, Class<?> declared) {
+    private TypedReconciler(Reconciler<T> reconciler, Class<T> type, OperatorSpec spec) {
         this.reconciler = reconciler;
         this.type = type;
         // Each costs a copy of the primary, which most reconcilers can do without.
-        this.observes = overrides(declared, "observe", KubernetesObject.class, Pass.class);
-        this.pauses = overrides(declared, "isPaused", KubernetesObject.class);
-        this.shares = overrides(declared, "handles", KubernetesObject.class);
+        this.observes = overrides(spec.type(), "observe", KubernetesObject.class, Pass.class);
+        this.pauses = overrides(spec.type(), "isPaused", KubernetesObject.class);
+        this.shares = spec.sharesPrimaries();
     }
 
     @SuppressWarnings("unchecked") // The spec took the type from this very reconciler.
     public static <T extends KubernetesObject> TypedReconciler<T> of(Reconciler<T> reconciler, OperatorSpec spec) {
-        return new TypedReconciler<>(reconciler, (Class<T>) spec.primary(), spec.type());
+        return new TypedReconciler<>(reconciler, (Class<T>) spec.primary(), spec);
     }
 
     boolean observes() {
