@@ -134,17 +134,4 @@ public final class Trees {
         object.add(key, value);
         return object;
     }
-
-    /** Returns whether a tree has all that another has, and perhaps further members. */
-    public static boolean isWithin(JsonElement part, @Nullable JsonElement whole) {
-        if (part instanceof JsonObject object) {
-            return object.entrySet().stream()
-                    .allMatch(member -> isWithin(member.getValue(), at(whole, member.getKey())));
-        } else if (part instanceof JsonArray list) {
-            JsonArray other = array(whole);
-            return list.size() == other.size()
-                    && IntStream.range(0, list.size()).allMatch(i -> isWithin(list.get(i), other.get(i)));
-        }
-        return same(part, whole);
-    }
 }

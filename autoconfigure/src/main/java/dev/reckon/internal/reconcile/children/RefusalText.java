@@ -1,10 +1,13 @@
 package dev.reckon.internal.reconcile.children;
 
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.StoredObject;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the server's refusal of a child into words that lead with the field and the cause. */
@@ -21,7 +24,7 @@ final class RefusalText {
             String said = refusal.causes().get(0).message();
             changed = Trees.object(declared, "spec").entrySet().stream()
                     .filter(member -> !said.contains(member.getKey())
-                            && !Trees.isWithin(member.getValue(), stored.get(member.getKey())))
+                            && !isWithin(member.getValue(), stored.get(member.getKey())))
                     .map(member -> "spec." + member.getKey())
                     .collect(Collectors.joining(", "));
         }
@@ -30,5 +33,17 @@ final class RefusalText {
                 + (!changed.isEmpty() && explanation.startsWith("spec:")
                         ? changed + explanation.substring("spec".length())
                         : explanation);
+    }
+
+    private static boolean isWithin(JsonElement declared, @Nullable JsonElement stored) {
+        if (declared instanceof JsonObject object) {
+            return object.entrySet().stream()
+                    .allMatch(member -> isWithin(member.getValue(), Trees.at(stored, member.getKey())));
+        } else if (declared instanceof JsonArray list) {
+            JsonArray other = Trees.array(stored);
+            return list.size() == other.size()
+                    && IntStream.range(0, list.size()).allMatch(i -> isWithin(list.get(i), other.get(i)));
+        }
+        return Trees.same(declared, stored);
     }
 }
