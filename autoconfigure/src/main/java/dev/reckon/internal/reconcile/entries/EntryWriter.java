@@ -129,10 +129,11 @@ final class EntryWriter {
                         entry,
                         items,
                         cluster.clocks().now().truncatedTo(ChronoUnit.SECONDS).toString());
+        if (item != null && ours.size() == 1 && rewrites.containsAll(between(item, ours.get(0)))) {
+            return;
+        }
         JsonObject patch = key.patch(items, item, spared);
-        if (item == null
-                ? patch.equals(key.patchTo(items))
-                : ours.size() == 1 && rewrites.containsAll(between(item, ours.get(0)))) {
+        if (item == null && patch.equals(key.patchTo(items))) {
             return;
         }
         boolean toStatus = cluster.discovery().resource(key.kind()).hasStatus();
