@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** Runs an application once on a local control plane, so that the JVM learns which classes it uses. */
 final class TrainingRun {
@@ -88,10 +87,8 @@ final class TrainingRun {
     }
 
     private static void installCrds(Kube kube, Path crds) throws IOException {
-        try (Stream<Path> files = Files.exists(crds) ? Files.list(crds) : Stream.empty()) {
-            for (Path file : files.toList()) {
-                kube.installCrds(Files.readString(file));
-            }
+        for (Path file : CrdFiles.filesIn(crds)) {
+            kube.installCrds(Files.readString(file));
         }
     }
 
