@@ -57,7 +57,8 @@ final class Checks {
     /** Returns the workloads whose Pods restarted, although nothing changed for them but times and generated values. */
     static List<String> needlessRestarts(Snapshot before, Snapshot after, Predicate<State.Field> generated) {
         // A digest of a Secret and a ConfigMap together is generated, and rightly changes with the ConfigMap.
-        boolean inputsChanged = changes(before, after)
+        List<State.Field> changes = changes(before, after).toList();
+        boolean inputsChanged = changes.stream()
                 .anyMatch(field -> field.object().matches("(Secret|ConfigMap) .*")
                         && field.path().startsWith("data"));
         List<String> restarts = new ArrayList<>();
@@ -67,7 +68,7 @@ final class Checks {
             boolean pod = old.text("kind").equals("Pod") && !old.has("metadata.generateName");
             boolean restarted = now.exists()
                     && (pod ? !now.uid().equals(old.uid()) : !templateOf(old).equals(templateOf(now)));
-            List<State.Field> changed = changes(before, after)
+            List<State.Field> changed = changes.stream()
                     .filter(field -> field.object().equals(identity)
                             && field.path().startsWith(pod ? "spec." : "spec.template."))
                     .toList();

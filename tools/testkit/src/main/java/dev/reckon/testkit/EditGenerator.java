@@ -40,7 +40,7 @@ final class EditGenerator {
     List<Edit> generate(Json schema, long seed) {
         Set<String> roots = new TreeSet<>(example.keySet());
         roots.addAll(schema.at("properties").keys());
-        roots.removeAll(Set.of("apiVersion", "kind", "metadata", "status"));
+        roots.removeAll(Example.NOT_CONTENT);
         roots.forEach(key -> member(key, key, schema, new Json(example), value -> value.getAsJsonObject(), 0));
         for (String field :
                 Stream.concat(given.keySet().stream(), leftOut.stream()).toList()) {

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * @param inputs the objects that it needs, which are created first
  */
 record Example(List<Json> inputs, Json resource) {
-    private static final Set<String> NOT_CONTENT = Set.of("apiVersion", "kind", "metadata", "status");
+    static final Set<String> NOT_CONTENT = Set.of("apiVersion", "kind", "metadata", "status");
 
     /** Takes the last document for the resource. Each run puts them all in a namespace of its own. */
     static Example parse(String yaml) {
