@@ -1,5 +1,9 @@
 package dev.reckon.internal.codec;
 
+import org.springframework.util.ReflectionUtils;
+import java.util.Optional;
+import java.util.ArrayList;
+
 import com.google.gson.Gson;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -16,16 +20,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads classes that have {@link OtherFields}. */
 final class OtherFieldsAdapter implements TypeAdapterFactory {
-    static @Nullable Field fieldOf(Class<?> type) {
-        for (Class<?> level = type; level != null; level = level.getSuperclass()) {
-            for (Field field : level.getDeclaredFields()) {
-                if (field.isAnnotationPresent(OtherFields.class)) {
-                    field.setAccessible(true);
-                    return field;
-                }
-            }
+    private static final ClassValue<Optional<Field>> FIELDS = new ClassValue<>() {
+        @Override
+        protected Optional<Field> computeValue(Class<?> type) {
+            List<Field> found = new ArrayList<>();
+            ReflectionUtils.doWithFields(type, found::add, field -> field.isAnnotationPresent(OtherFields.class));
+            found.forEach(ReflectionUtils::makeAccessible);
+            return found.stream().findFirst();
         }
-        return null;
+    };
+
+    static @Nullable Field fieldOf(Class<?> type) {
+        return FIELDS.get(type).orElse(null);
     }
 
     @Override
