@@ -58,6 +58,21 @@ public final class Span {
         return members;
     }
 
+    /** Returns one of {@link #members}, and reads no further than that one. */
+    public @Nullable Span member(String name) {
+        if (startsWith('{')) {
+            for (int at = skipSeparators(start + 1); bytes[at] != '}'; ) {
+                Span key = valueAt(at);
+                Span value = valueAt(skipSeparators(key.end));
+                if (key.text().equals(name)) {
+                    return value.startsWith('n') ? null : value;
+                }
+                at = skipSeparators(value.end);
+            }
+        }
+        return null;
+    }
+
     /** Returns an array's elements; none for any other value. */
     public List<Span> elements() {
         List<Span> elements = new ArrayList<>();
@@ -83,6 +98,10 @@ public final class Span {
     /** Returns the text of a member, or an empty string if it is absent. */
     public static String textOf(@Nullable Span span) {
         return span == null ? "" : span.text();
+    }
+
+    public static @Nullable Span memberOf(@Nullable Span span, String name) {
+        return span == null ? null : span.member(name);
     }
 
     public static Map<String, Span> membersOf(@Nullable Span span) {

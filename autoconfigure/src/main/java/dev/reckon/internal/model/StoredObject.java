@@ -182,19 +182,13 @@ public final class StoredObject {
 
     /** Returns the generation that the status claims, or 0. */
     public long observedGeneration() {
-        String claimed = Span.textOf(
-                Span.membersOf(Span.of(json()).members().get("status")).get("observedGeneration"));
+        String claimed = Span.textOf(Span.memberOf(member("status"), "observedGeneration"));
         return Versions.isNumeric(claimed) && claimed.length() < 19 ? Long.parseLong(claimed) : 0;
     }
 
     /** Returns the text under a key of a map in the status, or an empty string. */
     public String statusText(String field, String key) {
-        return statusDigest == 0
-                ? ""
-                : Span.textOf(
-                        Span.membersOf(Span.membersOf(Span.of(json()).members().get("status"))
-                                        .get(field))
-                                .get(key));
+        return Span.textOf(Span.memberOf(Span.memberOf(member("status"), field), key));
     }
 
     public Map<String, String> labels() {
@@ -206,7 +200,7 @@ public final class StoredObject {
     }
 
     public List<String> finalizers() {
-        return Span.elementsOf(metadata().get("finalizers")).stream()
+        return Span.elementsOf(metadata("finalizers")).stream()
                 .map(Span::text)
                 .toList();
     }
@@ -217,7 +211,7 @@ public final class StoredObject {
 
     /** Returns the text of a metadata field, or an empty string. */
     public String metadataText(String field) {
-        return Span.textOf(metadata().get(field));
+        return Span.textOf(metadata(field));
     }
 
     /**
@@ -251,7 +245,7 @@ public final class StoredObject {
 
     /** Returns a new tree of one top-level member, which works even if another is nested too deep. */
     public JsonObject tree(String member) {
-        Span span = Span.of(json()).members().get(member);
+        Span span = member(member);
         return span == null ? new JsonObject() : Trees.object(span.tree());
     }
 
@@ -287,13 +281,17 @@ public final class StoredObject {
         return whole;
     }
 
-    private Map<String, Span> metadata() {
-        return Span.membersOf(Span.of(json()).members().get("metadata"));
+    private @Nullable Span member(String name) {
+        return statusDigest == 0 && name.equals("status") ? null : Span.of(json()).member(name);
+    }
+
+    private @Nullable Span metadata(String field) {
+        return Span.memberOf(member("metadata"), field);
     }
 
     private Map<String, String> strings(String field) {
         Map<String, String> strings = new HashMap<>();
-        Span.membersOf(metadata().get(field)).forEach((key, value) -> strings.put(key, value.text()));
+        Span.membersOf(metadata(field)).forEach((key, value) -> strings.put(key, value.text()));
         return strings;
     }
 
@@ -307,9 +305,8 @@ public final class StoredObject {
 
     private static @Nullable Span controller(Map<String, Span> metadata) {
         for (Span reference : Span.elementsOf(metadata.get("ownerReferences"))) {
-            Map<String, Span> fields = reference.members();
-            if (Span.textOf(fields.get("controller")).equals("true")) {
-                return fields.get("uid");
+            if (Span.textOf(reference.member("controller")).equals("true")) {
+                return reference.member("uid");
             }
         }
         return null;
