@@ -30,7 +30,12 @@ public final class Texts {
 
     /** Replaces the characters that change the direction of text or steer a terminal. Line ends and tabs stay. */
     public static String printable(String text) {
-        return text.isEmpty() ? text : UNPRINTABLE.matcher(text).replaceAll("\ufffd");
+        for (int at = 0; at < text.length(); at++) {
+            if (text.charAt(at) < ' ' || text.charAt(at) > '~') {
+                return UNPRINTABLE.matcher(text).replaceAll("\ufffd");
+            }
+        }
+        return text;
     }
 
     public static String of(Duration duration) {
