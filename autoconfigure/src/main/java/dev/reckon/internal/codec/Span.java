@@ -124,6 +124,13 @@ public final class Span {
         return Trees.parse(json());
     }
 
+    /** Returns a hash of its bytes, which the processor computes even before the JVM has compiled anything. */
+    public int checksum() {
+        java.util.zip.CRC32C sum = new java.util.zip.CRC32C();
+        sum.update(bytes, start, end - start);
+        return (int) sum.getValue();
+    }
+
     public boolean hasBytesOf(Span other) {
         return Arrays.equals(bytes, start, end, other.bytes, other.start, other.end);
     }

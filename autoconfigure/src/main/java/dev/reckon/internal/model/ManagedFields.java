@@ -25,6 +25,8 @@ public final class ManagedFields {
     // Objects that were written in one second, and have no owner, mostly have the same entries.
     private static final Interner<List<ManagedFields>> LISTS = new Interner<>();
 
+    // A write leaves all entries but its own as they were.
+    private static final RecentReads<ManagedFields> RECENT = new RecentReads<>();
     private static final String OWNER = "\0";
 
     private final String manager;
@@ -49,7 +51,10 @@ public final class ManagedFields {
     static List<ManagedFields> read(@Nullable Span entries, @Nullable String ownerUid) {
         List<ManagedFields> all = new ArrayList<>();
         for (Span entry : Span.elementsOf(entries)) {
-            all.add(new ManagedFields(entry.members(), ownerUid));
+            all.add(RECENT.read(
+                    entry,
+                    first -> Objects.equals(first.ownerUid, ownerUid),
+                    same -> new ManagedFields(same.members(), ownerUid)));
         }
         return ownerUid == null ? LISTS.intern(List.copyOf(all)) : List.copyOf(all);
     }
