@@ -300,7 +300,7 @@ final class Informer {
         } else {
             stores.apply(store, object, event.deleted()).forEach(change -> listener.changed(change, Feed.Origin.EVENT));
             // After the listeners, so that no pass waits for it.
-            stores.settled(store, object.ref()).ifPresent(StoredObject::pack);
+            stores.cooledBy(store, object.ref()).ifPresent(StoredObject::pack);
         }
     }
 

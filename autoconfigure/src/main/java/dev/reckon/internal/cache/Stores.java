@@ -1,5 +1,8 @@
 package dev.reckon.internal.cache;
 
+import java.util.ArrayDeque;
+import java.util.Queue;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.reckon.Ref;
@@ -26,12 +29,17 @@ final class Stores {
     // This many are always kept, because a lagging watch can show a deleted object leave its selector and come back.
     private static final int SPARE_TOMBSTONES = 1024;
 
+    private static final int MOST_WARM = 32;
+
+    private record Warm(Store store, Ref ref) {}
+
     private record Tombstone(Ref ref, String lastVersion, long number) {}
 
     private final Clocks clocks;
     private final List<Store> wide = new ArrayList<>();
     private final SetMap<Ref, Store> named = new SetMap<>();
     private final Map<String, Tombstone> tombstones = new LinkedHashMap<>();
+    private final Queue<Warm> warm = new ArrayDeque<>();
     private long burials;
 
     Stores(Clocks clocks) {
@@ -53,7 +61,7 @@ final class Stores {
     }
 
     synchronized void remove(Store store) {
-        wide.remove(store);
+        wide.remove(store); warm.removeIf(each -> each.store().equals(store));
         named.remove(new Ref(store.scope.namespace(), store.scope.name()), store);
     }
 
@@ -62,8 +70,14 @@ final class Stores {
         return object == null || isBuried(object) ? null : object;
     }
 
-    synchronized Optional<StoredObject> settled(Store store, Ref ref) {
-        return Optional.ofNullable(store.settled(ref));
+    /**
+     * Notes an event, and returns the object of one some way back, unless a newer state of it is on its way. An object
+     * that has just changed is likely to be read and to change again, so it is not worth packing yet.
+     */
+    synchronized Optional<StoredObject> cooledBy(Store store, Ref ref) {
+        warm.add(new Warm(store, ref));
+        Warm oldest = warm.size() > MOST_WARM ? warm.remove() : null;
+        return Optional.ofNullable(oldest == null ? null : oldest.store().settled(oldest.ref()));
     }
 
     synchronized List<StoredObject> list(Store store) {
