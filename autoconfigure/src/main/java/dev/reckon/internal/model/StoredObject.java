@@ -1,5 +1,7 @@
 package dev.reckon.internal.model;
 
+import io.kubernetes.client.openapi.models.V1ManagedFieldsEntry;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonObject;
@@ -36,6 +38,9 @@ public final class StoredObject {
     private final long generation;
     private final boolean deleting;
     private final boolean controlled;
+    // Every pass asks for these, and most objects have none.
+    private final boolean annotated;
+    private final boolean finalized;
     private final @Nullable String ownerUid;
     private final long contentDigest;
     private final long metadataDigest;
@@ -64,6 +69,8 @@ public final class StoredObject {
         version = Span.textOf(metadata.get("resourceVersion"));
         generation = metadata.containsKey("generation") ? Long.parseLong(Span.textOf(metadata.get("generation"))) : 0;
         deleting = metadata.containsKey("deletionTimestamp");
+        annotated = metadata.containsKey("annotations");
+        finalized = metadata.containsKey("finalizers");
         Span controller = controller(metadata);
         controlled = controller != null;
         ownerUid = controller != null ? controller.text().intern() : markedOwner(metadata);
@@ -196,11 +203,11 @@ public final class StoredObject {
     }
 
     public Map<String, String> annotations() {
-        return strings("annotations");
+        return annotated ? strings("annotations") : new HashMap<>();
     }
 
     public List<String> finalizers() {
-        return Span.elementsOf(metadata("finalizers")).stream()
+        return !finalized ? List.of() : Span.elementsOf(metadata("finalizers")).stream()
                 .map(Span::text)
                 .toList();
     }
@@ -227,10 +234,9 @@ public final class StoredObject {
         // A subclass of Untyped takes its kind from the class, and keeps it out of its fields.
         boolean kindFromClass = type != Untyped.class && Untyped.class.isAssignableFrom(type);
         T object = Codec.decode(kindFromClass ? json() : withKind(), type, this);
-        object.getMetadata()
-                .setManagedFields(managedFields.stream()
-                        .map(ManagedFields::toModel)
-                        .collect(Collectors.toCollection(ArrayList::new)));
+        List<V1ManagedFieldsEntry> entries = new ArrayList<>();
+        managedFields.forEach(entry -> entries.add(entry.toModel()));
+        object.getMetadata().setManagedFields(entries);
         return object;
     }
 

@@ -37,13 +37,13 @@ public final class Metrics implements RequestListener, WatchListener {
 
     private record Series(Map<Enum<?>, Counter> counters, Counter conflicts, Timer duration, Timer queueWait) {}
 
-    private record Answer(String verb, int code) {}
+    
 
     // The application's registry joins at the start: it may depend on beans that inject the engine.
     private final CompositeMeterRegistry registry = new CompositeMeterRegistry();
     private volatile ToDoubleFunction<String> watchLag = resource -> 0;
     private final Map<String, Series> reconcilers = new HashMap<>();
-    private final Map<Answer, Counter> requests = new ConcurrentHashMap<>();
+    private final Map<String, Map<Integer, Counter>> requests = new ConcurrentHashMap<>();
     private final Map<String, Map<Enum<?>, Counter>> watches = new ConcurrentHashMap<>();
 
     /** Adds the meters of a reconciler. Call it after {@link #reportTo}, and before any pass. */
@@ -115,8 +115,7 @@ public final class Metrics implements RequestListener, WatchListener {
 
     @Override
     public void request(String verb, int code) {
-        requests.computeIfAbsent(
-                        new Answer(verb, code),
+        requests.computeIfAbsent(verb, unused -> new ConcurrentHashMap<>()).computeIfAbsent(code,
                         unused -> counter(
                                 "reckon.api.requests",
                                 "Requests to the API server; code 0 is no answer",

@@ -177,6 +177,9 @@ final class JobRuns {
     /** Forgets the Jobs that are no longer declared, except for the latest of those that run once. */
     void keepOnly(Set<ObjectKey> declared) {
         Map<NoteId, JobRun> surplus = undeclared(declared);
+        if (surplus.isEmpty()) {
+            return;
+        }
         surplus.entrySet().stream()
                 .filter(each -> each.getValue().isOnce())
                 .sorted(Comparator.comparing((Map.Entry<NoteId, JobRun> each) ->

@@ -87,8 +87,9 @@ public final class Leftovers {
     }
 
     Memo memo() {
-        Memo memo = new Memo(Map.copyOf(leftOutAt), Set.copyOf(successors), warning);
-        return memo.equals(Memo.NONE) ? Memo.NONE : memo;
+        return leftOutAt.isEmpty() && successors.isEmpty() && warning.isEmpty()
+                ? Memo.NONE
+                : new Memo(Map.copyOf(leftOutAt), Set.copyOf(successors), warning);
     }
 
     /** Returns the last decision on each undeclared child that the rules have looked at. */
@@ -173,10 +174,12 @@ public final class Leftovers {
     /** Returns the first undeclared child that was decided on for a reason, if there is one. */
     @Nullable
     StoredObject first(Reason.Code code) {
-        return decisions.keySet().stream()
-                .filter(child -> reason(child).is(code))
-                .findFirst()
-                .orElse(null);
+        for (StoredObject child : decisions.keySet()) {
+            if (reason(child).is(code)) {
+                return child;
+            }
+        }
+        return null;
     }
 
     private Result result(PassFacts pass, Duration delay, long now) {

@@ -62,9 +62,10 @@ final class Recovery {
     }
 
     ChildMemo.Searches searches() {
-        ChildMemo.Searches searches = new ChildMemo.Searches(unsearched, rehomed, listedForTeardown);
         // Most resources have none, and can share one object.
-        return searches.equals(ChildMemo.Searches.NONE) ? ChildMemo.Searches.NONE : searches;
+        return unsearched.isEmpty() && !rehomed && !listedForTeardown
+                ? ChildMemo.Searches.NONE
+                : new ChildMemo.Searches(unsearched, rehomed, listedForTeardown);
     }
 
     /** Does what has to precede the reconciler, and returns the children that were restored with the primary. */

@@ -151,12 +151,12 @@ public final class StatusEntries {
 
     /** Returns when a refused entry is due again, if there is one. */
     public @Nullable Duration lookAgain() {
-        return writer.refused().values().stream()
-                .map(refusal -> Duration.ofNanos(
-                        refusal.due() - scope.cluster().clocks().timerNanos()))
-                .min(Comparator.naturalOrder())
-                .map(delay -> Collections.max(List.of(delay, Duration.ofMillis(500))))
-                .orElse(null);
+        if (writer.refused().isEmpty()) {
+            return null;
+        }
+        long due = Collections.min(writer.refused().values(), Comparator.comparingLong(EntryWriter.Refusal::due)).due();
+        return Collections.max(
+                List.of(Duration.ofNanos(due - scope.cluster().clocks().timerNanos()), Duration.ofMillis(500)));
     }
 
     /** Returns nothing if the pass ended too early to know. */
@@ -173,8 +173,8 @@ public final class StatusEntries {
     public Memo memo() {
         Map<EntryWriter.Place, EntryWriter.Refusal> refused = new HashMap<>(ended ? Map.of() : previous.refused());
         refused.putAll(writer.refused());
-        Memo memo = new Memo(refused, writer.rewrites(), uncached, searched);
-        return memo.equals(Memo.NONE) ? Memo.NONE : memo;
+        boolean none = refused.isEmpty() && writer.rewrites().isEmpty() && uncached.isEmpty() && searched.isEmpty();
+        return none ? Memo.NONE : new Memo(refused, writer.rewrites(), uncached, searched);
     }
 
     private void removeUndeclared(EntryClaim claim, Predicate<StoredObject> mayGo) {
