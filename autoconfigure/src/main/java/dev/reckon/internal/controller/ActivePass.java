@@ -1,5 +1,8 @@
 package dev.reckon.internal.controller;
 
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+
 import dev.reckon.Ref;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.cluster.Superseded;
@@ -87,12 +90,21 @@ final class ActivePass implements PassGuard {
      * under no lock.
      */
     List<Cause> causes() {
-        Stream<Cause> more =
-                work.more() == 0 ? Stream.empty() : Stream.of(Cause.of(Cause.Type.MORE, work.more() + " more"));
+        List<Trigger> triggers = new ArrayList<>(work.causes());
         // A change that had to wait for a slowed loop is answered by this pass too.
-        Stream<Trigger> triggers =
-                Stream.concat(work.causes().stream(), work.early().stream().filter(each -> each.key() != null));
-        return Stream.concat(triggers.distinct().map(Trigger::describe), more).toList();
+        for (Trigger early : work.early()) {
+            if (early.key() != null) {
+                triggers.add(early);
+            }
+        }
+        List<Cause> causes = new ArrayList<>();
+        for (Trigger trigger : triggers.size() > 1 ? new LinkedHashSet<>(triggers) : triggers) {
+            causes.add(trigger.describe());
+        }
+        if (work.more() > 0) {
+            causes.add(Cause.of(Cause.Type.MORE, work.more() + " more"));
+        }
+        return causes;
     }
 
     long waitedNanos() {

@@ -1,5 +1,7 @@
 package dev.reckon.internal.model;
 
+import java.util.ArrayList;
+
 import com.google.gson.JsonObject;
 import dev.reckon.internal.codec.Difference;
 import dev.reckon.internal.codec.UnfitObjectException;
@@ -24,7 +26,7 @@ public final class FieldPaths {
     /** Returns the first few paths that differ, those outside metadata first. A list's index is a step of its own. */
     public static List<List<String>> between(StoredObject before, StoredObject after) {
         try {
-            return paths(before.tree(), after.tree())
+            return paths(before.tree(), after.tree()).stream()
                     .filter(path -> !BOOKKEEPING.contains(path))
                     .limit(MOST)
                     .sorted(Comparator.comparing(path -> path.get(0).equals("metadata")))
@@ -36,18 +38,24 @@ public final class FieldPaths {
 
     /** Returns the first few paths that a merge patch sets or removes. */
     public static List<List<String>> of(JsonObject patch) {
-        return paths(new JsonObject(), patch).limit(MOST).toList();
+        List<List<String>> paths = paths(new JsonObject(), patch);
+        return List.copyOf(paths.subList(0, Math.min(MOST, paths.size())));
     }
 
     /** Joins the steps of each path with dots. The strings are shared, since history repeats them endlessly. */
     public static List<String> render(List<List<String>> paths) {
-        return paths.stream()
-                .map(path -> Texts.printable(Difference.field(path)).intern())
-                .toList();
+        List<String> fields = new ArrayList<>(paths.size());
+        for (List<String> path : paths) {
+            fields.add(Texts.printable(Difference.field(path)).intern());
+        }
+        return List.copyOf(fields);
     }
 
-    private static Stream<List<String>> paths(JsonObject before, JsonObject after) {
-        return Difference.between(before, after, Difference.Depth.PLACES).stream()
-                .map(Difference::path);
+    private static List<List<String>> paths(JsonObject before, JsonObject after) {
+        List<List<String>> paths = new ArrayList<>();
+        for (Difference each : Difference.between(before, after, Difference.Depth.PLACES)) {
+            paths.add(each.path());
+        }
+        return paths;
     }
 }

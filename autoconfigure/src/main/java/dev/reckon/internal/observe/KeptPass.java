@@ -1,5 +1,6 @@
 package dev.reckon.internal.observe;
 
+import java.util.StringJoiner;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reckon.internal.support.Interner;
@@ -31,16 +32,15 @@ record KeptPass(PassView shape, long number, long startedAtMicros, double durati
 
     static KeptPass of(PassView pass, String name) {
         PassView shape = with(pass, 0, Instant.EPOCH, 0, text -> text.replace(name, NAME), () -> "");
-        String versions = pass.writes().stream()
-                .flatMap(write -> Stream.of(write.versionBefore(), write.versionAfter()))
-                .map(version -> requireNonNullElse(version, ""))
-                .collect(Collectors.joining(" "));
+        StringJoiner versions = new StringJoiner(" ");
+        for (Write write : pass.writes()) {
+            versions.add(requireNonNullElse(write.versionBefore(), "")).add(requireNonNullElse(write.versionAfter(), ""));
+        }
         return new KeptPass(
                 SHAPES.intern(shape),
                 pass.number(),
                 ChronoUnit.MICROS.between(Instant.EPOCH, pass.startedAt()),
-                pass.durationMillis(),
-                versions);
+                pass.durationMillis(), versions.toString());
     }
 
     PassView view(String name) {

@@ -30,13 +30,15 @@ final class PassViews {
         PassOutcome outcome = pass.outcome();
         List<WriteResult> results = outcome == null ? List.of() : outcome.results();
         Verdict verdict = pass.verdict();
+        List<Cause> causes = new ArrayList<>(pass.causes());
+        causes.addAll(earlier);
         return new PassView(
                 number,
                 pass.startedAt(),
                 Math.round(pass.nanos() / 1e4) / 100.0,
                 verdict.result(),
                 verdict.message(),
-                Stream.concat(pass.causes().stream(), earlier.stream()).toList(),
+                causes,
                 writes(results),
                 outcome == null ? List.of() : outcome.dropped(),
                 results.size(),
@@ -44,14 +46,16 @@ final class PassViews {
     }
 
     private static List<Write> writes(List<WriteResult> results) {
-        // In a long list, the writes that were not needed make room first.
-        List<WriteResult> kept = results.stream()
-                .filter(write -> results.size() <= MOST_WRITES || write.outcome() != Write.Outcome.SKIPPED)
-                .toList();
-        return kept.stream()
-                .skip(Math.max(0, kept.size() - MOST_WRITES))
-                .map(WriteResult::view)
-                .toList();
+        List<WriteResult> kept = new ArrayList<>(results);
+        if (kept.size() > MOST_WRITES) {
+            // The writes that were not needed make room first.
+            kept.removeIf(write -> write.outcome() == Write.Outcome.SKIPPED);
+        }
+        List<Write> writes = new ArrayList<>();
+        for (WriteResult write : kept.subList(Math.max(0, kept.size() - MOST_WRITES), kept.size())) {
+            writes.add(write.view());
+        }
+        return writes;
     }
 
     /**

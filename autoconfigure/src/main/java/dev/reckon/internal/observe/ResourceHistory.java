@@ -1,5 +1,7 @@
 package dev.reckon.internal.observe;
 
+import java.util.ArrayList;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -151,9 +153,9 @@ public final class ResourceHistory implements ResourceListener {
                 related = related.after(outcome);
             }
             grew = passes.size() < history.all.limits.perResource();
-            passes = List.copyOf(Stream.concat(Stream.of(view), passes.stream())
-                    .limit(history.all.limits.perResource())
-                    .toList());
+            List<KeptPass> newestFirst = new ArrayList<>(passes);
+            newestFirst.add(0, view);
+            passes = List.copyOf(newestFirst.subList(0, Math.min(newestFirst.size(), history.all.limits.perResource())));
             recount();
         }
         if (grew) {
