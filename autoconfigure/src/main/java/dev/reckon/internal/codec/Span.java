@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -126,7 +127,7 @@ public final class Span {
 
     /** Returns a hash of its bytes, which the processor computes even before the JVM has compiled anything. */
     public int checksum() {
-        java.util.zip.CRC32C sum = new java.util.zip.CRC32C();
+        CRC32C sum = new CRC32C();
         sum.update(bytes, start, end - start);
         return (int) sum.getValue();
     }

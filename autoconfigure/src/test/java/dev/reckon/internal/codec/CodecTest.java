@@ -118,6 +118,11 @@ class CodecTest {
     void spanFindsMembersPastEscapesAndRefusesWhatIsCutShort() {
         String json = " {\"a\\\"}\" : \"\\\\\", \"b\": [1, {\"c\": \"]\"}], \"n\": null, \"é\": true}\n";
         Map<String, Span> members = Span.of(json.getBytes(UTF_8)).members();
+        members.forEach((name, value) ->
+                assertThat(Span.of(json.getBytes(UTF_8)).member(name).text()).isEqualTo(value.text()));
+        assertThat(Span.of("{\"a\":null,\"b\":{\"c\":1}}".getBytes(UTF_8)))
+                .returns(null, span -> span.member("a"))
+                .returns(null, span -> span.member("c"));
 
         assertThat(members).containsOnlyKeys("a\"}", "b", "é");
         assertThat(members.get("a\"}").text()).isEqualTo("\\");

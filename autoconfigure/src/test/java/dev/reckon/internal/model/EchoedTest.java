@@ -30,4 +30,13 @@ class EchoedTest {
                 .isFalse();
         assertThat(Echoed.read(KIND, json("v")).tree().has("data")).isTrue();
     }
+
+    @Test
+    void sameManagedFieldsOfAnotherOwnerAreNotShared() {
+        String child =
+                "{metadata: {name: a, labels: {reckon.dev/owner-uid: %s}, managedFields: [{manager: m, fieldsV1: {'k:one': {}}}]}}";
+
+        assertThat(StoredObjects.of(KIND, child.formatted("one")).managedFields())
+                .isNotEqualTo(StoredObjects.of(KIND, child.formatted("two")).managedFields());
+    }
 }
