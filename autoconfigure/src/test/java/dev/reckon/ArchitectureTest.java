@@ -72,6 +72,7 @@ class ArchitectureTest {
                         "java.io..",
                         "java.net..",
                         "okhttp3..",
+                        "org.apache.hc..",
                         "org.slf4j..",
                         "io.kubernetes.client.util..")
                 .orShould()

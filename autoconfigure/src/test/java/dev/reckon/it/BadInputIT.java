@@ -16,6 +16,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Objects that do not fit, and things that are missing. */
 class BadInputIT extends OnACluster {
@@ -190,5 +191,15 @@ class BadInputIT extends OnACluster {
                 .rootCause()
                 .isInstanceOf(InvalidSetupException.class)
                 .hasMessageContaining("forbidden");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {4, 16})
+    void objectThatIsTooLargeIsRefusedForThatReasonEvenIfTheServerStopsReading(int megabytes) {
+        properties.put("reckon.kubeconfig", plane.kubeconfig().toString());
+        run((widget, pass) -> widget.label("a", "x".repeat(megabytes << 20)));
+        widget("a", "{}");
+
+        assertThat(awaitNotReady("a", "Cannot").text("message")).contains("larger than the API server accepts");
     }
 }

@@ -3,6 +3,7 @@ package dev.reckon.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reckon.internal.client.Direct;
 import dev.reckon.internal.client.Locator;
 import dev.reckon.testkit.Json;
 import io.kubernetes.client.openapi.ApiClient;
@@ -157,5 +158,14 @@ class CredentialsIT extends OnACluster {
 
         write("credential", credential.formatted(token("bob"), ""));
         eventually(() -> assertThat(whoAmI(client)).isEqualTo("bob"));
+    }
+
+    @Test
+    void writeWithARefusedTokenIsSentAgainWithTheNewOne() throws IOException {
+        write("token", "revoked");
+        ApiClient client = client(write("config", kubeconfig("{tokenFile: token}")));
+        write("token", token("ann"));
+
+        assertThat(Direct.user(client).orElseThrow().text("username")).endsWith(":ann");
     }
 }

@@ -8,9 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiConsumer;
 import okhttp3.Interceptor;
 import okhttp3.Request;
 import okhttp3.Response;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Puts an identity on each request, and gets a new one when it runs out or is refused. */
@@ -36,17 +38,39 @@ final class Authenticator implements Interceptor {
 
     @Override
     public Response intercept(Chain chain) throws IOException {
-        Identity used = identity;
-        used = Instant.now().isBefore(used.refreshAt()) ? used : renew(used);
+        Identity used = current();
         Response response = proceed(chain, used);
-        Identity renewed = response.code() == 401 ? renew(used) : used;
-        if (renewed.authorization().equals(used.authorization())
-                && Objects.equals(renewed.certificate(), used.certificate())) {
+        Identity renewed = response.code() == 401 ? inPlaceOf(used) : null;
+        if (renewed == null) {
             return response;
         }
-        // The server did nothing with a request that it could not authenticate, so even a write may be repeated.
         response.close();
         return proceed(chain, renewed);
+    }
+
+    Identity current() {
+        Identity known = identity;
+        return Instant.now().isBefore(known.refreshAt()) ? known : renew(known);
+    }
+
+    /**
+     * Returns another identity for one that got a 401, or null if there is none. The server did nothing with a request
+     * that it could not authenticate, so even a write may be repeated.
+     */
+    @Nullable
+    Identity inPlaceOf(Identity refused) {
+        Identity renewed = renew(refused);
+        boolean same = renewed.authorization().equals(refused.authorization())
+                && Objects.equals(renewed.certificate(), refused.certificate());
+        return same ? null : renewed;
+    }
+
+    /** Gives a request its headers, through one function that sets a header and one that adds another value. */
+    void sign(Identity with, BiConsumer<String, String> set, BiConsumer<String, String> add) {
+        if (!with.authorization().isEmpty()) {
+            set.accept("Authorization", with.authorization());
+        }
+        impersonation.forEach((header, values) -> values.forEach(value -> add.accept(header, value)));
     }
 
     private Identity renew(Identity old) {
@@ -71,14 +95,8 @@ final class Authenticator implements Interceptor {
     }
 
     private Response proceed(Chain chain, Identity with) throws IOException {
-        if (with.authorization().isEmpty() && impersonation.isEmpty()) {
-            return chain.proceed(chain.request());
-        }
         Request.Builder request = chain.request().newBuilder();
-        if (!with.authorization().isEmpty()) {
-            request.header("Authorization", with.authorization());
-        }
-        impersonation.forEach((header, values) -> values.forEach(value -> request.addHeader(header, value)));
+        sign(with, request::header, request::addHeader);
         return chain.proceed(request.build());
     }
 }

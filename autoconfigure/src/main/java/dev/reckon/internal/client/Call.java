@@ -184,6 +184,24 @@ public final class Call {
         return path.concat(subresource);
     }
 
+    String pathAndQuery() {
+        StringBuilder target = new StringBuilder(256).append(path).append(subresource);
+        char separator = '?';
+        for (Map.Entry<String, String> each : query.entrySet()) {
+            target.append(separator).append(each.getKey()).append('=').append(Resource.escaped(each.getValue()));
+            separator = '&';
+        }
+        return target.toString();
+    }
+
+    /** A server that cannot cut objects down to their metadata sends them whole, and they are cut down here. */
+    String accept() {
+        return resource == null || !resource.kind().partial()
+                ? "application/json"
+                : "application/json;as=PartialObjectMetadata" + (verb.equals("list") ? "List" : "")
+                        + ";g=meta.k8s.io;v=v1,application/json";
+    }
+
     /** Completes "Cannot", as in {@code patch pages.samples.reckon.dev/status default/home}. */
     String action() {
         if (resource == null) {

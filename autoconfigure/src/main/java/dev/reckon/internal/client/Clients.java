@@ -14,11 +14,13 @@ import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import javax.net.ssl.X509TrustManager;
@@ -26,6 +28,7 @@ import okhttp3.CipherSuite;
 import okhttp3.ConnectionSpec;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,7 +38,14 @@ final class Clients {
     // How often Kubernetes expects a projected token to be read again.
     private static final Duration FILES_LAST = Duration.ofMinutes(1);
 
+    private static final Map<OkHttpClient, Authenticator> BUILT = Collections.synchronizedMap(new WeakHashMap<>());
+
     private Clients() {}
+
+    /** Returns the authenticator of a client that is just as it was built here, and null for any other. */
+    static @Nullable Authenticator authenticatorIfUnchanged(OkHttpClient http) {
+        return BUILT.get(http);
+    }
 
     static ApiClient of(Kubeconfig config, Map<String, String> environment) {
         Kubeconfig.Section cluster = config.cluster();
@@ -83,9 +93,10 @@ final class Clients {
         if (System.getProperty("java.vm.info", "").contains("emulated-client")) {
             http.connectionSpecs(List.of(chaChaFirst(), ConnectionSpec.CLEARTEXT));
         }
+        Authenticator authenticator;
         try {
-            http.addInterceptor(
-                    new Authenticator(identities(config, environment, where), impersonation(config.user()), sockets));
+            authenticator =
+                    new Authenticator(identities(config, environment, where), impersonation(config.user()), sockets);
         } catch (IOException e) {
             String hint = Trees.text(config.user().fields(), "exec", "installHint");
             throw new InvalidSetupException(
@@ -103,7 +114,9 @@ final class Clients {
                     where + " has a proxy, from its proxy-url or HTTPS_PROXY, that Reckon does not support.",
                     "Use http://, https:// or socks5:// with no login, or define an ApiClient bean.");
         }
-        return client.setHttpClient(http.build());
+        OkHttpClient built = http.addInterceptor(authenticator).build();
+        BUILT.put(built, authenticator);
+        return client.setHttpClient(built);
     }
 
     /**

@@ -1,6 +1,7 @@
 package dev.reckon.internal.client;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.JsonParseException;
 import dev.reckon.Ref;
@@ -23,6 +24,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import okhttp3.ConnectionPool;
 import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
@@ -50,7 +52,10 @@ public final class HttpTransport implements ApiTransport {
     private final ApiHealth health;
     final Heartbeat heartbeat;
     private final Warnings warnings = new Warnings();
-    private final Map<Call, okhttp3.Call> inFlight = new ConcurrentHashMap<>();
+    private final @Nullable DirectWrites writes;
+    private final Duration requestTimeout;
+    // Each with what cancels it.
+    private final Map<Call, Runnable> inFlight = new ConcurrentHashMap<>();
 
     public HttpTransport(
             ApiClient client,
@@ -75,6 +80,8 @@ public final class HttpTransport implements ApiTransport {
                 watches.newBuilder().addInterceptor(SharedWatch::send).build();
         this.shared = SharedConnections.of(client, threads);
         this.watchTimeout = settings.watchTimeout();
+        this.requestTimeout = settings.requestTimeout();
+        this.writes = DirectWrites.of(client, builder);
         // HTTP/2 costs both ends a hand-over between threads for each frame. Each request at a time takes a connection.
         this.requests = client.getHttpClient()
                 .newBuilder()
@@ -88,7 +95,10 @@ public final class HttpTransport implements ApiTransport {
 
     @Override
     public Span send(Call call) {
-        return exchange(call, body -> Span.of(body.bytes()));
+        DirectWrites direct = call.isWrite() ? writes : null;
+        return direct == null
+                ? exchange(call, body -> Span.of(body.bytes()))
+                : patiently(call, () -> writeOnce(direct, call));
     }
 
     /** A request with no version is consistent. It is read in pages. */
@@ -144,12 +154,12 @@ public final class HttpTransport implements ApiTransport {
 
     @Override
     public void cancelFenced() {
-        inFlight.forEach((call, http) -> {
+        inFlight.forEach((call, cancel) -> {
             try {
                 call.fence.check();
             } catch (Fence.Closed closed) {
                 call.optional();
-                http.cancel();
+                cancel.run();
             }
         });
     }
@@ -161,30 +171,56 @@ public final class HttpTransport implements ApiTransport {
 
     /** Returns a successful response, still open. */
     Response open(Call call, okhttp3.Call http) {
-        ApiFailure failure;
+        Response response;
+        byte[] refusal;
         try {
-            Response response = http.execute();
-            if (response.isSuccessful()) {
-                succeeded(call, response.code());
-                warnings.heard(call, response.headers("Warning"));
-                return response;
-            }
-            try (response) {
-                failure = ApiFailure.refused(
-                        call,
-                        response.code(),
-                        response.header("Retry-After"),
-                        response.body().bytes());
-            }
+            response = http.execute();
+            refusal = response.isSuccessful() ? new byte[0] : response.body().bytes();
         } catch (IOException e) {
-            failure = ApiFailure.unanswered(call, e);
-            if (!http.isCanceled()) {
-                // A server that has gone has left all idle connections dead, and a write would fail on each in turn.
-                requests.connectionPool().evictAll();
-            }
+            throw unanswered(call, e, http.isCanceled());
         }
-        failed(call, failure);
-        throw failure;
+        requireSuccess(
+                call, new Reply(response.code(), response.header("Retry-After"), response.headers("Warning"), refusal));
+        return response;
+    }
+
+    private Span writeOnce(DirectWrites direct, Call call) {
+        DirectWrites.Write write = direct.newWrite(call);
+        call.fence.check();
+        inFlight.put(call, write::abort);
+        Reply reply;
+        try {
+            reply = write.send(requireNonNullElse(call.deadline, requestTimeout));
+        } catch (IOException e) {
+            throw unanswered(call, e, write.isAborted());
+        } finally {
+            inFlight.remove(call);
+        }
+        requireSuccess(call, reply);
+        return Span.of(reply.body());
+    }
+
+    private void requireSuccess(Call call, Reply reply) {
+        if (!reply.isSuccess()) {
+            throw failed(call, ApiFailure.refused(call, reply.code(), reply.retryAfter(), reply.body()));
+        }
+        succeeded(call, reply.code());
+        warnings.heard(call, reply.warnings());
+    }
+
+    private ApiFailure unanswered(Call call, IOException cause, boolean cancelled) {
+        if (!cancelled) {
+            // A server that has gone has left all idle connections dead, and a write would fail on each in turn.
+            closeIdle();
+        }
+        return failed(call, ApiFailure.unanswered(call, cause));
+    }
+
+    private void closeIdle() {
+        requests.connectionPool().evictAll();
+        if (writes != null) {
+            writes.closeIdle();
+        }
     }
 
     private Listing list(
@@ -212,12 +248,16 @@ public final class HttpTransport implements ApiTransport {
         }
     }
 
-    /** Waits out a short {@code Retry-After} of a 429 itself. */
     private <T> T exchange(Call call, BodyReader<T> reader) {
+        return patiently(call, () -> sendOnce(call, reader));
+    }
+
+    /** Waits out a short {@code Retry-After} of a 429 itself. */
+    private <T> T patiently(Call call, Supplier<T> once) {
         warnings.prepare(call);
         for (int attempt = 1; ; attempt++) {
             try {
-                return sendOnce(call, reader);
+                return once.get();
             } catch (ApiFailure failure) {
                 boolean patient = call.deadline == null && !call.isEviction() && attempt < MOST_ATTEMPTS;
                 if (failure.code() != 429 || !patient || failure.retryAfter().compareTo(LONGEST_WAIT) > 0) {
@@ -234,7 +274,7 @@ public final class HttpTransport implements ApiTransport {
             http.timeout().timeout(call.deadline.toNanos(), TimeUnit.NANOSECONDS);
         }
         call.fence.check();
-        inFlight.put(call, http);
+        inFlight.put(call, http::cancel);
         try (Response response = open(call, http)) {
             return reader.read(response.body());
         } catch (IOException e) {
@@ -250,7 +290,7 @@ public final class HttpTransport implements ApiTransport {
             return true;
         } catch (ApiFailure failure) {
             // A time limit cancels the call, and the other idle connections may be just as dead.
-            requests.connectionPool().evictAll();
+            closeIdle();
             return failure.code() != 0;
         }
     }
@@ -273,14 +313,14 @@ public final class HttpTransport implements ApiTransport {
         }
     }
 
-    private void failed(Call call, ApiFailure failure) {
+    private ApiFailure failed(Call call, ApiFailure failure) {
         listener.request(call.verb, failure.code());
         if (call.optional) {
-            return;
+            return failure;
         } else if (failure.code() == 0
                 || ((failure.code() == 502 || failure.code() == 503) && !(call.mayBeAggregated() && isServerReady()))) {
             health.unanswered(failure);
-            return;
+            return failure;
         }
         health.answered();
         // An informer reports its own lists and watches.
@@ -292,5 +332,6 @@ public final class HttpTransport implements ApiTransport {
                     failure.getMessage(),
                     call.deadline == null && failure.code() == 403 ? call.ref.namespace() : "");
         }
+        return failure;
     }
 }

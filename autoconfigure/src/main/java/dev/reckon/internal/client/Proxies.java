@@ -2,6 +2,7 @@ package dev.reckon.internal.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.kubernetes.client.openapi.ApiClient;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.net.InetAddress;
@@ -12,6 +13,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.UnknownHostException;
 import java.util.Base64;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -155,5 +157,14 @@ final class Proxies {
             ((SSLSocket) socket).setSSLParameters(parameters);
             return socket;
         }
+    }
+
+    /** Returns whether a client would not go straight to its server, by its own setting or the JVM's. */
+    static boolean isUsedBy(ApiClient client) {
+        OkHttpClient http = client.getHttpClient();
+        List<Proxy> proxies = http.proxy() != null
+                ? List.of(http.proxy())
+                : http.proxySelector().select(HttpUrl.get(client.getBasePath()).uri());
+        return proxies.stream().anyMatch(proxy -> proxy.type() != Proxy.Type.DIRECT);
     }
 }

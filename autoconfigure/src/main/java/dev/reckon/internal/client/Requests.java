@@ -20,7 +20,8 @@ final class Requests {
     // A token that is set on the client later takes effect within this time.
     private static final long TEMPLATE_LIFETIME = Duration.ofSeconds(1).toNanos();
 
-    private record Template(Request request, String pathPrefix, long madeAt) {}
+    /** A request for the server's root, and the value of its {@code Host} header. */
+    record Template(Request request, String host, String pathPrefix, long madeAt) {}
 
     private final ApiClient client;
     private final Clocks clocks;
@@ -32,26 +33,23 @@ final class Requests {
     }
 
     Request of(Call call) {
-        Template known = template;
-        if (known == null || clocks.nanos() - known.madeAt() > TEMPLATE_LIFETIME) {
-            known = renew(call);
-        }
+        Template known = template(call);
         HttpUrl.Builder url = known.request()
                 .url()
                 .newBuilder()
                 .encodedPath(known.pathPrefix().concat(call.path()));
         call.query.forEach(url::addQueryParameter);
-        Request.Builder request = known.request().newBuilder();
-        if (call.resource != null && call.resource.kind().partial()) {
-            // A server that cannot cut objects down sends them whole, and they are cut down here.
-            request.header(
-                    "Accept",
-                    "application/json;as=PartialObjectMetadata" + (call.verb.equals("list") ? "List" : "")
-                            + ";g=meta.k8s.io;v=v1,application/json");
-        }
-        return request.url(url.build())
+        return known.request()
+                .newBuilder()
+                .header("Accept", call.accept())
+                .url(url.build())
                 .method(call.method, call.body == null ? null : new JsonBody(call.contentType, call.body))
                 .build();
+    }
+
+    Template template(Call call) {
+        Template known = template;
+        return known == null || clocks.nanos() - known.madeAt() > TEMPLATE_LIFETIME ? renew(call) : known;
     }
 
     private Template renew(Call call) {
@@ -70,7 +68,11 @@ final class Requests {
                     AUTHENTICATIONS,
                     null);
             String path = request.url().encodedPath();
-            Template renewed = new Template(request, path.substring(0, path.length() - 1), clocks.nanos());
+            Template renewed = new Template(
+                    request,
+                    request.url().uri().getRawAuthority().replaceFirst(".*@", ""),
+                    path.substring(0, path.length() - 1),
+                    clocks.nanos());
             template = renewed;
             return renewed;
         } catch (ApiException e) {

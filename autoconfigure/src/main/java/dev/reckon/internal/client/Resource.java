@@ -38,12 +38,11 @@ public record Resource(
         if (name.indexOf('/') >= 0 || name.indexOf('%') >= 0 || name.equals(".") || name.equals("..")) {
             throw new TerminalException("\"" + name + "\" cannot name an object. Use a name without / and %.");
         }
-        for (int i = 0; i < name.length(); i++) {
-            char next = name.charAt(i);
-            if (!(next >= 'a' && next <= 'z') && !(next >= '-' && next <= '9')) {
-                return URLEncoder.encode(name, UTF_8).replace("+", "%20");
-            }
-        }
-        return name;
+        return escaped(name);
+    }
+
+    /** Returns a text as it stands in a URL. */
+    static String escaped(String text) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 }

@@ -2,7 +2,6 @@ package dev.reckon.internal.client;
 
 import dev.reckon.internal.support.Threads;
 import io.kubernetes.client.openapi.ApiClient;
-import java.net.Proxy;
 import java.net.http.HttpClient;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,12 +59,7 @@ final class SharedConnections {
         // The official client has one of its own, which only reports progress.
         boolean own = http.networkInterceptors().stream()
                 .anyMatch(each -> !each.getClass().getName().startsWith(ApiClient.class.getName()));
-        if (url == null
-                || own
-                || (http.proxy() != null
-                                ? List.of(http.proxy())
-                                : http.proxySelector().select(url.uri()))
-                        .stream().anyMatch(proxy -> proxy.type() != Proxy.Type.DIRECT)) {
+        if (url == null || own || Proxies.isUsedBy(client)) {
             return null;
         }
         if (!url.isHttps()) {

@@ -1,0 +1,11 @@
+package dev.reckon.internal.client;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the engine reads of a response. The body is empty if the caller is to read it as a stream. */
+record Reply(int code, @Nullable String retryAfter, List<String> warnings, byte[] body) {
+    boolean isSuccess() {
+        return code / 100 == 2;
+    }
+}
