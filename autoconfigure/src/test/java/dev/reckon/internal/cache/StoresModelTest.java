@@ -2,6 +2,7 @@ package dev.reckon.internal.cache;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.reckon.Ref;
 import dev.reckon.internal.client.ApiTransport;
@@ -12,6 +13,7 @@ import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.support.Clocks;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,8 +21,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Random orders of writes, replies, events and relists, against a model of the server's history. */
@@ -258,5 +262,45 @@ class StoresModelTest {
         SyncState sync = new SyncState();
         sync.listed(0);
         return sync;
+    }
+
+    @Test
+    void stateIsOwedUntilTheWatchHasPassedIt() throws Exception {
+        stores = new Stores(Clocks.system());
+        Store store = stores.add(new Scope("", LabelSelector.parse("value=1"), ""), listed());
+        stores.replace(store, new ApiTransport.Listing(List.of(), "1"), 0, false, true);
+        StoredObject written = state("a", "u", 2, "1");
+        StoredObject unwatched = state("b", "v", 3, "0");
+        stores.learn(written);
+        stores.learn(unwatched);
+
+        assertThat(stores.awaitDelivery(written, Duration.ZERO)).isFalse();
+        assertThat(stores.awaitDelivery(unwatched, Duration.ZERO)).isTrue();
+
+        FutureTask<Boolean> waiting = new FutureTask<>(() -> stores.awaitDelivery(written, Duration.ofSeconds(45)));
+        Thread waiter = new Thread(waiting);
+        waiter.start();
+        await().until(() -> waiter.getState() == Thread.State.TIMED_WAITING);
+        stores.apply(store, written, false);
+        assertThat(waiting.get()).isTrue();
+    }
+
+    @Test
+    void allButTheLastFewObjectsThatChangedComeUpForPacking() {
+        stores = new Stores(Clocks.system());
+        List<Store> all = Stream.of("", "value=1")
+                .map(selector -> stores.add(new Scope("", LabelSelector.parse(selector), ""), listed()))
+                .toList();
+        all.forEach(store -> stores.replace(store, new ApiTransport.Listing(List.of(), "1"), 0, false, true));
+        List<String> cooled = new ArrayList<>();
+        for (int i = 0; i < 100; i++) {
+            StoredObject object = state("n" + i, "u" + i, i + 2, "1");
+            stores.apply(all.get(i % 2), object, false);
+            stores.cooledBy(all.get(i % 2), object.ref()).ifPresent(each -> cooled.add(each.uid()));
+        }
+
+        assertThat(cooled)
+                .containsExactlyElementsOf(
+                        IntStream.range(0, 68).mapToObj(i -> "u" + i).toList());
     }
 }
