@@ -12,7 +12,8 @@ final class ManyPages extends Scale {
     private final int many;
 
     ManyPages(Options options) {
-        super(options);
+        // Or the idle start would still hold soft references that a busy JVM has dropped, and be no base for the heap.
+        super(options.withJvmFlag("-XX:SoftRefLRUPolicyMSPerMB=0"));
         few = options.pages();
         many = 10 * few;
     }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * What to run.
@@ -68,6 +69,16 @@ record Options(
                 Arrays.stream(values.getOrDefault("jvmFlags", "").split("\\s+"))
                         .filter(flag -> !flag.isEmpty())
                         .toList());
+    }
+
+    Options withJvmFlag(String flag) {
+        return new Options(
+                home,
+                scenarios,
+                contenders,
+                runs,
+                pages,
+                Stream.concat(jvmFlags.stream(), Stream.of(flag)).toList());
     }
 
     /** Returns what runs in the scenarios that measure memory by the number of Pages. */
