@@ -1,9 +1,5 @@
 package dev.reckon.internal.codec;
 
-import org.springframework.util.ReflectionUtils;
-import java.util.Optional;
-import java.util.ArrayList;
-
 import com.google.gson.Gson;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -14,9 +10,12 @@ import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonWriter;
 import java.io.IOException;
 import java.lang.reflect.Field;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.ReflectionUtils;
 
 /** Reads classes that have {@link OtherFields}. */
 final class OtherFieldsAdapter implements TypeAdapterFactory {

@@ -1,8 +1,5 @@
 package dev.reckon.internal.controller;
 
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
-
 import dev.reckon.Ref;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.cluster.Superseded;
@@ -13,12 +10,13 @@ import dev.reckon.internal.reconcile.PassInput;
 import dev.reckon.internal.reconcile.Verdict;
 import dev.reckon.internal.reconcile.children.PassGuard;
 import dev.reckon.internal.view.Cause;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.BiConsumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**

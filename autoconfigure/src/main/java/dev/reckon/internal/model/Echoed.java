@@ -1,9 +1,6 @@
 package dev.reckon.internal.model;
 
-import dev.reckon.internal.codec.Digest;
 import dev.reckon.internal.codec.Span;
-import java.lang.ref.WeakReference;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 
 /**
  * Reads an object that comes twice, as the reply to a write and as its watch event, only once. Whichever comes second

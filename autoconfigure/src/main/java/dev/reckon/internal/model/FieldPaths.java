@@ -1,15 +1,13 @@
 package dev.reckon.internal.model;
 
-import java.util.ArrayList;
-
 import com.google.gson.JsonObject;
 import dev.reckon.internal.codec.Difference;
 import dev.reckon.internal.codec.UnfitObjectException;
 import dev.reckon.internal.support.Texts;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** The paths at which objects differ. Paths are shown to people; values never are. */
 public final class FieldPaths {

@@ -1,11 +1,10 @@
 package dev.reckon.internal.model;
 
-import java.util.function.Predicate;
 import dev.reckon.internal.codec.Span;
-import java.util.function.Function;
-
 import java.lang.ref.WeakReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** What was lately read from some JSON, so that the same bytes are not read again a moment later. */
 final class RecentReads<T> {

@@ -1,7 +1,5 @@
 package dev.reckon.internal.model;
 
-import io.kubernetes.client.openapi.models.V1ManagedFieldsEntry;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonObject;
@@ -14,6 +12,7 @@ import dev.reckon.internal.codec.Span;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.codec.UnfitObjectException;
 import io.kubernetes.client.common.KubernetesObject;
+import io.kubernetes.client.openapi.models.V1ManagedFieldsEntry;
 import io.kubernetes.client.openapi.models.V1ObjectMeta;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
@@ -22,7 +21,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -207,9 +205,11 @@ public final class StoredObject {
     }
 
     public List<String> finalizers() {
-        return !finalized ? List.of() : Span.elementsOf(metadata("finalizers")).stream()
-                .map(Span::text)
-                .toList();
+        return !finalized
+                ? List.of()
+                : Span.elementsOf(metadata("finalizers")).stream()
+                        .map(Span::text)
+                        .toList();
     }
 
     public boolean hasController() {
@@ -288,7 +288,9 @@ public final class StoredObject {
     }
 
     private @Nullable Span member(String name) {
-        return statusDigest == 0 && name.equals("status") ? null : Span.of(json()).member(name);
+        return statusDigest == 0 && name.equals("status")
+                ? null
+                : Span.of(json()).member(name);
     }
 
     private @Nullable Span metadata(String field) {

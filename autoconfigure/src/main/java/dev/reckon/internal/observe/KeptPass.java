@@ -1,6 +1,5 @@
 package dev.reckon.internal.observe;
 
-import java.util.StringJoiner;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reckon.internal.support.Interner;
@@ -12,10 +11,9 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,13 +32,15 @@ record KeptPass(PassView shape, long number, long startedAtMicros, double durati
         PassView shape = with(pass, 0, Instant.EPOCH, 0, text -> text.replace(name, NAME), () -> "");
         StringJoiner versions = new StringJoiner(" ");
         for (Write write : pass.writes()) {
-            versions.add(requireNonNullElse(write.versionBefore(), "")).add(requireNonNullElse(write.versionAfter(), ""));
+            versions.add(requireNonNullElse(write.versionBefore(), ""))
+                    .add(requireNonNullElse(write.versionAfter(), ""));
         }
         return new KeptPass(
                 SHAPES.intern(shape),
                 pass.number(),
                 ChronoUnit.MICROS.between(Instant.EPOCH, pass.startedAt()),
-                pass.durationMillis(), versions.toString());
+                pass.durationMillis(),
+                versions.toString());
     }
 
     PassView view(String name) {

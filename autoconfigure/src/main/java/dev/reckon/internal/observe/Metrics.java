@@ -37,8 +37,6 @@ public final class Metrics implements RequestListener, WatchListener {
 
     private record Series(Map<Enum<?>, Counter> counters, Counter conflicts, Timer duration, Timer queueWait) {}
 
-    
-
     // The application's registry joins at the start: it may depend on beans that inject the engine.
     private final CompositeMeterRegistry registry = new CompositeMeterRegistry();
     private volatile ToDoubleFunction<String> watchLag = resource -> 0;
@@ -115,7 +113,9 @@ public final class Metrics implements RequestListener, WatchListener {
 
     @Override
     public void request(String verb, int code) {
-        requests.computeIfAbsent(verb, unused -> new ConcurrentHashMap<>()).computeIfAbsent(code,
+        requests.computeIfAbsent(verb, unused -> new ConcurrentHashMap<>())
+                .computeIfAbsent(
+                        code,
                         unused -> counter(
                                 "reckon.api.requests",
                                 "Requests to the API server; code 0 is no answer",

@@ -1,7 +1,5 @@
 package dev.reckon.internal.observe;
 
-import java.util.ArrayList;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -25,6 +23,7 @@ import dev.reckon.internal.view.Write;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -155,7 +154,8 @@ public final class ResourceHistory implements ResourceListener {
             grew = passes.size() < history.all.limits.perResource();
             List<KeptPass> newestFirst = new ArrayList<>(passes);
             newestFirst.add(0, view);
-            passes = List.copyOf(newestFirst.subList(0, Math.min(newestFirst.size(), history.all.limits.perResource())));
+            passes =
+                    List.copyOf(newestFirst.subList(0, Math.min(newestFirst.size(), history.all.limits.perResource())));
             recount();
         }
         if (grew) {
