@@ -44,7 +44,8 @@ final class Clients {
 
     /** Returns the authenticator of a client that is just as it was built here, and null for any other. */
     static @Nullable Authenticator authenticatorIfUnchanged(OkHttpClient http) {
-        return BUILT.get(http);
+        // A tracing agent adds its interceptors while the client is being built.
+        return http.interceptors().size() == 1 ? BUILT.get(http) : null;
     }
 
     static ApiClient of(Kubeconfig config, Map<String, String> environment) {

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import okio.AsyncTimeout;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * which costs more than the encryption does. A write needs none of that, since it is never redirected or sent again.
  */
 final class DirectWrites {
+    private static final Pattern IP_ADDRESS = Pattern.compile("[\\d.]+|.*:.*");
     private static final int MOST_IDLE = 32;
     private static final Duration LONGEST_IDLE = Duration.ofMinutes(1);
     // After this long, the server or a load balancer may have closed a connection.
@@ -40,13 +42,20 @@ final class DirectWrites {
         this.requests = requests;
     }
 
-    /** Returns null if writes must go through the client: it has a proxy, or someone has made or changed it. */
+    /**
+     * Returns null if writes must go through the client. They must if someone else has made or changed it, if it has a
+     * proxy, or if its server has a name, whose addresses OkHttp tries side by side. In a Pod, none of that is usual.
+     */
     static @Nullable DirectWrites of(ApiClient client, Requests requests) {
         OkHttpClient http = client.getHttpClient();
         Authenticator authenticator = Clients.authenticatorIfUnchanged(http);
-        return authenticator == null || Proxies.isUsedBy(client)
-                ? null
-                : new DirectWrites(http, authenticator, requests);
+        return authenticator != null
+                        && IP_ADDRESS
+                                .matcher(HttpUrl.get(client.getBasePath()).host())
+                                .matches()
+                        && !Proxies.isUsedBy(client)
+                ? new DirectWrites(http, authenticator, requests)
+                : null;
     }
 
     /** Prepares a write, which {@link Write#send} sends. */
@@ -116,6 +125,9 @@ final class DirectWrites {
         }
 
         Reply send(Duration limit) throws IOException {
+            if (Thread.currentThread().isInterrupted()) {
+                throw new InterruptedIOException("interrupted");
+            }
             byte[] body = Trees.bytes(requireNonNull(call.body));
             timeout(limit.toNanos(), TimeUnit.NANOSECONDS);
             enter();
@@ -125,7 +137,12 @@ final class DirectWrites {
                 Identity renewed = reply.code() == 401 ? authenticator.inPlaceOf(used) : null;
                 return renewed == null ? reply : sendAs(renewed, body);
             } catch (IOException e) {
-                throw exit() ? new InterruptedIOException("timeout") : e;
+                if (!exit()) {
+                    throw e;
+                }
+                // Whatever has silently dropped this connection may have dropped the others too.
+                closeIdle();
+                throw new InterruptedIOException("timeout");
             } finally {
                 exit();
             }
@@ -152,7 +169,7 @@ final class DirectWrites {
             ClassicHttpRequest request = new BasicClassicHttpRequest(call.method, (String) null);
             request.setPath(template.pathPrefix() + call.pathAndQuery());
             request.addHeader("Host", template.host());
-            template.request().headers().forEach(header -> request.addHeader(header.getFirst(), header.getSecond()));
+            template.request().headers().forEach(header -> request.setHeader(header.getFirst(), header.getSecond()));
             request.setHeader("Accept", call.accept());
             request.setHeader("Content-Type", call.contentType);
             request.addHeader("Content-Length", body.length);

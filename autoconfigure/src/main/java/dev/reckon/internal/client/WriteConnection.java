@@ -1,15 +1,15 @@
 package dev.reckon.internal.client;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.net.InetAddress;
+import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
-import java.net.SocketException;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLSocket;
@@ -24,19 +24,25 @@ import org.apache.hc.core5.http.HttpStatus;
 import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.impl.DefaultConnectionReuseStrategy;
 import org.apache.hc.core5.http.impl.io.DefaultBHttpClientConnection;
+import org.apache.hc.core5.http.impl.io.DefaultHttpResponseParserFactory;
 import org.apache.hc.core5.http.io.entity.EntityUtils;
 import org.apache.hc.core5.http.message.MessageSupport;
 import org.apache.hc.core5.http.protocol.HttpCoreContext;
 import org.apache.hc.core5.io.Closer;
-import org.jspecify.annotations.Nullable;
 
 /** One HTTP/1.1 connection of {@link DirectWrites}. One thread at a time uses it, and any thread may close it. */
 final class WriteConnection {
+    // Each unknown field draws a warning in a header of its own, and by default a reply may have only 100.
+    private static final Http1Config LIMITS = Http1Config.custom()
+            .setMaxHeaderCount(10_000)
+            .setMaxLineLength(256 * 1024)
+            .build();
+
     private final OkHttpClient client;
     private final HttpUrl server;
-    private final DefaultBHttpClientConnection http = new DefaultBHttpClientConnection(Http1Config.DEFAULT);
-    private @Nullable Socket socket;
-    private boolean closed;
+    private final DefaultBHttpClientConnection http = new DefaultBHttpClientConnection(
+            LIMITS, null, null, null, null, null, new DefaultHttpResponseParserFactory(LIMITS));
+    private final Socket socket = new Socket(Proxy.NO_PROXY);
 
     /** It connects at its first request, with the time limit, the certificates and the TLS settings of the client. */
     WriteConnection(OkHttpClient client, HttpUrl server) {
@@ -53,8 +59,8 @@ final class WriteConnection {
         boolean reusable = false;
         try {
             if (!http.isOpen()) {
-                Socket plain = connect();
-                http.bind(server.isHttps() ? handshake(plain) : plain);
+                connect();
+                http.bind(server.isHttps() ? handshake() : socket);
             }
             boolean sent = send(request);
             ClassicHttpResponse response;
@@ -84,13 +90,12 @@ final class WriteConnection {
     }
 
     /** {@link TlsSockets} closes the socket too, when the client's certificate changes. */
-    synchronized boolean isClosed() {
-        return closed || (socket != null && socket.isClosed());
+    boolean isClosed() {
+        return socket.isClosed();
     }
 
     /** Closes the socket beneath TLS, which ends whatever waits on it, and itself waits for nothing. */
-    synchronized void close() {
-        closed = true;
+    void close() {
         Closer.closeQuietly(socket);
     }
 
@@ -116,38 +121,24 @@ final class WriteConnection {
         }
         Header retryAfter = response.getFirstHeader("Retry-After");
         List<String> warnings = new ArrayList<>();
-        response.headerIterator("Warning").forEachRemaining(header -> warnings.add(header.getValue()));
+        // HttpCore takes each byte for a character. A Secret's value is only redacted if it is spelt right.
+        response.headerIterator("Warning")
+                .forEachRemaining(
+                        header -> warnings.add(new String(header.getValue().getBytes(ISO_8859_1), UTF_8)));
         return new Reply(response.getCode(), retryAfter == null ? null : retryAfter.getValue(), warnings, body);
     }
 
-    private Socket connect() throws IOException {
-        for (Iterator<InetAddress> addresses =
-                        client.dns().lookup(server.host()).iterator();
-                ; ) {
-            Socket plain = newSocket();
-            try {
-                plain.connect(new InetSocketAddress(addresses.next(), server.port()), client.connectTimeoutMillis());
-                plain.setTcpNoDelay(true);
-                return plain;
-            } catch (IOException e) {
-                plain.close();
-                if (!addresses.hasNext()) {
-                    throw e;
-                }
-            }
+    private void connect() throws IOException {
+        try {
+            socket.connect(new InetSocketAddress(server.host(), server.port()), client.connectTimeoutMillis());
+        } catch (ConnectException e) {
+            throw new ConnectException(e.getMessage() + " at " + server.host() + ":" + server.port());
         }
+        socket.setTcpNoDelay(true);
     }
 
-    private synchronized Socket newSocket() throws SocketException {
-        if (closed) {
-            throw new SocketException("Socket closed");
-        }
-        socket = new Socket(Proxy.NO_PROXY);
-        return socket;
-    }
-
-    private Socket handshake(Socket plain) throws IOException {
-        SSLSocket tls = (SSLSocket) client.sslSocketFactory().createSocket(plain, server.host(), server.port(), true);
+    private Socket handshake() throws IOException {
+        SSLSocket tls = (SSLSocket) client.sslSocketFactory().createSocket(socket, server.host(), server.port(), true);
         List<String> enabled = List.of(tls.getEnabledCipherSuites());
         tls.setEnabledCipherSuites(
                 requireNonNull(client.connectionSpecs().get(0).cipherSuites()).stream()

@@ -10,13 +10,16 @@ import dev.reckon.internal.codec.Trees;
 import dev.reckon.testkit.Json;
 import io.kubernetes.client.openapi.ApiClient;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -43,6 +46,7 @@ class DirectWritesTest {
     private final Set<Integer> ports = ConcurrentHashMap.newKeySet();
     private final CountDownLatch stalling = new CountDownLatch(1);
     private final CountDownLatch over = new CountDownLatch(1);
+    private final CountDownLatch meeting = new CountDownLatch(2);
     private HttpServer server;
     private ApiClient client;
     private DirectWrites writes;
@@ -86,6 +90,14 @@ class DirectWritesTest {
             } else if (!text.startsWith("drop")) {
                 if (text.startsWith("last")) {
                     exchange.getResponseHeaders().add("Connection", "close");
+                } else if (text.equals("warn")) {
+                    // This server writes each character as one byte.
+                    String warning =
+                            new String("299 - \"p\u00e4ss\u00e0\"".getBytes(UTF_8), StandardCharsets.ISO_8859_1);
+                    exchange.getResponseHeaders().put("Warning", Collections.nCopies(150, warning));
+                } else if (text.equals("meet")) {
+                    meeting.countDown();
+                    meeting.await();
                 }
                 byte[] reply = (text.equals("target") ? exchange.getRequestURI().toString() : text).getBytes(UTF_8);
                 exchange.sendResponseHeaders(200, text.startsWith("chunked") ? 0 : reply.length);
@@ -120,11 +132,6 @@ class DirectWritesTest {
 
         assertThat(send(writes.newWrite(call)))
                 .isEqualTo("/prefix/apis/authentication.k8s.io/v1/selfsubjectreviews?fieldManager=a%20b%26c%3D%C3%A9");
-    }
-
-    @Test
-    void writeThatGetsNoAnswerEndsAtItsTimeLimit() {
-        assertThatThrownBy(() -> write("stall").send(Duration.ofMillis(100))).hasMessage("timeout");
     }
 
     @Test
@@ -193,5 +200,40 @@ class DirectWritesTest {
                         .isTrue();
             }
         }
+    }
+
+    @Test
+    void manyWarningsAreReadAsUtf8() throws IOException {
+        assertThat(write("warn").send(LONG).warnings()).hasSize(150).containsOnly("299 - \"p\u00e4ss\u00e0\"");
+    }
+
+    @Test
+    void writeThatTimesOutTakesTheIdleConnectionsWithIt() throws Exception {
+        Future<String> slow = threads.submit(() -> send(write("meet")));
+        send(write("meet"));
+        slow.get();
+        assertThatThrownBy(() -> write("stall").send(Duration.ofMillis(500))).hasMessage("timeout");
+
+        send(write("a"));
+
+        assertThat(ports).hasSize(3);
+    }
+
+    @Test
+    void interruptedThreadSendsNothing() {
+        Thread.currentThread().interrupt();
+        try {
+            assertThatThrownBy(() -> send(write("a"))).isInstanceOf(InterruptedIOException.class);
+        } finally {
+            Thread.interrupted();
+        }
+        assertThat(received).isEmpty();
+    }
+
+    @Test
+    void serverWithANameIsLeftToOkHttpWhichTriesItsAddressesSideBySide() {
+        assertThat(Direct.writesOf(client.setBasePath(
+                        "http://localhost:" + server.getAddress().getPort())))
+                .isNull();
     }
 }
