@@ -77,7 +77,9 @@ final class Stores {
      * that has just changed is likely to be read and to change again, so it is not worth packing yet.
      */
     synchronized Optional<StoredObject> cooledBy(Store store, Ref ref) {
-        warm.add(new Warm(store, ref));
+        if (covering(ref).contains(store)) {
+            warm.add(new Warm(store, ref));
+        }
         Warm oldest = warm.size() > MOST_WARM ? warm.remove() : null;
         return Optional.ofNullable(oldest == null ? null : oldest.store().settled(oldest.ref()));
     }
