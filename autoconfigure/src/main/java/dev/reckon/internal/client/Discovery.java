@@ -70,6 +70,19 @@ public final class Discovery {
         return resource != null ? resource : find(kind, served(kind, clocks.nanos(), true));
     }
 
+    /** Returns false only if the server says so. It throws {@link ApiFailure} if the server cannot be asked. */
+    public boolean isServed(KindId kind) {
+        try {
+            resource(kind);
+            return true;
+        } catch (ApiFailure failure) {
+            if (failure.is(ApiFailure.Meaning.UNSERVED)) {
+                return false;
+            }
+            throw failure;
+        }
+    }
+
     /** Asks whether the server has a kind in any other version of its group. */
     public boolean isServedInOtherVersions(KindId kind) {
         return versionsOf(kind).stream().anyMatch(other -> !other.equals(kind));

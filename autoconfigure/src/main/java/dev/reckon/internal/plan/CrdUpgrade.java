@@ -39,28 +39,28 @@ final class CrdUpgrade {
         try {
             if (file.exists()) {
                 JsonObject crd = Documents.parse(file.getContentAsString(UTF_8));
-                for (KindId version : cluster.discovery().versionsOf(kind.id())) {
+                for (KindId version : installedVersions(kind.id())) {
                     cluster.discovery().declare(new KindId.KindInfo(version, kind.plural(), kind.namespaced()));
                     report(version, SchemaBreaks.of(installed(version), crd, version.version()));
                 }
             }
         } catch (IOException | ApiFailure e) {
-            // A group that is not installed has nothing to break.
-            if (!(e instanceof ApiFailure failure && failure.code() == 404 && !isServed(kind.id()))) {
-                journal.note(
-                        Note.Type.UNKNOWN,
-                        "The CRD " + kind.resource() + " was not compared with the installed one. " + e.getMessage(),
-                        Set.of(Concern.CHANGES));
-            }
+            journal.note(
+                    Note.Type.UNKNOWN,
+                    "The CRD " + kind.resource() + " was not compared with the installed one. " + e.getMessage(),
+                    Set.of(Concern.CHANGES));
         }
     }
 
-    private boolean isServed(KindId kind) {
+    private List<KindId> installedVersions(KindId kind) {
         try {
-            cluster.discovery().resource(kind);
-            return true;
-        } catch (ApiFailure absent) {
-            return false;
+            return cluster.discovery().versionsOf(kind);
+        } catch (ApiFailure failure) {
+            // A group that is not installed has nothing to break.
+            if (failure.code() == 404 && !cluster.discovery().isServed(kind)) {
+                return List.of();
+            }
+            throw failure;
         }
     }
 

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.reckon.testing.Plan;
 import dev.reckon.testkit.ControlPlane;
+import dev.reckon.testkit.FaultProxy;
 import dev.reckon.testkit.Kube;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,6 +43,20 @@ class CrdUpgradePlanIT {
                     .untilAsserted(() -> assertThat(
                                     Plan.of(account, "", new PageOperator()).toString())
                             .doesNotContain("CRD"));
+        }
+    }
+
+    @Test
+    void planSaysSoIfItCouldNotCompareTheCrd() throws IOException {
+        try (ControlPlane plane = ControlPlane.start();
+                FaultProxy proxy = FaultProxy.start(plane)) {
+            plane.kube()
+                    .installCrds(Files.readString(Path.of("../deploy/generated/crds/pages.samples.reckon.dev.yaml")));
+            proxy.always(request -> request.target().equals("/apis/samples.reckon.dev"))
+                    .fail(404);
+
+            assertThat(Plan.of(proxy.kubeconfig(), "", new PageOperator()).toString())
+                    .contains("was not compared");
         }
     }
 }

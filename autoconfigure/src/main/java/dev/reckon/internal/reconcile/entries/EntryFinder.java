@@ -3,7 +3,6 @@ package dev.reckon.internal.reconcile.entries;
 import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.cache.Index;
-import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.client.Scope;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.decide.EntryClaim;
@@ -52,19 +51,6 @@ final class EntryFinder {
     /** Returns whether an object can have an entry and yet be in no cache. */
     boolean mayMiss(KindId kind) {
         return feeds.spec().selectors().containsKey(kind);
-    }
-
-    /** Returns false once the kind's CRD has been removed, which has taken all entries with it. */
-    boolean isServed(KindId kind) {
-        try {
-            cluster.discovery().resource(kind);
-            return true;
-        } catch (ApiFailure failure) {
-            if (failure.is(ApiFailure.Meaning.UNSERVED)) {
-                return false;
-            }
-            throw failure;
-        }
     }
 
     List<StoredObject> live(EntryClaim claim) {

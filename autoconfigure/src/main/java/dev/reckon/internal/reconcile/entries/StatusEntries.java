@@ -137,7 +137,8 @@ public final class StatusEntries {
         declared.clear();
         ended = true;
         for (EntryClaim claim : claims()) {
-            if (finder.isServed(claim.key().kind())) {
+            // A CRD that has been removed has taken all entries with it.
+            if (scope.cluster().discovery().isServed(claim.key().kind())) {
                 removeUndeclared(claim, object -> true);
             }
         }
@@ -154,7 +155,8 @@ public final class StatusEntries {
         if (writer.refused().isEmpty()) {
             return null;
         }
-        long due = Collections.min(writer.refused().values(), Comparator.comparingLong(EntryWriter.Refusal::due)).due();
+        long due = Collections.min(writer.refused().values(), Comparator.comparingLong(EntryWriter.Refusal::due))
+                .due();
         return Collections.max(
                 List.of(Duration.ofNanos(due - scope.cluster().clocks().timerNanos()), Duration.ofMillis(500)));
     }
