@@ -99,4 +99,25 @@ class GalleryIT {
         assertThatThrownBy(exploration::run)
                 .hasMessageContainingAll("Without any fault, after \"", "pods/a-1", "a majority is up");
     }
+
+    @Test
+    void lossThatIsAllowedRaisesNoAlarm() {
+        var result = explore(Gallery.NamesItsClaimAfterTheImage.class)
+                .leavingOut(
+                        "copy",
+                        "restore",
+                        "pause",
+                        "replace",
+                        "rush",
+                        "edit-child",
+                        "delete-child",
+                        "spec.exposed",
+                        "spec.settings")
+                .values("spec.image", "shop:2")
+                .allowingLossOf("PersistentVolumeClaim")
+                .budget(1)
+                .run();
+
+        assertThat(result.edits()).singleElement().asString().contains("shop:2");
+    }
 }
