@@ -48,7 +48,7 @@ public final class HttpTransport implements ApiTransport {
     private final OkHttpClient sharedWatches;
     private final @Nullable SharedConnections shared;
     private final Duration watchTimeout;
-    private final RequestListener listener;
+    private final Outcomes outcomes;
     private final ApiHealth health;
     final Heartbeat heartbeat;
     private final Warnings warnings = new Warnings();
@@ -65,7 +65,7 @@ public final class HttpTransport implements ApiTransport {
             ApiHealth health,
             RequestListener listener) {
         this.builder = new Requests(client, clocks);
-        this.listener = listener;
+        this.outcomes = new Outcomes(listener, health, this::isServerReady);
         this.health = health;
         this.heartbeat = new Heartbeat(health, this::isAnswering);
         // The pings find a dead HTTP/2 connection, on which a reopened watch would be just as silent.
@@ -202,9 +202,11 @@ public final class HttpTransport implements ApiTransport {
 
     private void requireSuccess(Call call, Reply reply) {
         if (!reply.isSuccess()) {
-            throw failed(call, ApiFailure.refused(call, reply.code(), reply.retryAfter(), reply.body()));
+            ApiFailure failure = ApiFailure.refused(call, reply.code(), reply.retryAfter(), reply.body());
+            outcomes.failed(call, failure);
+            throw failure;
         }
-        succeeded(call, reply.code());
+        outcomes.succeeded(call, reply.code());
         warnings.heard(call, reply.warnings());
     }
 
@@ -213,7 +215,9 @@ public final class HttpTransport implements ApiTransport {
             // A server that has gone has left all idle connections dead, and a write would fail on each in turn.
             closeIdle();
         }
-        return failed(call, ApiFailure.unanswered(call, cause));
+        ApiFailure failure = ApiFailure.unanswered(call, cause);
+        outcomes.failed(call, failure);
+        return failure;
     }
 
     private void closeIdle() {
@@ -295,7 +299,6 @@ public final class HttpTransport implements ApiTransport {
         }
     }
 
-    /** Tells an outage from the failure of one aggregated API. */
     private boolean isServerReady() {
         try {
             sendOnce(Call.readiness().optional().within(Duration.ofSeconds(2)), ResponseBody::bytes);
@@ -303,35 +306,5 @@ public final class HttpTransport implements ApiTransport {
         } catch (ApiFailure e) {
             return false;
         }
-    }
-
-    private void succeeded(Call call, int code) {
-        listener.request(call.verb, code);
-        health.answered();
-        if (health.hasProblems()) {
-            health.clear(call.permission());
-        }
-    }
-
-    private ApiFailure failed(Call call, ApiFailure failure) {
-        listener.request(call.verb, failure.code());
-        if (call.optional) {
-            return failure;
-        } else if (failure.code() == 0
-                || ((failure.code() == 502 || failure.code() == 503) && !(call.mayBeAggregated() && isServerReady()))) {
-            health.unanswered(failure);
-            return failure;
-        }
-        health.answered();
-        // An informer reports its own lists and watches.
-        boolean own = call.verb.equals("list") || call.verb.equals("watch") || call.resource == null;
-        if (!own && (failure.is(ApiFailure.Meaning.DENIED) || failure.code() == 401)) {
-            // Without the Lease nothing runs anywhere.
-            health.report(
-                    call.permission(),
-                    failure.getMessage(),
-                    call.deadline == null && failure.code() == 403 ? call.ref.namespace() : "");
-        }
-        return failure;
     }
 }
