@@ -66,6 +66,8 @@ class AggregatorIT extends OnACluster {
             exchange.getResponseBody().write(reply);
             exchange.close();
         });
+        // The API server may open a connection and send nothing, which would block the one default thread.
+        server.setExecutor(task -> new Thread(task).start());
         server.start();
         kube.apply("""
         {apiVersion: v1, kind: Service, metadata: {name: metrics}, spec: {type: ExternalName, externalName: localhost}}
