@@ -47,7 +47,10 @@ final class HookServer implements AutoCloseable {
 
     @Override
     public void close() {
-        try (replica) {
+        // In this order, since a replica that still runs would register its hooks again.
+        try {
+            replica.close();
+        } finally {
             webhooks.unregister();
         }
     }
