@@ -32,8 +32,10 @@ import org.apache.hc.core5.io.Closer;
 
 /** One HTTP/1.1 connection of {@link DirectWrites}. One thread at a time uses it, and any thread may close it. */
 final class WriteConnection {
-    // Each unknown field draws a warning in a header of its own, and by default a reply may have only 100.
     private static final Http1Config LIMITS = Http1Config.custom()
+            // A connection has three buffers, and most writes and replies fit in this.
+            .setBufferSize(4096)
+            // Each unknown field draws a warning in a header of its own, and by default a reply may have only 100.
             .setMaxHeaderCount(10_000)
             .setMaxLineLength(256 * 1024)
             .build();
