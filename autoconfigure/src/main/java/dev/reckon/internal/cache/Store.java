@@ -29,6 +29,8 @@ final class Store {
     private static final int MOST_DEPARTED = 1024;
 
     final Scope scope;
+    // Its watch may still deliver a few events after that.
+    boolean removed;
     private Map<Ref, StoredObject> observed = new HashMap<>();
     private final Map<Ref, Ahead> ahead = new HashMap<>();
     private final PriorityQueue<Ahead> oldestFirst = new PriorityQueue<>(

@@ -62,6 +62,7 @@ final class Stores {
     }
 
     synchronized void remove(Store store) {
+        store.removed = true;
         wide.remove(store);
         warm.removeIf(each -> each.store().equals(store));
         named.remove(new Ref(store.scope.namespace(), store.scope.name()), store);
@@ -77,7 +78,7 @@ final class Stores {
      * that has just changed is likely to be read and to change again, so it is not worth packing yet.
      */
     synchronized Optional<StoredObject> cooledBy(Store store, Ref ref) {
-        if (covering(ref).contains(store)) {
+        if (!store.removed) {
             warm.add(new Warm(store, ref));
         }
         Warm oldest = warm.size() > MOST_WARM ? warm.remove() : null;

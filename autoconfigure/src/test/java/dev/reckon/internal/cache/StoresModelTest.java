@@ -20,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
@@ -283,6 +284,25 @@ class StoresModelTest {
         await().until(() -> waiter.getState() == Thread.State.TIMED_WAITING);
         stores.apply(store, written, false);
         assertThat(waiting.get()).isTrue();
+    }
+
+    @Test
+    void removedStoreIsNotHeldForPacking() {
+        stores = new Stores(Clocks.system());
+        Store removed = stores.add(new Scope("", LabelSelector.ALL, ""), listed());
+        Store kept = stores.add(new Scope("", LabelSelector.parse("value=1"), ""), listed());
+        List.of(removed, kept)
+                .forEach(store -> stores.replace(store, new ApiTransport.Listing(List.of(), "1"), 0, false, true));
+        StoredObject object = state("a", "u", 2, "0");
+        stores.apply(removed, object, false);
+
+        stores.cooledBy(removed, object.ref());
+        stores.remove(removed);
+        stores.cooledBy(removed, object.ref());
+
+        assertThat(Stream.generate(() -> stores.cooledBy(kept, new Ref("", "absent")))
+                        .limit(100))
+                .allMatch(Optional::isEmpty);
     }
 
     @Test
