@@ -87,9 +87,8 @@ public final class Leftovers {
     }
 
     Memo memo() {
-        return leftOutAt.isEmpty() && successors.isEmpty() && warning.isEmpty()
-                ? Memo.NONE
-                : new Memo(Map.copyOf(leftOutAt), Set.copyOf(successors), warning);
+        Memo memo = new Memo(Map.copyOf(leftOutAt), Set.copyOf(successors), warning);
+        return memo.equals(Memo.NONE) ? Memo.NONE : memo;
     }
 
     /** Returns the last decision on each undeclared child that the rules have looked at. */

@@ -62,10 +62,9 @@ final class Recovery {
     }
 
     ChildMemo.Searches searches() {
+        ChildMemo.Searches searches = new ChildMemo.Searches(unsearched, rehomed, listedForTeardown);
         // Most resources have none, and can share one object.
-        return unsearched.isEmpty() && !rehomed && !listedForTeardown
-                ? ChildMemo.Searches.NONE
-                : new ChildMemo.Searches(unsearched, rehomed, listedForTeardown);
+        return searches.equals(ChildMemo.Searches.NONE) ? ChildMemo.Searches.NONE : searches;
     }
 
     /** Does what has to precede the reconciler, and returns the children that were restored with the primary. */

@@ -175,8 +175,8 @@ public final class StatusEntries {
     public Memo memo() {
         Map<EntryWriter.Place, EntryWriter.Refusal> refused = new HashMap<>(ended ? Map.of() : previous.refused());
         refused.putAll(writer.refused());
-        boolean none = refused.isEmpty() && writer.rewrites().isEmpty() && uncached.isEmpty() && searched.isEmpty();
-        return none ? Memo.NONE : new Memo(refused, writer.rewrites(), uncached, searched);
+        Memo memo = new Memo(refused, writer.rewrites(), uncached, searched);
+        return memo.equals(Memo.NONE) ? Memo.NONE : memo;
     }
 
     private void removeUndeclared(EntryClaim claim, Predicate<StoredObject> mayGo) {
