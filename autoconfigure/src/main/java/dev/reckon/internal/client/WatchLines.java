@@ -21,7 +21,7 @@ record WatchLines(KindId kind, Call call, ApiHealth health) {
         }
         String type = Span.textOf(event.get("type"));
         if (type.equals("ERROR")) {
-            String code = Span.textOf(object.members().get("code"));
+            String code = Span.textOf(object.member("code"));
             throw ApiFailure.refused(
                     call,
                     code.matches("\\d{3}") ? Integer.parseInt(code) : 500,
@@ -31,9 +31,7 @@ record WatchLines(KindId kind, Call call, ApiHealth health) {
             // An idle operator sends no requests, so a bookmark is its only sign that an outage is over.
             health.answered();
             return new WatchStream.Event(
-                    null,
-                    false,
-                    Span.textOf(Span.membersOf(object.members().get("metadata")).get("resourceVersion")));
+                    null, false, Span.textOf(Span.memberOf(object.member("metadata"), "resourceVersion")));
         }
         StoredObject stored = Echoed.read(kind, object);
         return new WatchStream.Event(stored, type.equals("DELETED"), stored.version());

@@ -169,7 +169,7 @@ final class LiveWriter implements ObjectWriter {
                             means == Means.EVICT
                                     ? Call.evict(resource(base.kind()), base.ref(), options)
                                     : Call.delete(resource(base.kind()), base.ref(), options),
-                            reply -> Span.textOf(reply.members().get("kind")).equals("Status")
+                            reply -> Span.textOf(reply.member("kind")).equals("Status")
                                     ? Optional.<StoredObject>empty()
                                     : Optional.of(StoredObject.of(base.kind(), reply)))
                     .orElse(null);

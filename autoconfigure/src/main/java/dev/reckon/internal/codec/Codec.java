@@ -121,7 +121,7 @@ public final class Codec {
 
         @Nullable
         JsonElement ofStatus(String field) {
-            Span found = Span.membersOf(object.members().get("status")).get(field);
+            Span found = Span.memberOf(object.member("status"), field);
             return found == null ? null : found.tree();
         }
     }

@@ -1,6 +1,7 @@
 package dev.reckon.internal.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParseException;
@@ -21,8 +22,8 @@ public final class Span {
     final byte[] bytes;
     final int start;
     final int end;
-    // Where the member's key starts, if this is the value of one.
-    private int keyStart;
+    // The member's key, if this is the value of one.
+    private @Nullable Span key;
 
     private Span(byte[] bytes, int start, int end) {
         this.bytes = bytes;
@@ -45,15 +46,9 @@ public final class Span {
     /** Returns an object's members in order, without those that are null; none for any other value. */
     public Map<String, Span> members() {
         Map<String, Span> members = new LinkedHashMap<>();
-        if (startsWith('{')) {
-            for (int at = skipSeparators(start + 1); bytes[at] != '}'; ) {
-                Span key = valueAt(at);
-                Span value = valueAt(skipSeparators(key.end));
-                value.keyStart = at;
-                if (!value.startsWith('n')) {
-                    members.put(key.text(), value);
-                }
-                at = skipSeparators(value.end);
+        for (Span value = memberAfter(null); value != null; value = memberAfter(value)) {
+            if (!value.startsWith('n')) {
+                members.put(value.key(), value);
             }
         }
         return members;
@@ -61,14 +56,9 @@ public final class Span {
 
     /** Returns one of {@link #members}, and reads no further than that one. */
     public @Nullable Span member(String name) {
-        if (startsWith('{')) {
-            for (int at = skipSeparators(start + 1); bytes[at] != '}'; ) {
-                Span key = valueAt(at);
-                Span value = valueAt(skipSeparators(key.end));
-                if (key.text().equals(name)) {
-                    return value.startsWith('n') ? null : value;
-                }
-                at = skipSeparators(value.end);
+        for (Span value = memberAfter(null); value != null; value = memberAfter(value)) {
+            if (value.key().equals(name)) {
+                return value.startsWith('n') ? null : value;
             }
         }
         return null;
@@ -114,7 +104,8 @@ public final class Span {
     }
 
     public void writeWithKey(ByteArrayOutputStream out) {
-        out.write(bytes, keyStart, end - keyStart);
+        int from = requireNonNull(key).start;
+        out.write(bytes, from, end - from);
     }
 
     String json() {
@@ -125,7 +116,7 @@ public final class Span {
         return Trees.parse(json());
     }
 
-    /** Returns a hash of its bytes, which the processor computes even before the JVM has compiled anything. */
+    /** Returns a hash of its bytes. */
     public int checksum() {
         CRC32C sum = new CRC32C();
         sum.update(bytes, start, end - start);
@@ -157,6 +148,25 @@ public final class Span {
 
     private boolean startsWith(char first) {
         return start < end && bytes[start] == first;
+    }
+
+    /** Returns the value of the next member, which after null is the first. */
+    private @Nullable Span memberAfter(@Nullable Span previous) {
+        if (!isObject()) {
+            return null;
+        }
+        int at = skipSeparators(previous == null ? start + 1 : previous.end);
+        if (bytes[at] == '}') {
+            return null;
+        }
+        Span key = valueAt(at);
+        Span value = valueAt(skipSeparators(key.end));
+        value.key = key;
+        return value;
+    }
+
+    private String key() {
+        return requireNonNull(key).text();
     }
 
     private Span valueAt(int from) {

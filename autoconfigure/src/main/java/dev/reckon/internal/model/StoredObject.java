@@ -155,9 +155,7 @@ public final class StoredObject {
         for (String step : path) {
             List<Span> elements = step.startsWith("[") ? Span.elementsOf(value) : List.of();
             int index = elements.isEmpty() ? -1 : Integer.parseInt(step.substring(1, step.length() - 1));
-            value = index >= 0 && index < elements.size()
-                    ? elements.get(index)
-                    : Span.membersOf(value).get(step);
+            value = index >= 0 && index < elements.size() ? elements.get(index) : Span.memberOf(value, step);
         }
         return Digest.of(value);
     }
@@ -270,7 +268,7 @@ public final class StoredObject {
             metadata.remove("managedFields");
         }
         Span annotations = metadata.get("annotations");
-        if (annotations != null && annotations.members().containsKey(Marks.LAST_APPLIED)) {
+        if (annotations != null && annotations.member(Marks.LAST_APPLIED) != null) {
             JsonObject rest = Trees.object(annotations.tree());
             rest.remove(Marks.LAST_APPLIED);
             metadata.putAll(
@@ -304,9 +302,9 @@ public final class StoredObject {
     }
 
     private static @Nullable String markedOwner(Map<String, Span> metadata) {
-        Span owner = Span.membersOf(metadata.get("labels")).get(Marks.OWNER_UID);
+        Span owner = Span.memberOf(metadata.get("labels"), Marks.OWNER_UID);
         if (owner == null) {
-            owner = Span.membersOf(metadata.get("annotations")).get(Marks.OWNER_UID);
+            owner = Span.memberOf(metadata.get("annotations"), Marks.OWNER_UID);
         }
         return owner == null ? null : owner.text().intern();
     }
