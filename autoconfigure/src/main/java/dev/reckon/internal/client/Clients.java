@@ -10,7 +10,6 @@ import io.kubernetes.client.openapi.ApiClient;
 import io.kubernetes.client.util.ClientBuilder;
 import java.io.IOException;
 import java.net.URI;
-import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
@@ -177,8 +176,8 @@ final class Clients {
         headers.put("Impersonate-Group", texts.apply(Trees.array(user.fields(), "as-groups")));
         Trees.object(user.fields(), "as-user-extra")
                 .asMap()
-                .forEach((key, values) -> headers.put(
-                        "Impersonate-Extra-" + URLEncoder.encode(key, UTF_8).replace("+", "%20"), texts.apply(values)));
+                .forEach((key, values) ->
+                        headers.put("Impersonate-Extra-" + Resource.escaped(key), texts.apply(values)));
         headers.values().removeIf(values -> values.stream().allMatch(String::isEmpty));
         return headers;
     }

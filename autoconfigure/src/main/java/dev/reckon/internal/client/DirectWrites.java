@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class DirectWrites {
     private static final Pattern IP_ADDRESS = Pattern.compile("[\\d.]+|.*:.*");
-    private static final int MOST_IDLE = 32;
-    private static final Duration LONGEST_IDLE = Duration.ofMinutes(1);
+    static final int MOST_IDLE = 32;
+    static final Duration LONGEST_IDLE = Duration.ofMinutes(1);
     // After this long, the server or a load balancer may have closed a connection.
     private static final long TRUSTED_IDLE = Duration.ofSeconds(10).toNanos();
 

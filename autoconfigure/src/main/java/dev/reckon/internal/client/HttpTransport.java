@@ -36,7 +36,6 @@ import org.jspecify.annotations.Nullable;
 public final class HttpTransport implements ApiTransport {
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
     private static final int MOST_ATTEMPTS = 5;
-    private static final int MOST_IDLE = 32;
 
     private interface BodyReader<T> {
         T read(ResponseBody body) throws IOException;
@@ -86,7 +85,8 @@ public final class HttpTransport implements ApiTransport {
         this.requests = client.getHttpClient()
                 .newBuilder()
                 .protocols(List.of(Protocol.HTTP_1_1))
-                .connectionPool(new ConnectionPool(MOST_IDLE, 1, TimeUnit.MINUTES))
+                .connectionPool(new ConnectionPool(
+                        DirectWrites.MOST_IDLE, DirectWrites.LONGEST_IDLE.toSeconds(), TimeUnit.SECONDS))
                 .callTimeout(settings.requestTimeout())
                 .readTimeout(Duration.ZERO)
                 .writeTimeout(Duration.ZERO)

@@ -54,7 +54,6 @@ final class Requests {
 
     private Template renew(Call call) {
         try {
-            Map<String, String> headers = new HashMap<>(Map.of("Accept", "application/json"));
             Request request = client.buildRequest(
                     null,
                     "/",
@@ -62,7 +61,7 @@ final class Requests {
                     List.of(),
                     List.of(),
                     null,
-                    headers,
+                    new HashMap<>(),
                     new HashMap<>(),
                     Map.of(),
                     AUTHENTICATIONS,
