@@ -25,6 +25,7 @@ record Options(
             "pool",
             "secrets",
             "churn",
+            "edits",
             "names",
             "namespaces",
             "relist",

@@ -20,6 +20,7 @@ abstract class Scale {
             case "pool" -> new ManyPods(options);
             case "secrets" -> new UnrelatedSecrets(options);
             case "churn" -> new Churn(options);
+            case "edits" -> new ManyEdits(options);
             case "names" -> new ManyNames(options);
             case "namespaces" -> new ManyNamespaces(options);
             case "relist" -> new LargeObjects(options);
