@@ -92,6 +92,11 @@ public final class ReckonAutoConfiguration {
         return new EngineLifecycle(engine, beans, environment);
     }
 
+    @Bean
+    HeapTrimmer reckonHeapTrimmer(ReckonProperties properties) {
+        return new HeapTrimmer(properties.trimHeap(), Runtime.getRuntime()::totalMemory, System::gc);
+    }
+
     /** In a plan, every client is guarded before any bean can use it. */
     @Bean
     static BeanPostProcessor reckonDryRuns(Environment environment) {

@@ -40,6 +40,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param shutdownTimeout Time that running passes get to end at shutdown.
  * @param failFast Whether start-up fails when a CRD, a permission or the API server is missing, instead of waiting for
  *     it.
+ * @param trimHeap Whether to ask for a full garbage collection whenever the heap has grown by a quarter.
  * @param recordKey Key that signs what is remembered of each resource. By default one is made, in a Secret.
  * @param trustedRecords UIDs of the resources whose records count at this start with no signature, or all.
  * @param reconcilers Overrides by reconciler name.
@@ -67,6 +68,7 @@ record ReckonProperties(
         @DefaultValue("70s") Duration watchTimeout,
         @DefaultValue("20s") Duration shutdownTimeout,
         @DefaultValue("false") boolean failFast,
+        @DefaultValue("false") boolean trimHeap,
         @DefaultValue("") String recordKey,
         @DefaultValue List<String> trustedRecords,
         @DefaultValue Events events,

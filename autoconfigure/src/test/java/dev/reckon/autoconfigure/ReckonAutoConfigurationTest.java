@@ -93,6 +93,15 @@ class ReckonAutoConfigurationTest {
                                 .forEach(((BeanDefinitionRegistry) beans)::removeBeanDefinition)));
     }
 
+    @Test
+    void heapIsTrimmedOnlyOnRequest() {
+        runner.run(context ->
+                assertThat(context.getBean(HeapTrimmer.class).isRunning()).isFalse());
+        runner.withPropertyValues("reckon.trim-heap=true")
+                .run(context -> assertThat(context.getBean(HeapTrimmer.class).isRunning())
+                        .isTrue());
+    }
+
     private Path kubeconfig(String cluster, String user) throws IOException {
         return Files.writeString(
                 Files.createTempFile(folder, "config", ""),
