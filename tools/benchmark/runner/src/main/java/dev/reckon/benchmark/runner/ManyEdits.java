@@ -19,8 +19,7 @@ final class ManyEdits extends Scale {
             Pages.create(lab, 0, pages);
             try (Run run = lab.start(options.reckon(), "page", "edits", "1g")) {
                 Pages.awaitReady(lab, run, run.audit(), pages);
-                double[] peaks = new double[2];
-                for (int round = 0; round < ROUNDS; round++) {
+                for (int round = 1; round <= ROUNDS; round++) {
                     Audit audit = lab.audit();
                     for (int index = 0; index < pages; index++) {
                         String html = Pages.html(round + " " + index, BYTES);
@@ -31,21 +30,20 @@ final class ManyEdits extends Scale {
                                         "{\"spec\":{\"html\":\"" + html + "\"}}");
                     }
                     run.await("a round's status writes", Duration.ofMillis(100), () -> audit.statusWrites() >= pages);
-                    int half = 2 * round / ROUNDS;
-                    peaks[half] = Math.max(peaks[half], run.residentBytes() / (1 << 20));
+                    if (round == ROUNDS / 2 || round == ROUNDS) {
+                        add(round == ROUNDS ? "late" : "early", run.peakResidentBytes() / (1 << 20));
+                    }
                 }
-                add("early", peaks[0]);
-                add("late", peaks[1]);
             }
         }
     }
 
     @Override
     void report() {
-        String edits = count(ROUNDS / 2 * options.pages()) + " edits";
-        row("highest resident memory in the first " + edits, figures.text("early", 0, "MB"), "", "");
+        int edits = ROUNDS * options.pages();
+        row("peak resident memory by " + count(edits / 2) + " edits", figures.text("early", 0, "MB"), "", "");
         row(
-                "and in the next " + edits,
+                "and by " + count(edits),
                 figures.text("late", 0, "MB"),
                 "≤ 1.15 ×",
                 Table.ratio(figures.median("late"), figures.median("early"), 1.15));

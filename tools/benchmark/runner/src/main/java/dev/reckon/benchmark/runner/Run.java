@@ -102,9 +102,18 @@ final class Run implements AutoCloseable {
 
     /** The resident set, mapped files included. It needs Linux. */
     double residentBytes() {
+        return memory("VmRSS");
+    }
+
+    /** The most that it has had resident so far. */
+    double peakResidentBytes() {
+        return memory("VmHWM");
+    }
+
+    private double memory(String field) {
         return read(Path.of("/proc", "" + process.pid(), "status"))
                 .lines()
-                .filter(line -> line.startsWith("VmRSS"))
+                .filter(line -> line.startsWith(field))
                 .mapToDouble(line -> 1024.0 * Long.parseLong(line.replaceAll("\\D", "")))
                 .sum();
     }
