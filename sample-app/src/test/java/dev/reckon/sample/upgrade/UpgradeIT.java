@@ -24,7 +24,7 @@ import org.springframework.core.io.ClassPathResource;
 /** Today's engine on the very objects that a release left, UIDs and field managers included. */
 class UpgradeIT {
     @ParameterizedTest
-    @ValueSource(strings = {"format-1.jsonl", "format-2.jsonl"})
+    @ValueSource(strings = {"format-1.jsonl", "format-2.jsonl", "format-3.jsonl"})
     void objectsOfAReleaseAreTakenOverWithNoWriteThenPrunedAndTornDownInOrder(String fixture) throws Exception {
         try (ControlPlane plane = ControlPlane.start();
                 FaultProxy proxy = FaultProxy.start(plane)) {
