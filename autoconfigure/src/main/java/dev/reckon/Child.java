@@ -23,10 +23,7 @@ public interface Child<T extends KubernetesObject> {
      */
     Optional<T> get();
 
-    /**
-     * Returns whether it is ready. With inferred pruning, a pass that finds a child not ready prunes nothing, as it may
-     * return early.
-     */
+    /** Returns whether it is ready. */
     boolean isReady();
 
     /**

@@ -20,10 +20,7 @@ public enum ChildOption {
      * Pods and claims, and a Pod is evicted. A child that holds data also needs {@link #DISCARD_DATA}.
      */
     RECREATE,
-    /**
-     * The child is pruned although it may hold data, such as a claim, or is a Job that is still running. With inferred
-     * pruning, it is also pruned although it may still be in use.
-     */
+    /** The child is pruned although it may hold data, such as a claim, or is a Job that is still running. */
     PRUNE,
     /**
      * The child is not updated while anything that it comes {@linkplain Children#after after} is not ready.

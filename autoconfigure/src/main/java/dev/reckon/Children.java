@@ -9,8 +9,8 @@ import java.util.function.Supplier;
 
 /**
  * Declares the children that a primary should have. Reckon creates a declared child, mends it when it drifts, and
- * deletes it with the primary. One that is no longer declared is {@linkplain Pruning pruned}. The primary is ready when
- * all its declared children are.
+ * deletes it with the primary. One that is no longer declared is deleted by {@link Pass#prune}. The primary is ready
+ * when all its declared children are.
  *
  * <pre>{@code
  * var claim = pass.after(volume).apply(db.name() + "-data", Manifests.claim(db, volume.name()));

@@ -40,10 +40,9 @@ public @interface Operator {
     Class<? extends KubernetesObject>[] owns() default {};
 
     /**
-     * When the children go that a pass no longer declares. Choose {@link Pruning#EXPLICIT} and call {@link Pass#prune},
-     * so that an early return deletes nothing.
+     * What becomes of the children that a pass no longer declares. By default, only {@link Pass#prune} deletes them.
      */
-    Pruning pruning() default Pruning.INFERRED;
+    Pruning pruning() default Pruning.EXPLICIT;
 
     /** The kinds that it only reads. */
     Class<? extends KubernetesObject>[] reads() default {};

@@ -139,7 +139,7 @@ public interface Pass extends Cluster, Children {
     /**
      * Says that this pass has declared every child and status entry that the primary should have. When the pass ends,
      * Reckon deletes the others. So reads in {@code reconcile} still find them, and those in {@link Reconciler#observe
-     * observe} do not. Call it after the last declaration. It needs {@link Pruning#EXPLICIT}.
+     * observe} do not. Call it after the last declaration.
      *
      * <p>Nothing is deleted if the pass fails, or if a list that it read left out an object that does not fit its
      * class. A child also stays if it holds data, or while a child that may replace it is not ready.

@@ -1,7 +1,7 @@
 package dev.reckon;
 
 /**
- * How Reckon knows that a child which a pass has not declared may be deleted; see {@link Operator#pruning}.
+ * What becomes of the children that a pass no longer declares; see {@link Operator#pruning}.
  *
  * <pre>{@code
  * pass.after(claim, secret).apply(db.name(), Manifests.statefulSet(db, image, claim.name(), secret.name()));
@@ -10,10 +10,10 @@ package dev.reckon;
  */
 public enum Pruning {
     /**
-     * Any pass that succeeds prunes, unless something suggests that it returned early. Not every early return can be
-     * told from a decision to drop the remaining children.
+     * They are deleted by a pass that calls {@link Pass#prune}, so an early return deletes nothing. A pass that leaves
+     * one out and does not make that call raises a Warning.
      */
-    INFERRED,
-    /** Only a pass that calls {@link Pass#prune} prunes, so an early return deletes nothing. Prefer this. */
-    EXPLICIT
+    EXPLICIT,
+    /** They stay until their primary goes, with no Warning. A call of {@link Pass#prune} is an error. */
+    NEVER
 }

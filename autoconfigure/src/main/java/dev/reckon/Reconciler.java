@@ -11,6 +11,7 @@ import io.kubernetes.client.common.KubernetesObject;
  *     @Override
  *     public void reconcile(Site site, Pass pass) {
  *         pass.apply(site.name() + "-theme", new V1ConfigMap().putDataItem("name", site.spec().theme()));
+ *         pass.prune();
  *     }
  * }
  * }</pre>

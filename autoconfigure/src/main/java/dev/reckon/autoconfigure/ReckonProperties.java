@@ -26,8 +26,6 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param workers Passes that each reconciler may run at once.
  * @param passTimeout Time after which a pass is interrupted and may write no more.
  * @param resync Time between passes for a resource that nothing else wakes.
- * @param pruneDelay With inferred pruning, time for which a child that runs Pods is kept once a pass that calls
- *     requeueAfter has left it out.
  * @param backoffInitial Delay before the first retry of a failed pass.
  * @param backoffMax Longest delay between retries.
  * @param retriesPerSecond Retries a second after a reconciler's own exceptions, for all its resources. 0 is no limit.
@@ -56,7 +54,7 @@ record ReckonProperties(
         @DefaultValue("8") int workers,
         @DefaultValue("5m") Duration passTimeout,
         @DefaultValue("10h") Duration resync,
-        @DefaultValue("10m") Duration pruneDelay,
+
         @DefaultValue("5ms") Duration backoffInitial,
         @DefaultValue("5m") Duration backoffMax,
         @DefaultValue("10") double retriesPerSecond,

@@ -79,7 +79,6 @@ final class SettingsResolver {
                 time("request-timeout", properties.requestTimeout(), LONGEST_TIMEOUT),
                 time("watch-timeout", properties.watchTimeout(), LONGEST_TIMEOUT),
                 time("shutdown-timeout", properties.shutdownTimeout(), YEAR),
-                properties.pruneDelay().isZero() ? Duration.ZERO : time("prune-delay", properties.pruneDelay(), YEAR),
                 properties.restarts().maxConcurrent() == 0
                         ? 0
                         : count("restarts.max-concurrent", properties.restarts().maxConcurrent(), 1_000_000),

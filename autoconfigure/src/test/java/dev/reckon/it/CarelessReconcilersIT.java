@@ -106,6 +106,7 @@ class CarelessReconcilersIT extends OnACluster {
         } catch (RuntimeException e) {
             widget.status(new Widget.Status("something went wrong", 0));
         }
+        pass.prune();
     }
 
     private Set<String> wanted(List<Line> program) {
@@ -155,16 +156,13 @@ class CarelessReconcilersIT extends OnACluster {
         List<Line> program = program(random);
         proxy.always(request -> request.is("delete", "configmaps")).before(request -> checkDeletion(request.name()));
         input(true);
-        App app = run((widget, pass) -> reconcile(program, widget, pass));
+        App app = runAsWritten((widget, pass) -> reconcile(program, widget, pass));
         widget("a", "{count: 0, text: 'true'}");
         converge(program);
         for (int move = 0; move < MOVES; move++) {
             List<Json> children = kube.list("configmaps");
             switch (random.nextInt(10)) {
                 case 0, 1 -> {
-                    // An edit that comes together with a pause looks like one that leaves no child, so the pause is
-                    // seen first.
-                    awaitPass(app);
                     Set<String> before = wanted(program);
                     version += random.nextInt(2);
                     extras = random.nextBoolean();

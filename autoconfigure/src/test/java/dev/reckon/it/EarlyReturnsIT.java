@@ -10,9 +10,6 @@ import dev.reckon.TerminalException;
 import dev.reckon.testkit.Request;
 import dev.reckon.testkit.WorkloadSimulator;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
-import io.kubernetes.client.openapi.models.V1Deployment;
-import io.kubernetes.client.openapi.models.V1Pod;
-import io.kubernetes.client.openapi.models.V1Service;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -21,15 +18,15 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** A reconciler that returns early must not lose its children, whether it says when to prune or Reckon infers that. */
+/** A reconciler that returns early must not lose its children. */
 class EarlyReturnsIT extends OnACluster {
-    @Operator(
-            owns = {V1ConfigMap.class, V1Service.class, V1Deployment.class, V1Pod.class},
-            pruning = Pruning.EXPLICIT)
-    static class Explicit extends Scripted<Widget> {}
+    @Operator(owns = V1ConfigMap.class, pruning = Pruning.NEVER)
+    static class Keeping extends Scripted<Widget> {}
+
+    @Operator
+    static class Childless extends Scripted<Widget> {}
 
     private WorkloadSimulator nodes;
 
@@ -38,27 +35,19 @@ class EarlyReturnsIT extends OnACluster {
         nodes = closing(new WorkloadSimulator(kube));
     }
 
-    private App run(Pruning pruning, Reconciler<Widget> logic) {
-        Scripted<Widget> operator = pruning == Pruning.EXPLICIT ? new Explicit() : script;
-        operator.logic = logic;
-        return start(operator);
-    }
-
-    private static void application(Pruning pruning, Pass pass) {
+    private static void application(Pass pass) {
         pass.apply(Manifests.deployment("app", ""));
         pass.apply(Manifests.service("app"));
-        if (pruning == Pruning.EXPLICIT) {
-            pass.prune();
-        }
+        pass.prune();
     }
 
-    private static Reconciler<Widget> waitsForABuild(Pruning pruning) {
+    private static Reconciler<Widget> waitsForABuild() {
         return (widget, pass) -> {
             if (widget.spec().text().equals("unbuilt")) {
                 pass.requeueAfter(Duration.ofHours(1));
                 return;
             }
-            application(pruning, pass);
+            application(pass);
         };
     }
 
@@ -66,52 +55,31 @@ class EarlyReturnsIT extends OnACluster {
         return proxy.requests(request -> request.verb().equals("delete"));
     }
 
-    @ParameterizedTest
-    @EnumSource(Pruning.class)
-    void returnAfterRequeueAfterKeepsWhatRunsAndIsNotReady(Pruning pruning) {
+    @Test
+    void returnAfterRequeueAfterKeepsWhatRunsAndIsNotReady() {
         nodes.automatic();
-        run(pruning, waitsForABuild(pruning));
+        runAsWritten(waitsForABuild());
         readyWidget("a", "{text: built}");
 
         edit("a", "{text: unbuilt}");
 
         awaitNotReady("a", "Deployment " + namespace + "/app");
-        assertThat(awaitEvent("ChildLeftOut"))
-                .contains(pruning == Pruning.EXPLICIT ? "pass.prune()" : "reckon.prune-delay");
+        assertThat(awaitEvent("ChildLeftOut")).contains("pass.prune()");
         edit("a", "{text: built}");
         kube.awaitReady("widgets", "a");
         assertThat(deletions()).isEmpty();
     }
 
     @Test
-    void childThatStaysLeftOutGoesAfterTheDelayAlsoAcrossARestart() {
+    void returnAfterSettingADefaultKeepsTheChildrenAndGetsAnotherPass() {
         nodes.automatic();
-        App first = run(waitsForABuild(Pruning.INFERRED));
-        readyWidget("a", "{text: built}");
-        edit("a", "{text: unbuilt}");
-        awaitNotReady("a", "reckon.prune-delay");
-        first.close();
-
-        properties.put("reckon.prune-delay", "300ms");
-        start(script);
-
-        kube.awaitGone("deployments", "app");
-        kube.awaitGone("services", "app");
-        assertThat(kube.awaitReady("widgets", "a").condition("ChildrenKept").exists())
-                .isFalse();
-    }
-
-    @ParameterizedTest
-    @EnumSource(Pruning.class)
-    void returnAfterSettingADefaultKeepsTheChildrenAndGetsAnotherPass(Pruning pruning) {
-        nodes.automatic();
-        run(pruning, (widget, pass) -> {
+        runAsWritten((widget, pass) -> {
             if (widget.spec().text() == null) {
                 widget.spec(new Widget.Spec("default", 0, null, null));
                 return;
             }
             pass.apply("text", data(widget.spec().text()));
-            application(pruning, pass);
+            application(pass);
         });
         readyWidget("a", "{text: given}");
 
@@ -123,17 +91,15 @@ class EarlyReturnsIT extends OnACluster {
     }
 
     @ParameterizedTest
-    @CsvSource({"INFERRED, pass", "EXPLICIT, pass", "INFERRED, bean"})
-    void childOfAnObjectThatStopsFittingItsClassStaysAndTheObjectIsNamed(Pruning pruning, String via) {
+    @ValueSource(strings = {"pass", "bean"})
+    void childOfAnObjectThatStopsFittingItsClassStaysAndTheObjectIsNamed(String via) {
         AtomicReference<App> app = new AtomicReference<>();
-        app.set(run(pruning, (widget, pass) -> {
+        app.set(runAsWritten((widget, pass) -> {
             if (widget.name().equals("a")) {
                 (via.equals("pass") ? pass : app.get().cluster())
                         .list(Widget.class)
                         .forEach(each -> pass.apply("for-" + each.name(), data("1")));
-                if (pruning == Pruning.EXPLICIT) {
-                    pass.prune();
-                }
+                pass.prune();
             }
         }));
         readyWidget("b", "{count: 1}");
@@ -155,8 +121,7 @@ class EarlyReturnsIT extends OnACluster {
 
     @Test
     void forgottenCallLeavesTheChildAndShowsTheCure() {
-        App app =
-                run(Pruning.EXPLICIT, (widget, pass) -> pass.apply(widget.spec().text(), data("1")));
+        App app = runAsWritten((widget, pass) -> pass.apply(widget.spec().text(), data("1")));
         readyWidget("a", "{text: one}");
 
         edit("a", "{text: two}");
@@ -169,7 +134,7 @@ class EarlyReturnsIT extends OnACluster {
 
     @Test
     void callPrunesAlthoughThePassWaitsButNotIfItFails() {
-        run(Pruning.EXPLICIT, (widget, pass) -> {
+        runAsWritten((widget, pass) -> {
             pass.apply(widget.spec().text(), data("1"));
             pass.prune();
             pass.waitFor("something else");
@@ -190,7 +155,7 @@ class EarlyReturnsIT extends OnACluster {
 
     @Test
     void renamedWorkloadStaysUntilItsSuccessorIsReady() {
-        App app = run(Pruning.EXPLICIT, (widget, pass) -> {
+        App app = runAsWritten((widget, pass) -> {
             pass.apply(Manifests.deployment(widget.spec().text(), ""));
             pass.prune();
         });
@@ -207,11 +172,54 @@ class EarlyReturnsIT extends OnACluster {
     }
 
     @Test
-    void callWithInferredPruningIsAnErrorThatNamesTheCure() {
-        run((widget, pass) -> pass.prune());
-        widget("a", "{}");
+    void returnForAPauseInTheSpecKeepsTheChildren() {
+        nodes.automatic();
+        runAsWritten((widget, pass) -> {
+            if (widget.spec().text().equals("paused")) {
+                return;
+            }
+            application(pass);
+        });
+        readyWidget("a", "{text: running}");
 
-        assertThat(awaitNotReady("a", "prune()").text("message")).contains("pruning = Pruning.EXPLICIT");
+        edit("a", "{text: paused}");
+
+        assertThat(awaitEvent("ChildLeftOut")).contains("Call pass.prune()");
+        kube.awaitReady("widgets", "a");
+        assertThat(deletions()).isEmpty();
+    }
+
+    @Test
+    void reconcilerThatNeverPrunesKeepsItsLeftoversWithNoWarningAndMayNotAsk() {
+        Keeping operator = new Keeping();
+        operator.prunes = false;
+        operator.logic = (widget, pass) -> pass.apply(widget.spec().text(), data("1"));
+        App app = start(operator);
+        readyWidget("a", "{text: one}");
+
+        edit("a", "{text: two}");
+        kube.awaitReady("widgets", "a");
+        eventually(() -> assertThat(childMessage(app, "a", "one")).contains("Pruning.NEVER"));
+        proxy.awaitSilence(QUIET);
+        assertThat(kube.list("events")).noneMatch(event -> event.text("type").equals("Warning"));
+
+        operator.prunes = true;
+        edit("a", "{text: three}");
+        awaitNotReady("a", "Remove one of the two");
+        assertThat(names("configmaps")).containsExactly("one", "three", "two");
+    }
+
+    @Test
+    void reconcilerThatOwnsNothingChangesItsSpecInOnePassWithNoCall() {
+        Childless operator = new Childless();
+        operator.prunes = false;
+        operator.logic = (widget, pass) -> widget.spec(new Widget.Spec("default", 0, null, null));
+        start(operator);
+
+        readyWidget("a", "{}");
+
+        proxy.awaitSilence(QUIET);
+        assertThat(operator.passes).hasValue(1);
     }
 
     @Test
@@ -235,26 +243,6 @@ class EarlyReturnsIT extends OnACluster {
 
         kube.awaitGone("configmaps", "child");
         kube.awaitReady("widgets", "a");
-    }
-
-    @Test
-    void errorOfAnEarlierPassDoesNotOutlastAPassThatOnlyPauses() {
-        AtomicBoolean down = new AtomicBoolean(true);
-        run((widget, pass) -> {
-            if (!isAnnotated(widget, "hold")) {
-                pass.apply("child", data("1"));
-            } else if (down.get()) {
-                throw new IOException("cannot unregister");
-            }
-        });
-        readyWidget("a", "{}");
-        annotate("a", "hold", "x");
-        awaitNotReady("a", "cannot unregister");
-
-        down.set(false);
-
-        awaitNotReady("a", "The children are kept");
-        assertThat(names("configmaps")).containsExactly("child");
     }
 
     @Test

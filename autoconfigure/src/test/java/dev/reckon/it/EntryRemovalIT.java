@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.reckon.CustomResource;
 import dev.reckon.Kind;
 import dev.reckon.Operator;
-import dev.reckon.Pruning;
 import dev.reckon.Setup;
 import dev.reckon.testkit.Json;
 import java.util.List;
@@ -25,7 +24,6 @@ class EntryRemovalIT extends OnACluster {
 
     @Operator(
             writesStatusOf = Track.class,
-            pruning = Pruning.EXPLICIT,
             formerFinalizers = "example.com/old",
             selectors = @Operator.Selector(kind = Track.class, labels = "!hidden"))
     static class Switches extends Scripted<Widget> {

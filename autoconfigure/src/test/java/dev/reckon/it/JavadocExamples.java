@@ -20,6 +20,7 @@ final class JavadocExamples {
             pass.apply(
                     site.name() + "-theme",
                     new V1ConfigMap().putDataItem("name", site.spec().theme()));
+            pass.prune();
         }
     }
 

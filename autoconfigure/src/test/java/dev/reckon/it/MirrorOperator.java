@@ -2,7 +2,6 @@ package dev.reckon.it;
 
 import dev.reckon.Operator;
 import dev.reckon.Pass;
-import dev.reckon.Pruning;
 import dev.reckon.Reconciler;
 import dev.reckon.Ref;
 import io.kubernetes.client.openapi.models.V1Namespace;
@@ -11,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The manual's example of a built-in kind as primary. */
-@Operator(owns = V1Secret.class, reads = V1Namespace.class, pruning = Pruning.EXPLICIT)
+@Operator(owns = V1Secret.class, reads = V1Namespace.class)
 class MirrorOperator implements Reconciler<V1Secret> {
     @Override
     public void reconcile(V1Secret source, Pass pass) {

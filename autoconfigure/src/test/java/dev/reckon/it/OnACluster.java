@@ -99,6 +99,12 @@ abstract class OnACluster {
         return start(script);
     }
 
+    /** As {@link #run}, for logic that is all of {@code reconcile}, with any call of {@code prune}. */
+    App runAsWritten(Reconciler<Widget> logic) {
+        script.prunes = false;
+        return run(logic);
+    }
+
     Json widget(String name, String spec) {
         return kube.create(
                 "{apiVersion: test.reckon.dev/v1, kind: Widget, metadata: {name: " + name + "}, spec: " + spec + "}");

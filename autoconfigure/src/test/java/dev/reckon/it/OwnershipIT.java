@@ -122,7 +122,7 @@ class OwnershipIT extends OnACluster {
 
     @Test
     void passThatWaitsOrFailsPrunesNothing() {
-        run((widget, pass) -> {
+        runAsWritten((widget, pass) -> {
             switch (widget.spec().count()) {
                 case 0 -> pass.apply("child", data("1"));
                 case 1 -> pass.waitFor("godot");

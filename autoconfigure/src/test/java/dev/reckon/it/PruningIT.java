@@ -7,16 +7,13 @@ import dev.reckon.ChildOption;
 import dev.reckon.Pass;
 import dev.reckon.Reconciler;
 import dev.reckon.TerminalException;
-import dev.reckon.Untyped;
 import dev.reckon.internal.view.ChildView;
 import dev.reckon.testkit.FaultRule;
 import dev.reckon.testkit.WorkloadSimulator;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
-import io.kubernetes.client.openapi.models.V1Deployment;
 import io.kubernetes.client.openapi.models.V1ObjectMeta;
 import io.kubernetes.client.openapi.models.V1Secret;
 import java.util.List;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -103,24 +100,16 @@ class PruningIT extends OnACluster {
         assertThat(names("configmaps")).contains("second");
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"isReady", "get", "read", "owned"})
-    void returnAfterALookAtAnUnreadyChildKeepsTheRest(String look) {
-        App app = run((widget, pass) -> {
-            Child<Untyped> front = pass.apply(
-                    Manifests.deployment("proxy", "args: ['" + widget.spec().count() + "']"));
-            boolean ready = switch (look) {
-                case "isReady" -> front.isReady();
-                case "get" ->
-                    front.get()
-                            .flatMap(found -> found.get("status", "observedGeneration"))
-                            .equals(Optional.of(widget.spec().count() + 1L));
-                case "read" -> isObserved(pass.require(V1Deployment.class, "proxy"));
-                default -> isObserved(pass.owned(V1Deployment.class).get(0));
-            };
-            if (ready) {
-                pass.apply("database", data("1"));
+    @Test
+    void returnAtAnUnreadyChildKeepsTheRestWithNoWarning() {
+        App app = runAsWritten((widget, pass) -> {
+            if (!pass.apply(Manifests.deployment(
+                            "proxy", "args: ['" + widget.spec().count() + "']"))
+                    .isReady()) {
+                return;
             }
+            pass.apply("database", data("1"));
+            pass.prune();
         });
         widget("a", "{count: 0}");
         new WorkloadSimulator(kube).makeReady("deployments", "proxy");
@@ -130,13 +119,7 @@ class PruningIT extends OnACluster {
 
         awaitNotReady("a", "generation 2");
         assertKept(app, "database", "Deployment " + namespace + "/proxy");
-    }
-
-    private static boolean isObserved(V1Deployment deployment) {
-        return deployment
-                .getMetadata()
-                .getGeneration()
-                .equals(deployment.getStatus().getObservedGeneration());
+        assertThat(kube.list("events")).noneMatch(event -> event.text("reason").equals("ChildLeftOut"));
     }
 
     private static void pausable(Widget widget, Pass pass) {
@@ -147,14 +130,15 @@ class PruningIT extends OnACluster {
         for (int i = 0; i < widget.spec().count(); i++) {
             pass.apply("child" + i, data("1"));
         }
+        pass.prune();
     }
 
     @Test
-    void idlePassKeepsEverythingThroughEditsFailuresAndRestarts() {
-        App first = run(PruningIT::pausable);
+    void passThatReturnsAtOnceKeepsEverythingThroughEditsFailuresAndRestarts() {
+        App first = runAsWritten(PruningIT::pausable);
         readyWidget("a", "{count: 2}");
         annotate("a", "paused", "'true'");
-        assertKept(first, "child1", "did nothing");
+        assertKept(first, "child1", "did not call prune()");
         assertThat(kube.get("widgets", "a").isReady()).isTrue();
         script.logic = (widget, pass) -> {
             throw new TerminalException("broken");
@@ -163,13 +147,12 @@ class PruningIT extends OnACluster {
         awaitNotReady("a", "broken");
         first.close();
         edit("a", "{count: 1}");
-        App second = run(PruningIT::pausable);
-        assertKept(second, "child1", "did nothing");
-        assertThat(kube.get("widgets", "a").number("status.observedGeneration")).isEqualTo(1);
+        App second = runAsWritten(PruningIT::pausable);
+        assertKept(second, "child1", "did not call prune()");
 
         annotate("a", "paused", "null");
 
-        assertThat(kube.awaitReady("widgets", "a").list("status.conditions")).hasSize(1);
+        kube.awaitGone("configmaps", "child1");
         assertThat(names("configmaps")).containsExactly("child0");
     }
 
@@ -230,7 +213,7 @@ class PruningIT extends OnACluster {
     }
 
     @Test
-    void unrelatedCrashHoldsNothingAndPruneOverridesALook() {
+    void unrelatedCrashHoldsNothing() {
         run((widget, pass) -> {
             Child<?> web = pass.after(pass.apply("cfg", data("1"))).apply(Manifests.deployment("web", ""));
             if (widget.spec().count() < 1) {

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reckon.Operator;
 import dev.reckon.Pass;
-import dev.reckon.Pruning;
 import dev.reckon.Ref;
 import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.view.State;
@@ -23,7 +22,7 @@ class RollIT extends OnACluster {
     @Operator(owns = V1Pod.class, plannable = true)
     static class Members extends Scripted<Widget> {}
 
-    @Operator(owns = V1Pod.class, pruning = Pruning.EXPLICIT)
+    @Operator(owns = V1Pod.class)
     static class Explicit extends Scripted<Widget> {}
 
     private WorkloadSimulator nodes;

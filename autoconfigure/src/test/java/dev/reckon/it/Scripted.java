@@ -11,12 +11,17 @@ import java.util.function.Consumer;
 abstract class Scripted<T extends KubernetesObject> implements Reconciler<T> {
     volatile Reconciler<T> logic = (resource, pass) -> {};
     volatile Consumer<Setup> arrangements = setup -> {};
+    // Whether prune() follows the logic. A test of early returns turns that off, and makes the call itself.
+    volatile boolean prunes = true;
     final AtomicInteger passes = new AtomicInteger();
 
     @Override
     public void reconcile(T resource, Pass pass) throws Exception {
         passes.incrementAndGet();
         logic.reconcile(resource, pass);
+        if (prunes) {
+            pass.prune();
+        }
     }
 
     @Override

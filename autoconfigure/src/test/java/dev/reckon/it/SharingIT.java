@@ -7,7 +7,6 @@ import dev.reckon.Cluster;
 import dev.reckon.CustomResource;
 import dev.reckon.Kind;
 import dev.reckon.Operator;
-import dev.reckon.Pruning;
 import dev.reckon.internal.view.State;
 import dev.reckon.testkit.FaultRule;
 import dev.reckon.testkit.Json;
@@ -36,7 +35,7 @@ class SharingIT extends OnACluster {
         record Parent(String controller, String router) {}
     }
 
-    @Operator(owns = V1ConfigMap.class, writesStatusOf = Lane.class, pruning = Pruning.EXPLICIT)
+    @Operator(owns = V1ConfigMap.class, writesStatusOf = Lane.class)
     static class Routers extends Scripted<Widget> {
         volatile Function<Widget, Map<String, ?>> key = widget -> Map.of("controller", "us", "router", widget.name());
 
@@ -72,7 +71,6 @@ class SharingIT extends OnACluster {
             name = "routers",
             owns = V1ConfigMap.class,
             writesStatusOf = Lane.class,
-            pruning = Pruning.EXPLICIT,
             selectors = @Operator.Selector(kind = Lane.class, labels = "!hidden"))
     static class SelectiveRouters extends Routers {}
 

@@ -3,7 +3,6 @@ package dev.reckon.it;
 import dev.reckon.Child;
 import dev.reckon.Operator;
 import dev.reckon.Pass;
-import dev.reckon.Pruning;
 import dev.reckon.Reconciler;
 import dev.reckon.Resources;
 import dev.reckon.Roll;
@@ -13,9 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The manual's example of a roll. */
-@Operator(
-        owns = {V1PersistentVolumeClaim.class, V1Pod.class},
-        pruning = Pruning.EXPLICIT)
+@Operator(owns = {V1PersistentVolumeClaim.class, V1Pod.class})
 class StoreOperator implements Reconciler<Widget> {
     @Override
     public void reconcile(Widget store, Pass pass) {

@@ -7,7 +7,6 @@ import dev.reckon.CustomResource;
 import dev.reckon.Kind;
 import dev.reckon.Operator;
 import dev.reckon.Pass;
-import dev.reckon.Pruning;
 import dev.reckon.Reconciler;
 import io.kubernetes.client.custom.Quantity;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
@@ -60,7 +59,7 @@ final class Gallery {
                                 .spec(pod(shop))));
     }
 
-    @Operator(owns = V1ConfigMap.class, pruning = Pruning.EXPLICIT)
+    @Operator(owns = V1ConfigMap.class)
     static class ForgetsToPrune implements Reconciler<Shop> {
         @Override
         public void reconcile(Shop shop, Pass pass) {

@@ -7,7 +7,6 @@ import org.jspecify.annotations.Nullable;
  * What the rules for pruning know of a child that the pass has declared.
  *
  * @param existing null if it does not exist
- * @param lookedAt whether the reconciler read it, or asked whether it is ready
  * @param held whether it exists, and may differ from its declaration until a need is ready
  * @param upToDate whether this pass has built it, and what exists is what was built
  * @param successor whether it was created by a pass that left out another child of its kind
@@ -16,7 +15,7 @@ public record Declared(
         ObjectKey key,
         Standing standing,
         @Nullable Existing existing,
-        boolean lookedAt,
+
         boolean held,
         boolean upToDate,
         boolean successor) {

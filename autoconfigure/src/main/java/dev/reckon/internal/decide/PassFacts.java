@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  * @param saidPrune whether the reconciler called {@code prune}
  * @param failed whether a call on the pass threw
  * @param waitingFor what it gave to {@code waitFor}, if it called that
- * @param idle whether it did nothing, although the spec had not changed since a pass that did something
  * @param requeued whether it called {@code requeueAfter}
  * @param changedSpec whether the spec is no longer the one that it began with
  * @param unfit an object that one of its lists left out because it does not fit its class, if there is one
@@ -20,12 +19,13 @@ public record PassFacts(
         boolean saidPrune,
         boolean failed,
         @Nullable String waitingFor,
-        boolean idle,
+
         boolean requeued,
         boolean changedSpec,
         @Nullable ObjectKey unfit) {
 
-    PassFacts withoutUnfit() {
-        return new PassFacts(pruning, saidPrune, failed, waitingFor, idle, requeued, changedSpec, null);
+    /** Returns whether the reconciler has declared all that it wants, as far as its lists showed it. */
+    public boolean ranToItsEnd() {
+        return saidPrune && !failed;
     }
 }

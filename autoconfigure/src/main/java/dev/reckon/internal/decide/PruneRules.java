@@ -1,7 +1,6 @@
 package dev.reckon.internal.decide;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.reckon.Pruning;
 import dev.reckon.internal.model.ObjectKey;
@@ -14,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,21 +25,16 @@ public final class PruneRules {
     public enum Doubt implements Reason.Code {
         FAILED("a call on the pass threw, so the reconciler may not have got as far as declaring it"),
         UNFIT("a list that the pass read left out %s, which does not fit its class. Correct that object or the class"),
+        NEVER("the reconciler has Pruning.NEVER"),
+        WAITS("the pass waits for %s, and did not call prune()"),
+        CHILD_NOT_READY("%s is not ready, and the pass did not call prune()"),
         NOT_ASKED("the pass did not call prune(). Call pass.prune() after the last declaration to let it go"),
         SUCCESSOR_FAILED("%s has failed, and may have been meant to replace it"),
         SUCCESSOR_MISSING("%s is not created yet, and may be meant to replace it"),
         SUCCESSOR_NOT_READY("%s is not ready yet, and may be meant to replace it"),
         USER_HELD("%s came after it, and is held back"),
         USER_ROLLING_OUT("%s came after it, and has not finished rolling out"),
-        USER_KEPT("%s came after it, and is kept"),
-
-        // The rest are signs that the pass returned early. A call of prune() overrides them.
-        WAITS("the pass waits for %s"),
-        CHANGED_SPEC("the spec changed during the pass, which may have returned early"),
-        IDLE("the last pass did nothing, although the spec had not changed"),
-        LOOKED("the pass looked at %s, which is not ready, and may have returned early"),
-        REQUEUED("the pass called requeueAfter and left out %s, so it may have returned early. It goes after"
-                + " reckon.prune-delay unless a pass declares it. To avoid the guess, use Pruning.EXPLICIT");
+        USER_KEPT("%s came after it, and is kept");
 
         private final String clause;
 
@@ -65,30 +58,14 @@ public final class PruneRules {
         this.declared = declared;
     }
 
-    /** Returns whether nothing suggests that the pass ended before its last declaration. */
-    public boolean isComplete() {
-        return veto() == null && suspicion() == null;
-    }
-
-    /** As {@link #isComplete}, whatever the pass's lists have left out. */
-    public boolean ranToItsEnd() {
-        return new PruneRules(gate, pass.withoutUnfit(), declared).isComplete();
-    }
-
     /**
      * Returns a decision for each leftover, in the order in which they are to be carried out.
      *
      * @param undeclared the existing children that the pass has not declared. Those made by {@code create} are never
      *     pruned, and get a decision only if their owner reference has to go.
-     * @param overdue those that have been left out for longer than {@code reckon.prune-delay}
+     * @param rolling the former members of rolls, each with why its roll holds it back if it does
      */
-    public Map<ObjectKey, Decision> decide(List<Existing> undeclared, Set<ObjectKey> overdue) {
-        return decide(undeclared, overdue, Map.of());
-    }
-
-    /** As {@link #decide(List, Set)}, with the former members of rolls, and why its roll holds each back if it does. */
-    public Map<ObjectKey, Decision> decide(
-            List<Existing> undeclared, Set<ObjectKey> overdue, Map<ObjectKey, Optional<Reason>> rolling) {
+    public Map<ObjectKey, Decision> decide(List<Existing> undeclared, Map<ObjectKey, Optional<Reason>> rolling) {
         List<Existing> all = new ArrayList<>(undeclared);
         declared.stream().map(Declared::existing).filter(Objects::nonNull).forEach(all::add);
         Dependencies dependencies = new Dependencies(all);
@@ -111,7 +88,7 @@ public final class PruneRules {
                                         dependencies.keptUserOf(child))));
             }
         }
-        doubts(leftovers, decisions, dependencies, overdue, rolling)
+        doubts(leftovers, decisions, dependencies, rolling)
                 .forEach((key, doubt) -> decisions.put(key, new Decision.Hold(doubt)));
         RemovalOrder.sequence(leftovers, dependencies, decisions);
         return decisions;
@@ -122,7 +99,6 @@ public final class PruneRules {
             List<Existing> leftovers,
             Map<ObjectKey, Decision> judged,
             Dependencies dependencies,
-            Set<ObjectKey> overdue,
             Map<ObjectKey, Optional<Reason>> rolling) {
         List<Existing> removable = leftovers.stream()
                 .filter(child -> !child.deleting() && judged.get(child.key()) instanceof Decision.Remove)
@@ -137,13 +113,12 @@ public final class PruneRules {
             }
         };
         Reason veto = veto();
-        Reason suspicion = suspicion();
-        Reason guess = suspicion != null ? suspicion : requeued(removable, overdue);
+
         for (Existing old : removable) {
             // A former member of a roll waits for what its roll says. Any other leftover waits for its possible
             // replacement.
             Optional<Reason> held = rolling.getOrDefault(old.key(), Optional.ofNullable(replacementOf(old)));
-            Reason doubt = veto != null ? veto : isCautious(old) && guess != null ? guess : held.orElse(null);
+            Reason doubt = veto != null ? veto : held.orElse(null);
             if (doubt != null) {
                 keep.accept(old, doubt);
             }
@@ -154,10 +129,7 @@ public final class PruneRules {
                     && (user.held() || user.standing() != Declared.Standing.READY)
                     && !FormatOne.showsAllNeeds(state, user.upToDate())) {
                 Doubt doubt = user.held() ? Doubt.USER_HELD : Doubt.USER_ROLLING_OUT;
-                dependencies
-                        .declaredNeedsOf(state)
-                        .filter(this::isCautious)
-                        .forEach(need -> keep.accept(need, doubt.of(user.key())));
+                dependencies.declaredNeedsOf(state).forEach(need -> keep.accept(need, doubt.of(user.key())));
             }
         }
         leftovers.stream()
@@ -166,17 +138,16 @@ public final class PruneRules {
                 .forEach(staying::add);
         while (!staying.isEmpty()) {
             Existing user = staying.remove();
-            dependencies
-                    .needsOf(user)
-                    .filter(this::isCautious)
-                    .forEach(need -> keep.accept(need, Doubt.USER_KEPT.of(user.key())));
+            dependencies.needsOf(user).forEach(need -> keep.accept(need, Doubt.USER_KEPT.of(user.key())));
         }
         return doubts;
     }
 
     /** Returns why the pass prunes nothing at all, if that is so. */
     private @Nullable Reason veto() {
-        if (pass.failed()) {
+        if (pass.pruning() == Pruning.NEVER) {
+            return Doubt.NEVER.of();
+        } else if (pass.failed()) {
             return Doubt.FAILED.of();
         } else if (pass.unfit() != null) {
             return Doubt.UNFIT.of(pass.unfit());
@@ -184,42 +155,13 @@ public final class PruneRules {
             return null;
         } else if (pass.waitingFor() != null) {
             return Doubt.WAITS.of(pass.waitingFor());
-        } else if (pass.pruning() == Pruning.EXPLICIT) {
-            // If the pass returned because a child is not ready, say that, and do not warn of a missing prune().
-            return requireNonNullElse(lookedAtUnready(), Doubt.NOT_ASKED.of());
         }
-        return pass.changedSpec() ? Doubt.CHANGED_SPEC.of() : null;
-    }
-
-    /** Returns why the pass may have returned early, if it does not say whether it has. */
-    private @Nullable Reason suspicion() {
-        if (pass.pruning() == Pruning.EXPLICIT) {
-            return null;
-        }
-        return pass.idle() ? Doubt.IDLE.of() : lookedAtUnready();
-    }
-
-    private @Nullable Reason lookedAtUnready() {
+        // A reconciler may well return at a child that is not ready, and must not be told that it forgot the call.
         return declared.stream()
-                .filter(child -> child.lookedAt() && child.standing() != Declared.Standing.READY)
-                .map(child -> Doubt.LOOKED.of(child.key()))
+                .filter(child -> child.standing() != Declared.Standing.READY)
+                .map(child -> Doubt.CHILD_NOT_READY.of(child.key()))
                 .findFirst()
-                .orElse(null);
-    }
-
-    /**
-     * Returns why all leftovers stay after a pass that called {@code requeueAfter}, if one of them runs Pods. The
-     * others stay too, because its Service or its ConfigMap may be among them.
-     */
-    private @Nullable Reason requeued(List<Existing> removable, Set<ObjectKey> overdue) {
-        return pass.pruning() == Pruning.EXPLICIT || !pass.requeued()
-                ? null
-                : removable.stream()
-                        .filter(child ->
-                                child.stake().runsPods() && isCautious(child) && !overdue.contains(child.key()))
-                        .map(child -> Doubt.REQUEUED.of(child.key()))
-                        .findFirst()
-                        .orElse(null);
+                .orElse(Doubt.NOT_ASKED.of());
     }
 
     /** Returns why a declared child that has not got far enough may be the replacement of a leftover, if one may. */
@@ -230,8 +172,7 @@ public final class PruneRules {
             boolean near = key.namespace().isEmpty()
                     || old.key().namespace().isEmpty()
                     || key.namespace().equals(old.key().namespace());
-            boolean alike = isCautious(old)
-                    && key.kind().equals(old.key().kind())
+            boolean alike = key.kind().equals(old.key().kind())
                     && key.group().equals(old.key().group());
             Doubt doubt = switch (child.standing()) {
                 case READY -> null;
@@ -246,9 +187,7 @@ public final class PruneRules {
                     // Creation times have whole seconds. Within one second, only the flag successor shows which is the
                     // newer.
                     boolean younger = child.successor() || state.createdAt().compareTo(old.createdAt()) > 0;
-                    yield pass.pruning() == Pruning.EXPLICIT && near && alike && younger
-                            ? Doubt.SUCCESSOR_NOT_READY
-                            : null;
+                    yield near && alike && younger ? Doubt.SUCCESSOR_NOT_READY : null;
                 }
             };
             if (doubt != null) {
@@ -256,13 +195,5 @@ public final class PruneRules {
             }
         }
         return null;
-    }
-
-    /**
-     * Returns whether guesses may keep a child. With inferred pruning, the option {@code PRUNE} turns them off, as the
-     * reconciler has no other way to do that.
-     */
-    private boolean isCautious(Existing child) {
-        return pass.pruning() == Pruning.EXPLICIT || !child.placement().alwaysPrune();
     }
 }

@@ -55,8 +55,4 @@ public enum Stake {
         }
         return Trees.at(spec, "template", "spec", "containers") != null || spec.has("jobTemplate") ? PODS : NOTHING;
     }
-
-    boolean runsPods() {
-        return this != NOTHING && this != DATA;
-    }
 }

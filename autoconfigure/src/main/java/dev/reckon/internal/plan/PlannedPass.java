@@ -2,6 +2,7 @@ package dev.reckon.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reckon.Pruning;
 import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.client.MemoryCluster;
@@ -226,6 +227,7 @@ final class PlannedPass {
                     hides);
         } else if (child.status() == ChildView.Status.LEFT_OVER
                 && state != null
+                && spec.pruning() != Pruning.NEVER
                 && Placement.storedOn(state).mayPrune()) {
             journal.note(
                     Note.Type.UNKNOWN,

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param contentDigest of the primary when the pass began
  * @param unconfirmed writes to confirm before the reconciler runs again
- * @param idleness null before the first pass of a term
  * @param record null before the first pass of a term
  * @param openCalls the calls of {@code remember} that have no result
  * @param cleanedUp whether the clean-up hook has run to its end
@@ -31,24 +30,16 @@ public record Carryover(
         PrimaryWriter.NoOps noOps,
         ChildMemo children,
         StatusEntries.Memo entries,
-        IdleRule.@Nullable Memo idleness,
+
         PrimaryRecord.@Nullable Memo record,
         Map<String, Pass.IdempotentCall<?>> openCalls,
         boolean cleanedUp) {
     public static final Carryover NONE = new Carryover(
-            0,
-            List.of(),
-            PrimaryWriter.NoOps.NONE,
-            ChildMemo.NONE,
-            StatusEntries.Memo.NONE,
-            null,
-            null,
-            Map.of(),
-            false);
+            0, List.of(), PrimaryWriter.NoOps.NONE, ChildMemo.NONE, StatusEntries.Memo.NONE, null, Map.of(), false);
 
     /** Returns a copy in which the clean-up hook counts as done. A plan uses it, because it must not call the hook. */
     public Carryover afterCleanUp() {
-        return new Carryover(contentDigest, unconfirmed, noOps, children, entries, idleness, record, openCalls, true);
+        return new Carryover(contentDigest, unconfirmed, noOps, children, entries, record, openCalls, true);
     }
 
     /** Returns the part that still holds when another replica may have acted meanwhile. */
@@ -59,7 +50,6 @@ public record Carryover(
                 PrimaryWriter.NoOps.NONE,
                 children.forNewTerm(),
                 StatusEntries.Memo.NONE,
-                null,
                 null,
                 openCalls,
                 false);

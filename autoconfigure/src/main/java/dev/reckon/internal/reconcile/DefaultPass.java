@@ -194,10 +194,9 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
 
     @Override
     public void prune() {
-        if (spec.pruning() != Pruning.EXPLICIT) {
-            // Its author would believe that an early return deletes nothing.
-            throw new TerminalException(spec.type().getSimpleName() + " calls prune(), but its pruning is inferred."
-                    + " Add pruning = Pruning.EXPLICIT to its @Operator.");
+        if (spec.pruning() == Pruning.NEVER) {
+            throw new TerminalException(spec.type().getSimpleName()
+                    + " calls prune(), and its @Operator has Pruning.NEVER. Remove one of the two.");
         }
         saidPrune = true;
     }
@@ -357,7 +356,7 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
 
     @Override
     protected @Nullable StoredObject find(KindId kind, Ref ref) {
-        children.lookedAt(kind.whole(), ref);
+
         return reads.get(kind, ref);
     }
 
@@ -391,7 +390,6 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     @Override
     protected void handsOut(StoredObject object) {
         redactor.note(object);
-        children.lookedAt(object.kind(), object.ref());
     }
 
     @Override

@@ -44,19 +44,19 @@ final class PassEnding {
     private final Redactor redactor;
     private final ChildSet children;
     private final DefaultPass pass;
-    private final IdleRule idle;
+
     private final RestartTurn restarts;
     private final StatusEntries entries;
     private final boolean failedBefore;
 
-    PassEnding(PassScope scope, ChildSet children, DefaultPass pass, IdleRule idle, boolean failedBefore) {
+    PassEnding(PassScope scope, ChildSet children, DefaultPass pass, boolean failedBefore) {
         this.spec = scope.reads().feeds().spec();
         this.primary = scope.primary();
         this.record = scope.record();
         this.redactor = scope.redactor();
         this.children = children;
         this.pass = pass;
-        this.idle = idle;
+
         this.restarts = scope.restarts();
         this.entries = pass.entries;
         this.failedBefore = failedBefore;
@@ -155,16 +155,14 @@ final class PassEnding {
         redactor.note(spec.primaryKind(), changes.resource());
         Verdict verdict = raw.cleaned(redactor);
         boolean paused = verdict.state() == State.PAUSED;
-        primary.keepGeneration(paused || idle.isHolding());
+        primary.keepGeneration(paused);
         Map<String, WantedCondition> conditions = new LinkedHashMap<>();
         Consumer<WantedCondition> want = each -> conditions.put(each.type(), each);
         if (spec.keepsCondition()) {
-            if (!paused && !idle.leavesReadiness(verdict)) {
+            if (!paused) {
                 want.accept(new WantedCondition(
                         spec.condition(), verdict.state() == State.READY, verdict.reason(), verdict.message()));
-            }
-            if (!paused) {
-                want.accept(idle.condition());
+
                 entries.condition().ifPresent(want);
                 want.accept(restarts.condition(verdict.state() == State.READY));
             }

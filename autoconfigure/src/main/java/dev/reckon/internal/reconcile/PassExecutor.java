@@ -49,7 +49,7 @@ public final class PassExecutor {
     private final Remembered remembered;
     private final StatusEntries entries;
     private final DefaultPass pass;
-    private final IdleRule idle;
+
     private final ReconcileCall reconcile;
     private final Teardown teardown;
     private final PassEnding ending;
@@ -97,15 +97,10 @@ public final class PassExecutor {
         this.remembered = new Remembered(record, input.primary(), spec, guard::checkCurrent, previous.openCalls());
         this.entries = new StatusEntries(scope, previous.entries());
         this.pass = new DefaultPass(scope, children, entries, remembered);
-        this.idle = new IdleRule(
-                spec,
-                primary,
-                usage::isUsed,
-                () -> entries.exist() || children.hasChildrenAtStake(),
-                previous.idleness());
-        this.reconcile = new ReconcileCall(shared, scope, children, pass, usage, idle);
+
+        this.reconcile = new ReconcileCall(reconciler, scope, children, pass, usage);
         this.teardown = new Teardown(reconciler, scope, children, pass, previous.cleanedUp());
-        this.ending = new PassEnding(scope, children, pass, idle, input.failedBefore());
+        this.ending = new PassEnding(scope, children, pass, input.failedBefore());
         redactor.note(input.primary());
         redactor.spare(this::named);
     }
@@ -202,7 +197,6 @@ public final class PassExecutor {
                 primary.noOps(),
                 children.memo(),
                 entries.memo(),
-                idle.memo(),
                 record.memo(),
                 remembered.openCalls(),
                 teardown.isCleanedUp());
@@ -216,7 +210,7 @@ public final class PassExecutor {
                 children.report().withMessages(redactor::message),
                 written.dropped(),
                 pass.outside,
-                children.ranToItsEnd(),
+                reconcile.ranToItsEnd(),
                 carryover);
     }
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param accounted the newest state of the primary that needs no further pass
  * @param watchStatus whether a change of the primary's status alone calls for another pass
  * @param dropped the fields of the primary that the reconciler changed before its pass failed
- * @param ranToItsEnd whether there is no sign that the reconciler returned early
+ * @param ranToItsEnd whether the reconciler has called {@code prune}, and so did not return early
  */
 public record PassOutcome(
         Verdict verdict,

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sees every call that a reconciler makes on its pass, and what it throws, which the reconciler may catch. */
 final class PassUsage {
-    // A reconciler that returns early often says why, or when to look again. That shows nothing about its children.
+
     private static final Set<String> ONLY_TALK = Set.of(
             "event",
             "warning",
@@ -49,7 +49,6 @@ final class PassUsage {
 
     private final boolean readOnly;
     private final List<Throwable> thrown = new CopyOnWriteArrayList<>();
-    private volatile boolean used;
 
     PassUsage(boolean readOnly) {
         this.readOnly = readOnly;
@@ -59,11 +58,7 @@ final class PassUsage {
     <T> T watch(Class<T> api, T target) {
         return api.cast(Proxy.newProxyInstance(
                 api.getClassLoader(), new Class<?>[] {api}, (proxy, method, arguments) -> {
-                    boolean acts = !ONLY_TALK.contains(method.getName());
-                    if (acts) {
-                        used = true;
-                    }
-                    if (readOnly && acts && !READS.contains(method.getName())) {
+                    if (readOnly && !ONLY_TALK.contains(method.getName()) && !READS.contains(method.getName())) {
                         throw new TerminalException(
                                 "observe may only read. Move its call of " + method.getName() + " to reconcile.");
                     }
@@ -82,11 +77,6 @@ final class PassUsage {
         if (thrown.size() < 100) {
             thrown.add(failure);
         }
-    }
-
-    /** Returns whether the reconciler has read, written or declared anything. */
-    boolean isUsed() {
-        return used;
     }
 
     /** Returns the first failure of some sort. A missing input comes last, as it alone needs no retry. */

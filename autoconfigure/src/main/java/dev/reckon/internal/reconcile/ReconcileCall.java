@@ -6,7 +6,6 @@ import com.google.gson.JsonObject;
 import dev.reckon.Pass;
 import dev.reckon.internal.cluster.Draft;
 import dev.reckon.internal.decide.PassFacts;
-import dev.reckon.internal.decide.PruneRules;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.children.ChildSet;
 import dev.reckon.internal.reconcile.children.Leftovers;
@@ -31,25 +30,20 @@ final class ReconcileCall {
     private final ChildSet children;
     private final DefaultPass pass;
     private final PassUsage usage;
-    private final IdleRule idle;
-    private final Duration pruneDelay;
+
     private final StoredObject seen;
     private Leftovers.@Nullable Result pruned;
+    private boolean ranToItsEnd;
 
     ReconcileCall(
-            Reconciliation shared,
-            PassScope scope,
-            ChildSet children,
-            DefaultPass pass,
-            PassUsage usage,
-            IdleRule idle) {
-        this.reconciler = shared.reconciler();
-        this.pruneDelay = shared.settings().pruneDelay();
+            TypedReconciler<?> reconciler, PassScope scope, ChildSet children, DefaultPass pass, PassUsage usage) {
+        this.reconciler = reconciler;
+
         this.scope = scope;
         this.children = children;
         this.pass = pass;
         this.usage = usage;
-        this.idle = idle;
+
         this.seen = scope.primary().current();
     }
 
@@ -84,6 +78,11 @@ final class ReconcileCall {
         return caught == null ? new Ending.Returned(verdict, counted) : new Ending.Threw(caught, draft, () -> counted);
     }
 
+    /** Returns whether the reconciler has said, by calling {@code prune}, that it did not return early. */
+    boolean ranToItsEnd() {
+        return ranToItsEnd;
+    }
+
     /** Returns when the next pass is due, if the reconciler or its leftovers want one. Call it after the last write. */
     @Nullable
     Duration requeueAfter() {
@@ -101,34 +100,32 @@ final class ReconcileCall {
     }
 
     private Verdict conclude(Draft.Patches changes, boolean failed) throws Exception {
-        boolean idling = idle.afterReturn();
+
         StoredObject latest = requireNonNullElse(scope.reads().feeds().primary().peek(seen.ref()), seen);
-        pruned = children.prune(
-                new PassFacts(
-                        scope.reads().feeds().spec().pruning(),
-                        pass.saidPrune,
-                        failed,
-                        pass.waitingFor,
-                        idling,
-                        pass.requeueAfter != null,
-                        changes.changeContent() || latest.contentDigest() != seen.contentDigest(),
-                        pass.unfit),
-                pruneDelay);
-        pass.entries.prune(children.ranToItsEnd(), pass.unfit);
+        PassFacts facts = new PassFacts(
+                scope.reads().feeds().spec().pruning(),
+                pass.saidPrune,
+                failed,
+                pass.waitingFor,
+                pass.requeueAfter != null,
+                changes.changeContent() || latest.contentDigest() != seen.contentDigest(),
+                pass.unfit);
+        pruned = children.prune(facts);
+        ranToItsEnd = facts.ranToItsEnd();
+        pass.entries.prune(ranToItsEnd, pass.unfit);
         NotReadyReason notReady = children.notReadyReason();
         if (pass.waitingFor != null) {
             return pass.waiting(State.WAITING, notReady);
         } else if (notReady != null) {
             return Verdict.of(notReady);
         }
-        String obstacle =
-                idling ? "The children are kept, because " + PruneRules.Doubt.IDLE.of() + "." : pruned.obstacle();
+        String obstacle = pruned.obstacle();
         // A primary that wants no children is ready once they are gone.
-        obstacle = obstacle == null && !usage.isUsed() ? children.lingering() : obstacle;
+        obstacle = obstacle == null && !children.hasDeclarations() ? children.lingering() : obstacle;
         return obstacle == null ? Verdict.READY : Verdict.waiting(State.WAITING, obstacle, false);
     }
 
-    /** It runs after the pruning and has a usage of its own, so what it looks at keeps no child. */
+    /** It runs after the pruning, so that it counts the children that are left. */
     private Draft.Patches observe(Draft<?> draft) throws Exception {
         reconciler.observe(draft, new PassUsage(true).watch(Pass.class, pass));
         return draft.patches();

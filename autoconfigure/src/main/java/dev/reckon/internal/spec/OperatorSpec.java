@@ -138,6 +138,11 @@ public record OperatorSpec(
         return CleanUp.class.isAssignableFrom(type);
     }
 
+    /** Returns whether a pass that gets to its end is meant to call {@code prune}. */
+    public boolean expectsPrune() {
+        return pruning == Pruning.EXPLICIT && !(owns.isEmpty() && writesStatusOf.isEmpty());
+    }
+
     /** Returns whether it leaves some objects of its primary kind to others. */
     public boolean sharesPrimaries() {
         return ClassUtils.getMethod(type, "handles", KubernetesObject.class).getDeclaringClass() != Reconciler.class;

@@ -33,7 +33,7 @@ public record Settings(
         Duration requestTimeout,
         Duration watchTimeout,
         Duration shutdownTimeout,
-        Duration pruneDelay,
+
         int maxRestarts,
         boolean failFast,
         boolean events,
@@ -77,7 +77,6 @@ public record Settings(
                 minute,
                 minute,
                 minute,
-                Duration.ofMinutes(10),
                 0,
                 false,
                 true,

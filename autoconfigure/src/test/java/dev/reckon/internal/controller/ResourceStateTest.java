@@ -109,7 +109,6 @@ class ResourceStateTest {
                 ChildMemo.NONE,
                 StatusEntries.Memo.NONE,
                 null,
-                null,
                 Map.of(),
                 true);
         end(begin(1), READY, first, open);

@@ -12,7 +12,6 @@ import dev.reckon.internal.decide.Graph.State;
 import dev.reckon.internal.model.ObjectKey;
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -34,10 +33,7 @@ class EveryGraphTest {
         SAYING_PRUNE,
         FAILING,
         WAITING,
-        IDLE,
         REQUEUEING,
-        REQUEUEING_PAST_THE_DELAY,
-        AFTER_A_LOOK,
         CHANGING_ITS_SPEC,
         MISSING_AN_UNFIT_OBJECT
     }
@@ -53,26 +49,20 @@ class EveryGraphTest {
                     said,
                     end == End.FAILING,
                     end == End.WAITING ? "something" : null,
-                    end == End.IDLE,
-                    end == End.REQUEUEING || end == End.REQUEUEING_PAST_THE_DELAY,
+                    end == End.REQUEUEING,
                     end == End.CHANGING_ITS_SPEC,
                     end == End.MISSING_AN_UNFIT_OBJECT ? PRIMARY : null);
         }
 
         /** Returns whether the pass is to be taken at its word. */
         boolean isComplete() {
-            return pruning == Pruning.EXPLICIT
-                    ? end == End.SAYING_PRUNE
-                    : end == End.PLAINLY || end == End.REQUEUEING_PAST_THE_DELAY;
+            return pruning == Pruning.EXPLICIT && end == End.SAYING_PRUNE;
         }
     }
 
     private static final List<Run> RUNS = Stream.concat(
-                    Stream.of(End.values())
-                            .filter(end -> end != End.SAYING_PRUNE)
-                            .map(end -> new Run(Pruning.INFERRED, end)),
-                    Stream.of(End.PLAINLY, End.SAYING_PRUNE, End.FAILING, End.MISSING_AN_UNFIT_OBJECT)
-                            .map(end -> new Run(Pruning.EXPLICIT, end)))
+                    Stream.of(End.values()).map(end -> new Run(Pruning.EXPLICIT, end)),
+                    Stream.of(new Run(Pruning.NEVER, End.PLAINLY)))
             .toList();
 
     @Test
@@ -113,19 +103,16 @@ class EveryGraphTest {
             return;
         }
         List<Declared> declared = new ArrayList<>();
-        Set<ObjectKey> overdue = new HashSet<>();
+
         for (Node node : graph.nodes) {
             if (node.isDeclared()) {
                 declared.add(new Declared(
                         node.key,
                         Declared.Standing.valueOf(node.sort.state().name()),
                         node.existing(),
-                        run.end() == End.AFTER_A_LOOK,
                         false,
                         true,
                         true));
-            } else if (run.end() == End.REQUEUEING_PAST_THE_DELAY) {
-                overdue.add(node.key);
             }
         }
         PruneRules rules = new PruneRules(gate, run.facts(), declared);
@@ -136,7 +123,7 @@ class EveryGraphTest {
                                 .filter(node -> !node.isDeclared())
                                 .map(Node::existing)
                                 .toList(),
-                        overdue),
+                        Map.of()),
                 (node, remove) -> checkPruned(graph, run, node, remove));
 
         boolean settled = !graph.any(node -> node.isDeclared() && node.sort.state() != State.READY);
@@ -150,30 +137,18 @@ class EveryGraphTest {
 
     private static void checkPruned(Graph graph, Run run, Node node, Decision.Remove remove) {
         boolean consent = node.has(Option.PRUNE);
-        boolean overridesGuesses = consent && run.pruning() == Pruning.INFERRED;
-        boolean meant = run.isComplete()
-                || (run.pruning() == Pruning.INFERRED
-                        && switch (run.end()) {
-                            case IDLE -> consent;
-                            case AFTER_A_LOOK ->
-                                consent || !graph.any(other -> other.isDeclared() && other.sort.state() != State.READY);
-                            case REQUEUEING -> consent || !(node.is(Kind.POD) || node.is(Kind.WORKLOAD));
-                            default -> false;
-                        });
-        graph.require(meant && !node.isDeclared(), "only what a pass meant to leave out goes");
+        graph.require(run.isComplete() && !node.isDeclared(), "only what a pass meant to leave out goes");
         graph.require(!isKept(graph, node), "what is marked to be kept stays, with what it mounts");
         graph.require(consent || !(node.is(Kind.CLAIM) || node.has(Option.ONCE)), "data goes only with consent");
         graph.require(consent || !node.is(Kind.JOB), "a Job runs to its end");
         graph.require(remove.means() == (node.is(Kind.POD) ? Means.EVICT : Means.DELETE), "a running Pod is evicted");
         graph.require(!graph.any(other -> other.sort.state() == State.REFUSED), "nothing goes beside a refused child");
         graph.require(
-                overridesGuesses
-                        || !graph.any(user -> user.after.contains(node)
-                                && (user.sort.state() == State.NOT_READY || isRunningJob(user))),
+                !graph.any(user ->
+                        user.after.contains(node) && (user.sort.state() == State.NOT_READY || isRunningJob(user))),
                 "nothing goes that is still in use");
         graph.require(
-                run.pruning() == Pruning.INFERRED
-                        || !graph.any(other -> other.sort.state() == State.NOT_READY && other.is(node.sort.kind())),
+                !graph.any(other -> other.sort.state() == State.NOT_READY && other.is(node.sort.kind())),
                 "nothing goes while its successor rolls out");
         graph.require(
                 !graph.any(user -> user.deleting && user.after.contains(node) && !user.is(Kind.CLAIM)),

@@ -3,7 +3,6 @@ package dev.reckon.sample.bucket;
 import dev.reckon.CleanUp;
 import dev.reckon.Operator;
 import dev.reckon.Pass;
-import dev.reckon.Pruning;
 import dev.reckon.Reconciler;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
 import java.time.Duration;
@@ -12,7 +11,7 @@ import org.springframework.beans.factory.annotation.Value;
 import org.springframework.context.annotation.Profile;
 
 @Profile("showcase")
-@Operator(owns = V1ConfigMap.class, pruning = Pruning.EXPLICIT, plannable = true)
+@Operator(owns = V1ConfigMap.class, plannable = true)
 class BucketOperator implements Reconciler<Bucket>, CleanUp<Bucket> {
     private final BucketService service;
     private final Duration poll;

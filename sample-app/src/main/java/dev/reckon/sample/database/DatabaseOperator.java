@@ -2,7 +2,6 @@ package dev.reckon.sample.database;
 
 import dev.reckon.Operator;
 import dev.reckon.Pass;
-import dev.reckon.Pruning;
 import dev.reckon.Reconciler;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
 import io.kubernetes.client.openapi.models.V1PersistentVolume;
@@ -22,7 +21,6 @@ import org.springframework.beans.factory.annotation.Value;
             V1PersistentVolumeClaim.class,
             V1StatefulSet.class
         },
-        pruning = Pruning.EXPLICIT,
         plannable = true)
 class DatabaseOperator implements Reconciler<Database> {
     @Value("${samples.database.image:postgres:17}")

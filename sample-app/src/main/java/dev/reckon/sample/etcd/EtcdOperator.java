@@ -4,7 +4,6 @@ import dev.reckon.Child;
 import dev.reckon.ChildOption;
 import dev.reckon.Operator;
 import dev.reckon.Pass;
-import dev.reckon.Pruning;
 import dev.reckon.Reconciler;
 import dev.reckon.Roll;
 import dev.reckon.TerminalException;
@@ -31,7 +30,6 @@ import org.springframework.context.annotation.Profile;
             V1PersistentVolumeClaim.class,
             V1Pod.class
         },
-        pruning = Pruning.EXPLICIT,
         keepsSpec = true,
         plannable = true)
 class EtcdOperator implements Reconciler<EtcdCluster> {

@@ -4,11 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reckon.Operator;
 import dev.reckon.Pass;
-import dev.reckon.Pruning;
 import dev.reckon.Reconciler;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
 
-@Operator(owns = V1ConfigMap.class, pruning = Pruning.EXPLICIT, plannable = true)
+@Operator(owns = V1ConfigMap.class, plannable = true)
 class PageOperator implements Reconciler<Page> {
     @Override
     public void reconcile(Page page, Pass pass) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reckon.Operator;
 import dev.reckon.Pass;
-import dev.reckon.Pruning;
 import dev.reckon.Reconciler;
 import dev.reckon.Setup;
 import dev.reckon.samples.v1.Route;
@@ -16,7 +15,7 @@ import java.util.regex.Pattern;
 import org.springframework.context.annotation.Profile;
 
 @Profile("router")
-@Operator(owns = V1ConfigMap.class, writesStatusOf = Route.class, pruning = Pruning.EXPLICIT, plannable = true)
+@Operator(owns = V1ConfigMap.class, writesStatusOf = Route.class, plannable = true)
 class RouterOperator implements Reconciler<Router> {
     private static final String NAME = "samples.reckon.dev/router";
     private static final String LABEL = "[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?";

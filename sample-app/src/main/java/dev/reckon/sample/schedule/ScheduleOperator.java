@@ -30,5 +30,6 @@ class ScheduleOperator implements Reconciler<Schedule> {
                                 .schedule(spec.when().cron())
                                 .timeZone(spec.timeZone())
                                 .jobTemplate(job)));
+        pass.prune();
     }
 }

@@ -3,7 +3,6 @@ package dev.reckon.sample.webapp;
 import dev.reckon.Operator;
 import dev.reckon.Overlay;
 import dev.reckon.Pass;
-import dev.reckon.Pruning;
 import dev.reckon.Reconciler;
 import io.kubernetes.client.openapi.models.V1Deployment;
 import io.kubernetes.client.openapi.models.V1DeploymentStatus;
@@ -19,7 +18,6 @@ import org.springframework.context.annotation.Profile;
         reads = V1Secret.class,
         optional = ServiceMonitor.class,
         confineChildren = true,
-        pruning = Pruning.EXPLICIT,
         plannable = true)
 class WebAppOperator implements Reconciler<WebApp> {
     @Override

@@ -5,7 +5,6 @@ import dev.reckon.CustomResource;
 import dev.reckon.Kind;
 import dev.reckon.Operator;
 import dev.reckon.Pass;
-import dev.reckon.Pruning;
 import dev.reckon.Reconciler;
 import dev.reckon.Resources;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
@@ -29,7 +28,6 @@ abstract class Port implements Reconciler<Port.Shop>, CleanUp<Port.Shop> {
             name = "shop",
             owns = {V1Secret.class, V1ConfigMap.class, V1Deployment.class},
             formerFinalizers = "shops.example.com/finalizer",
-            pruning = Pruning.EXPLICIT,
             plannable = true)
     @Profile("First")
     static class First extends Port {}
@@ -39,7 +37,6 @@ abstract class Port implements Reconciler<Port.Shop>, CleanUp<Port.Shop> {
             owns = {V1Secret.class, V1ConfigMap.class, V1Deployment.class},
             formerFinalizers = "shops.example.com/finalizer",
             adoptsFieldsOf = "old-shop",
-            pruning = Pruning.EXPLICIT,
             plannable = true)
     @Profile("Second")
     static class Second extends Port {}

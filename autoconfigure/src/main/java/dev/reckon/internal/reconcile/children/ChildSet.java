@@ -26,9 +26,7 @@ import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.view.ChildView;
 import io.kubernetes.client.common.KubernetesObject;
-import java.time.Duration;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +51,7 @@ public final class ChildSet {
     private final Reach reach;
     private final ChildReporter reporter;
     private final Rolls rolls = new Rolls();
-    private final Set<ObjectKey> read = new HashSet<>();
+
     private final Map<ObjectKey, DeclaredChild<?>> declared = new LinkedHashMap<>();
     private boolean finalizerNeeded;
     private boolean complete;
@@ -148,13 +146,6 @@ public final class ChildSet {
                 .toList());
     }
 
-    /** Notes that the reconciler has read an object, which may be a child. */
-    public void lookedAt(KindId kind, Ref ref) {
-        if (scope.reads().feeds().owned().containsKey(kind)) {
-            read.add(ObjectKey.of(kind, ref));
-        }
-    }
-
     /** Notes that the reconciler has deleted an object itself. */
     public void deleted(KindId kind, Ref ref) {
         if (kind.equals(KindId.JOB)) {
@@ -162,20 +153,11 @@ public final class ChildSet {
         }
     }
 
-    /** Returns whether there is anything that an idle pass would prune or forget, were it taken at its word. */
-    public boolean hasChildrenAtStake() {
-        return jobs.hasRunsAtStake()
-                || undeclared().stream()
-                        .filter(child -> !child.isDeleting())
-                        .map(Placement::storedOn)
-                        .anyMatch(placement -> placement.mayPrune() && !placement.alwaysPrune());
-    }
-
     /**
      * Lets the rolls take their steps, and deletes the undeclared children that the rules let go. Call it once the
      * reconciler has returned.
      */
-    public Leftovers.Result prune(PassFacts pass, Duration delay) throws Exception {
+    public Leftovers.Result prune(PassFacts pass) throws Exception {
         complete = true;
         if (!finalizerNeeded && keptChildNeedsAnother()) {
             scope.primary().finalizer(true);
@@ -183,7 +165,7 @@ public final class ChildSet {
         }
         Leftovers.Result result;
         try {
-            result = leftovers.prune(pass, delay, declared, read, rolls);
+            result = leftovers.prune(pass, declared, rolls);
         } catch (DeclaredRoll.HookFailed failed) {
             throw (Exception) requireNonNull(failed.getCause());
         }
@@ -196,11 +178,6 @@ public final class ChildSet {
                         && declared.values().stream().anyMatch(child -> child.is(Why.EVICTION_REFUSED::equals))
                 ? new Leftovers.Result(result.obstacle(), Leftovers.EVICTION_RETRY)
                 : result;
-    }
-
-    /** Returns whether the pruning has found no sign that the reconciler returned early. */
-    public boolean ranToItsEnd() {
-        return leftovers.ranToItsEnd();
     }
 
     /** Returns the message of a primary that waits for a deleted child to go, if it does. */
@@ -284,6 +261,10 @@ public final class ChildSet {
 
     public boolean hasRolls() {
         return !rolls.isEmpty();
+    }
+
+    public boolean hasDeclarations() {
+        return !declared.isEmpty();
     }
 
     DeclaredRoll roll(String group) {

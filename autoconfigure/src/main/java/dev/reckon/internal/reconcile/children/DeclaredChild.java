@@ -45,7 +45,7 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
     private @Nullable ChildStatus readiness;
     private @Nullable ObjectKey follower;
     private boolean built;
-    private boolean looked;
+
     private boolean ownTest;
 
     /**
@@ -75,13 +75,13 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
 
     @Override
     public Optional<T> get() {
-        looked = true;
+
         return reporting(this::decoded);
     }
 
     @Override
     public boolean isReady() {
-        looked = true;
+
         return reporting(this::isSettled);
     }
 
@@ -130,15 +130,14 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
      * Returns its outcome as a fact.
      *
      * @param existing its state as a fact, where the rules need that
-     * @param read whether the reconciler has read it from the pass
      */
-    Declared declared(@Nullable Existing existing, boolean read, boolean successor) {
+    Declared declared(@Nullable Existing existing, boolean successor) {
         Declared.Standing standing = isRefused()
                 ? Declared.Standing.REFUSED
                 : isFailed()
                         ? Declared.Standing.FAILED
                         : isSettled() ? Declared.Standing.READY : Declared.Standing.NOT_READY;
-        return new Declared(key, standing, existing, looked || read, isHeld(), isUpToDate(), successor);
+        return new Declared(key, standing, existing, isHeld(), isUpToDate(), successor);
     }
 
     /**
@@ -161,7 +160,7 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
         return state;
     }
 
-    /** As {@link #isReady}, for the engine, whose look does not count as the reconciler's. */
+    /** As {@link #isReady}, for the engine. */
     boolean isSettled() {
         return status().status() == ChildView.Status.READY;
     }

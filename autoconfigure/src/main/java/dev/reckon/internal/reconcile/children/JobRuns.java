@@ -150,11 +150,6 @@ final class JobRuns {
         }
     }
 
-    /** Returns whether there is a run that would be forgotten with its declaration. */
-    boolean hasRunsAtStake() {
-        return undeclared(Set.of()).values().stream().anyMatch(run -> !run.isOnce());
-    }
-
     /**
      * Notes how the Jobs have ended that run once and are no longer declared. Call it before they are pruned.
      *

@@ -2,7 +2,6 @@ package dev.reckon.internal.reconcile.children;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reckon.Pruning;
 import dev.reckon.Ref;
 import dev.reckon.internal.decide.Decision;
 import dev.reckon.internal.decide.Declared;
@@ -18,10 +17,8 @@ import dev.reckon.internal.decide.RollRules;
 import dev.reckon.internal.decide.Why;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.support.Clocks;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -38,17 +35,16 @@ import org.jspecify.annotations.Nullable;
 public final class Leftovers {
     static final Duration EVICTION_RETRY = Duration.ofSeconds(5);
     // The reconciler's author has to hear of these, because no further event ends them.
-    private static final Set<Reason.Code> WARNED_OF = Set.of(Doubt.UNFIT, Doubt.NOT_ASKED, Doubt.REQUEUED);
+    private static final Set<Reason.Code> WARNED_OF = Set.of(Doubt.UNFIT, Doubt.NOT_ASKED);
 
     /**
      * What has to be known of earlier passes.
      *
-     * @param leftOutAt when each child that waits for {@code reckon.prune-delay} was first left out
      * @param successors the children that were created by a pass which left out another of their kind
      * @param warning the last that was raised, so that it is not raised by every pass
      */
-    public record Memo(Map<ObjectKey, Long> leftOutAt, Set<ObjectKey> successors, String warning) {
-        static final Memo NONE = new Memo(Map.of(), Set.of(), "");
+    public record Memo(Set<ObjectKey> successors, String warning) {
+        static final Memo NONE = new Memo(Set.of(), "");
     }
 
     /**
@@ -67,27 +63,28 @@ public final class Leftovers {
     private final ChildExecutor executor;
     private final JobRuns jobs;
     private final Announcer announcer;
-    private final Clocks clocks;
-    private final Map<ObjectKey, Long> leftOutAt;
+
     private final Set<ObjectKey> successors;
+    private final boolean expectsPrune;
     private String warning;
-    private boolean ranToItsEnd;
+
     private Map<StoredObject, Decision> decisions = Map.of();
 
     Leftovers(PassScope scope, ChildFinder finder, ChildExecutor executor, JobRuns jobs, Memo previous) {
         this.primary = scope.primary().current().ref();
         this.announcer = scope.announcer();
-        this.clocks = scope.cluster().clocks();
+
+        this.expectsPrune = scope.reads().feeds().spec().expectsPrune();
         this.finder = finder;
         this.executor = executor;
         this.jobs = jobs;
-        this.leftOutAt = new HashMap<>(previous.leftOutAt());
+
         this.successors = new HashSet<>(previous.successors());
         this.warning = previous.warning();
     }
 
     Memo memo() {
-        Memo memo = new Memo(Map.copyOf(leftOutAt), Set.copyOf(successors), warning);
+        Memo memo = new Memo(Set.copyOf(successors), warning);
         return memo.equals(Memo.NONE) ? Memo.NONE : memo;
     }
 
@@ -96,47 +93,32 @@ public final class Leftovers {
         return decisions;
     }
 
-    boolean ranToItsEnd() {
-        return ranToItsEnd;
-    }
-
     /** Takes in that the pass has declared a child, and perhaps created it. */
     void declared(ObjectKey child, boolean created) {
-        leftOutAt.remove(child);
+
         if (created) {
             successors.add(child);
         }
     }
 
-    /** @param read the objects that the reconciler has read from its pass */
-    Result prune(
-            PassFacts pass,
-            Duration delay,
-            Map<ObjectKey, DeclaredChild<?>> declared,
-            Set<ObjectKey> read,
-            Rolls rolls) {
+    Result prune(PassFacts pass, Map<ObjectKey, DeclaredChild<?>> declared, Rolls rolls) {
         Supplier<List<StoredObject>> undeclared =
                 () -> finder.all(child -> !declared.containsKey(child.key()) && isOfNote(child));
         List<StoredObject> found = undeclared.get();
         successors.removeIf(key -> found.stream().noneMatch(old -> old.kind().is(key.group(), key.kind()))
                 || (declared.get(key) != null && declared.get(key).isSettled()));
-        leftOutAt.keySet().retainAll(found.stream().map(StoredObject::key).collect(Collectors.toSet()));
+
         List<Declared> facts = new ArrayList<>();
         for (DeclaredChild<?> child : declared.values()) {
             StoredObject state = found.isEmpty() ? null : child.state();
-            facts.add(child.declared(
-                    state == null ? null : Existing.of(state, primary),
-                    read.contains(child.key),
-                    successors.contains(child.key)));
+            facts.add(
+                    child.declared(state == null ? null : Existing.of(state, primary), successors.contains(child.key)));
         }
         PruneRules rules = new PruneRules(Gate.STANDARD, pass, facts);
-        long now = clocks.timerNanos();
-        Set<ObjectKey> overdue = leftOutAt.keySet().stream()
-                .filter(key -> now - requireNonNull(leftOutAt.get(key)) >= delay.toNanos())
-                .collect(Collectors.toSet());
+
         rolls.advance(
                 found,
-                holds -> decide(found, children -> rules.decide(children, overdue, holds)).entrySet().stream()
+                holds -> decide(found, children -> rules.decide(children, holds)).entrySet().stream()
                         .filter(each -> each.getValue() instanceof Decision.Remove)
                         .map(each -> each.getKey().key())
                         .collect(Collectors.toSet()),
@@ -148,15 +130,15 @@ public final class Leftovers {
                 // On the very states that the rules see, since a Job may end at any moment and is then pruned.
                 List<StoredObject> left = undeclared.get();
                 jobs.noteUndeclared(declared.keySet(), left);
-                return decide(left, children -> rules.decide(children, overdue, rolls.holdsAmong(left)));
+                return decide(left, children -> rules.decide(children, rolls.holdsAmong(left)));
             });
         }
-        if (rules.isComplete() && first(Doubt.REQUEUED) == null) {
+        if (pass.ranToItsEnd() && pass.unfit() == null) {
             jobs.keepOnly(declared.keySet());
         }
-        ranToItsEnd = rules.ranToItsEnd() && first(Doubt.REQUEUED) == null;
+
         warn();
-        Result result = result(pass, delay, now);
+        Result result = result(pass);
         // The rolls have left their step to a pass that works from the new spec.
         return pass.changedSpec() && !rolls.isEmpty() ? new Result(result.obstacle(), Duration.ZERO) : result;
     }
@@ -181,33 +163,22 @@ public final class Leftovers {
         return null;
     }
 
-    private Result result(PassFacts pass, Duration delay, long now) {
-        StoredObject delayed = first(Doubt.REQUEUED);
-        if (delayed != null) {
-            decisions.keySet().stream()
-                    .filter(child -> reason(child).is(Doubt.REQUEUED))
-                    .forEach(child -> leftOutAt.putIfAbsent(child.key(), now));
-            return new Result(
-                    describe(delayed),
-                    delay.minusNanos(Math.min(delay.toNanos(), now - Collections.max(leftOutAt.values()))));
-        }
+    private Result result(PassFacts pass) {
         for (StoredObject child : decisions.keySet()) {
             if (reason(child).code() instanceof RollRules.Wait wait && wait != RollRules.Wait.NOT_ITS_TURN) {
                 return new Result(describe(child), null);
             }
         }
         StoredObject unasked = first(Doubt.NOT_ASKED);
-        if (pass.changedSpec() && pass.pruning() == Pruning.EXPLICIT && !pass.saidPrune()) {
+        if (pass.changedSpec() && expectsPrune && !pass.saidPrune()) {
             return new Result("The pass changed the spec, and returned without calling prune().", Duration.ZERO);
         } else if (unasked != null && pass.requeued()) {
             return new Result(describe(unasked), null);
         }
         for (StoredObject child : decisions.keySet()) {
             Reason reason = reason(child);
-            if (reason.is(Doubt.CHANGED_SPEC) || reason.is(Doubt.UNFIT) || reason.is(Why.EVICTION_REFUSED)) {
-                return new Result(
-                        describe(child),
-                        reason.is(Doubt.UNFIT) ? null : reason.is(Doubt.CHANGED_SPEC) ? Duration.ZERO : EVICTION_RETRY);
+            if (reason.is(Doubt.UNFIT) || reason.is(Why.EVICTION_REFUSED)) {
+                return new Result(describe(child), reason.is(Doubt.UNFIT) ? null : EVICTION_RETRY);
             }
         }
         return Result.NONE;

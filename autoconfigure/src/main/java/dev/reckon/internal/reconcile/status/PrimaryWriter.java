@@ -150,11 +150,6 @@ public final class PrimaryWriter {
         ours = test;
     }
 
-    /** Returns a number that changes when the spec does. */
-    public long edition(StoredObject primary) {
-        return hasStatus ? primary.generation() : primary.contentDigest();
-    }
-
     public boolean hasStatusSubresource() {
         return hasStatus;
     }

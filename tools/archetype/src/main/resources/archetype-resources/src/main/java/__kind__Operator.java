@@ -2,12 +2,11 @@ package ${package};
 
 import dev.reckon.Operator;
 import dev.reckon.Pass;
-import dev.reckon.Pruning;
 import dev.reckon.Reconciler;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
 
 // Plannable says that reconcile changes nothing outside the cluster, so that a plan may run it.
-@Operator(owns = V1ConfigMap.class, pruning = Pruning.EXPLICIT, plannable = true)
+@Operator(owns = V1ConfigMap.class, plannable = true)
 class ${kind}Operator implements Reconciler<${kind}> {
     @Override
     public void reconcile(${kind} resource, Pass pass) {
