@@ -22,14 +22,7 @@ public enum ChildOption {
     RECREATE,
     /** The child is pruned although it may hold data, such as a claim, or is a Job that is still running. */
     PRUNE,
-    /**
-     * The child is not updated while anything that it comes {@linkplain Children#after after} is not ready.
-     *
-     * @deprecated {@linkplain Children#apply(Class, String, java.util.function.Supplier) A declaration with a supplier}
-     *     does the same, and does not even build the child meanwhile.
-     */
-    @Deprecated
-    FREEZE,
+
     /** With {@link #RECREATE}, a claim, volume, Namespace or CRD is replaced too. All that it holds is lost. */
     DISCARD_DATA
 }

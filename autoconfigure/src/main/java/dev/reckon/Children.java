@@ -125,9 +125,7 @@ public interface Children {
      * pass.runOnce(new Ref("edge", site.name()), () -> job);
      * }</pre>
      */
-    default Child<V1Job> runOnce(Ref ref, Supplier<V1Job> job) {
-        throw new UnsupportedOperationException("runOnce");
-    }
+    Child<V1Job> runOnce(Ref ref, Supplier<V1Job> job);
 
     /**
      * Declares workloads whose Pods restart when the data of one of these Secrets or ConfigMaps changes.
@@ -138,9 +136,7 @@ public interface Children {
      *
      * @param inputs as the pass has read them
      */
-    default Children restartingOn(KubernetesObject... inputs) {
-        throw new UnsupportedOperationException("restartingOn");
-    }
+    Children restartingOn(KubernetesObject... inputs);
 
     /**
      * As {@link #restartingOn(KubernetesObject...)}, for children. The workloads also come after them.
@@ -149,9 +145,7 @@ public interface Children {
      * pass.restartingOn(config).apply(site.name(), deployment);
      * }</pre>
      */
-    default Children restartingOn(Child<?>... inputs) {
-        throw new UnsupportedOperationException("restartingOn");
-    }
+    Children restartingOn(Child<?>... inputs);
 
     /**
      * Declares many children, such as those of {@link Untyped#parseAll}, and returns them in the same order. Each comes
@@ -161,9 +155,7 @@ public interface Children {
      * pass.applyAll(Untyped.parseAll(chart));
      * }</pre>
      */
-    default <T extends KubernetesObject> List<Child<T>> applyAll(Collection<T> children) {
-        throw new UnsupportedOperationException("applyAll");
-    }
+    <T extends KubernetesObject> List<Child<T>> applyAll(Collection<T> children);
 
     /**
      * Declares named Pods as the members of a stateful service. Missing ones are created at once. One whose spec has
@@ -184,7 +176,5 @@ public interface Children {
      * pass.roll("caches", pods);
      * }</pre>
      */
-    default Roll roll(String group, Collection<V1Pod> members) {
-        throw new UnsupportedOperationException("roll");
-    }
+    Roll roll(String group, Collection<V1Pod> members);
 }

@@ -75,9 +75,7 @@ public interface Cluster {
      * boolean exists = cluster.getMetadata(V1Secret.class, new Ref("platform", "licence")).isPresent();
      * }</pre>
      */
-    default Optional<V1ObjectMeta> getMetadata(Class<? extends KubernetesObject> kind, Ref ref) {
-        return get(kind, ref).map(KubernetesObject::getMetadata);
-    }
+    Optional<V1ObjectMeta> getMetadata(Class<? extends KubernetesObject> kind, Ref ref);
 
     /**
      * As {@link #getMetadata}, for the objects that match a label selector.
@@ -88,11 +86,7 @@ public interface Cluster {
      *
      * @param labels written as for {@code kubectl --selector}; empty for all
      */
-    default List<V1ObjectMeta> listMetadata(Class<? extends KubernetesObject> kind, String labels) {
-        return listMatching(kind, labels).stream()
-                .map(KubernetesObject::getMetadata)
-                .toList();
-    }
+    List<V1ObjectMeta> listMetadata(Class<? extends KubernetesObject> kind, String labels);
 
     /**
      * Creates an object, once even if a reply is lost, and returns it as stored. It may use {@code generateName}.

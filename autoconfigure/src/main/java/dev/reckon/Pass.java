@@ -132,9 +132,7 @@ public interface Pass extends Cluster, Children {
      * @param entry a record or a map with the item's other fields. In its {@code conditions},
      *     {@code lastTransitionTime} moves only when {@code status} does.
      */
-    default void statusEntry(KubernetesObject object, String list, Map<String, ?> key, Object entry) {
-        throw new UnsupportedOperationException("statusEntry");
-    }
+    void statusEntry(KubernetesObject object, String list, Map<String, ?> key, Object entry);
 
     /**
      * Says that this pass has declared every child and status entry that the primary should have. When the pass ends,
@@ -151,9 +149,7 @@ public interface Pass extends Cluster, Children {
      * pass.prune();
      * }</pre>
      */
-    default void prune() {
-        throw new UnsupportedOperationException("prune");
-    }
+    void prune();
 
     /**
      * Asks for one more pass, after this delay at the latest. The primary can be ready meanwhile. Of several delays,
@@ -193,9 +189,7 @@ public interface Pass extends Cluster, Children {
      *
      * @return whether the Pod is gone or going
      */
-    default boolean evict(V1Pod pod) {
-        throw new UnsupportedOperationException("evict");
-    }
+    boolean evict(V1Pod pod);
 
     /**
      * Sets a condition of your own on the primary. Its {@code lastTransitionTime} moves only when {@code status} does.
@@ -246,9 +240,7 @@ public interface Pass extends Cluster, Children {
      * pass.conditionUnknown("Published", "CdnDown", "The CDN does not answer.");
      * }</pre>
      */
-    default void conditionUnknown(String type, String reason, String message) {
-        throw new UnsupportedOperationException("conditionUnknown");
-    }
+    void conditionUnknown(String type, String reason, String message);
 
     /**
      * Removes a condition of your own from the primary.
@@ -257,9 +249,7 @@ public interface Pass extends Cluster, Children {
      * pass.removeCondition("Published");
      * }</pre>
      */
-    default void removeCondition(String type) {
-        throw new UnsupportedOperationException("removeCondition");
-    }
+    void removeCondition(String type);
 
     /**
      * Returns whether the cluster serves a declared kind. The primary gets a pass when that changes.
@@ -270,9 +260,7 @@ public interface Pass extends Cluster, Children {
      * }
      * }</pre>
      */
-    default boolean serves(Class<? extends KubernetesObject> kind) {
-        throw new UnsupportedOperationException("serves");
-    }
+    boolean serves(Class<? extends KubernetesObject> kind);
 
     /**
      * Returns whether the primary's namespace is being deleted, so that nothing can be created in it. It costs a
@@ -284,9 +272,7 @@ public interface Pass extends Cluster, Children {
      * }
      * }</pre>
      */
-    default boolean isNamespaceTerminating() {
-        throw new UnsupportedOperationException("isNamespaceTerminating");
-    }
+    boolean isNamespaceTerminating();
 
     /**
      * Makes something outside the cluster once, and returns its ID. Reckon stores a key in the primary's record, makes
@@ -302,9 +288,7 @@ public interface Pass extends Cluster, Children {
      * @param call must give the same thing for the same key. A {@link TerminalException} from its first attempt means
      *     that nothing was made.
      */
-    default <E extends Exception> String remember(String name, IdempotentCall<E> call) throws E {
-        throw new UnsupportedOperationException("remember");
-    }
+    <E extends Exception> String remember(String name, IdempotentCall<E> call) throws E;
 
     /**
      * Returns what {@link #remember} has stored, as a clean-up needs it. A call that has no result may still have made
@@ -316,9 +300,7 @@ public interface Pass extends Cluster, Children {
      * pass.remembered("bucket").ifPresent(service::delete);
      * }</pre>
      */
-    default Optional<String> remembered(String name) {
-        throw new UnsupportedOperationException("remembered");
-    }
+    Optional<String> remembered(String name);
 
     /**
      * Drops a result of {@link #remember}, for a thing that has vanished. The next call then has a new key. A call that
@@ -329,9 +311,7 @@ public interface Pass extends Cluster, Children {
      * id = pass.remember("bucket", key -> service.create(key, quota));
      * }</pre>
      */
-    default void forget(String name) {
-        throw new UnsupportedOperationException("forget");
-    }
+    void forget(String name);
 
     /**
      * Stores the primary's status and your conditions now, and goes on. Call it after a step that the next pass must
@@ -344,9 +324,7 @@ public interface Pass extends Cluster, Children {
      * pass.checkpoint();
      * }</pre>
      */
-    default void checkpoint() {
-        throw new UnsupportedOperationException("checkpoint");
-    }
+    void checkpoint();
 
     /**
      * Returns the spec with which the primary was last ready. It needs {@link Operator#keepsSpec}, and outlasts
@@ -359,9 +337,7 @@ public interface Pass extends Cluster, Children {
      *
      * @param <S> the type of the primary's spec
      */
-    default <S> Optional<S> lastReadySpec() {
-        throw new UnsupportedOperationException("lastReadySpec");
-    }
+    <S> Optional<S> lastReadySpec();
 
     /**
      * Returns whether this pass belongs to a plan, so that its writes to the cluster are dry runs. A reconciler that is
@@ -376,9 +352,7 @@ public interface Pass extends Cluster, Children {
      * }
      * }</pre>
      */
-    default boolean isPlan() {
-        return false;
-    }
+    boolean isPlan();
 
     /**
      * Tells a plan of a change outside the cluster that a real pass would make. The plan lists it, and counts it as a
@@ -390,7 +364,7 @@ public interface Pass extends Cluster, Children {
      *
      * @param what a sentence, such as "The quota goes from 100 to 1."
      */
-    default void outsideChange(String what) {}
+    void outsideChange(String what);
 
     /**
      * Tells a plan that a real pass would change nothing outside the cluster that matters. Call it where you skip such
@@ -403,7 +377,7 @@ public interface Pass extends Cluster, Children {
      * }
      * }</pre>
      */
-    default void noOutsideChange() {}
+    void noOutsideChange();
 
     /**
      * A call to the outside that makes one thing for each key.

@@ -30,8 +30,5 @@ public interface Setup {
     <T extends KubernetesObject> void watch(Class<T> kind, Function<T, Collection<Ref>> primaries);
 
     /** As {@link #watch}, with only the {@linkplain Cluster#getMetadata metadata} of the kind cached. */
-    default void watchMetadata(
-            Class<? extends KubernetesObject> kind, Function<V1ObjectMeta, Collection<Ref>> primaries) {
-        watch(kind, object -> primaries.apply(object.getMetadata()));
-    }
+    void watchMetadata(Class<? extends KubernetesObject> kind, Function<V1ObjectMeta, Collection<Ref>> primaries);
 }

@@ -3,7 +3,6 @@ package dev.reckon.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reckon.Child;
-import dev.reckon.ChildOption;
 import dev.reckon.Pass;
 import dev.reckon.internal.model.Versions;
 import dev.reckon.testkit.Json;
@@ -40,7 +39,7 @@ class CarelessReconcilersIT extends OnACluster {
             boolean optional,
             boolean needsInput,
             boolean gates,
-            boolean frozen) {
+            boolean supplied) {
         String name(int version) {
             return "c" + number + (versioned ? "-" + version : "");
         }
@@ -89,9 +88,11 @@ class CarelessReconcilersIT extends OnACluster {
                         .filter(Objects::nonNull)
                         .toList();
                 String uses = needs.stream().map(Child::name).collect(Collectors.joining(" ", "[", "]"));
-                Child<V1ConfigMap> child = (line.frozen() ? pass.with(ChildOption.FREEZE) : pass)
-                        .after(needs)
-                        .apply(line.name(widget.spec().count()), new V1ConfigMap().putDataItem("wanted", uses))
+                String name = line.name(widget.spec().count());
+                V1ConfigMap wanted = new V1ConfigMap().putDataItem("wanted", uses);
+                Child<V1ConfigMap> child = (line.supplied()
+                                ? pass.after(needs).apply(V1ConfigMap.class, name, () -> wanted)
+                                : pass.after(needs).apply(name, wanted))
                         .readyWhen(
                                 "its roll-out",
                                 map -> map.getData()

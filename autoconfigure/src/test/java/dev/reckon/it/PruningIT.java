@@ -6,11 +6,14 @@ import dev.reckon.Child;
 import dev.reckon.ChildOption;
 import dev.reckon.Pass;
 import dev.reckon.Reconciler;
+import dev.reckon.Resources;
 import dev.reckon.TerminalException;
+import dev.reckon.Untyped;
 import dev.reckon.internal.view.ChildView;
 import dev.reckon.testkit.FaultRule;
 import dev.reckon.testkit.WorkloadSimulator;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
+import io.kubernetes.client.openapi.models.V1Deployment;
 import io.kubernetes.client.openapi.models.V1ObjectMeta;
 import io.kubernetes.client.openapi.models.V1Secret;
 import java.util.List;
@@ -180,14 +183,21 @@ class PruningIT extends OnACluster {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void oldConfigStaysUntilTheRollOutEndsAlsoAcrossARestart(boolean frozen) {
+    void oldConfigStaysUntilTheRollOutEndsAlsoAcrossARestart(boolean supplied) {
         Reconciler<Widget> logic = (widget, pass) -> {
             Child<?> config = pass.apply("cfg-" + widget.spec().count(), data("1"));
             Child<?> backend = pass.apply("backend", data("1"))
                     .readyWhen("health", map -> !map.getData().containsKey("down"));
-            (frozen ? pass.with(ChildOption.FREEZE) : pass)
-                    .after(config, backend)
-                    .apply(Manifests.deployment("web", "args: [" + config.name() + "]"));
+            Untyped web = Manifests.deployment("web", "args: [" + config.name() + "]");
+            if (supplied) {
+                pass.after(config, backend)
+                        .apply(
+                                V1Deployment.class,
+                                "web",
+                                () -> Resources.fromJson(Resources.toJson(web), V1Deployment.class));
+            } else {
+                pass.after(config, backend).apply(web);
+            }
         };
         WorkloadSimulator nodes = new WorkloadSimulator(kube);
         App first = run(logic);
@@ -197,7 +207,7 @@ class PruningIT extends OnACluster {
         kube.patch("configmaps", "backend", "{data: {down: 'yes'}}");
         edit("a", "{count: 2}");
         assertKept(first, "cfg-1", "Deployment " + namespace + "/web");
-        assertThat(kube.get("deployments", "web").text("spec")).contains(frozen ? "cfg-1" : "cfg-2");
+        assertThat(kube.get("deployments", "web").text("spec")).contains(supplied ? "cfg-1" : "cfg-2");
         first.close();
         edit("a", "{count: 3}");
         App second = run(logic);

@@ -12,7 +12,6 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Decides the next step for a declared child. */
-@SuppressWarnings("deprecation") // FREEZE still has to work.
 public final class ChildRules {
     private static final String FOREIGN = "does not belong to this resource";
     private static final Duration UNWATCHED = Duration.ofSeconds(1);
@@ -71,9 +70,7 @@ public final class ChildRules {
             return afterMending(state, placement, null, found, new Decision.Hold(Why.IN_ORDER.of()));
         }
         ObjectKey unmet = firstUnmetNeed(child, state);
-        ObjectKey awaited = unmet == null && (child.has(ChildOption.FREEZE) || !child.isBuildable())
-                ? child.firstUnreadyNeed()
-                : unmet;
+        ObjectKey awaited = unmet == null && !child.isBuildable() ? child.firstUnreadyNeed() : unmet;
         if (awaited != null) {
             // An outdated child must not count as ready, or the children that come after it would be written before it
             // is.

@@ -69,13 +69,12 @@ class ChildRulesTest {
     }
 
     @Test
-    void updateWaitsOnlyForANeedThatIsNewToTheChildOrWithFreeze() {
+    void updateWaitsOnlyForANeedThatIsNewToTheChildOrWithASupplier() {
         Found cameAfter = found(OURS + ", annotations: {reckon.dev/after: Secret/need}");
 
         assertThat(why(wanted(Mode.ALWAYS, false), found(OURS))).isEqualTo(Why.UPDATE_HELD);
         assertThat(why(wanted(Mode.ALWAYS, false), cameAfter)).isEqualTo(Why.DIFFERS);
-        assertThat(why(wanted(Mode.ALWAYS, false, ChildOption.FREEZE), cameAfter))
-                .isEqualTo(Why.UPDATE_HELD);
+
         assertThat(why(wanted(Mode.WHILE_NEEDS_ARE_READY, false), cameAfter)).isEqualTo(Why.NOT_COMPARED);
         assertThat(why(wanted(Mode.ONCE, true), cameAfter)).isEqualTo(Why.IN_ORDER);
         assertThat(why(wanted(Mode.ALWAYS, true), found(V1Secret.class, OURS, true)))

@@ -30,8 +30,12 @@ final class ChildDeclarer implements Children {
     private final List<DeclaredChild<?>> needs;
     private final Set<ChildOption> options;
     private final String restartDigest;
+    // The mode of a child that is given as an object.
+    private final Mode plain;
 
-    ChildDeclarer(ChildSet set, List<DeclaredChild<?>> needs, Set<ChildOption> options, String restartDigest) {
+    ChildDeclarer(
+            ChildSet set, List<DeclaredChild<?>> needs, Set<ChildOption> options, String restartDigest, Mode plain) {
+        this.plain = plain;
         this.restartDigest = restartDigest;
         this.set = set;
         this.needs = needs;
@@ -44,7 +48,7 @@ final class ChildDeclarer implements Children {
     }
 
     @Override
-    public Children after(Collection<? extends Child<?>> more) {
+    public ChildDeclarer after(Collection<? extends Child<?>> more) {
         List<DeclaredChild<?>> all = new ArrayList<>(needs);
         for (Child<?> need : more) {
             if (!(need instanceof DeclaredChild<?> declared) || !set.contains(declared)) {
@@ -53,14 +57,14 @@ final class ChildDeclarer implements Children {
             }
             all.add(declared);
         }
-        return new ChildDeclarer(set, all, options, restartDigest);
+        return new ChildDeclarer(set, all, options, restartDigest, plain);
     }
 
     @Override
     public Children with(ChildOption... more) {
         Set<ChildOption> all = new HashSet<>(options);
         Collections.addAll(all, more);
-        return new ChildDeclarer(set, needs, all, restartDigest);
+        return new ChildDeclarer(set, needs, all, restartDigest, plain);
     }
 
     @Override
@@ -72,7 +76,7 @@ final class ChildDeclarer implements Children {
     public <T extends KubernetesObject> Child<T> apply(String name, T child) {
         Ref ref = new Ref(Ref.of(child).namespace(), name);
         set.lendTo(child);
-        return declare(Edits.classOf(child), KindId.of(child), ref, () -> child, Mode.ALWAYS);
+        return declare(Edits.classOf(child), KindId.of(child), ref, () -> child, plain);
     }
 
     @Override
@@ -106,19 +110,19 @@ final class ChildDeclarer implements Children {
         for (KubernetesObject input : inputs) {
             digest = RestartDigest.with(digest, input);
         }
-        return new ChildDeclarer(set, needs, options, digest);
+        return new ChildDeclarer(set, needs, options, digest, plain);
     }
 
     @Override
-    @SuppressWarnings("deprecation") // The caller chooses whether there is a supplier.
     public Children restartingOn(Child<?>... inputs) {
-        Children ordered = after(inputs);
+        ChildDeclarer ordered = after(Arrays.asList(inputs));
         KubernetesObject[] stored = Stream.of(inputs)
                 .map(input -> ((DeclaredChild<?>) input).decoded())
                 .flatMap(Optional::stream)
                 .toArray(KubernetesObject[]::new);
         // Pods that restarted now could not mount what is missing.
-        return (stored.length < inputs.length ? ordered.with(ChildOption.FREEZE) : ordered).restartingOn(stored);
+        Mode mode = stored.length < inputs.length ? Mode.WHILE_NEEDS_ARE_READY : plain;
+        return new ChildDeclarer(set, ordered.needs, options, restartDigest, mode).restartingOn(stored);
     }
 
     @Override

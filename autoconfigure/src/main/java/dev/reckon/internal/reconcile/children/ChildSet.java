@@ -11,6 +11,7 @@ import dev.reckon.internal.client.Discovery;
 import dev.reckon.internal.decide.ChildMarks;
 import dev.reckon.internal.decide.Decision;
 import dev.reckon.internal.decide.Gate;
+import dev.reckon.internal.decide.Mode;
 import dev.reckon.internal.decide.Needs;
 import dev.reckon.internal.decide.Ownership;
 import dev.reckon.internal.decide.PassFacts;
@@ -81,7 +82,7 @@ public final class ChildSet {
     }
 
     public Children declarer() {
-        return new ChildDeclarer(this, List.of(), Set.of(), "");
+        return new ChildDeclarer(this, List.of(), Set.of(), "", Mode.ALWAYS);
     }
 
     /** Brings children back into sight before the reconciler counts them. */
