@@ -72,10 +72,11 @@ public @interface Operator {
     boolean wakeOnStatus() default false;
 
     /**
-     * Whether a child in another namespace than its primary's is an error. Set it wherever users' templates are passed
-     * on, since a template can name any namespace. It does not restrict the cluster-scoped kinds in {@link #owns}.
+     * Whether a child in another namespace than its primary's is an error. Turn it off only if the reconciler chooses
+     * those namespaces itself, since a user's template can name any. It does not restrict cluster-scoped children, or
+     * the children of a cluster-scoped primary.
      */
-    boolean confineChildren() default false;
+    boolean confineChildren() default true;
 
     /**
      * Field managers whose fields it takes over in its declared children, such as that of the operator which it

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The manual's example of a built-in kind as primary. */
-@Operator(owns = V1Secret.class, reads = V1Namespace.class)
+@Operator(owns = V1Secret.class, reads = V1Namespace.class, confineChildren = false)
 class MirrorOperator implements Reconciler<V1Secret> {
     @Override
     public void reconcile(V1Secret source, Pass pass) {

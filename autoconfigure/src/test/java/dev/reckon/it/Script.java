@@ -25,5 +25,6 @@ import io.kubernetes.client.openapi.models.V1StatefulSet;
             V1PersistentVolume.class,
             V1PersistentVolumeClaim.class
         },
-        writes = V1ServiceAccount.class)
+        writes = V1ServiceAccount.class,
+        confineChildren = false)
 class Script extends Scripted<Widget> {}

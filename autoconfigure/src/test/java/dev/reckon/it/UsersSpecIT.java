@@ -20,7 +20,7 @@ class UsersSpecIT extends OnACluster {
         record Spec(V1ConfigMap template, Map<String, String> settings, int count) {}
     }
 
-    @Operator(owns = V1ConfigMap.class, confineChildren = true)
+    @Operator(owns = V1ConfigMap.class)
     static class Templates extends Scripted<Templated> {}
 
     private final Templates operator = new Templates();

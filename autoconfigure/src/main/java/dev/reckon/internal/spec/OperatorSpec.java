@@ -87,7 +87,7 @@ public record OperatorSpec(
                             Map.copyOf(selectors),
                             operator.condition(),
                             operator.wakeOnStatus(),
-                            operator.confineChildren(),
+                            operator.confineChildren() && KindId.info(primary).namespaced(),
                             List.of(operator.adoptsFieldsOf()),
                             operator.plannable(),
                             operator.pruning(),
@@ -252,10 +252,7 @@ public record OperatorSpec(
                         "Remove \"" + former + "\" from its formerFinalizers, since that one is Kubernetes' own.");
             }
         }
-        if (confineChildren && !KindId.info(primary).namespaced()) {
-            throw new IllegalArgumentException(
-                    "Remove confineChildren: a " + primaryKind().name() + " has no namespace.");
-        }
+
         if (keepsSpec && !CustomResource.class.isAssignableFrom(primary)) {
             throw new IllegalArgumentException("Remove keepsSpec, or make " + primary.getSimpleName()
                     + " extend CustomResource, which says what its spec is.");

@@ -17,7 +17,6 @@ import org.springframework.context.annotation.Profile;
         owns = {V1Job.class, V1Deployment.class, V1Service.class, ServiceMonitor.class},
         reads = V1Secret.class,
         optional = ServiceMonitor.class,
-        confineChildren = true,
         plannable = true)
 class WebAppOperator implements Reconciler<WebApp> {
     @Override

@@ -125,8 +125,9 @@ public final class ChildSet {
         if (spec.confineChildren()
                 && !ref.namespace().isEmpty()
                 && !ref.namespace().equals(home)) {
-            throw new TerminalException("The child " + kind.describe(ref) + " must be in the namespace " + home
-                    + ". Remove the namespace from its template.");
+            throw new TerminalException(
+                    "The child " + kind.describe(ref) + " must be in the namespace " + home
+                            + ". Remove the namespace from its template. If the reconciler itself chooses that namespace, set confineChildren = false in its @Operator.");
         } else if (!requireNonNull(scope.reads().feeds().owned().get(kind)).covers(ref)) {
             throw new TerminalException(
                     "The child " + kind.describe(ref)
