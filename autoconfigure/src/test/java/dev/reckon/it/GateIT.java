@@ -118,20 +118,23 @@ class GateIT extends OnACluster {
     }
 
     @Test
-    void operatorThatMayNotEvictDeletesAndSaysSoOnce() {
-        grantOnly(
-                "[{apiGroups: ['', test.reckon.dev], resources: [pods, events, widgets, widgets/status, widgets/finalizers], verbs: ['*']}]");
+    void operatorThatMayNotEvictWaitsAndNamesThePermission() {
+        String rules =
+                "[{apiGroups: ['', test.reckon.dev], resources: [%s, events, widgets, widgets/status, widgets/finalizers], verbs: ['*']}]";
+        grantOnly(rules.formatted("pods"));
         PodsOnly operator = new PodsOnly();
         operator.logic = GateIT::pods;
-        App app = start(operator);
+        start(operator);
         readyPodsUnderABudget();
+        allowDisruptions(3);
 
-        edit("a", "{text: two}");
+        edit("a", "{text: two, count: 2}");
+        awaitNotReady("a", "\"create\" on pods/eviction");
+        assertThat(values()).containsExactly("one", "one", "one");
 
-        eventually(() -> assertThat(values()).containsExactly("two", "two", "two"));
-        assertThat(logs.warnings(namespace)).singleElement().asString().contains("pods/eviction");
-        assertThat(app.overview().notices()).singleElement().asString().contains("pods/eviction");
-        assertThat(app.overview().problems()).isEmpty();
+        grantOnly(rules.formatted("pods, pods/eviction"));
+        eventually(() -> assertThat(values()).startsWith("two", "two"));
+        assertThat(requests("delete", "pods")).isEmpty();
     }
 
     @Test

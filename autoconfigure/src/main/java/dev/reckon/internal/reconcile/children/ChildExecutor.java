@@ -150,7 +150,7 @@ final class ChildExecutor {
     private final class Removals {
         private final Map<StoredObject, Reason> sent = new LinkedHashMap<>();
 
-        /** Returns why a disruption budget refuses, or null if the object is gone or going. */
+        /** Returns why the eviction is refused, or null if the object is gone or going. */
         @Nullable
         Reason send(StoredObject object, Means means, Reason reason) {
             try {
@@ -164,11 +164,8 @@ final class ChildExecutor {
                 if (budget != null) {
                     return Why.EVICTION_REFUSED.of(budget);
                 } else if (means == Means.EVICT && failure.is(ApiFailure.Meaning.DENIED)) {
-                    cluster.health()
-                            .notice(
-                                    "The operator may not evict Pods, so it deletes them, whatever their disruption budgets say."
-                                            + " Grant it \"create\" on pods/eviction.");
-                    return send(object, Means.DELETE, reason);
+                    return Why.EVICTION_REFUSED.of(
+                            "the operator may not evict Pods. Grant it \"create\" on pods/eviction");
                 } else if (failure.is(ApiFailure.Meaning.UNKNOWN)) {
                     // The deletion may have landed although it got no answer. Announce it now, because no later pass
                     // would know of it.
