@@ -48,17 +48,13 @@ final class KubectlYaml {
 
     /** Returns the documents that are not empty, as maps, lists and single values. */
     static List<Object> read(String text) {
-        return read(text, true);
-    }
 
-    /** @param lettersAreBooleans whether a lone y or n is one, as it is to kubectl */
-    static List<Object> read(String text, boolean lettersAreBooleans) {
         // kubectl splits a text into lines and ends each with a line feed, which a last block scalar then has too.
         StringBuilder yaml = new StringBuilder(text.endsWith("\n") ? text : text + "\n");
         while (true) {
             try {
                 List<Object> documents = new ArrayList<>();
-                parser(lettersAreBooleans).loadAll(yaml.toString()).forEach(documents::add);
+                parser().loadAll(yaml.toString()).forEach(documents::add);
                 documents.removeIf(Objects::isNull);
                 if (size(documents, new IdentityHashMap<>()) > text.length() + (long) MOST_VALUES_FROM_ALIASES) {
                     throw new YAMLException("its aliases make it too large");
@@ -92,7 +88,7 @@ final class KubectlYaml {
         return size;
     }
 
-    private static Yaml parser(boolean lettersAreBooleans) {
+    private static Yaml parser() {
         LoaderOptions options = new LoaderOptions();
         options.setCodePointLimit(64 << 20);
         options.setNestingDepthLimit(500);
@@ -105,8 +101,6 @@ final class KubectlYaml {
                     return super.resolve(kind, text, false);
                 } else if (text.equals("<<")) {
                     return Tag.MERGE;
-                } else if (!lettersAreBooleans && text.matches("[yYnN]")) {
-                    return Tag.STR;
                 }
                 return NOTHING.matcher(text).matches() ? Tag.NULL : value(text) instanceof String ? Tag.STR : Tag.FLOAT;
             }

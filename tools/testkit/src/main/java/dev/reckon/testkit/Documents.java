@@ -35,8 +35,8 @@ final class Documents {
         }
         List<Json> documents = new ArrayList<>();
         try {
-            // Released tests have fields such as {n: 1}.
-            KubectlYaml.read(text, false).forEach(document -> documents.add(Json.of(document)));
+
+            KubectlYaml.read(text).forEach(document -> documents.add(Json.of(document)));
         } catch (MarkedYAMLException e) {
             throw new IllegalArgumentException(
                     "Not valid YAML at line " + (e.getProblemMark().getLine() + 1) + ", column "

@@ -8,12 +8,12 @@ import org.junit.jupiter.api.Test;
 class JsonTest {
     @Test
     void pathsReachKeysIndexesAndMatches() {
-        Json json = Json.parse("{a: {b.c: x, list: [{type: A, n: 9007199254740993}, {type: B, n: 2}]}}");
+        Json json = Json.parse("{a: {b.c: x, list: [{type: A, size: 9007199254740993}, {type: B, size: 2}]}}");
 
         assertThat(json.text("a['b.c']")).isEqualTo("x");
-        assertThat(json.number("a.list[0].n")).isEqualTo(9007199254740993L);
-        assertThat(json.number("a.list[type=B].n")).isEqualTo(2);
-        assertThat(json.has("a.list[7].n.deeper")).isFalse();
+        assertThat(json.number("a.list[0].size")).isEqualTo(9007199254740993L);
+        assertThat(json.number("a.list[type=B].size")).isEqualTo(2);
+        assertThat(json.has("a.list[7].size.deeper")).isFalse();
         assertThat(json.text("nothing")).isEmpty();
         assertThatThrownBy(() -> json.at("a[oops")).hasMessageContaining("position 1");
     }
@@ -41,5 +41,10 @@ class JsonTest {
                 .hasMessageContaining("line 2")
                 .hasMessageNotContaining("hunter22")
                 .hasNoCause();
+    }
+
+    @Test
+    void loneLetterIsABooleanAsItIsToKubectl() {
+        assertThat(Json.parse("{a: y, b: N}").toJson()).isEqualTo("{\"a\":true,\"b\":false}");
     }
 }

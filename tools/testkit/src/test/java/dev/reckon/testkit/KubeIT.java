@@ -41,12 +41,12 @@ class KubeIT {
     @Test
     void readyCountsOnlyAtTheCurrentGeneration() {
         Wiring.installCrds(kube, List.of());
-        kube.create("{apiVersion: testkit.reckon.dev/v1, kind: Widget, metadata: {name: w}, spec: {n: 1}}");
+        kube.create("{apiVersion: testkit.reckon.dev/v1, kind: Widget, metadata: {name: w}, spec: {size: 1}}");
         kube.patchStatus(
                 "widgets", "w", "{status: {observedGeneration: 1, conditions: [{type: Ready, status: 'True'}]}}");
-        assertThat(kube.awaitReady("widgets", "w").number("spec.n")).isEqualTo(1);
+        assertThat(kube.awaitReady("widgets", "w").number("spec.size")).isEqualTo(1);
 
-        kube.patch("widgets", "w", "{spec: {n: 2}}");
+        kube.patch("widgets", "w", "{spec: {size: 2}}");
         assertThatThrownBy(() -> impatient.awaitReady("widgets", "w"))
                 .isInstanceOf(AssertionError.class)
                 .hasMessageContainingAll("widgets/w in " + kube.namespace(), "generation: 2", "observedGeneration: 1")
