@@ -260,4 +260,17 @@ class EarlyReturnsIT extends OnACluster {
         kube.await("widgets", "a", widget -> !widget.condition("Paused").exists());
         assertThat(kube.list("pods")).hasSize(2).allMatch(pod -> pod.has("metadata.labels"));
     }
+
+    @Test
+    void conditionThatInferredPruningLeftIsRemoved() {
+        widget("a", "{}");
+        kube.patchStatus(
+                "widgets",
+                "a",
+                "{status: {conditions: [{type: ChildrenKept, status: 'True', reason: PassDidNothing}]}}");
+
+        start(script);
+
+        assertThat(kube.awaitReady("widgets", "a").list("status.conditions")).hasSize(1);
+    }
 }

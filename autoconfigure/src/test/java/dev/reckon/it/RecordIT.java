@@ -6,6 +6,7 @@ import dev.reckon.CustomResource;
 import dev.reckon.Kind;
 import dev.reckon.Operator;
 import dev.reckon.Pass;
+import dev.reckon.testkit.FaultRule;
 import dev.reckon.testkit.Json;
 import dev.reckon.testkit.Kube;
 import io.kubernetes.client.openapi.models.V1Pod;
@@ -220,10 +221,11 @@ class RecordIT extends OnACluster {
     }
 
     @Test
-    void recordOfFormatTwoIsSignedOnceAndKeepsItsAnnotationForARollback() {
+    void recordOfFormatTwoIsSignedOnce() {
         String note = create(kube, "a", formatTwo("a", "old"))
                 .map("metadata.annotations")
                 .get(NOTE);
+        kube.patchStatus("widgets", "a", "{status: {conditions: [{type: Ready, status: 'False', reason: Waiting}]}}");
         App first = start(operator);
         assertThat(idOf("a")).isEqualTo("old");
         assertThat(kube.get("widgets", "a").map("metadata.annotations"))
@@ -241,6 +243,21 @@ class RecordIT extends OnACluster {
                 widget -> note.equals(widget.map("metadata.annotations").get(NOTE)));
         assertThat(used).containsExactly("old");
         assertThat(things).isEmpty();
+    }
+
+    @Test
+    void recordOfFormatTwoFromABackupIsSignedOnceAnAdministratorTrustsIt() {
+        create(kube, "a", formatTwo("a", "old"));
+        App first = start(operator);
+        awaitNotReady("a", "not signed");
+        first.close();
+
+        properties.put("reckon.trusted-records", kube.get("widgets", "a").uid());
+        start(operator);
+
+        assertThat(idOf("a")).isEqualTo("old");
+        assertThat(kube.get("widgets", "a").map("metadata.annotations"))
+                .containsKey("script.record.reckon.dev/signatures");
     }
 
     @Test
@@ -273,35 +290,45 @@ class RecordIT extends OnACluster {
     }
 
     @Test
-    void noteThatARolledBackReleaseHasChangedIsNotOverwrittenAndCountsOnceItIsTrusted() {
-        App first = start(operator);
-        String uid = readyWidget("a", "{}").uid();
-        first.close();
-        kube.as("reckon-script").patch("widgets", "a", "{metadata: {annotations: " + formatTwo("a", "newer") + "}}");
-
-        App second = start(operator);
-        awaitNotReady("a", "not signed");
-        second.close();
-        properties.put("reckon.trusted-records", uid);
-        start(operator);
-
-        assertThat(idOf("a")).isEqualTo("newer");
-    }
-
-    @Test
-    void operatorThatMayNotHaveTheKeyWorksAsBeforeAndSaysSoOnce() {
-        grantOnly("[{apiGroups: ['', test.reckon.dev], resources: [events, widgets, widgets/status], verbs: ['*']}]");
+    void operatorThatMayNotHaveTheKeyMakesNothingAndNamesTheCure() {
+        String rules = "[{apiGroups: ['', test.reckon.dev], resources: [%s, widgets, widgets/status], verbs: ['*']}]";
+        grantOnly(rules.formatted("events"));
         Bare bare = new Bare();
         bare.logic = operator.logic;
-        App app = start(bare);
+        start(bare);
 
-        readyWidget("a", "{}");
-        create(kube, "b", formatTwo("b", "restored"));
+        widget("a", "{}");
+        assertThat(awaitNotReady("a", KEY).text("message")).contains("Grant \"get\"", "reckon.record-key");
+        assertThat(things).isEmpty();
 
-        assertThat(idOf("b")).isEqualTo("restored");
-        assertThat(logs.warnings(namespace)).singleElement().asString().contains(KEY, "reckon.record-key");
-        assertThat(app.overview().notices()).singleElement().asString().contains(KEY);
-        assertThat(app.overview().problems()).isEmpty();
+        grantOnly(rules.formatted("events, secrets"));
+        assertThat(idOf("a")).isIn(things);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void forgedNoteIsNotBelievedWhileTheKeyIsDeniedOrAfterwards(boolean keyIsLost) {
+        App first = start(operator);
+        Json victim = readyWidget("a", "{}");
+        first.close();
+        if (keyIsLost) {
+            kube.delete("secrets", KEY);
+        }
+        create(kube, "b", formatTwo("b", victim.text("status.echo")));
+        FaultRule denial = proxy.always(request -> request.name().equals(KEY)).fail(403);
+        used.clear();
+
+        App second = start(operator);
+        awaitNotReady("a", KEY);
+        awaitNotReady("b", KEY);
+        assertThat(used).isEmpty();
+        assertThat(kube.get("widgets", "a").at("metadata.annotations")).isEqualTo(victim.at("metadata.annotations"));
+
+        second.close();
+        denial.close();
+        start(operator);
+        awaitNotReady("b", "not signed");
+        assertThat(things).containsExactly(idOf("a"));
     }
 
     @Test
@@ -359,7 +386,7 @@ class RecordIT extends OnACluster {
     }
 
     @Test
-    void childrenThatAnEarlierReleaseCreatedInAnotherNamespaceAreCounted() {
+    void childrenInAnotherNamespaceAreCountedAlthoughTheirNoteIsLost() {
         Kube other = kube.newNamespace();
         properties.put("reckon.namespaces", namespace + "," + other.namespace());
         App first = run((widget, pass) -> {

@@ -15,11 +15,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Writes a child's marks: the labels, annotations and owner reference that tie it to its primary. The marks that format
- * 2 added are left out of the digest, and are stored only with a write that is needed anyway. So upgrading the operator
- * writes to no child.
- */
+/** Writes a child's marks: the labels, annotations and owner reference that tie it to its primary. */
 public final class ChildMarks {
     private static final String PREFIX = "reckon.dev/";
     private static final Set<String> KEPT_BY_A_MEND = Set.of(
@@ -45,14 +41,7 @@ public final class ChildMarks {
         this.shard = shard;
     }
 
-    /**
-     * Returns whether a child still has only the marks of format 1, and keeps them while its fields are as declared.
-     */
-    public static boolean staysInFormatOne(StoredObject child) {
-        return FormatOne.isUsedBy(child.annotations());
-    }
-
-    /** Puts the marks of format 1 on a new object, in place of any that it was copied with. */
+    /** Puts the marks that its digest covers on a new object, in place of any that it was copied with. */
     public void mark(JsonObject object, Ref ref, Placement placement) {
         JsonObject metadata = Trees.ensure(object, "metadata");
         for (JsonElement reference : Trees.array(metadata, "ownerReferences")) {
@@ -61,16 +50,16 @@ public final class ChildMarks {
                         "The child " + ref + " names another object as its controller. Remove that owner reference.");
             }
         }
-        putFormatOne(metadata, ref, placement, Set.of());
+        putDigested(metadata, ref, placement, Set.of());
     }
 
-    /** Returns a marked object with what format 2 adds. The two share all but their metadata. */
+    /** Returns a marked object with the marks that its digest leaves out. The two share all but their metadata. */
     public JsonObject completed(
             JsonObject object, Ref ref, Placement placement, Needs needs, @Nullable StoredObject state) {
         JsonObject copy = new JsonObject();
         object.asMap().forEach(copy::add);
         copy.add("metadata", Trees.object(object, "metadata").deepCopy());
-        putFormatTwo(
+        putUndigested(
                 Trees.ensure(copy, "metadata", "annotations"),
                 ref,
                 placement,
@@ -79,14 +68,12 @@ public final class ChildMarks {
         return copy;
     }
 
-    /** Returns whether a child has format 2, and something of that is out of date. */
+    /** Returns whether a mark that the digest leaves out is out of date. */
     public boolean areOutdated(StoredObject child, Placement placement, Needs needs) {
         Map<String, String> stored = child.annotations();
-        if (FormatOne.isUsedBy(stored)) {
-            return false;
-        }
+
         JsonObject wanted = new JsonObject();
-        putFormatTwo(wanted, child.ref(), placement, needs, stored);
+        putUndigested(wanted, child.ref(), placement, needs, stored);
         // These two marks may be stale without harm, so a difference in them alone causes no write.
         wanted.keySet().removeAll(Set.of(Marks.WAS_AFTER, Marks.OWNER_API_VERSION));
         return wanted.keySet().stream().anyMatch(key -> !Trees.text(wanted, key).equals(stored.get(key)));
@@ -100,12 +87,8 @@ public final class ChildMarks {
     public JsonObject mend(StoredObject child, Placement placement, @Nullable Needs needs) {
         JsonObject before = child.tree("metadata");
         JsonObject after = before.deepCopy();
-        putFormatOne(after, child.ref(), placement, KEPT_BY_A_MEND);
-        if (!after.equals(before)
-                || !staysInFormatOne(child)
-                || (needs != null && !needs.equals(Needs.storedOn(child)))) {
-            putFormatTwo(Trees.ensure(after, "annotations"), child.ref(), placement, needs, child.annotations());
-        }
+        putDigested(after, child.ref(), placement, KEPT_BY_A_MEND);
+        putUndigested(Trees.ensure(after, "annotations"), child.ref(), placement, needs, child.annotations());
         JsonObject patch = MergePatch.between(before, after);
         return patch.isEmpty() ? patch : Trees.holding("metadata", patch);
     }
@@ -116,7 +99,7 @@ public final class ChildMarks {
         return labels.isEmpty() ? labels : Trees.holding("metadata", Trees.holding("labels", labels));
     }
 
-    private void putFormatOne(JsonObject metadata, Ref ref, Placement placement, Set<String> kept) {
+    private void putDigested(JsonObject metadata, Ref ref, Placement placement, Set<String> kept) {
         JsonObject labels = Trees.ensure(metadata, "labels");
         JsonObject annotations = Trees.ensure(metadata, "annotations");
         labels.keySet().removeIf(key -> key.startsWith(PREFIX));
@@ -149,7 +132,7 @@ public final class ChildMarks {
         }
     }
 
-    private void putFormatTwo(
+    private void putUndigested(
             JsonObject annotations, Ref ref, Placement placement, @Nullable Needs needs, Map<String, String> stored) {
         // The writer completes this once it has generated a name.
         annotations.addProperty(Marks.SELF, Marks.name(ref));
@@ -163,11 +146,11 @@ public final class ChildMarks {
             }
         };
         put.accept(Marks.ALWAYS_PRUNE, placement.alwaysPrune() ? "true" : "");
+        // A child with an order always has a list of needs, if only an empty one.
+        if (placement.order() > 0 && (needs != null || !stored.containsKey(Marks.AFTER))) {
+            annotations.addProperty(Marks.AFTER, "");
+        }
         if (needs != null) {
-            // A child that has an order but no list of needs would be read as one of format 1.
-            if (placement.order() > 0) {
-                annotations.addProperty(Marks.AFTER, "");
-            }
             put.accept(Marks.AFTER, Needs.join(needs.current()));
             put.accept(Marks.WAS_AFTER, Needs.join(needs.former()));
         }

@@ -8,7 +8,6 @@ import dev.reckon.internal.model.StoredObject;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Decides the next step for a declared child. */
@@ -148,13 +147,9 @@ public final class ChildRules {
         if (holder.isDeleting()) {
             return new Decision.Refuse(Why.NAME_STILL_IN_USE.of(ChildStatus.holders(holder)), null);
         }
-        Supplier<Decision> takeBack = () -> found.ifPrimaryIsAlive(() -> new Decision.Adopt(Why.RESTORED.of()));
+
         if (ownership.wasReplaced(holder) && !found.hadAnotherOwner()) {
-            return takeBack.get();
-        } else if (FormatOne.mayBeRestored(holder, ownership)) {
-            return found.given(
-                    Question.LABELLED_OWNER_EXISTS,
-                    exists -> exists == Question.Answer.NO ? takeBack.get() : adopt(child, holder, found));
+            return found.ifPrimaryIsAlive(() -> new Decision.Adopt(Why.RESTORED.of()));
         } else if (ownership.isLeftBehind(holder)) {
             Decision judged = gate.judge(
                     Existing.of(holder, primary), new Gate.Request(Gate.Motive.LEFT_BEHIND.of(), false, false, null));
@@ -195,20 +190,15 @@ public final class ChildRules {
                 nameTaken(
                         claimed + ", which this operator cannot look up. If that is gone, remove the annotation "
                                 + Marks.OWNER + " from it",
-                        FormatOne.isUsedBy(holder.annotations()) ? null : UNWATCHED);
+                        UNWATCHED);
         });
     }
 
     /** Returns a need that is new to the child and not ready, if it has one. */
     private @Nullable ObjectKey firstUnmetNeed(Wanted child, StoredObject state) {
         for (Wanted.Need need : child.needs()) {
-            if (!need.ready()) {
-                Needs stored = Needs.storedOn(state);
-                if (stored == null
-                        ? FormatOne.isNewTo(state, need, ownership.manager())
-                        : !stored.current().contains(Needs.mark(need.key(), primary))) {
-                    return need.key();
-                }
+            if (!need.ready() && !Needs.storedOn(state).current().contains(Needs.mark(need.key(), primary))) {
+                return need.key();
             }
         }
         return null;
@@ -218,11 +208,9 @@ public final class ChildRules {
      * Returns the needs to store on a child whose update waits for a new need. They include its other new needs that
      * are ready now, so that those do not hold it back later.
      */
-    private @Nullable Needs needsMetSoFar(Wanted child, StoredObject state) {
+    private Needs needsMetSoFar(Wanted child, StoredObject state) {
         Needs stored = Needs.storedOn(state);
-        if (stored == null) {
-            return null;
-        }
+
         Set<String> met = new HashSet<>(stored.current());
         child.needs().stream().filter(Wanted.Need::ready).forEach(need -> met.add(Needs.mark(need.key(), primary)));
         return new Needs(met, stored.former());

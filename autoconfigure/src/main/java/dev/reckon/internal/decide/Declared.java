@@ -8,17 +8,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param existing null if it does not exist
  * @param held whether it exists, and may differ from its declaration until a need is ready
- * @param upToDate whether this pass has built it, and what exists is what was built
  * @param successor whether it was created by a pass that left out another child of its kind
  */
 public record Declared(
-        ObjectKey key,
-        Standing standing,
-        @Nullable Existing existing,
-
-        boolean held,
-        boolean upToDate,
-        boolean successor) {
+        ObjectKey key, Standing standing, @Nullable Existing existing, boolean held, boolean successor) {
 
     /** How far it has got. */
     public enum Standing {

@@ -35,10 +35,7 @@ final class Dependencies {
 
     /** Returns the children that one was written after. */
     Stream<Existing> declaredNeedsOf(Existing user) {
-        Needs needs = user.needs();
-        return needs == null
-                ? byMark.values().stream().filter(user::cameAfter)
-                : needs.all().stream().map(byMark::get).filter(Objects::nonNull);
+        return user.needs().all().stream().map(byMark::get).filter(Objects::nonNull);
     }
 
     /** Returns the children that one was written after, mounts or lives in. */

@@ -12,13 +12,11 @@ import dev.reckon.internal.model.StoredObject;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What the rules for removal know of a child that exists.
  *
  * @param mark its name in the {@link Needs} of other children
- * @param needs null if it does not say what it came after
  * @param provides what others can live in or mount, as {@code uses} names it; empty for most kinds
  * @param uses the claims, volume, namespace and kind without which it cannot exist, whatever was declared
  * @param referenced whether the garbage collector would delete it with its primary
@@ -27,7 +25,7 @@ public record Existing(
         ObjectKey key,
         String mark,
         Placement placement,
-        @Nullable Needs needs,
+        Needs needs,
         Stake stake,
         String provides,
         Set<String> uses,
@@ -65,11 +63,6 @@ public record Existing(
                 child.metadataText("creationTimestamp"),
                 child.hasController(),
                 child.isDeleting());
-    }
-
-    /** Returns whether this child was written after another, and so may be using it. */
-    boolean cameAfter(Existing other) {
-        return needs == null ? FormatOne.mayHaveComeAfter(placement, other.placement) : needs.contains(other.mark);
     }
 
     Existing retained() {

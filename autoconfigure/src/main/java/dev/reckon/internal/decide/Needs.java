@@ -22,11 +22,7 @@ import org.jspecify.annotations.Nullable;
 public record Needs(Set<String> current, Set<String> former) {
     public static final Needs NONE = new Needs(Set.of(), Set.of());
 
-    /** Returns null for a child of format 1 that came after something, as it does not say what. */
-    public static @Nullable Needs storedOn(StoredObject child) {
-        if (FormatOne.hidesNeeds(child)) {
-            return null;
-        }
+    public static Needs storedOn(StoredObject child) {
         Map<String, String> annotations = child.annotations();
         return new Needs(split(annotations.get(Marks.AFTER)), split(annotations.get(Marks.WAS_AFTER)));
     }
@@ -46,17 +42,10 @@ public record Needs(Set<String> current, Set<String> former) {
     /**
      * Returns a test for the siblings that an existing child may still be using once it is written after other needs.
      * It is null if the child has dropped no need, which is nearly always so.
-     *
-     * @param declared the children that the pass has declared so far
      */
-    public static @Nullable Predicate<StoredObject> formerOf(
-            StoredObject child, Set<String> current, Set<ObjectKey> declared, Ref owner) {
+    public static @Nullable Predicate<StoredObject> formerOf(StoredObject child, Set<String> current, Ref owner) {
         Needs stored = storedOn(child);
-        if (stored == null) {
-            Placement placement = Placement.storedOn(child);
-            return other ->
-                    !declared.contains(other.key()) && FormatOne.mayHaveComeAfter(placement, Placement.storedOn(other));
-        }
+
         return current.containsAll(stored.all()) ? null : other -> stored.contains(mark(other.key(), owner));
     }
 

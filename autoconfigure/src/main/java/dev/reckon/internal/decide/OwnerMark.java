@@ -39,7 +39,7 @@ public record OwnerMark(String kind, Ref ref) {
         }
         OwnerMark mark = storedOn(child);
         if (mark == null) {
-            return FormatOne.heirOf(child);
+            return Migration.heirOf(child);
         } else if (!isCopy(child)) {
             return Optional.of(mark.ref());
         }

@@ -12,8 +12,6 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.OperatorSpec;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** Tells which objects are the children of one primary and one reconciler. */
 public final class Ownership {
@@ -144,20 +142,17 @@ public final class Ownership {
 
     /**
      * Returns whether an object whose {@linkplain OwnerMark#heirOf heir} has this primary's name was restored with it.
-     *
-     * @param lives tells whether a primary with a UID exists
      */
-    public boolean isRestored(StoredObject object, Predicate<@Nullable String> lives) {
+    public boolean isRestored(StoredObject object) {
         if (owner.uid().equals(object.ownerUid()) || object.isDeleting() || !hasOurLabel(object)) {
             return false;
         }
         OwnerMark mark = OwnerMark.storedOn(object);
-        if (mark == null) {
-            return !lives.test(object.ownerUid());
-        }
+
         // A restore creates the children before their primary. So an object with another name or namespace than its
         // marks say counts only if the primary is not older than it. Otherwise it is someone's copy.
-        return mark.kind().equals(owner.kind().name())
+        return mark != null
+                && mark.kind().equals(owner.kind().name())
                 && (!OwnerMark.isCopy(object)
                         || object.metadataText("creationTimestamp").compareTo(owner.metadataText("creationTimestamp"))
                                 <= 0);

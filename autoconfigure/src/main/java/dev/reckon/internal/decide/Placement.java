@@ -35,8 +35,7 @@ public record Placement(int order, @Nullable Boolean prune, boolean alwaysPrune,
         Map<String, String> annotations = child.annotations();
         String order = annotations.getOrDefault(Marks.ORDER, "");
         String prune = annotations.get(Marks.PRUNE);
-        boolean always = "true".equals(prune)
-                && ("true".equals(annotations.get(Marks.ALWAYS_PRUNE)) || FormatOne.impliesPruneOption(child.kind()));
+        boolean always = "true".equals(prune) && "true".equals(annotations.get(Marks.ALWAYS_PRUNE));
         Placement placement = new Placement(
                 order.matches("\\d{1,9}") ? Integer.parseInt(order) : 0,
                 prune == null ? null : prune.equals("true"),

@@ -125,9 +125,7 @@ public final class PruneRules {
         }
         for (Declared user : declared) {
             Existing state = user.existing();
-            if (state != null
-                    && (user.held() || user.standing() != Declared.Standing.READY)
-                    && !FormatOne.showsAllNeeds(state, user.upToDate())) {
+            if (state != null && (user.held() || user.standing() != Declared.Standing.READY)) {
                 Doubt doubt = user.held() ? Doubt.USER_HELD : Doubt.USER_ROLLING_OUT;
                 dependencies.declaredNeedsOf(state).forEach(need -> keep.accept(need, doubt.of(user.key())));
             }

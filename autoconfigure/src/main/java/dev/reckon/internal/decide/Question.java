@@ -5,8 +5,7 @@ public enum Question implements Reason.Code {
     PRIMARY_IS_ALIVE("its primary may have been deleted since the watch last reported it"),
     COULD_BE_CREATED("the server may refuse a new object too"),
     MAY_WRITE_NOW("the write may restart Pods, and then needs a place among the staged restarts"),
-    MARKED_OWNER_EXISTS("the resource that its marks name may still exist"),
-    LABELLED_OWNER_EXISTS("the resource whose UID it carries may still exist");
+    MARKED_OWNER_EXISTS("the resource that its marks name may still exist");
 
     /** What the server said. */
     public enum Answer {

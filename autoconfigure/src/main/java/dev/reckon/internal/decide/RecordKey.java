@@ -40,16 +40,11 @@ public final class RecordKey {
         return MessageDigest.isEqual(sign(signed).getBytes(UTF_8), mac.getBytes(UTF_8));
     }
 
-    /**
-     * Returns whether a primary was there before this key, so that an earlier release may have written its notes.
-     *
-     * @param reconciled whether its status shows that it has had a pass. That is asked of a configured key, whose age
-     *     nobody knows, or any resource made while the operator was down would pass for an old one.
-     */
-    boolean isYoungerThan(StoredObject primary, boolean reconciled) {
+    /** Returns whether a primary was there before this key. */
+    boolean isYoungerThan(StoredObject primary) {
         int order = primary.metadataText("creationTimestamp").compareTo(createdAt);
         if (version == null) {
-            return order <= 0 && reconciled;
+            return order <= 0;
         }
         // Times have whole seconds. Within one, the versions tell, since both objects are in one etcd.
         return order < 0 || (order == 0 && Versions.isNewer(version, primary.version()));

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,18 +15,19 @@ import org.jspecify.annotations.Nullable;
  * a backup drops its status, so neither is enough alone.
  */
 public final class RecordRules {
+    /** The reason of the condition while a record is in doubt. */
+    public static final String NOT_TRUSTED = "RecordNotTrusted";
+
     /**
      * What is known besides the primary.
      *
-     * @param key null if there is none yet, or the operator may not have one
-     * @param trustsAll whether the operator may not have a key, or an administrator vouches for this primary
-     * @param reconciled whether the primary's status shows a pass that had no doubt about its record
+     * @param key null if there is none yet
+     * @param vouched tells which notes count with no signature
      * @param lastKnown the notes as the previous pass of this leader left them; null if there was none
      */
     public record Facts(
             @Nullable RecordKey key,
-            boolean trustsAll,
-            boolean reconciled,
+            Predicate<NoteId> vouched,
             @Nullable Map<NoteId, JsonObject> lastKnown) {}
 
     /**
@@ -41,9 +43,7 @@ public final class RecordRules {
     public static Trusted decide(StoredRecord stored, Facts facts) {
         RecordKey key = facts.key();
         boolean copy = key != null && stored.isCopiedFromAnother(key);
-        boolean formatTwo = facts.lastKnown() == null
-                && stored.looksLikeFormatTwo()
-                && (key == null || key.isYoungerThan(stored.primary(), facts.reconciled()));
+
         Map<NoteId, JsonObject> notes = new TreeMap<>(requireNonNullElse(facts.lastKnown(), Map.of()));
         Set<NoteId> doubtful = new TreeSet<>();
         // Later sources override earlier ones. The status comes last, because it is written first and only by the
@@ -51,7 +51,7 @@ public final class RecordRules {
         (copy ? Map.<NoteId, JsonObject>of() : stored.annotated()).forEach((id, note) -> {
             if (!id.isSigned() || (key != null && stored.isSigned(id, key))) {
                 notes.put(id, note);
-            } else if ((formatTwo && !id.equals(NoteId.ENTRIES)) || facts.trustsAll()) {
+            } else if (facts.vouched().test(id)) {
                 notes.putIfAbsent(id, note);
             } else if (!id.equals(NoteId.ENTRIES)) {
                 // The keys of status entries are left out, and so dropped: forged ones would remove other controllers'
@@ -61,12 +61,7 @@ public final class RecordRules {
         });
         notes.putAll(stored.copied());
         doubtful.removeAll(notes.keySet());
-        stored.annotated().forEach((id, note) -> {
-            if (key != null && !copy && id.isSigned() && stored.mayBeFromARollback(id, key)) {
-                notes.compute(id, (same, stale) -> facts.trustsAll() ? note : null);
-                doubtful.addAll(facts.trustsAll() ? Set.of() : Set.of(id));
-            }
-        });
+
         notes.entrySet().removeIf(note -> wasRemovedOnPurpose(stored, note.getKey(), note.getValue()));
         Set<NoteId> unreadable = new TreeSet<>(stored.unreadable());
         unreadable.removeAll(notes.keySet());

@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One reconciler's record as a primary holds it, and the patches that store another. It has three parts: an annotation
- * for each note, as in format 2; an annotation with their signatures; and a copy in the status. Nothing here is trusted
- * yet, which is up to {@link RecordRules}.
+ * for each note; an annotation with their signatures; and a copy in the status. Nothing here is trusted yet, which is
+ * up to {@link RecordRules}.
  */
 public final class StoredRecord {
     private static final NoteId SEAL = new NoteId("record", "signatures");
@@ -117,10 +117,10 @@ public final class StoredRecord {
                 wanted.add(id.toString(), note);
             }
         });
-        if (!hasCopy || (wanted.isEmpty() && copy.isEmpty() && key == null)) {
+        if (!hasCopy || (wanted.isEmpty() && copy.isEmpty() && !isBare())) {
             return new JsonObject();
         }
-        // The copy stays when its last note goes, to show that this primary's record is no longer of format 2.
+        // The copy stays when its last note goes, so that the record can never again be bare.
         wanted.addProperty(KEY, key == null ? keyOfCopy : key.id());
         if (bound(wanted).equals(primary.statusText(Marks.RECORDS, names.get(0)))) {
             return new JsonObject();
@@ -145,9 +145,9 @@ public final class StoredRecord {
         return unreadable;
     }
 
-    /** Returns whether no key has ever signed it, as far as the primary shows. */
-    public boolean looksLikeFormatTwo() {
-        return Trees.text(seal, KEY).isEmpty() && keyOfCopy.isEmpty();
+    /** Returns whether it has annotations that nobody has signed, and a status that could have a copy and has none. */
+    public boolean isBare() {
+        return hasCopy && copy.isEmpty() && Trees.text(seal, KEY).isEmpty() && needsKey();
     }
 
     boolean lists(NoteId id) {
@@ -156,22 +156,6 @@ public final class StoredRecord {
 
     boolean isSigned(NoteId id, RecordKey key) {
         return key.hasSigned(signed(id, requireNonNull(annotated.get(id))), Trees.text(seal, id.toString()));
-    }
-
-    /**
-     * Returns whether a note differs from its copy and its signature, and the reconciler's own field manager wrote it,
-     * as a release does that knows nothing of format 3. Anyone can claim that name, so this is a reason for doubt and
-     * not for trust.
-     */
-    boolean mayBeFromARollback(NoteId id, RecordKey key) {
-        String manager = Marks.manager(names.get(0));
-        return Trees.text(seal, KEY).equals(key.id())
-                && !isSigned(id, key)
-                && !Trees.same(annotated.get(id), copied.get(id))
-                && primary.managedFields().stream()
-                        .anyMatch(entry -> entry.manager().equals(manager)
-                                && Trees.object(entry.fields(), "f:metadata", "f:annotations")
-                                        .has("f:" + id.annotation(names.get(0))));
     }
 
     /** Returns whether this key has signed the annotations, but for another primary. */

@@ -19,13 +19,8 @@ public record Wanted(
         Placement placement,
         List<Need> needs,
         @Nullable ObjectKey missingNamespace) {
-    /**
-     * A child that it comes after.
-     *
-     * @param createdAt null if it does not exist
-     */
-    public record Need(
-            ObjectKey key, boolean ready, @Nullable String createdAt) {}
+    /** A child that it comes after. */
+    public record Need(ObjectKey key, boolean ready) {}
 
     public Wanted with(Placement other) {
         return new Wanted(ref, mode, options, other, needs, missingNamespace);

@@ -13,7 +13,7 @@ public final class Marks {
     public static final String OWNER_UID = "reckon.dev/owner-uid";
     /** A label on the children of a replica that is scoped by a label selector. */
     public static final String SHARD = "reckon.dev/shard";
-    /** The owner's kind and name. Format 1 has it only on children with no owner reference. */
+    /** The owner's kind and name. */
     public static final String OWNER = "reckon.dev/owner";
 
     /** The child's own namespace and name, which tells it from a copy that someone made of it. */
@@ -26,7 +26,6 @@ public final class Marks {
 
     public static final String RETAIN = "reckon.dev/retain";
 
-    /** On every child of format 2, and on none of format 1. */
     public static final String OWNER_API_VERSION = "reckon.dev/owner-api-version";
     /** The children that this one was last written after. */
     public static final String AFTER = "reckon.dev/after";

@@ -6,6 +6,7 @@ import com.google.gson.JsonObject;
 import dev.reckon.ClusterException;
 import dev.reckon.internal.cluster.Draft;
 import dev.reckon.internal.codec.UnfitObjectException;
+import dev.reckon.internal.decide.Migration;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.reconcile.children.ChildSet;
 import dev.reckon.internal.reconcile.children.NotReadyReason;
@@ -163,6 +164,8 @@ final class PassEnding {
                 want.accept(new WantedCondition(
                         spec.condition(), verdict.state() == State.READY, verdict.reason(), verdict.message()));
 
+                want.accept(WantedCondition.absent(
+                        spec.conditionBeside(Migration.DROPPED_CONDITION), Migration.DROPPED_REASON));
                 entries.condition().ifPresent(want);
                 want.accept(restarts.condition(verdict.state() == State.READY));
             }

@@ -143,8 +143,7 @@ public final class PassExecutor {
             if (paused == null && !scope.writer().unconfirmed().isEmpty() && !confirmWrites()) {
                 return superseded("has a newer state, which has only now come to light");
             }
-            // The record is opened even for a paused primary. Otherwise a pause would keep a record of format 2
-            // unsigned, and so open to forgery.
+            // Also for a paused primary, or a pause would keep a record unsigned, and so open to forgery.
             record.open();
             if (paused != null) {
                 return new Ending.Paused(paused);

@@ -12,6 +12,7 @@ import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.cluster.Superseded;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.codec.UnfitObjectException;
+import dev.reckon.internal.decide.RecordRules;
 import dev.reckon.internal.model.Conditions;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
@@ -172,7 +173,7 @@ public record Verdict(
             return waiting(State.WAITING, said, false);
         } else if (thrown instanceof PrimaryRecord.NotTrusted) {
             // No watch tells when the key is restored.
-            return of(PassView.Result.TERMINAL, State.FAILED, PrimaryRecord.NOT_TRUSTED, said, Retry.POLL);
+            return of(PassView.Result.TERMINAL, State.FAILED, RecordRules.NOT_TRUSTED, said, Retry.POLL);
         } else if (thrown instanceof Unplanned) {
             return of(PassView.Result.WAITING, null, UNPLANNED, said, Retry.NONE);
         } else if (thrown instanceof Fence.Closed

@@ -42,7 +42,7 @@ class ChildRulesTest {
                 mode,
                 Set.of(options),
                 Placement.declared(KindId.SECRET, 1, mode, Set.of(options)),
-                List.of(new Wanted.Need(NEED, needIsReady, "")),
+                List.of(new Wanted.Need(NEED, needIsReady)),
                 null);
     }
 

@@ -107,12 +107,7 @@ class EveryGraphTest {
         for (Node node : graph.nodes) {
             if (node.isDeclared()) {
                 declared.add(new Declared(
-                        node.key,
-                        Declared.Standing.valueOf(node.sort.state().name()),
-                        node.existing(),
-                        false,
-                        true,
-                        true));
+                        node.key, Declared.Standing.valueOf(node.sort.state().name()), node.existing(), false, true));
             }
         }
         PruneRules rules = new PruneRules(gate, run.facts(), declared);

@@ -67,7 +67,7 @@ class RecordRulesTest {
     }
 
     private static RecordRules.Trusted decide(StoredObject primary, RecordKey key) {
-        return RecordRules.decide(stored(primary), new RecordRules.Facts(key, false, false, null));
+        return RecordRules.decide(stored(primary), new RecordRules.Facts(key, id -> false, null));
     }
 
     @Test
@@ -108,43 +108,41 @@ class RecordRulesTest {
 
     @ParameterizedTest
     @CsvSource({
-        OLD + ", 90, true",
-        YOUNG + ", 10, false",
-        "2026-02-01T00:00:00Z, 49, true",
-        "2026-02-01T00:00:00Z, 51, false"
+        OLD + ", 90, Reconciled, true",
+        OLD + ", 90, Error, true",
+        OLD + ", 90, RecordNotTrusted, false",
+        OLD + ", 90, '', false",
+        YOUNG + ", 10, Reconciled, false",
+        "2026-02-01T00:00:00Z, 49, Reconciled, true",
+        "2026-02-01T00:00:00Z, 51, Reconciled, false"
     })
-    void formatTwoHoldsIfItsPrimaryIsOlderThanTheKey(String created, String version, boolean holds) {
-        RecordRules.Trusted found = decide(annotated(primary(created, version), null, false), KEY);
+    void formatTwoIsInheritedByAPrimaryThatHasHadAPassAndIsOlderThanTheKey(
+            String created, String version, String reason, boolean holds) {
+        StoredRecord unsigned = stored(annotated(primary(created, version), null, false));
+
+        Set<NoteId> inherited = Migration.inheritedNotes(unsigned, reason, () -> KEY);
+        RecordRules.Trusted found = RecordRules.decide(unsigned, new RecordRules.Facts(KEY, inherited::contains, null));
 
         assertThat(found.notes().size()).isEqualTo(holds ? 2 : 0);
         assertThat(found.doubtful().size()).isEqualTo(holds ? 0 : 2);
     }
 
     @Test
-    void noteCannotPassForFormatTwoOnceAPassHasSeenThePrimaryOrSignedIt() {
+    void nothingIsInheritedOnceTheStatusHasACopyOrIfTheAuthorCanWriteTheStatus() {
         StoredObject unsigned = annotated(primary(OLD, "1"), null, false);
-        StoredObject added = replaced(
-                without(complete(OLD), "bucket.record.reckon.dev/signatures"),
-                "reckon.dev/bucket",
-                "reckon.dev/second");
+        StoredObject seen = patched(unsigned, stored(unsigned).statusPatch(Map.of(), null));
 
-        assertThat(RecordRules.decide(stored(unsigned), new RecordRules.Facts(KEY, false, true, Map.of()))
-                        .notes())
-                .isEmpty();
-        assertThat(decide(added, KEY).doubtful()).containsExactly(new NoteId(NoteId.REMEMBERED, "second"));
+        assertThat(List.of(stored(seen), new StoredRecord(unsigned, List.of("bucket"), false)))
+                .allSatisfy(stored -> assertThat(Migration.inheritedNotes(stored, "Reconciled", () -> KEY))
+                        .isEmpty());
     }
 
     @Test
-    void configuredKeyTrustsFormatTwoOnlyOnAPrimaryThatHasHadAPass() {
+    void lackOfAKeyIsNoReasonToInherit() {
         StoredRecord unsigned = stored(annotated(primary(OLD, "1"), null, false));
-        RecordKey configured = new RecordKey("one", YOUNG, null);
 
-        assertThat(RecordRules.decide(unsigned, new RecordRules.Facts(configured, false, true, null))
-                        .notes())
-                .isEqualTo(NOTES);
-        assertThat(RecordRules.decide(unsigned, new RecordRules.Facts(configured, false, false, null))
-                        .notes())
-                .isEmpty();
+        assertThat(Migration.inheritedNotes(unsigned, "", () -> null)).isEmpty();
+        assertThat(Migration.inheritedNotes(unsigned, "Reconciled", () -> null)).isEqualTo(NOTES.keySet());
     }
 
     @Test

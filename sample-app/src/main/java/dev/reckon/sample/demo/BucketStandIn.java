@@ -46,6 +46,11 @@ public final class BucketStandIn implements AutoCloseable {
         quotasByPath.keySet().removeIf(path -> path.endsWith("/" + id));
     }
 
+    /** Has a bucket from now on, as if an earlier run had made it. */
+    public synchronized void put(String id, int quota) {
+        quotasByPath.put("/buckets/" + id, quota);
+    }
+
     /** Forgets the idempotency keys, as a real service does after a while. A repeated creation then makes a twin. */
     public synchronized void forgetKeys() {
         idsByKey.clear();

@@ -15,6 +15,7 @@ import dev.reckon.internal.decide.DesiredState;
 import dev.reckon.internal.decide.Found;
 import dev.reckon.internal.decide.Gate;
 import dev.reckon.internal.decide.Means;
+import dev.reckon.internal.decide.Migration;
 import dev.reckon.internal.decide.Needs;
 import dev.reckon.internal.decide.Ownership;
 import dev.reckon.internal.decide.Placement;
@@ -294,6 +295,11 @@ final class ChildExecutor {
     void adopt(StoredObject child) {
         mend(child, Placement.storedOn(child), null);
         LOG.info("{} takes back {}, because {}.", ownership.owner(), child, Why.RESTORED.of());
+    }
+
+    /** Gives a child of an earlier release today's marks, and returns it. */
+    StoredObject migrate(StoredObject child, List<StoredObject> siblings) {
+        return patch(child, Migration.patch(child, siblings, ownership));
     }
 
     StoredObject mend(StoredObject child, Placement placement, @Nullable Needs needs) {

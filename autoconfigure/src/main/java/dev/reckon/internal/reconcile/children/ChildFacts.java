@@ -15,7 +15,6 @@ import dev.reckon.internal.decide.Ownership;
 import dev.reckon.internal.decide.Question;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
-import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
@@ -40,10 +39,8 @@ final class ChildFacts {
 
     private final ChildFinder finder;
     private final ApplyMemo memo;
-    private final Set<ObjectKey> declared;
 
-    /** The set is a live view of the children that the pass has declared so far. */
-    ChildFacts(PassScope scope, Ownership ownership, ChildFinder finder, ApplyMemo memo, Set<ObjectKey> declared) {
+    ChildFacts(PassScope scope, Ownership ownership, ChildFinder finder, ApplyMemo memo) {
         this.cluster = scope.cluster();
         this.reads = scope.reads();
         this.reconcilers = scope.reconcilers();
@@ -52,7 +49,6 @@ final class ChildFacts {
 
         this.finder = finder;
         this.memo = memo;
-        this.declared = declared;
     }
 
     /** Returns what has a child's name, from the server if the caches have just proved to be behind. */
@@ -87,8 +83,7 @@ final class ChildFacts {
                 primary.confirmAlive();
                 yield Question.Answer.YES;
             }
-            case LABELLED_OWNER_EXISTS ->
-                finder.isPrimary(holder.ownerUid()) ? Question.Answer.YES : Question.Answer.NO;
+
             case MARKED_OWNER_EXISTS -> markedOwnerExists(holder);
             case COULD_BE_CREATED, MAY_WRITE_NOW ->
                 throw new IllegalArgumentException("It takes a dry run of a write.");
@@ -107,7 +102,7 @@ final class ChildFacts {
         Ref owner = ownership.owner().ref();
         Set<String> current = new HashSet<>();
         child.declaration.needs().forEach(need -> current.add(Needs.mark(need.key, owner)));
-        Predicate<StoredObject> former = state == null ? null : Needs.formerOf(state, current, declared, owner);
+        Predicate<StoredObject> former = state == null ? null : Needs.formerOf(state, current, owner);
         return Needs.whenWritten(current, former == null ? List.of() : finder.all(former), owner);
     }
 

@@ -72,7 +72,7 @@ public final class ChildSet {
                 scope,
                 ownership,
                 marks,
-                new ChildFacts(scope, ownership, finder, memo, declared.keySet()),
+                new ChildFacts(scope, ownership, finder, memo),
                 new FieldApplier(scope, ownership, marks, memo, jobs),
                 jobs);
         this.recovery = new Recovery(scope, ownership, finder, executor, previous.searches());
@@ -102,7 +102,8 @@ public final class ChildSet {
 
     public List<StoredObject> owned(Class<?> type) {
         List<StoredObject> owned = finder.of(spec.owned(type, KindId.of(type)));
-        // A clean-up creates nothing in their place, and must see the children that an earlier release put elsewhere.
+        // A clean-up creates nothing in their place, and must see its children even if the note of their namespaces is
+        // lost.
         owned.removeIf(child -> !ownership.owner().isDeleting() && !reach.counts(child));
         return owned;
     }
@@ -304,6 +305,7 @@ public final class ChildSet {
         if (scope.reads().feeds().shard().isOneOfSeveral() && scope.reads().holderOf(child.kind, child.ref) == null) {
             recovery.rehome();
         }
+        recovery.beforeDeclaration(child.kind, child.ref);
         return child;
     }
 

@@ -112,10 +112,7 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
     Wanted wanted() {
         List<Wanted.Need> needs = new ArrayList<>();
         for (DeclaredChild<?> need : declaration.needs()) {
-            needs.add(new Wanted.Need(
-                    need.key,
-                    need.isUsable(),
-                    need.state == null ? null : need.state.metadataText("creationTimestamp")));
+            needs.add(new Wanted.Need(need.key, need.isUsable()));
         }
         return new Wanted(
                 ref,
@@ -137,7 +134,7 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
                 : isFailed()
                         ? Declared.Standing.FAILED
                         : isSettled() ? Declared.Standing.READY : Declared.Standing.NOT_READY;
-        return new Declared(key, standing, existing, isHeld(), isUpToDate(), successor);
+        return new Declared(key, standing, existing, isHeld(), successor);
     }
 
     /**

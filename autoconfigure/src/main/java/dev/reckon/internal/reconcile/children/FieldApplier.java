@@ -145,10 +145,7 @@ final class FieldApplier {
     }
 
     private JsonObject body(DeclaredChild<?> child, DesiredState desired, Found found) {
-        StoredObject state = found.holder();
-        return state != null && found.applied() && ChildMarks.staysInFormatOne(state)
-                ? desired.body()
-                : marks.completed(desired.body(), child.ref, desired.placement(), found.needs(), state);
+        return marks.completed(desired.body(), child.ref, desired.placement(), found.needs(), found.holder());
     }
 
     private @Nullable ApiFailure absenceOf(KindId kind) {

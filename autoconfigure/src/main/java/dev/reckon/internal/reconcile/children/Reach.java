@@ -67,7 +67,7 @@ final class Reach {
 
     /**
      * Takes in that the reconciler itself puts a child somewhere. If it has counted without the children there, as it
-     * does once for those of an earlier release, the pass starts over.
+     * does if the note was lost, the pass starts over.
      *
      * @param forGood whether later passes have to know, as they do for a child that they will not declare
      */

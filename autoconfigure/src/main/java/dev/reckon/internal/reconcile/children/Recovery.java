@@ -4,6 +4,7 @@ import dev.reckon.Ref;
 import dev.reckon.internal.cache.Caches;
 import dev.reckon.internal.cache.Index;
 import dev.reckon.internal.cluster.Superseded;
+import dev.reckon.internal.decide.Migration;
 import dev.reckon.internal.decide.Needs;
 import dev.reckon.internal.decide.OwnerMark;
 import dev.reckon.internal.decide.Ownership;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,12 +82,22 @@ final class Recovery {
         takeFromFormerNames();
         List<StoredObject> restored = new ArrayList<>();
         feeds.searchable().forEach(kind -> restored.addAll(reads.children(kind, HEIR, Marks.name(owner.ref()))));
-        restored.removeIf(child -> !ownership.isRestored(child, finder::isPrimary));
-        if (!restored.isEmpty()) {
-            primary.confirmAlive();
-            restored.forEach(executor::adopt);
+        restored.removeIf(
+                child -> !ownership.isRestored(child) && !Migration.isRestored(child, ownership, finder::isPrimary));
+        List<StoredObject> old = finder.all(Migration::isDue);
+        if (!old.isEmpty()) {
+            List<StoredObject> siblings = finder.all();
+            old.forEach(child -> executor.migrate(child, siblings));
         }
-        return restored;
+        return takeBack(restored);
+    }
+
+    /** Takes back a restored child that only its declaration ties to this primary. */
+    void beforeDeclaration(KindId kind, Ref ref) {
+        StoredObject holder = reads.holderOf(kind, ref);
+        if (holder != null && !owner.isDeleting() && Migration.isRestored(holder, ownership, finder::isPrimary)) {
+            takeBack(List.of(holder));
+        }
     }
 
     /**
@@ -157,6 +169,18 @@ final class Recovery {
             executor.relabel(live);
         }
         return true;
+    }
+
+    /** Returns the children as they were before they got their references back. */
+    private List<StoredObject> takeBack(List<StoredObject> restored) {
+        if (restored.isEmpty()) {
+            return restored;
+        }
+        primary.confirmAlive();
+        List<StoredObject> siblings =
+                Stream.concat(finder.all().stream(), restored.stream()).toList();
+        restored.forEach(child -> executor.adopt(Migration.isDue(child) ? executor.migrate(child, siblings) : child));
+        return restored;
     }
 
     private void takeFromFormerNames() {

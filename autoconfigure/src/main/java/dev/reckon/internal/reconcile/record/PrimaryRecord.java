@@ -8,25 +8,25 @@ import dev.reckon.TerminalException;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.decide.Migration;
 import dev.reckon.internal.decide.NoteId;
 import dev.reckon.internal.decide.RecordKey;
 import dev.reckon.internal.decide.RecordRules;
 import dev.reckon.internal.decide.StoredRecord;
 import dev.reckon.internal.model.Conditions;
-import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.spec.OperatorSpec;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The record of one primary during a pass. A note is stored, in every place that holds it, before its call returns. */
 public final class PrimaryRecord {
-    /** The reason of the condition while a record is in doubt. */
-    public static final String NOT_TRUSTED = "RecordNotTrusted";
 
     /** Ends the pass of a primary whose record may be forged. */
     public static final class NotTrusted extends RuntimeException {
@@ -79,8 +79,9 @@ public final class PrimaryRecord {
     /** Works out which notes count, and puts back whatever part of the record is missing or altered. */
     public void open() {
         StoredRecord stored = stored();
-        RecordRules.Trusted found = decide(stored, false);
-        found = found.doubtful().isEmpty() ? found : decide(stored, true);
+        Predicate<NoteId> vouched = vouchedFor(stored);
+        RecordRules.Trusted found = decide(stored, vouched, false);
+        found = found.doubtful().isEmpty() ? found : decide(stored, vouched, true);
         trusted = found;
         notes = found.notes();
         if (stored.isPresent() || !found.notes().isEmpty()) {
@@ -159,11 +160,6 @@ public final class PrimaryRecord {
     private void store() {
         if (requireNonNull(trusted).doubtful().isEmpty() && trusted.unreadable().isEmpty()) {
             store(notes(), false);
-        } else if (stored().looksLikeFormatTwo()) {
-            // The copy shows later passes that this primary has been looked at, or a restart would make a forgery
-            // count.
-            RecordKey key = keys.obtain(fence);
-            storeCopy(notes(), key, false);
         }
     }
 
@@ -190,15 +186,26 @@ public final class PrimaryRecord {
         }
     }
 
-    private RecordRules.Trusted decide(StoredRecord stored, boolean anew) {
-        StoredObject current = primary.current();
-        RecordKey key = stored.needsKey() ? keys.find(anew) : null;
-        String reason = stored.needsKey()
-                ? Trees.text(Conditions.find(current.tree("status"), spec.condition()), "reason")
-                : "";
-        boolean reconciled = !hasCopy() || !(reason.isEmpty() || reason.equals(NOT_TRUSTED));
+    private Predicate<NoteId> vouchedFor(StoredRecord stored) {
+        boolean first = notes == null;
+        if (keys.trustsAll(primary.current(), first)) {
+            return id -> true;
+        } else if (!stored.isBare()) {
+            return id -> false;
+        }
+        String reason = Trees.text(Conditions.find(primary.current().tree("status"), spec.condition()), "reason");
+        Set<NoteId> inherited = first ? Migration.inheritedNotes(stored, reason, () -> keys.find(false)) : Set.of();
+        if (inherited.isEmpty()) {
+            // The copy shows later passes that this primary has been looked at, or a restart would make a forgery
+            // count.
+            storeCopy(notes(), null, false);
+        }
+        return inherited::contains;
+    }
+
+    private RecordRules.Trusted decide(StoredRecord stored, Predicate<NoteId> vouched, boolean anew) {
         return RecordRules.decide(
-                stored, new RecordRules.Facts(key, keys.trustsAll(current, notes == null), reconciled, notes));
+                stored, new RecordRules.Facts(stored.needsKey() ? keys.find(anew) : null, vouched, notes));
     }
 
     private StoredRecord stored() {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonObject;
+import dev.reckon.ClusterException;
 import dev.reckon.Ref;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.client.Call;
@@ -17,7 +18,6 @@ import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.Settings;
 import java.security.SecureRandom;
-import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -27,14 +27,12 @@ import org.jspecify.annotations.Nullable;
 public final class RecordKeys {
     private static final Resource SECRETS = new Resource(KindId.SECRET, "secrets", true, false, false, true);
     private static final String FIELD = "key";
-    private static final long DENIAL_STANDS = Duration.ofMinutes(10).toNanos();
 
     private final KubeCluster cluster;
     private final Settings.@Nullable Records settings;
     private final String startedAt;
     // Passes may load or create it at once. They all end up with the key that the server has stored.
     private volatile @Nullable RecordKey key;
-    private volatile long deniedUntil = Long.MIN_VALUE;
 
     public RecordKeys(KubeCluster cluster, Settings settings) {
         this.cluster = cluster;
@@ -50,10 +48,9 @@ public final class RecordKeys {
         return settings != null && !cluster.transport().isPlan();
     }
 
-    /** Returns whether a primary's notes count with no signature. Call it after {@link #find}. */
+    /** Returns whether a primary's notes count with no signature. */
     boolean trustsAll(StoredObject primary, boolean firstPass) {
         return settings == null
-                || isDenied()
                 || (firstPass
                         && (settings.trusted().contains(primary.uid())
                                 || (settings.trusted().contains("all")
@@ -63,13 +60,13 @@ public final class RecordKeys {
     }
 
     /**
-     * Returns the key, or null if there is none yet or the operator may not read it.
+     * Returns the key, or null if there is none yet. It throws if the key cannot be read.
      *
      * @param anew whether to read the Secret again, which an administrator may have restored
      */
     @Nullable
     RecordKey find(boolean anew) {
-        if (settings != null && settings.key().isEmpty() && !isDenied() && (key == null || anew)) {
+        if (settings != null && settings.key().isEmpty() && (key == null || anew)) {
             load(Call.get(SECRETS, ref()));
         }
         return key;
@@ -78,7 +75,7 @@ public final class RecordKeys {
     /** As {@link #find}, but it makes the Secret if there is none. */
     @Nullable
     RecordKey obtain(Fence fence) {
-        if (find(false) == null && seals() && !isDenied()) {
+        if (find(false) == null && seals()) {
             byte[] random = new byte[32];
             new SecureRandom().nextBytes(random);
             JsonObject secret = Trees.of("apiVersion", "v1", "kind", "Secret");
@@ -110,8 +107,7 @@ public final class RecordKeys {
     }
 
     private void load(Call call) {
-        String notice = "The operator cannot read or create the Secret " + ref()
-                + ", so the author of a resource can forge what is remembered of it. Apply the generated RBAC, or set reckon.record-key.";
+
         try {
             StoredObject secret =
                     cluster.transport().send(call.optional(), reply -> StoredObject.of(KindId.SECRET, reply));
@@ -122,24 +118,19 @@ public final class RecordKeys {
                                 + " characters. Restore it, or delete it to have a new one made.");
             }
             key = new RecordKey(text, secret.metadataText("creationTimestamp"), secret.version());
-            cluster.health().withdraw(notice);
+
         } catch (ApiFailure failure) {
-            // A server that is starting denies what it will allow, and that must not switch the signatures off.
-            boolean denied = (failure.code() == 403 || failure.code() == 404)
-                    && !cluster.health().isUnsettled();
             if (failure.isRace()) {
                 return;
-            } else if (!denied) {
+            } else if (failure.code() != 403 && failure.code() != 404) {
                 throw failure;
             } else if (key == null) {
-                deniedUntil = cluster.clocks().timerNanos() + DENIAL_STANDS;
-                cluster.health().notice(notice);
+                throw new ClusterException(
+                        failure.code(),
+                        "The resource waits for the key that signs its record. " + failure.getMessage()
+                                + " Apply the generated RBAC, or set reckon.record-key.");
             }
         }
-    }
-
-    private boolean isDenied() {
-        return key == null && cluster.clocks().timerNanos() < deniedUntil;
     }
 
     private Ref ref() {
