@@ -34,11 +34,6 @@
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-core</artifactId>
     </dependency>
-    <!-- Only the core: Spring would pick Apache's whole client for the application's own RestClient. -->
-    <dependency>
-      <groupId>org.apache.httpcomponents.core5</groupId>
-      <artifactId>httpcore5</artifactId>
-    </dependency>
     <dependency>
       <groupId>io.kubernetes</groupId>
       <artifactId>client-java</artifactId>

@@ -72,7 +72,6 @@ class ArchitectureTest {
                         "java.io..",
                         "java.net..",
                         "okhttp3..",
-                        "org.apache.hc..",
                         "org.slf4j..",
                         "io.kubernetes.client.util..")
                 .orShould()

@@ -3,7 +3,6 @@ package dev.reckon.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reckon.internal.client.Direct;
 import dev.reckon.internal.client.Locator;
 import dev.reckon.testkit.Json;
 import io.kubernetes.client.openapi.ApiClient;
@@ -166,6 +165,6 @@ class CredentialsIT extends OnACluster {
         ApiClient client = client(write("config", kubeconfig("{tokenFile: token}")));
         write("token", token("ann"));
 
-        assertThat(Direct.user(client).orElseThrow().text("username")).endsWith(":ann");
+        assertThat(whoAmI(client)).isEqualTo("ann");
     }
 }

@@ -7,16 +7,12 @@ import dev.reckon.internal.view.State;
 import dev.reckon.testkit.FaultRule;
 import dev.reckon.testkit.Request;
 import io.kubernetes.client.openapi.models.V1Pod;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The network and the API server misbehave. */
@@ -27,25 +23,10 @@ class FaultsIT extends OnACluster {
                 .count();
     }
 
-    /** Writes to an IP address are sent directly, and those to a name go through OkHttp. */
-    private void connectTo(String host) throws IOException {
-        Path config = proxy.kubeconfig(namespace);
-        Files.writeString(config, Files.readString(config).replace("127.0.0.1", host));
-        properties.put("reckon.kubeconfig", config.toString());
-    }
-
     @ParameterizedTest
-    @CsvSource({
-        "lost reply, 127.0.0.1",
-        "timeout after the commit, 127.0.0.1",
-        "lost request, 127.0.0.1",
-        "error for long, 127.0.0.1",
-        "lost reply, localhost",
-        "timeout after the commit, localhost",
-        "lost request, localhost"
-    })
-    void createWithNoDefiniteAnswerMakesExactlyOnePod(String fault, String host) throws IOException {
-        connectTo(host);
+    @ValueSource(strings = {"lost reply", "timeout after the commit", "lost request", "error for long"})
+    void createWithNoDefiniteAnswerMakesExactlyOnePod(String fault) {
+
         App app = run(OnACluster::pool);
         proxy.holdWatches("pods");
         Predicate<Request> create = request -> request.is("create", "pods");
@@ -61,13 +42,11 @@ class FaultsIT extends OnACluster {
         assertThat(kube.list("pods")).hasSize(3);
         assertThat(requests("delete", "pods")).isEmpty();
         assertThat(app.count("reckon.writes", "outcome", "unknown")).isPositive();
-        assertThat(proxy.writes()).allMatch(write -> write.header("Host").startsWith(host));
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"127.0.0.1", "localhost"})
-    void createThatCommitsAfterItsTimeLimitMakesNoTwin(String host) throws IOException {
-        connectTo(host);
+    @Test
+    void createThatCommitsAfterItsTimeLimitMakesNoTwin() {
+
         properties.put("reckon.request-timeout", "2s");
         run(OnACluster::pool);
         proxy.once(request -> request.is("create", "pods")).before(request -> kube.awaitReady("widgets", "a"));
@@ -78,9 +57,9 @@ class FaultsIT extends OnACluster {
     }
 
     @ParameterizedTest
-    @CsvSource({"configmaps, 127.0.0.1", "widgets, 127.0.0.1", "widgets/status, 127.0.0.1", "widgets, localhost"})
-    void lostReplyToAnyOtherWriteIsSettledByARead(String resource, String host) throws IOException {
-        connectTo(host);
+    @ValueSource(strings = {"configmaps", "widgets", "widgets/status"})
+    void lostReplyToAnyOtherWriteIsSettledByARead(String resource) {
+
         App app = run(OnACluster::page);
         proxy.holdWatches("configmaps");
         proxy.once(Request::isWrite).before(request -> proxy.holdWatches("widgets"));

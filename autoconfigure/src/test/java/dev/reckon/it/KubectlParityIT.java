@@ -8,7 +8,6 @@ import com.google.gson.Gson;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsExchange;
 import com.sun.net.httpserver.HttpsServer;
-import dev.reckon.internal.client.Direct;
 import dev.reckon.internal.client.Locator;
 import dev.reckon.internal.webhook.Issued;
 import dev.reckon.testkit.ControlPlane;
@@ -34,7 +33,7 @@ import javax.net.ServerSocketFactory;
 import javax.net.ssl.ExtendedSSLSession;
 import javax.net.ssl.SNIHostName;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLPeerUnverifiedException;
 import org.bouncycastle.asn1.sec.ECPrivateKey;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
@@ -78,9 +77,7 @@ class KubectlParityIT extends OnACluster {
                 .post(okhttp3.RequestBody.create("{}", okhttp3.MediaType.get("application/json")))
                 .build();
         try (okhttp3.Response response = client.getHttpClient().newCall(request).execute()) {
-            Json user = Json.parse(response.body().string()).at("status.userInfo");
-            assertThat(Direct.user(client).orElse(user)).isEqualTo(user);
-            return user;
+            return Json.parse(response.body().string()).at("status.userInfo");
         }
     }
 
@@ -198,7 +195,6 @@ class KubectlParityIT extends OnACluster {
                 Issued.forHost("localhost", Instant.now(), Duration.ofHours(1)).authority());
         ApiClient client = client();
         assertThatThrownBy(() -> user(client)).isInstanceOf(IOException.class);
-        assertThatThrownBy(() -> Direct.user(client)).isInstanceOf(SSLHandshakeException.class);
 
         useAuthority(Files.readString(plane.caCertificate()));
 
@@ -248,7 +244,7 @@ class KubectlParityIT extends OnACluster {
     void serverWhoseCertificateIsForAnotherNameGetsNoWrite() throws Exception {
         kubeconfig(plane.url(), "tls-server-name: elsewhere.test", "{token: " + token("ann") + "}");
 
-        assertThatThrownBy(() -> Direct.user(client())).hasMessageContaining("certificate is not for");
+        assertThatThrownBy(() -> user(client())).isInstanceOf(SSLPeerUnverifiedException.class);
     }
 
     @Test

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.BiConsumer;
 import okhttp3.Interceptor;
 import okhttp3.Request;
 import okhttp3.Response;
@@ -48,7 +47,7 @@ final class Authenticator implements Interceptor {
         return proceed(chain, renewed);
     }
 
-    Identity current() {
+    private Identity current() {
         Identity known = identity;
         return Instant.now().isBefore(known.refreshAt()) ? known : renew(known);
     }
@@ -57,20 +56,11 @@ final class Authenticator implements Interceptor {
      * Returns another identity for one that got a 401, or null if there is none. The server did nothing with a request
      * that it could not authenticate, so even a write may be repeated.
      */
-    @Nullable
-    Identity inPlaceOf(Identity refused) {
+    private @Nullable Identity inPlaceOf(Identity refused) {
         Identity renewed = renew(refused);
         boolean same = renewed.authorization().equals(refused.authorization())
                 && Objects.equals(renewed.certificate(), refused.certificate());
         return same ? null : renewed;
-    }
-
-    /** Gives a request its headers, through one function that sets a header and one that adds another value. */
-    void sign(Identity with, BiConsumer<String, String> set, BiConsumer<String, String> add) {
-        if (!with.authorization().isEmpty()) {
-            set.accept("Authorization", with.authorization());
-        }
-        impersonation.forEach((header, values) -> values.forEach(value -> add.accept(header, value)));
     }
 
     private Identity renew(Identity old) {
@@ -96,7 +86,10 @@ final class Authenticator implements Interceptor {
 
     private Response proceed(Chain chain, Identity with) throws IOException {
         Request.Builder request = chain.request().newBuilder();
-        sign(with, request::header, request::addHeader);
+        if (!with.authorization().isEmpty()) {
+            request.header("Authorization", with.authorization());
+        }
+        impersonation.forEach((header, values) -> values.forEach(value -> request.addHeader(header, value)));
         return chain.proceed(request.build());
     }
 }

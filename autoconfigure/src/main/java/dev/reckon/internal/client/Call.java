@@ -184,16 +184,6 @@ public final class Call {
         return path.concat(subresource);
     }
 
-    String pathAndQuery() {
-        StringBuilder target = new StringBuilder(256).append(path).append(subresource);
-        char separator = '?';
-        for (Map.Entry<String, String> each : query.entrySet()) {
-            target.append(separator).append(each.getKey()).append('=').append(Resource.escaped(each.getValue()));
-            separator = '&';
-        }
-        return target.toString();
-    }
-
     /** A server that cannot cut objects down to their metadata sends them whole, and they are cut down here. */
     String accept() {
         return resource == null || !resource.kind().partial()

@@ -13,13 +13,11 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import javax.net.ssl.X509TrustManager;
@@ -27,7 +25,6 @@ import okhttp3.CipherSuite;
 import okhttp3.ConnectionSpec;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,15 +34,7 @@ final class Clients {
     // How often Kubernetes expects a projected token to be read again.
     private static final Duration FILES_LAST = Duration.ofMinutes(1);
 
-    private static final Map<OkHttpClient, Authenticator> BUILT = Collections.synchronizedMap(new WeakHashMap<>());
-
     private Clients() {}
-
-    /** Returns the authenticator of a client that is just as it was built here, and null for any other. */
-    static @Nullable Authenticator authenticatorIfUnchanged(OkHttpClient http) {
-        // A tracing agent adds its interceptors while the client is being built.
-        return http.interceptors().size() == 1 ? BUILT.get(http) : null;
-    }
 
     static ApiClient of(Kubeconfig config, Map<String, String> environment) {
         Kubeconfig.Section cluster = config.cluster();
@@ -114,9 +103,7 @@ final class Clients {
                     where + " has a proxy, from its proxy-url or HTTPS_PROXY, that Reckon does not support.",
                     "Use http://, https:// or socks5:// with no login, or define an ApiClient bean.");
         }
-        OkHttpClient built = http.addInterceptor(authenticator).build();
-        BUILT.put(built, authenticator);
-        return client.setHttpClient(built);
+        return client.setHttpClient(http.addInterceptor(authenticator).build());
     }
 
     /**

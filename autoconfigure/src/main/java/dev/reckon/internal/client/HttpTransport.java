@@ -1,7 +1,6 @@
 package dev.reckon.internal.client;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.JsonParseException;
 import dev.reckon.Ref;
@@ -24,7 +23,6 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import okhttp3.ConnectionPool;
 import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
@@ -36,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class HttpTransport implements ApiTransport {
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
     private static final int MOST_ATTEMPTS = 5;
+    private static final int MOST_IDLE = 32;
 
     private interface BodyReader<T> {
         T read(ResponseBody body) throws IOException;
@@ -51,10 +50,8 @@ public final class HttpTransport implements ApiTransport {
     private final ApiHealth health;
     final Heartbeat heartbeat;
     private final Warnings warnings = new Warnings();
-    private final @Nullable DirectWrites writes;
-    private final Duration requestTimeout;
-    // Each with what cancels it.
-    private final Map<Call, Runnable> inFlight = new ConcurrentHashMap<>();
+
+    private final Map<Call, okhttp3.Call> inFlight = new ConcurrentHashMap<>();
 
     public HttpTransport(
             ApiClient client,
@@ -79,14 +76,12 @@ public final class HttpTransport implements ApiTransport {
                 watches.newBuilder().addInterceptor(SharedWatch::send).build();
         this.shared = SharedConnections.of(client, threads);
         this.watchTimeout = settings.watchTimeout();
-        this.requestTimeout = settings.requestTimeout();
-        this.writes = DirectWrites.of(client, builder);
+
         // HTTP/2 costs both ends a hand-over between threads for each frame. Each request at a time takes a connection.
         this.requests = client.getHttpClient()
                 .newBuilder()
                 .protocols(List.of(Protocol.HTTP_1_1))
-                .connectionPool(new ConnectionPool(
-                        DirectWrites.MOST_IDLE, DirectWrites.LONGEST_IDLE.toSeconds(), TimeUnit.SECONDS))
+                .connectionPool(new ConnectionPool(MOST_IDLE, 1, TimeUnit.MINUTES))
                 .callTimeout(settings.requestTimeout())
                 .readTimeout(Duration.ZERO)
                 .writeTimeout(Duration.ZERO)
@@ -95,10 +90,7 @@ public final class HttpTransport implements ApiTransport {
 
     @Override
     public Span send(Call call) {
-        DirectWrites direct = call.isWrite() ? writes : null;
-        return direct == null
-                ? exchange(call, body -> Span.of(body.bytes()))
-                : patiently(call, () -> writeOnce(direct, call));
+        return exchange(call, body -> Span.of(body.bytes()));
     }
 
     /** A request with no version is consistent. It is read in pages. */
@@ -154,12 +146,12 @@ public final class HttpTransport implements ApiTransport {
 
     @Override
     public void cancelFenced() {
-        inFlight.forEach((call, cancel) -> {
+        inFlight.forEach((call, http) -> {
             try {
                 call.fence.check();
             } catch (Fence.Closed closed) {
                 call.optional();
-                cancel.run();
+                http.cancel();
             }
         });
     }
@@ -179,52 +171,24 @@ public final class HttpTransport implements ApiTransport {
         } catch (IOException e) {
             throw unanswered(call, e, http.isCanceled());
         }
-        requireSuccess(
-                call, new Reply(response.code(), response.header("Retry-After"), response.headers("Warning"), refusal));
-        return response;
-    }
-
-    private Span writeOnce(DirectWrites direct, Call call) {
-        DirectWrites.Write write = direct.newWrite(call);
-        call.fence.check();
-        inFlight.put(call, write::abort);
-        Reply reply;
-        try {
-            reply = write.send(requireNonNullElse(call.deadline, requestTimeout));
-        } catch (IOException e) {
-            throw unanswered(call, e, write.isAborted());
-        } finally {
-            inFlight.remove(call);
-        }
-        requireSuccess(call, reply);
-        return Span.of(reply.body());
-    }
-
-    private void requireSuccess(Call call, Reply reply) {
-        if (!reply.isSuccess()) {
-            ApiFailure failure = ApiFailure.refused(call, reply.code(), reply.retryAfter(), reply.body());
+        if (!response.isSuccessful()) {
+            ApiFailure failure = ApiFailure.refused(call, response.code(), response.header("Retry-After"), refusal);
             outcomes.failed(call, failure);
             throw failure;
         }
-        outcomes.succeeded(call, reply.code());
-        warnings.heard(call, reply.warnings());
+        outcomes.succeeded(call, response.code());
+        warnings.heard(call, response.headers("Warning"));
+        return response;
     }
 
     private ApiFailure unanswered(Call call, IOException cause, boolean cancelled) {
         if (!cancelled) {
             // A server that has gone has left all idle connections dead, and a write would fail on each in turn.
-            closeIdle();
+            requests.connectionPool().evictAll();
         }
         ApiFailure failure = ApiFailure.unanswered(call, cause);
         outcomes.failed(call, failure);
         return failure;
-    }
-
-    private void closeIdle() {
-        requests.connectionPool().evictAll();
-        if (writes != null) {
-            writes.closeIdle();
-        }
     }
 
     private Listing list(
@@ -252,16 +216,12 @@ public final class HttpTransport implements ApiTransport {
         }
     }
 
-    private <T> T exchange(Call call, BodyReader<T> reader) {
-        return patiently(call, () -> sendOnce(call, reader));
-    }
-
     /** Waits out a short {@code Retry-After} of a 429 itself. */
-    private <T> T patiently(Call call, Supplier<T> once) {
+    private <T> T exchange(Call call, BodyReader<T> reader) {
         warnings.prepare(call);
         for (int attempt = 1; ; attempt++) {
             try {
-                return once.get();
+                return sendOnce(call, reader);
             } catch (ApiFailure failure) {
                 boolean patient = call.deadline == null && !call.isEviction() && attempt < MOST_ATTEMPTS;
                 if (failure.code() != 429 || !patient || failure.retryAfter().compareTo(LONGEST_WAIT) > 0) {
@@ -278,7 +238,7 @@ public final class HttpTransport implements ApiTransport {
             http.timeout().timeout(call.deadline.toNanos(), TimeUnit.NANOSECONDS);
         }
         call.fence.check();
-        inFlight.put(call, http::cancel);
+        inFlight.put(call, http);
         try (Response response = open(call, http)) {
             return reader.read(response.body());
         } catch (IOException e) {
@@ -294,7 +254,7 @@ public final class HttpTransport implements ApiTransport {
             return true;
         } catch (ApiFailure failure) {
             // A time limit cancels the call, and the other idle connections may be just as dead.
-            closeIdle();
+            requests.connectionPool().evictAll();
             return failure.code() != 0;
         }
     }

@@ -20,8 +20,8 @@ final class Requests {
     // A token that is set on the client later takes effect within this time.
     private static final long TEMPLATE_LIFETIME = Duration.ofSeconds(1).toNanos();
 
-    /** A request for the server's root, and the value of its {@code Host} header. */
-    record Template(Request request, String host, String pathPrefix, long madeAt) {}
+    /** A request for the server's root. */
+    private record Template(Request request, String pathPrefix, long madeAt) {}
 
     private final ApiClient client;
     private final Clocks clocks;
@@ -47,7 +47,7 @@ final class Requests {
                 .build();
     }
 
-    Template template(Call call) {
+    private Template template(Call call) {
         Template known = template;
         return known == null || clocks.nanos() - known.madeAt() > TEMPLATE_LIFETIME ? renew(call) : known;
     }
@@ -67,11 +67,8 @@ final class Requests {
                     AUTHENTICATIONS,
                     null);
             String path = request.url().encodedPath();
-            Template renewed = new Template(
-                    request,
-                    request.url().uri().getRawAuthority().replaceFirst(".*@", ""),
-                    path.substring(0, path.length() - 1),
-                    clocks.nanos());
+            Template renewed = new Template(request, path.substring(0, path.length() - 1), clocks.nanos());
+
             template = renewed;
             return renewed;
         } catch (ApiException e) {
