@@ -2,6 +2,7 @@ package dev.reckon.internal.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reckon.internal.codec.ReplySize;
 import java.io.IOException;
 import java.util.function.Consumer;
 import okhttp3.Protocol;
@@ -34,7 +35,7 @@ final class DedicatedWatch implements WatchStream {
         try (Response open = requireNonNull(response)) {
             try {
                 BufferedSource source = open.body().source();
-                for (long at = source.indexOf((byte) '\n'); at >= 0; at = source.indexOf((byte) '\n')) {
+                for (long at = endOfLine(source); at >= 0; at = endOfLine(source)) {
                     listener.accept(lines.read(source.readByteArray(at + 1)));
                 }
             } catch (IOException | RuntimeException e) {
@@ -53,5 +54,12 @@ final class DedicatedWatch implements WatchStream {
     public void cancel() {
         lines.call().optional();
         http.cancel();
+    }
+
+    /** Returns -1 at the end of the stream. */
+    private static long endOfLine(BufferedSource source) throws IOException {
+        long at = source.indexOf((byte) '\n', 0, ReplySize.LARGEST + 1L);
+        ReplySize.check(at < 0 ? source.getBuffer().size() : at, ReplySize.LARGEST);
+        return at;
     }
 }

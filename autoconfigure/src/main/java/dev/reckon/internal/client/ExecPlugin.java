@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.reckon.internal.codec.Documents;
+import dev.reckon.internal.codec.ReplySize;
 import dev.reckon.internal.codec.Trees;
 import java.io.File;
 import java.io.IOException;
@@ -54,7 +55,7 @@ final class ExecPlugin implements Identity.Source {
                 },
                 CompletableFuture.delayedExecutor(TIME_LIMIT_SECONDS, TimeUnit.SECONDS));
         try (InputStream output = process.getInputStream()) {
-            String printed = new String(output.readAllBytes(), UTF_8);
+            String printed = new String(ReplySize.read(output), UTF_8);
             if (process.waitFor() != 0) {
                 throw new IOException(program + " ended with status " + process.exitValue());
             }

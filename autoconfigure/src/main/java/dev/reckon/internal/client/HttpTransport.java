@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.gson.JsonParseException;
 import dev.reckon.Ref;
 import dev.reckon.internal.codec.ListReader;
+import dev.reckon.internal.codec.ReplySize;
 import dev.reckon.internal.codec.Span;
 import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.model.StoredObject;
@@ -90,7 +91,7 @@ public final class HttpTransport implements ApiTransport {
 
     @Override
     public Span send(Call call) {
-        return exchange(call, body -> Span.of(body.bytes()));
+        return exchange(call, body -> Span.of(whole(body)));
     }
 
     /** A request with no version is consistent. It is read in pages. */
@@ -167,7 +168,7 @@ public final class HttpTransport implements ApiTransport {
         byte[] refusal;
         try {
             response = http.execute();
-            refusal = response.isSuccessful() ? new byte[0] : response.body().bytes();
+            refusal = response.isSuccessful() ? new byte[0] : whole(response.body());
         } catch (IOException e) {
             throw unanswered(call, e, http.isCanceled());
         }
@@ -250,7 +251,7 @@ public final class HttpTransport implements ApiTransport {
 
     private boolean isAnswering() {
         try {
-            sendOnce(Call.version().within(Heartbeat.PATIENCE), ResponseBody::bytes);
+            sendOnce(Call.version().within(Heartbeat.PATIENCE), HttpTransport::whole);
             return true;
         } catch (ApiFailure failure) {
             // A time limit cancels the call, and the other idle connections may be just as dead.
@@ -261,10 +262,16 @@ public final class HttpTransport implements ApiTransport {
 
     private boolean isServerReady() {
         try {
-            sendOnce(Call.readiness().optional().within(Duration.ofSeconds(2)), ResponseBody::bytes);
+            sendOnce(Call.readiness().optional().within(Duration.ofSeconds(2)), HttpTransport::whole);
             return true;
         } catch (ApiFailure e) {
             return false;
+        }
+    }
+
+    private static byte[] whole(ResponseBody body) throws IOException {
+        try (body) {
+            return ReplySize.read(body.byteStream());
         }
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonObject;
 import dev.reckon.internal.codec.Documents;
+import dev.reckon.internal.codec.ReplySize;
 import dev.reckon.internal.codec.Trees;
 import java.io.IOException;
 import java.net.URLEncoder;
@@ -85,7 +86,7 @@ final class OidcProvider implements Identity.Source {
             if (!response.isSuccessful()) {
                 throw new IOException("its issuer answers " + response.code() + "; log in again");
             }
-            return Documents.parse(response.body().string());
+            return Documents.parse(new String(ReplySize.read(response.body().byteStream()), UTF_8));
         } catch (IllegalArgumentException e) {
             throw new IOException("its issuer does not answer with JSON", e);
         }

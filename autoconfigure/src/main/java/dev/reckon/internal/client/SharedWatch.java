@@ -2,8 +2,10 @@ package dev.reckon.internal.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reckon.internal.codec.ReplySize;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -15,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Flow;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -135,9 +138,10 @@ final class SharedWatch implements WatchStream, Flow.Subscriber<List<ByteBuffer>
                     }
                 }
                 line.write(bytes, from, bytes.length - from);
+                ReplySize.check(line.size(), ReplySize.LARGEST);
             }
             requireNonNull(subscription).request(1);
-        } catch (RuntimeException | Error e) {
+        } catch (IOException | RuntimeException | Error e) {
             finish(e);
         }
     }
@@ -166,13 +170,11 @@ final class SharedWatch implements WatchStream, Flow.Subscriber<List<ByteBuffer>
             }
             HttpResponse<Flow.Publisher<List<ByteBuffer>>> reply =
                     await(chosen.client.sendAsync(copy.build(), HttpResponse.BodyHandlers.ofPublisher()), chosen);
-            HttpResponse.BodySubscriber<byte[]> refusal = HttpResponse.BodySubscribers.ofByteArray();
+
             if (reply.statusCode() == 200) {
                 chosen.open.incrementAndGet();
                 connection = chosen;
                 body = reply.body();
-            } else {
-                reply.body().subscribe(refusal);
             }
             Response.Builder response = new Response.Builder()
                     .request(request)
@@ -180,8 +182,7 @@ final class SharedWatch implements WatchStream, Flow.Subscriber<List<ByteBuffer>
                     .code(reply.statusCode())
                     .message("");
             reply.headers().firstValue("Retry-After").ifPresent(value -> response.header("Retry-After", value));
-            return response.body(ResponseBody.create(
-                            body != null ? new byte[0] : await(refusal.getBody().toCompletableFuture(), chosen), null))
+            return response.body(ResponseBody.create(body != null ? new byte[0] : refusal(reply.body(), chosen), null))
                     .build();
         } finally {
             if (first) {
@@ -190,6 +191,19 @@ final class SharedWatch implements WatchStream, Flow.Subscriber<List<ByteBuffer>
             if (connection == null) {
                 chosen.release();
             }
+        }
+    }
+
+    /** It is read on another thread, so that the time limit holds and a cancellation ends it. */
+    private byte[] refusal(Flow.Publisher<List<ByteBuffer>> reply, SharedConnections.Connection on) throws IOException {
+        HttpResponse.BodySubscriber<InputStream> subscriber = HttpResponse.BodySubscribers.ofInputStream();
+        reply.subscribe(subscriber);
+        try (InputStream stream = subscriber.getBody().toCompletableFuture().join()) {
+            FutureTask<byte[]> reading = new FutureTask<>(() -> ReplySize.read(stream));
+            Thread reader = new Thread(reading, "reckon-refusal");
+            reader.setDaemon(true);
+            reader.start();
+            return await(reading, on);
         }
     }
 

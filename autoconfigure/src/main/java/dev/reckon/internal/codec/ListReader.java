@@ -24,8 +24,12 @@ public final class ListReader {
     public static Map<String, Span> read(InputStream json, Consumer<Span> items) throws IOException {
         ListReader reader = new ListReader(items);
         byte[] buffer = new byte[16_384];
+        long total = 0;
         for (int count = json.read(buffer); count >= 0; count = json.read(buffer)) {
             reader.scan(buffer, count);
+            total += count;
+            ReplySize.check(Math.max(reader.item.size(), reader.envelope.size()), ReplySize.LARGEST);
+            ReplySize.check(total, ReplySize.LARGEST_LIST);
         }
         Span rest = Span.of(reader.envelope.toByteArray());
         if (reader.depth != 0 || !rest.isObject()) {
