@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.gson.Gson;
+import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsExchange;
 import com.sun.net.httpserver.HttpsServer;
@@ -202,18 +203,31 @@ class KubectlParityIT extends OnACluster {
     }
 
     @Test
-    void whatKubectlRefusesStillWorksWithAWarning() throws Exception {
+    void authorityBesideSkippingItsCheckIsRefused() throws Exception {
         kubeconfig(plane.url(), "insecure-skip-tls-verify: true", "{token: " + token("ann") + "}");
-        assertThat(user(client()).text("username")).endsWith(":ann");
-        kubeconfig(proxy.url(), "", "{token: t}");
-        client();
-        kubeconfig("http://cluster.invalid", "", "{token: t}");
-        client();
 
-        assertThat(logs.warnings(folder.toString()))
-                .satisfiesExactly(
-                        line -> assertThat(line).contains("insecure-skip-tls-verify"),
-                        line -> assertThat(line).contains("unencrypted"));
+        assertThatThrownBy(this::client).hasMessageContaining("Remove insecure-skip-tls-verify");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{token: t}", "{username: a, password: b}", "{exec: {command: ./absent}}"})
+    void plainServerThatIsNotOnLoopbackGetsNoCredentials(String user) throws Exception {
+        // It stands for the proxy that leads there, so nothing leaves this machine.
+        HttpServer way = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        way.createContext("/", exchange -> {
+            byte[] reply = ("{\"status\": {\"userInfo\": \""
+                            + exchange.getRequestHeaders().getFirst("Authorization") + "\"}}")
+                    .getBytes(UTF_8);
+            exchange.sendResponseHeaders(200, reply.length);
+            exchange.getResponseBody().write(reply);
+            exchange.close();
+        });
+        way.start();
+        closing(() -> way.stop(0));
+        kubeconfig("http://cluster.invalid", "", user);
+        environment.put("HTTP_PROXY", "http://127.0.0.1:" + way.getAddress().getPort());
+
+        assertThat(user(client()).toJson()).isEqualTo("\"null\"");
     }
 
     private void useAuthority(String text) throws IOException {

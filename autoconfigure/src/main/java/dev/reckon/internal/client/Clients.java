@@ -62,18 +62,18 @@ final class Clients {
             throw new InvalidSetupException(
                     where + " has a certificate that cannot be read.", "Check that it is in PEM form.");
         }
-        // kubectl refuses both. Earlier releases allowed them, so they still work.
-        if (!verifies && authority != null) {
-            LOG.warn(
-                    "{} has insecure-skip-tls-verify, so its certificate authority is not used, and anyone can pose as the server. Remove one of the two.",
-                    where);
+        if (url.isHttps() && !verifies && authority != null) {
+            throw new InvalidSetupException(
+                    where
+                            + " has a certificate authority together with insecure-skip-tls-verify, which would let anyone pose as the server.",
+                    "Remove insecure-skip-tls-verify.");
         }
-        if (!url.isHttps()
-                && !url.host().matches("localhost|127\\.0\\.0\\.1|::1")
-                && Stream.of("token", "tokenFile", "username", "exec", "auth-provider")
-                        .anyMatch(key -> Trees.at(config.user().fields(), key) != null)) {
+        // kubectl sends no credentials over http. On loopback they do not leave the machine.
+        boolean confidential = url.isHttps()
+                || (Proxies.isLoopback(url) && cluster.text("proxy-url").isEmpty());
+        if (!confidential && !config.user().fields().isEmpty()) {
             LOG.warn(
-                    "{} sends its credentials unencrypted, to {}. kubectl would not send them. Use an https address.",
+                    "{} has the server {}, which is not encrypted, so no credentials are sent to it. Use an https address.",
                     where,
                     server);
         }
@@ -84,8 +84,10 @@ final class Clients {
         }
         Authenticator authenticator;
         try {
-            authenticator =
-                    new Authenticator(identities(config, environment, where), impersonation(config.user()), sockets);
+            authenticator = new Authenticator(
+                    confidential ? identities(config, environment, where) : () -> new Identity("", null, Instant.MAX),
+                    impersonation(config.user()),
+                    sockets);
         } catch (IOException e) {
             String hint = Trees.text(config.user().fields(), "exec", "installHint");
             throw new InvalidSetupException(

@@ -34,11 +34,15 @@ final class Proxies {
 
     /** Returns the proxy that the environment has for an address; empty for none. */
     static String fromEnvironment(HttpUrl target, Map<String, String> environment) {
-        boolean local = target.host().equals("localhost")
-                || address(target.host()).filter(InetAddress::isLoopbackAddress).isPresent();
+
         boolean excluded = Stream.of(variable(environment, "no_proxy").split(",", -1))
                 .anyMatch(entry -> excludes(entry.strip().toLowerCase(Locale.ROOT), target));
-        return local || excluded ? "" : variable(environment, target.scheme() + "_proxy");
+        return isLoopback(target) || excluded ? "" : variable(environment, target.scheme() + "_proxy");
+    }
+
+    static boolean isLoopback(HttpUrl target) {
+        return target.host().equals("localhost")
+                || address(target.host()).filter(InetAddress::isLoopbackAddress).isPresent();
     }
 
     /** Returns a proxy's address with its port, or null if it is none. */
