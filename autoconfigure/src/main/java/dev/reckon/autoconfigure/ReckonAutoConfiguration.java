@@ -46,8 +46,8 @@ public final class ReckonAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean
-    SharedInformerFactory reckonSharedInformerFactory(ApiClient client) {
-        return new SharedInformerFactory(client);
+    SharedInformerFactory reckonSharedInformerFactory(ListableBeanFactory beans, ReckonProperties properties) {
+        return new SharedInformerFactory(ClientBeans.choose(beans, locator(properties)));
     }
 
     @Bean
@@ -60,11 +60,7 @@ public final class ReckonAutoConfiguration {
 
     @Bean
     Engine reckonEngine(
-            ApiClient client,
-            ReckonProperties properties,
-            ListableBeanFactory beans,
-            Environment environment,
-            Clocks clocks) {
+            ReckonProperties properties, ListableBeanFactory beans, Environment environment, Clocks clocks) {
         // The package stands in for a missing name, as it stays the same from one release to the next.
         String basePackage = AutoConfigurationPackages.has(beans)
                 ? AutoConfigurationPackages.get(beans).stream().findFirst().orElse("")
@@ -80,7 +76,7 @@ public final class ReckonAutoConfiguration {
         boolean virtual = environment.getProperty("spring.threads.virtual.enabled", Boolean.class, false)
                 && Runtime.version().feature() >= 21;
         return new Engine(
-                client,
+                ClientBeans.choose(beans, locator(properties)),
                 settings,
                 clocks,
                 virtual ? new VirtualThreadTaskExecutor().getVirtualThreadFactory() : Thread::new,

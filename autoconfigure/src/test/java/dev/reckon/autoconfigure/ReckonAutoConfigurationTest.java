@@ -24,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -32,6 +33,7 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.support.AbstractBeanDefinition;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.availability.ApplicationAvailability;
@@ -128,6 +130,33 @@ class ReckonAutoConfigurationTest {
             assertThat(context.getBeanNamesForType(ResolvableType.forClassWithGenerics(Lister.class, V1Secret.class)))
                     .hasSize(1);
         });
+    }
+
+    @Test
+    void clientForAnotherClusterStopsTheStartUntilItSaysWhatItIsFor() {
+        Supplier<ApiClient> spoke = () -> new ApiClient().setBasePath("https://spoke.invalid");
+
+        assertAnalysis(
+                runner.withBean("spokeClient", ApiClient.class, spoke),
+                "https://spoke.invalid",
+                "reckon.kubeconfig",
+                "reckonApiClient",
+                "defaultCandidate");
+        runner.withBean("reckonApiClient", ApiClient.class, spoke)
+                .run(context -> assertThat(context).hasNotFailed().hasSingleBean(ApiClient.class));
+        runner.withBean(
+                        "spokeClient",
+                        ApiClient.class,
+                        spoke,
+                        bean -> ((AbstractBeanDefinition) bean).setDefaultCandidate(false))
+                .run(context -> assertThat(context.getBean("reckonApiClient", ApiClient.class)
+                                .getBasePath())
+                        .isEqualTo("https://cluster.invalid"));
+        runner.withBean(
+                        "sameCluster",
+                        ApiClient.class,
+                        () -> new ApiClient().setBasePath("https://cluster.invalid:443/"))
+                .run(context -> assertThat(context).hasNotFailed().hasSingleBean(ApiClient.class));
     }
 
     @ParameterizedTest

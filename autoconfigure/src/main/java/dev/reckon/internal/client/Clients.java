@@ -39,9 +39,8 @@ final class Clients {
     static ApiClient of(Kubeconfig config, Map<String, String> environment) {
         Kubeconfig.Section cluster = config.cluster();
         String where = "The context \"" + config.context() + "\" in " + cluster.file();
-        String server =
-                cluster.text("server").contains("://") ? cluster.text("server") : "https://" + cluster.text("server");
-        HttpUrl url = HttpUrl.parse(server);
+        String server = config.address();
+        HttpUrl url = config.server();
         if (url == null) {
             throw new InvalidSetupException(
                     where + " has no valid server address.", "Set its cluster's server, as in https://host:6443.");

@@ -17,6 +17,7 @@ import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
@@ -84,6 +85,17 @@ record Kubeconfig(String context, Section cluster, Section user, String namespac
                 : find(sections, "user", context.text("user"), files);
         return new Kubeconfig(
                 name, find(sections, "cluster", context.text("cluster"), files), user, context.text("namespace"));
+    }
+
+    /** Returns the address as the client takes it. */
+    String address() {
+        return cluster.text("server").contains("://") ? cluster.text("server") : "https://" + cluster.text("server");
+    }
+
+    /** Returns null if the address is not valid. */
+    @Nullable
+    HttpUrl server() {
+        return HttpUrl.parse(address());
     }
 
     private static Section find(

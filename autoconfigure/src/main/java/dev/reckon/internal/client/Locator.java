@@ -12,6 +12,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the cluster in the first of: the configured files, {@code KUBECONFIG}, the pod's credentials, the home
@@ -39,6 +41,26 @@ public record Locator(
         }
     }
 
+    /** Returns the server that a setting or the Pod names. Null means that there is at most the home directory's. */
+    public @Nullable HttpUrl configuredServer() {
+        return source().isEmpty() ? null : find().server();
+    }
+
+    /** Returns what names the cluster, for a message; empty if nothing but the home directory may. */
+    public String source() {
+        if (!configured.isEmpty() || !context.isEmpty()) {
+            return configured.isEmpty() ? "reckon.context" : "reckon.kubeconfig";
+        } else if (!environment.getOrDefault("KUBECONFIG", "").isEmpty()) {
+            return "KUBECONFIG";
+        }
+        return hasPodAccount() ? "the Pod's service account" : "";
+    }
+
+    private boolean hasPodAccount() {
+        return !environment.getOrDefault("KUBERNETES_SERVICE_HOST", "").isEmpty()
+                && Files.exists(serviceAccount.resolve("token"));
+    }
+
     private Kubeconfig find() {
         String listed = configured.isEmpty() ? environment.getOrDefault("KUBECONFIG", "") : configured;
         if (!listed.isEmpty()) {
@@ -57,7 +79,7 @@ public record Locator(
         }
         String host = environment.getOrDefault("KUBERNETES_SERVICE_HOST", "");
         Path usual = home.resolve(".kube").resolve("config");
-        if (context.isEmpty() && !host.isEmpty() && Files.exists(serviceAccount.resolve("token"))) {
+        if (context.isEmpty() && hasPodAccount()) {
             String server = "https://" + (host.contains(":") ? "[" + host + "]" : host) + ":"
                     + environment.getOrDefault("KUBERNETES_SERVICE_PORT", "443");
             Path token = serviceAccount.resolve("token");
