@@ -9,7 +9,9 @@
 {{- /* The Lease's name is fixed, or an upgrade that changes the namespaces would have two leaders for a while. */}}
 {{- $args := append $container.args (printf "--reckon.leader-election.lease-name=%s" $name) }}
 {{- with include "reckon.watched" . }}{{ $args = append $args (printf "--reckon.namespaces=%s" .) }}{{ end }}
-{{- with .Values.restarts.maxConcurrent }}{{ $args = append $args (printf "--reckon.restarts.max-concurrent=%d" (int .)) }}{{ end }}
+{{- if hasKey (.Values.restarts | default dict) "maxConcurrent" }}
+{{- $args = append $args (printf "--reckon.restarts.max-concurrent=%d" (int .Values.restarts.maxConcurrent)) }}
+{{- end }}
 {{- if not .Values.webhooks.enabled }}
 {{- $args = append $args "--reckon.webhooks.enabled=false" }}
 {{- else if .Files.Get "files/webhooks.yaml" }}

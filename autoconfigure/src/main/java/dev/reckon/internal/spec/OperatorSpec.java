@@ -143,6 +143,17 @@ public record OperatorSpec(
         return pruning == Pruning.EXPLICIT && !(owns.isEmpty() && writesStatusOf.isEmpty());
     }
 
+    /** Returns whether it can restart Pods, and has a condition beside which to keep its turn for that. */
+    public boolean stagesRestarts() {
+        return keepsCondition()
+                && owns.stream()
+                        .map(KindId::of)
+                        .anyMatch(kind -> !kind.isBuiltIn()
+                                || Set.of("apps", "batch").contains(kind.group())
+                                || kind.is("", "Pod")
+                                || kind.is("", "ReplicationController"));
+    }
+
     /** Returns whether it leaves some objects of its primary kind to others. */
     public boolean sharesPrimaries() {
         return ClassUtils.getMethod(type, "handles", KubernetesObject.class).getDeclaringClass() != Reconciler.class;

@@ -55,7 +55,7 @@ public class RestartPlaces {
 
     /** Counts the primaries of a reconciler, and wakes those that wait when a place may have come free. */
     public void follow(OperatorSpec spec, Feed primaries, Consumer<Ref> wake) {
-        if (!isOn() || !spec.keepsCondition()) {
+        if (!isOn() || !spec.stagesRestarts()) {
             return;
         }
         sources.add(new Source(

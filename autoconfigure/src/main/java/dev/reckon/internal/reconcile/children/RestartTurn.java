@@ -30,7 +30,7 @@ public final class RestartTurn {
         this.places = places;
         this.primary = primary;
         this.type = spec.conditionBeside(RestartStage.CONDITION);
-        this.on = places.isOn() && spec.keepsCondition() && primary.hasStatusSubresource() && !seen.isDeleting();
+        this.on = places.isOn() && spec.stagesRestarts() && primary.hasStatusSubresource() && !seen.isDeleting();
         this.stage = on ? RestartPlaces.stageOf(seen, spec) : RestartStage.NONE;
         this.edited = on && (primary.reportedGeneration() != seen.generation() || stage == RestartStage.EDITED);
     }

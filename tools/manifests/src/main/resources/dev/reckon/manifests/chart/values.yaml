@@ -16,7 +16,7 @@ resources: $RESOURCES
 watchedNamespaces: []
 restarts:
   # How many resources may restart their Pods at once for a reason other than their own edit. 0 is no limit.
-  maxConcurrent: 0
+  maxConcurrent: 5
 # Further arguments, such as --reckon.workers=16, and further variables, as in a container's env.
 extraArgs: []
 extraEnv: []
