@@ -19,4 +19,10 @@ public @interface Crd {
 
     /** Whether clients may use this class's version. Stop serving a version for a release before you remove it. */
     boolean served() default true;
+
+    /**
+     * Whether you add a conversion webhook of your own to the CRD, in place of a {@code Converter}. One version's class
+     * says so for its kind. Without either, versions that differ in a field fail the build.
+     */
+    boolean ownConversion() default false;
 }

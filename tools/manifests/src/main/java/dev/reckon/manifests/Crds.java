@@ -54,8 +54,7 @@ final class Crds {
     }
 
     /** The server answers 500 for the scale of an object that has no value at the path of its replicas. */
-    static List<String> scaleWarnings(JsonNode crd) {
-        List<String> warnings = new ArrayList<>();
+    static void checkScale(JsonNode crd) {
         for (JsonNode version : crd.at("/spec/versions")) {
             String path = version.at("/subresources/scale/specReplicasPath").asString("");
             JsonNode parent = version.at("/schema/openAPIV3Schema/properties/spec");
@@ -65,15 +64,13 @@ final class Crds {
                         .anyMatch(each -> each.asString().equals(field));
                 parent = parent.path("properties").path(field);
                 if (!required && !parent.has("default")) {
-                    warnings.add(
+                    throw new ManifestException(
                             "The @Scale of " + crd.at("/spec/names/kind").asString() + " names " + path.substring(1)
                                     + ", which may be left out. Then kubectl scale and autoscalers get an error. Give "
                                     + field + " a @Default, or mark it @NotNull.");
-                    break;
                 }
             }
         }
-        return warnings;
     }
 
     private ObjectNode crd(List<Class<?>> versions) {

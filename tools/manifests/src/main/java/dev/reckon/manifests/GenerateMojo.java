@@ -47,12 +47,6 @@ public final class GenerateMojo extends AbstractMojo {
     @Parameter(property = "reckon.manifests.storageMigration", defaultValue = "false")
     private boolean storageMigration;
 
-    /**
-     * Whether versions of a kind that differ in a field, and have no Converter, fail the build. Otherwise they warn.
-     */
-    @Parameter(property = "reckon.manifests.requireConverters", defaultValue = "false")
-    private boolean requireConverters;
-
     /** The operator's image, without its tag, which is the project's version. Defaults to the name. */
     @Parameter(property = "reckon.manifests.image")
     private @Nullable String image;
@@ -96,7 +90,6 @@ public final class GenerateMojo extends AbstractMojo {
                             new ManifestFiles.Options(
                                     watchedNamespaces,
                                     storageMigration,
-                                    requireConverters,
                                     released == null ? null : new ReleasedCrds(released.toPath(), acceptedBreaks)),
                             classes.toPath(),
                             outputDirectory.toPath())

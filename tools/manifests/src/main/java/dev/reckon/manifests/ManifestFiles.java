@@ -23,13 +23,12 @@ final class ManifestFiles {
      *
      * @param namespaces those that the operator watches; empty for all
      * @param migration whether the webhooks' RBAC allows rewriting stored objects
-     * @param requireConverters whether versions that differ and have no converter are an error
      * @param released null if the CRDs are compared with none
      */
     record Options(
             List<String> namespaces,
             boolean migration,
-            boolean requireConverters,
+
             @Nullable ReleasedCrds released) {}
 
     /** Returns warnings. */
@@ -42,9 +41,8 @@ final class ManifestFiles {
                 .sorted()
                 .toList();
         Map<String, ObjectNode> definitions = Crds.of(found);
-        List<String> warnings =
-                new ArrayList<>(VersionCheck.of(definitions, found.hooks(), options.requireConverters()));
-        definitions.values().forEach(crd -> warnings.addAll(Crds.scaleWarnings(crd)));
+        List<String> warnings = new ArrayList<>(VersionCheck.of(definitions, found));
+        definitions.values().forEach(Crds::checkScale);
         warnings.addAll(Surprises.in(found.resources()));
         if (options.released() != null) {
             // Before anything is written, as the released ones may be in the very folder.

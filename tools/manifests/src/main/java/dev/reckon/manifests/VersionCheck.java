@@ -2,8 +2,10 @@ package dev.reckon.manifests;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
+import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.VersionFields;
 import dev.reckon.internal.spec.WebhookSpec;
+import dev.reckon.schema.Crd;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,16 +17,17 @@ import tools.jackson.databind.node.ObjectNode;
 final class VersionCheck {
     private VersionCheck() {}
 
-    /**
-     * Returns warnings.
-     *
-     * @param strict whether to throw where data would be lost. By default it does not, because the project may add a
-     *     conversion webhook of its own to the CRD.
-     */
-    static List<String> of(Map<String, ObjectNode> crds, List<WebhookSpec> hooks, boolean strict) {
+    /** Returns warnings, and throws where a field would be lost. */
+    static List<String> of(Map<String, ObjectNode> crds, Declarations found) {
         List<String> warnings = new ArrayList<>();
         crds.forEach((name, crd) -> {
-            Set<String> converted = hooks.stream()
+            if (found.resources().stream()
+                    .anyMatch(type -> KindId.info(type).resource().equals(name)
+                            && type.isAnnotationPresent(Crd.class)
+                            && type.getAnnotation(Crd.class).ownConversion())) {
+                return;
+            }
+            Set<String> converted = found.hooks().stream()
                     .filter(hook -> hook.role() == WebhookSpec.Role.CONVERT
                             && hook.resource().equals(name))
                     .map(hook -> hook.kind().version())
@@ -34,14 +37,14 @@ final class VersionCheck {
                     .filter(version -> !converted.contains(version.path("name").asString()))
                     .map(version -> JsonParser.parseString(version.toString()))
                     .toList();
-            for (VersionFields.Mismatch found : VersionFields.mismatches(plain)) {
-                String warning = "The versions " + found.first() + " and " + found.second() + " of " + name
-                        + (found.loses()
-                                ? " differ in " + found.field()
-                                        + ", which a write through the other would lose. Add a Converter bean or a conversion webhook of your own, or give them the same fields."
-                                : " have different limits or defaults for " + found.field()
+            for (VersionFields.Mismatch mismatch : VersionFields.mismatches(plain)) {
+                String warning = "The versions " + mismatch.first() + " and " + mismatch.second() + " of " + name
+                        + (mismatch.loses()
+                                ? " differ in " + mismatch.field()
+                                        + ", which a write through the other would lose. Add a Converter bean, or give them the same fields. If the CRD gets a conversion webhook of your own, say so with @Crd(ownConversion = true)."
+                                : " have different limits or defaults for " + mismatch.field()
                                         + ", and no Converter. An object may be valid in only one.");
-                if (strict && found.loses()) {
+                if (mismatch.loses()) {
                     throw new ManifestException(warning);
                 }
                 warnings.add(warning);

@@ -12,6 +12,7 @@ import dev.reckon.Reconciler;
 import dev.reckon.manifests.example.Backup;
 import dev.reckon.manifests.example.BackupOperator;
 import dev.reckon.schema.Crd;
+import dev.reckon.schema.Default;
 import dev.reckon.schema.Scale;
 import dev.reckon.webhook.Admission;
 import dev.reckon.webhook.Validator;
@@ -100,6 +101,12 @@ class ManifestFilesTest {
     @Scale
     @Kind(group = "example.com", version = "v1")
     static final class Pool extends CustomResource<Pool.Spec, Pool.Spec> {
+        record Spec(@Default("1") Integer replicas) {}
+    }
+
+    @Scale
+    @Kind(group = "example.com", version = "v1")
+    static final class Loose extends CustomResource<Loose.Spec, Loose.Spec> {
         record Spec(Integer replicas) {}
     }
 
@@ -109,15 +116,21 @@ class ManifestFilesTest {
     }
 
     @Test
-    void scaleOverReplicasThatMayBeLeftOutDrawsAWarningAndHooksKeepToTheWatchedNamespaces() throws IOException {
+    void scaleOverReplicasThatMayBeLeftOutFailsTheBuild() {
+        assertThatThrownBy(() -> write(Declarations.of(List.of(Loose.class))))
+                .hasMessageContainingAll("spec.replicas", "@Default");
+    }
+
+    @Test
+    void hooksKeepToTheWatchedNamespaces() throws IOException {
         List<String> warnings = ManifestFiles.write(
                 Declarations.of(List.of(Pool.class, Pools.class)),
                 new Workload(new Account("pools", "ops"), "pools", "1"),
-                new ManifestFiles.Options(List.of("shop"), false, false, null),
+                new ManifestFiles.Options(List.of("shop"), false, null),
                 folder.resolve("classes"),
                 folder.resolve("out"));
 
-        assertThat(warnings).singleElement().asString().contains("spec.replicas", "@Default");
+        assertThat(warnings).isEmpty();
         assertThat(folder.resolve("out/webhooks-namespaced/webhooks.yaml"))
                 .content()
                 .contains("namespaceSelector", "values: [shop]", "pools/scale", "publishNotReadyAddresses: false");
@@ -128,7 +141,7 @@ class ManifestFilesTest {
         ManifestFiles.write(
                 found,
                 new Workload(new Account("backups", "ops"), "backups", "1"),
-                new ManifestFiles.Options(List.of(), false, false, null),
+                new ManifestFiles.Options(List.of(), false, null),
                 folder.resolve("classes"),
                 folder.resolve("out"));
     }

@@ -28,6 +28,10 @@ class VersionCheckTest {
     @Kind(group = "example.com", version = "v3", name = "Box")
     static final class Wider extends CustomResource<Coloured, Void> {}
 
+    @Crd(ownConversion = true)
+    @Kind(group = "example.com", version = "v3", name = "Box")
+    static final class ConvertedElsewhere extends CustomResource<Coloured, Void> {}
+
     static final class Widening implements Converter<Wider, Stored> {
         @Override
         public Stored toHub(Wider box) {
@@ -45,20 +49,17 @@ class VersionCheckTest {
     }
 
     private static List<String> check(Class<?>... classes) {
-        return check(false, classes);
-    }
 
-    private static List<String> check(boolean strict, Class<?>... classes) {
         Declarations found = Declarations.of(List.of(classes));
-        return VersionCheck.of(Crds.of(found), found.hooks(), strict);
+        return VersionCheck.of(Crds.of(found), found);
     }
 
     @Test
-    void fieldThatOneVersionLacksWarnsAndFailsOnlyABuildThatAsksForThat() {
-        assertThat(check(Stored.class, Wider.class)).singleElement().asString().contains("spec.colour");
-        assertThatThrownBy(() -> check(true, Stored.class, Wider.class))
-                .hasMessageContainingAll("v1 and v3", "spec.colour", "Converter");
-        assertThat(check(true, Stored.class, Wider.class, Widening.class)).isEmpty();
+    void fieldThatOneVersionLacksFailsTheBuildUnlessSomethingConvertsIt() {
+        assertThatThrownBy(() -> check(Stored.class, Wider.class))
+                .hasMessageContainingAll("v1 and v3", "spec.colour", "Converter", "ownConversion");
+        assertThat(check(Stored.class, Wider.class, Widening.class)).isEmpty();
+        assertThat(check(Stored.class, ConvertedElsewhere.class)).isEmpty();
     }
 
     @Test
