@@ -18,8 +18,8 @@ public interface Validator<T extends KubernetesObject> {
     void validate(T object, Admission<T> admission) throws Exception;
 
     /**
-     * Reports why an object may not be deleted. While the operator is down, a validator that overrides this holds every
-     * deletion of the kind.
+     * Reports why an object may not be deleted, or a Pod evicted. While the operator is down, a validator that
+     * overrides this holds every deletion of the kind.
      *
      * @throws Exception to refuse this one request
      */

@@ -13,11 +13,13 @@ import dev.reckon.webhook.Defaulter;
 import dev.reckon.webhook.Validator;
 import dev.reckon.webhook.Webhook;
 import io.kubernetes.client.openapi.models.V1Job;
+import io.kubernetes.client.openapi.models.V1Pod;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -49,6 +51,17 @@ class AdmissionIT extends OnACluster {
         @Override
         public void applyDefaults(V1Job job, Admission<V1Job> admission) {
             job.getSpec().getTemplate().getSpec().setActiveDeadlineSeconds(60L);
+        }
+    }
+
+    @Webhook(labels = "guarded")
+    static class GuardedPods implements Validator<V1Pod> {
+        @Override
+        public void validate(V1Pod pod, Admission<V1Pod> admission) {}
+
+        @Override
+        public void validateDeletion(V1Pod pod, Admission<V1Pod> admission) {
+            admission.refuse("metadata.name", pod.getMetadata().getName() + " is guarded");
         }
     }
 
@@ -135,6 +148,26 @@ class AdmissionIT extends OnACluster {
                 .isEqualTo(5);
         assertThatThrownBy(() -> kube.request("PATCH", scale, "{spec: {replicas: 6}}"))
                 .hasMessageContaining("at most 5 of [lead]");
+    }
+
+    @Test
+    void evictionIsJudgedAsTheDeletionOfItsPod() {
+        Kube elsewhere = kube.newNamespace();
+        for (String name : List.of("guarded", "free")) {
+            elsewhere.create(
+                    "{apiVersion: v1, kind: Pod, metadata: {name: %s, labels: {%<s: a}}, spec: {containers: [{name: a, image: a}]}}"
+                            .formatted(name));
+        }
+        serve(new GuardedPods());
+        Consumer<String> evict = name -> elsewhere.request(
+                "POST",
+                "/api/v1/namespaces/" + elsewhere.namespace() + "/pods/" + name + "/eviction",
+                "{apiVersion: policy/v1, kind: Eviction, metadata: {name: " + name + "}}");
+
+        evict.accept("free");
+        assertThatThrownBy(() -> evict.accept("guarded")).hasMessageContaining("guarded is guarded");
+
+        assertThat(elsewhere.list("pods")).map(Json::name).containsExactly("guarded");
     }
 
     @Test

@@ -105,12 +105,15 @@ public record WebhookSpec(
         return "/" + name();
     }
 
-    /** Returns whether it is a validator of a kind that may have the scale subresource. */
-    public boolean guardsScaling() {
-        return role == Role.VALIDATE
-                && (!kind().isBuiltIn()
-                        || Set.of("Deployment", "StatefulSet", "ReplicaSet", "ReplicationController")
-                                .contains(kind().name()));
+    /** Returns the subresource through which a change that it judges can also be made; empty if there is none. */
+    public String guardedSubresource() {
+        if (kind().is("", "Pod")) {
+            return guardsDeletion() ? "eviction" : "";
+        }
+        boolean mayScale = !kind().isBuiltIn()
+                || Set.of("Deployment", "StatefulSet", "ReplicaSet", "ReplicationController")
+                        .contains(kind().name());
+        return role == Role.VALIDATE && mayScale ? "scale" : "";
     }
 
     public boolean guardsDeletion() {

@@ -54,9 +54,8 @@ final class Hooks {
                                     ? liveSchemas(cluster, resource)
                                     : () -> VersionSchemas.UNKNOWN));
             cluster.discovery().declare(KindId.info(spec.subject()));
-            Function<JsonObject, Answer> review = request -> Trees.text(request, "subResource")
-                            .equals("scale")
-                    ? ScaleReview.answer(
+            Function<JsonObject, Answer> review = request -> SubresourceReview.isFor(request)
+                    ? SubresourceReview.answer(
                             spec,
                             cluster,
                             request,

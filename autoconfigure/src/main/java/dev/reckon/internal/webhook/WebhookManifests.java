@@ -98,16 +98,18 @@ public final class WebhookManifests {
         List<String> resources = new ArrayList<>(List.of(plural));
         if (hook.role() == WebhookSpec.Role.VALIDATE && kind.is("", "Pod")) {
             resources.addAll(List.of("pods/ephemeralcontainers", "pods/resize"));
-        } else if (hook.guardsScaling() && hook.labels().isAll()) {
-            resources.add(plural + "/scale");
-        } else if (hook.guardsScaling()) {
-            // A Scale has no labels, so every scaling of the kind comes here. Those of others must pass while we are
+        }
+        String subresource = hook.guardedSubresource();
+        if (!subresource.isEmpty() && hook.labels().isAll()) {
+            resources.add(plural + "/" + subresource);
+        } else if (!subresource.isEmpty()) {
+            // A Scale or an Eviction has no labels, so all of them come here. Those of others must pass while we are
             // down.
-            JsonObject scaling = webhook(hook, List.of(plural + "/scale"));
-            scaling.remove("objectSelector");
-            scaling.addProperty("name", "scale." + Trees.text(scaling, "name"));
-            scaling.addProperty("failurePolicy", "Ignore");
-            return List.of(webhook(hook, resources), scaling);
+            JsonObject unselected = webhook(hook, List.of(plural + "/" + subresource));
+            unselected.remove("objectSelector");
+            unselected.addProperty("name", subresource + "." + Trees.text(unselected, "name"));
+            unselected.addProperty("failurePolicy", "Ignore");
+            return List.of(webhook(hook, resources), unselected);
         }
         return List.of(webhook(hook, resources));
     }

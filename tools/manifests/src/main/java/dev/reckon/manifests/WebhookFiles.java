@@ -72,8 +72,8 @@ final class WebhookFiles {
                     .map(KindId::info)
                     .forEach(kind -> rules.add(
                             Rbac.rule(kind.id().group(), List.of(kind.plural()), List.of("get", "list", "watch"))));
-            if (hook.guardsScaling()) {
-                // The review of a scaling does not have the object.
+            if (!hook.guardedSubresource().isEmpty()) {
+                // The review of a scaling or an eviction does not have the object.
                 rules.add(Rbac.rule(
                         hook.kind().group(), List.of(KindId.info(hook.subject()).plural()), List.of("get")));
             }

@@ -10,19 +10,28 @@ import dev.reckon.internal.spec.WebhookSpec;
 import dev.reckon.schema.Scale;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 
-/** Puts a write to the scale subresource before a validator, as the update of the whole object that it comes to. */
-final class ScaleReview {
-    private ScaleReview() {}
+/**
+ * Puts a write to a subresource before a validator, as what it comes to: a scaling as an update of the whole object,
+ * and an eviction as the deletion of its Pod.
+ */
+final class SubresourceReview {
+    private SubresourceReview() {}
+
+    static boolean isFor(JsonObject request) {
+        return Set.of("scale", "eviction").contains(Trees.text(request, "subResource"));
+    }
 
     static Answer answer(
             WebhookSpec spec, KubeCluster cluster, JsonObject request, Function<JsonObject, Answer> review) {
         Ref ref = new Ref(Trees.text(request, "namespace"), Trees.text(request, "name"));
+        boolean scales = Trees.text(request, "subResource").equals("scale");
         JsonObject response = Trees.of("uid", Trees.text(request, "uid"));
         StoredObject stored;
         try {
-            // The review has only the number.
+            // The review does not have the object.
             stored = cluster.transport().get(cluster.discovery().resource(spec.kind()), ref);
         } catch (ClusterException failure) {
             response.addProperty("allowed", false);
@@ -32,7 +41,8 @@ final class ScaleReview {
                             "status",
                             "Failure",
                             "message",
-                            spec.type().getSimpleName() + " cannot judge the scaling. " + failure.getMessage()));
+                            spec.type().getSimpleName() + " cannot judge the " + (scales ? "scaling" : "eviction")
+                                    + ". " + failure.getMessage()));
             return new Answer(
                     response, Answer.Result.ERROR, spec.kind().describe(ref), List.of("The object cannot be read."));
         }
@@ -43,15 +53,23 @@ final class ScaleReview {
         JsonObject before = stored.tree();
         before.addProperty("apiVersion", spec.kind().apiVersion());
         before.addProperty("kind", spec.kind().name());
+        JsonObject whole = request.deepCopy();
+        whole.add("oldObject", before);
+        whole.remove("object");
+        if (scales) {
+            whole.add("object", scaled(spec, before, Trees.number(request, 0, "object", "spec", "replicas")));
+        } else if (!Trees.array(request, "object", "deleteOptions", "dryRun").isEmpty()) {
+            whole.addProperty("dryRun", true);
+        }
+        return review.apply(whole);
+    }
+
+    private static JsonObject scaled(WebhookSpec spec, JsonObject before, long replicas) {
         JsonObject after = before.deepCopy();
         Scale scale = spec.subject().getAnnotation(Scale.class);
         String[] path =
                 (scale == null ? "spec.replicas" : scale.specReplicas().replaceFirst("^\\.", "")).split("\\.", -1);
-        Trees.ensure(after, Arrays.copyOf(path, path.length - 1))
-                .addProperty(path[path.length - 1], Trees.number(request, 0, "object", "spec", "replicas"));
-        JsonObject whole = request.deepCopy();
-        whole.add("oldObject", before);
-        whole.add("object", after);
-        return review.apply(whole);
+        Trees.ensure(after, Arrays.copyOf(path, path.length - 1)).addProperty(path[path.length - 1], replicas);
+        return after;
     }
 }
