@@ -16,6 +16,8 @@
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.source.skip>true</maven.source.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
+    <!-- A Page calls nothing outside the cluster, so the runtime may be trained on it. -->
+    <reckon.runtime.examples>${project.basedir}/example.yaml</reckon.runtime.examples>
   </properties>
 
   <dependencies>

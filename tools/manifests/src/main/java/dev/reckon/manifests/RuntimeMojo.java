@@ -11,6 +11,7 @@ import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a folder that starts the operator quickly and in little memory: the unpacked application, an AOT cache from a
@@ -28,10 +29,10 @@ public final class RuntimeMojo extends AbstractMojo {
 
     /**
      * Manifests of a few typical resources. The training run reconciles them on a local control plane, so your
-     * reconcilers' calls to the outside are really made. Without this file, it only starts the application.
+     * reconcilers' calls to the outside are really made. By default it only starts the application.
      */
-    @Parameter(property = "reckon.runtime.examples", defaultValue = "${project.basedir}/example.yaml")
-    private File examples;
+    @Parameter(property = "reckon.runtime.examples")
+    private @Nullable File examples;
 
     @Parameter(defaultValue = "${project}", readonly = true, required = true)
     private MavenProject project;
@@ -46,12 +47,16 @@ public final class RuntimeMojo extends AbstractMojo {
             throw new MojoFailureException("The runtime needs JDK " + OLDEST_JDK + ", and Maven runs on "
                     + jdk.feature() + ". Set JAVA_HOME to a newer one.");
         }
+        if (examples != null && !examples.isFile()) {
+            throw new MojoFailureException(
+                    "There is no file " + examples + ". Correct reckon.runtime.examples, or leave it unset.");
+        }
         Path target = Path.of(project.getBuild().getDirectory());
         try {
             RuntimeFolder folder =
                     RuntimeFolder.unpack(jar.toPath(), target.resolve("runtime"), target.resolve("runtime.log"));
             new TrainingRun(folder, target.resolve("runtime.log"), getLog()::warn)
-                    .run(Path.of(project.getBuild().getOutputDirectory()), examples.toPath());
+                    .run(Path.of(project.getBuild().getOutputDirectory()), examples == null ? null : examples.toPath());
             getLog().info("Start the operator with " + folder.script());
         } catch (ManifestException e) {
             throw new MojoFailureException(e.getMessage());

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Runs an application once on a local control plane, so that the JVM learns which classes it uses. */
 final class TrainingRun {
@@ -36,7 +37,7 @@ final class TrainingRun {
         this.warn = warn;
     }
 
-    void run(Path classes, Path examples) throws IOException, InterruptedException {
+    void run(Path classes, @Nullable Path examples) throws IOException, InterruptedException {
         try (ControlPlane plane = ControlPlane.start();
                 WorkloadSimulator unused = new WorkloadSimulator(plane.kube().in("")).automatic()) {
             Kube kube = plane.kube();
@@ -50,7 +51,7 @@ final class TrainingRun {
                 if (!application.isAlive()) {
                     throw new ManifestException(
                             "The application ended during its training run. " + log + " has its output.");
-                } else if (Files.exists(examples)) {
+                } else if (examples != null) {
                     reconcile(kube, Files.readString(examples));
                 }
                 PROBES.forEach(path -> probe(port, path));
