@@ -20,6 +20,7 @@ import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.availability.ApplicationAvailability;
+import org.springframework.boot.cloud.CloudPlatform;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.ConfigurableEnvironment;
@@ -71,6 +72,7 @@ public final class ReckonAutoConfiguration {
                         properties, OperatorBeans.in(beans).keySet())
                 .resolve(
                         application,
+                        CloudPlatform.KUBERNETES.isActive(environment),
                         namespace,
                         WebhookBeans.settings(properties.webhooks(), beans, application, namespace));
         boolean virtual = environment.getProperty("spring.threads.virtual.enabled", Boolean.class, false)

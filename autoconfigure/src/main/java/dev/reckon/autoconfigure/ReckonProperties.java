@@ -106,7 +106,8 @@ record ReckonProperties(
     /**
      * Leader election.
      *
-     * @param enabled Whether replicas elect one leader through a Lease.
+     * @param enabled Whether replicas elect one leader through a Lease. By default they do in a Pod.
+     * @param ignoreHolder Whether to start outside a Pod although an installed leader runs the same reconcilers.
      * @param leaseName Name of the Lease. By default the application's name, or else its package, with a digest of any
      *     scope.
      * @param namespace Namespace of the Lease. By default the context's or the pod's.
@@ -115,7 +116,8 @@ record ReckonProperties(
      * @param retryPeriod Time between attempts to take or renew the Lease.
      */
     record LeaderElection(
-            @DefaultValue("false") boolean enabled,
+            @Nullable Boolean enabled,
+            @DefaultValue("false") boolean ignoreHolder,
             @DefaultValue("") String leaseName,
             @DefaultValue("") String namespace,
             @DefaultValue("15s") Duration leaseDuration,

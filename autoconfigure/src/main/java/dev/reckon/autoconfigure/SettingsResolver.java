@@ -42,7 +42,11 @@ final class SettingsResolver {
         this.specs = specs;
     }
 
-    Settings resolve(String applicationName, Supplier<String> defaultNamespace, @Nullable WebhookSettings webhooks) {
+    Settings resolve(
+            String applicationName,
+            boolean inPod,
+            Supplier<String> defaultNamespace,
+            @Nullable WebhookSettings webhooks) {
         List<String> names = specs.stream().map(OperatorSpec::name).sorted().toList();
         for (String name : properties.reconcilers().keySet()) {
             check(names.contains(name), "reconcilers." + name, "names no reconciler", "Use one of " + names + ".");
@@ -68,6 +72,16 @@ final class SettingsResolver {
             }
         }
         ReckonProperties.History history = properties.history();
+        ReckonProperties.LeaderElection election = properties.leaderElection();
+        List<String> places = chosen.isAll() ? namespaces : List.of("labels:" + chosen);
+        String stem = applicationName.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
+        Ref lease = new Ref(
+                election.namespace().isEmpty() ? defaultNamespace.get() : election.namespace(),
+                election.leaseName().isEmpty() ? leaseName(stem, places, shard) : election.leaseName());
+        boolean elects = requireNonNullElse(election.enabled(), inPod);
+        if (elects && election.leaseName().isEmpty()) {
+            checkDefaultLease(applicationName, reconcilers.keySet(), places, shard);
+        }
         return new Settings(
                 namespaces,
                 chosen.isAll() ? null : chosen,
@@ -88,15 +102,8 @@ final class SettingsResolver {
                         count("history.per-resource", history.perResource(), 1000),
                         count("history.total", history.total(), 1_000_000),
                         time("history.keep-deleted", history.keepDeleted(), YEAR)),
-                properties.leaderElection().enabled()
-                        ? election(
-                                leaseName(
-                                        applicationName,
-                                        reconcilers.keySet(),
-                                        chosen.isAll() ? namespaces : List.of("labels:" + chosen),
-                                        shard),
-                                defaultNamespace)
-                        : null,
+                elects ? election(lease, defaultNamespace) : null,
+                inPod || election.ignoreHolder() ? null : new Settings.Workstation(lease, stem),
                 webhooks,
                 records(defaultNamespace),
                 reconcilers);
@@ -147,7 +154,7 @@ final class SettingsResolver {
                         : time(prefix, "debounce", own.debounce(), properties.debounce()));
     }
 
-    private Settings.Election election(String leaseName, Supplier<String> defaultNamespace) {
+    private Settings.Election election(Ref name, Supplier<String> defaultNamespace) {
         ReckonProperties.LeaderElection election = properties.leaderElection();
         Duration lease = time("leader-election.lease-duration", election.leaseDuration(), LONGEST_TIMEOUT);
         Duration renew = time("leader-election.renew-deadline", election.renewDeadline(), LONGEST_TIMEOUT);
@@ -163,23 +170,18 @@ final class SettingsResolver {
                 "is not shorter than renew-deadline, so no leader would last",
                 "Shorten it.");
         check(
-                NAME.matcher(leaseName).matches(),
+                NAME.matcher(name.name()).matches(),
                 "leader-election.lease-name",
                 "is not a valid name",
                 "Use lower-case letters, digits, dots and dashes.");
-        String namespace = election.namespace().isEmpty() ? defaultNamespace.get() : election.namespace();
-        checkNamespace("leader-election.namespace", namespace);
+        checkNamespace("leader-election.namespace", name.namespace());
         // The random part keeps a restarted container from taking its predecessor's claim for its own.
         String identity = Settings.HOST + "_" + UUID.randomUUID();
-        return new Settings.Election(
-                new Ref(namespace, leaseName), identity, defaultNamespace.get(), lease, renew, retry);
+        return new Settings.Election(name, identity, defaultNamespace.get(), lease, renew, retry);
     }
 
-    private String leaseName(
+    private static void checkDefaultLease(
             String applicationName, Set<OperatorSpec> enabled, List<String> namespaces, LabelSelector shard) {
-        if (!properties.leaderElection().leaseName().isEmpty()) {
-            return properties.leaderElection().leaseName();
-        }
         check(
                 !applicationName.isEmpty(),
                 "leader-election.lease-name",
@@ -195,7 +197,9 @@ final class SettingsResolver {
                             + spec.primaryKind().name() + ", which has no namespace",
                     "Set reckon.leader-election.lease-name, or divide them with reckon.label-selector.");
         }
-        String stem = applicationName.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
+    }
+
+    private static String leaseName(String stem, List<String> namespaces, LabelSelector shard) {
         String name = ("reckon-" + stem.substring(0, Math.min(stem.length(), 200))).replaceAll("-+$", "");
         return namespaces.isEmpty() && shard.isAll()
                 ? name

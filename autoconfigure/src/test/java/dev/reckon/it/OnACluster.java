@@ -61,6 +61,9 @@ abstract class OnACluster {
         properties.put("reckon.kubeconfig", proxy.kubeconfig(namespace).toString());
         properties.put("reckon.namespaces", namespace);
         properties.put("reckon.shutdown-timeout", "2s");
+        // The tests share a control plane and their reconcilers' names, and may run in a Pod.
+        properties.put("reckon.leader-election.ignore-holder", true);
+        properties.put("spring.main.cloud-platform", "none");
     }
 
     @AfterEach

@@ -13,6 +13,7 @@ import dev.reckon.internal.client.Call;
 import dev.reckon.internal.client.Resource;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.decide.LeaseScope;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
@@ -34,12 +35,13 @@ import org.slf4j.LoggerFactory;
  */
 public final class Elector {
     private static final Logger LOG = LoggerFactory.getLogger(Elector.class);
-    private static final Resource LEASES =
+    static final Resource LEASES =
             new Resource(new KindId("coordination.k8s.io", "v1", "Lease"), "leases", true, false, false, true);
     private static final DateTimeFormatter MICRO_TIME =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSX").withZone(ZoneOffset.UTC);
 
     private final Settings.Election election;
+    private final String scope;
     private final ApiTransport transport;
     private final ApiHealth health;
     private final Clocks clocks;
@@ -55,8 +57,14 @@ public final class Elector {
     private long changedAt;
     private boolean leading;
 
-    public Elector(Settings.Election election, KubeCluster cluster, Leadership leadership, Runnable onChange) {
+    public Elector(
+            Settings.Election election,
+            LeaseScope scope,
+            KubeCluster cluster,
+            Leadership leadership,
+            Runnable onChange) {
         this.election = election;
+        this.scope = scope.stored();
         this.transport = cluster.transport();
         this.health = cluster.health();
         this.clocks = cluster.clocks();
@@ -209,6 +217,7 @@ public final class Elector {
         JsonObject object = lease == null
                 ? Trees.holding("metadata", Trees.of("name", election.lease().name()))
                 : lease.tree();
+        Trees.ensure(object, "metadata", "annotations").addProperty(Marks.SCOPE, scope);
         JsonObject spec = Trees.ensure(object, "spec");
         String now = MICRO_TIME.format(clocks.now());
         if (!newHolder.isEmpty() && !newHolder.equals(holder)) {

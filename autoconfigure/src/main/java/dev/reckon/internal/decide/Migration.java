@@ -6,6 +6,7 @@ import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.ManagedFields;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.spec.Settings;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Map;
@@ -101,6 +102,15 @@ public final class Migration {
         // Status entries came with format 3.
         notes.remove(NoteId.ENTRIES);
         return known == null || known.isYoungerThan(stored.primary()) ? notes : Set.of();
+    }
+
+    /** Returns whether a Lease that does not state its scope, as none did before format 4, is an application's. */
+    public static boolean isLeaseOf(StoredObject lease, Settings.Workstation workstation) {
+        // Both the default name and the chart's have the application's in them.
+        return lease.ref().name().equals(workstation.lease().name())
+                || (!workstation.application().isEmpty()
+                        && lease.isManagedBy(Marks.MANAGER)
+                        && lease.ref().name().contains(workstation.application()));
     }
 
     /**

@@ -50,6 +50,9 @@ public final class Marks {
 
     /** On a CRD: how far the rewriting of its objects has got. */
     public static final String MIGRATED = "reckon.dev/migrated";
+
+    /** On a Lease: what its holder reconciles. */
+    public static final String SCOPE = "reckon.dev/scope";
     /** On a primary: {@code true}, or the names of the reconcilers that are paused. */
     public static final String PAUSED = "reckon.dev/paused";
 

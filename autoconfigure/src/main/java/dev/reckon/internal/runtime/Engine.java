@@ -11,7 +11,9 @@ import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.controller.Controller;
 import dev.reckon.internal.controller.OwnWrites;
 import dev.reckon.internal.coordination.Elector;
+import dev.reckon.internal.coordination.LeaderCheck;
 import dev.reckon.internal.coordination.Leadership;
+import dev.reckon.internal.decide.LeaseScope;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.observe.EventSink;
 import dev.reckon.internal.observe.History;
@@ -91,7 +93,7 @@ public final class Engine {
         this.leadership = new Leadership(clocks);
         this.elector = settings.election() == null || plans
                 ? null
-                : new Elector(settings.election(), cluster, leadership, attention::release);
+                : new Elector(settings.election(), LeaseScope.of(settings), cluster, leadership, attention::release);
         this.events = new EventSink(cluster.transport(), clocks, settings.events());
         cluster.caches().requireListsSince(() -> leadership.current().since());
         cluster.caches().onProgress(attention::release);
@@ -158,7 +160,10 @@ public final class Engine {
             view.show(reviews);
         }
         cluster.caches().start();
-        if (webhooks != null) {
+        Settings.Workstation workstation = settings.workstation();
+        LeaderCheck check = workstation == null ? null : new LeaderCheck(workstation, settings, cluster);
+        boolean alone = check == null || isAlone(check);
+        if (alone && webhooks != null) {
             webhooks.start(threads, () -> leadership.term() != 0);
         }
         if (settings.failFast()) {
@@ -170,10 +175,10 @@ public final class Engine {
                 controller.with(
                         reconciler, keys, places, events.of(controller.spec().name())),
                 observations));
-        if (elector == null) {
-            leadership.leadAlone();
+        if (alone) {
+            compete();
         } else {
-            elector.start(threads);
+            threads.start("leader-check", () -> awaitBeingAlone(requireNonNull(check)));
         }
         threads.startAnchor("supervisor", this::supervise);
         threads.start("version-check", this::checkVersions);
@@ -239,6 +244,48 @@ public final class Engine {
                     running
                             ? "This replica is a standby, and may not write. Check ReconcilerRegistry.isLeader first."
                             : "Reckon is not running, so nothing may be written. Write once the application has started.");
+        }
+    }
+
+    /** Returns false if the server does not say, and ends the start if there is an installed leader. */
+    private boolean isAlone(LeaderCheck check) {
+        try {
+            check.run();
+            return true;
+        } catch (ClusterException unknown) {
+            return false;
+        } catch (InvalidSetupException rival) {
+            stop();
+            throw rival;
+        }
+    }
+
+    private void awaitBeingAlone(LeaderCheck check) {
+        while (!stopped) {
+            try {
+                check.run();
+                cluster.health().clear(check);
+                synchronized (this) {
+                    if (!stopped) {
+                        if (webhooks != null) {
+                            webhooks.start(threads, () -> leadership.term() != 0);
+                        }
+                        compete();
+                    }
+                }
+                return;
+            } catch (ClusterException | InvalidSetupException obstacle) {
+                cluster.health().report(check, String.valueOf(obstacle.getMessage()));
+                Fence.sleep(Duration.ofSeconds(1));
+            }
+        }
+    }
+
+    private void compete() {
+        if (elector == null) {
+            leadership.leadAlone();
+        } else {
+            elector.start(threads);
         }
     }
 

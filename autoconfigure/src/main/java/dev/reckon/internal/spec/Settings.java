@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param shard narrows the primaries of every reconciler
  * @param maxRestarts 0 if restarts are not staged
  * @param election null without leader election
+ * @param workstation null in a Pod, and if an installed leader is to be ignored
  * @param webhooks null if there is no hook
  * @param records null if they are neither signed nor copied, as in a pass with no server
  */
@@ -39,6 +40,7 @@ public record Settings(
         boolean events,
         History history,
         @Nullable Election election,
+        @Nullable Workstation workstation,
         @Nullable WebhookSettings webhooks,
         @Nullable Records records,
         Map<OperatorSpec, Tuning> reconcilers) {
@@ -81,6 +83,7 @@ public record Settings(
                 false,
                 true,
                 new History(1, 1, minute),
+                null,
                 null,
                 null,
                 null,
@@ -132,4 +135,12 @@ public record Settings(
             Duration leaseDuration,
             Duration renewDeadline,
             Duration retryPeriod) {}
+
+    /**
+     * What an application outside the cluster knows of its installed self.
+     *
+     * @param lease the one that it would compete for
+     * @param application its name, as the name of a Lease has it
+     */
+    public record Workstation(Ref lease, String application) {}
 }

@@ -52,6 +52,9 @@ final class Wiring {
         Map<String, Object> properties = new HashMap<>();
         properties.put("reckon.kubeconfig", proxy.kubeconfig().toString());
         properties.put("reckon.context", ControlPlane.CONTEXT);
+        // Tests share a control plane, on which nothing is installed, and a test that runs in a Pod is no replica.
+        properties.put("reckon.leader-election.ignore-holder", true);
+        properties.put("spring.main.cloud-platform", "none");
         if (namespaces != null) {
             properties.put(NAMESPACES, namespaces);
         }
