@@ -87,7 +87,8 @@ public @interface Operator {
 
     /**
      * Whether a plan may run it. That holds its writes to the cluster, its calls of {@link Pass#remember} and its
-     * clean-up hook back. Any other call to the outside that changes something must ask {@link Pass#isPlan} first.
+     * clean-up hook back. Any other call to the outside that changes something must ask {@link Pass#isPlan} first. A
+     * reconciler that is given no collaborator, and only computes and uses its pass, is planned without this.
      */
     boolean plannable() default false;
 

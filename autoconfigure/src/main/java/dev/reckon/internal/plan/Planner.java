@@ -113,11 +113,11 @@ public final class Planner {
 
     private boolean isPlannable(Reconciliation reconciliation) {
         OperatorSpec spec = reconciliation.feeds().spec();
-        if (!spec.plannable()) {
+        if (!spec.plannable() && !SelfContained.is(spec.type())) {
             note(
                     Note.Type.SKIPPED,
                     "The reconciler " + spec.name()
-                            + " has not opted in. Set plannable = true in its @Operator, once it leaves the outside alone when Pass.isPlan says so.",
+                            + " may reach outside the cluster, and has not opted in. Set plannable = true in its @Operator, once it leaves the outside alone when Pass.isPlan says so.",
                     Note.ANYTHING);
             return false;
         }

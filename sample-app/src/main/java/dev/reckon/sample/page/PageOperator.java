@@ -7,7 +7,7 @@ import dev.reckon.Pass;
 import dev.reckon.Reconciler;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
 
-@Operator(owns = V1ConfigMap.class, plannable = true)
+@Operator(owns = V1ConfigMap.class)
 class PageOperator implements Reconciler<Page> {
     @Override
     public void reconcile(Page page, Pass pass) {
