@@ -29,6 +29,7 @@ class GateWithControllersIT extends OnACluster {
     private static ControlPlane own;
 
     @Operator(
+            confineChildren = false,
             owns = {
                 V1CustomResourceDefinition.class,
                 V1PersistentVolumeClaim.class,

@@ -32,7 +32,9 @@ class OptionalKindsIT extends OnACluster {
     @Operator(owns = {V1ConfigMap.class, Lacking.class})
     static class Needing extends Scripted<Widget> {}
 
-    @Operator(owns = {V1CustomResourceDefinition.class, V1Namespace.class, V1ConfigMap.class, Bundled.class})
+    @Operator(
+            owns = {V1CustomResourceDefinition.class, V1Namespace.class, V1ConfigMap.class, Bundled.class},
+            confineChildren = false)
     static class Installing extends Scripted<Widget> {}
 
     private static void ordered(Pass pass) {

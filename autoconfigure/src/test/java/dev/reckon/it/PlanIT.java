@@ -52,6 +52,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PlanIT extends OnACluster {
     @Operator(
             name = "script",
+            confineChildren = false,
             owns = {
                 V1ConfigMap.class,
                 V1Secret.class,

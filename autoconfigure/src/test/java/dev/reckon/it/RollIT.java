@@ -23,7 +23,7 @@ class RollIT extends OnACluster {
     static class Members extends Scripted<Widget> {}
 
     @Operator(owns = V1Pod.class)
-    static class Explicit extends Scripted<Widget> {}
+    static class PodsOnly extends Scripted<Widget> {}
 
     private WorkloadSimulator nodes;
     private volatile boolean drained = true;
@@ -142,7 +142,8 @@ class RollIT extends OnACluster {
     @Test
     void formerMemberThatIsDownHoldsTheRollUntilItMayGo() {
         nodes = closing(new WorkloadSimulator(kube));
-        Explicit operator = new Explicit();
+        PodsOnly operator = new PodsOnly();
+        operator.prunes = false;
         operator.logic = (widget, pass) -> {
             members(widget, pass);
             if (isAnnotated(widget, "prune")) {

@@ -218,6 +218,8 @@ class UpgradeOrderIT extends OnACluster {
         assertThat(elsewhere.list("jobs")).isEmpty();
     }
 
-    @Operator(owns = {V1Namespace.class, V1Job.class})
+    @Operator(
+            owns = {V1Namespace.class, V1Job.class},
+            confineChildren = false)
     static class Tenants extends Scripted<Widget> {}
 }

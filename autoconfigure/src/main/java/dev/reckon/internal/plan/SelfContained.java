@@ -25,7 +25,7 @@ final class SelfContained {
     private static final int MOST_CLASSES = 200;
     private static final Pattern HARMLESS = Pattern.compile(
             "dev/reckon/(Pass|Children|Child|ChildOption|Roll|Reconciler|CleanUp|Setup|CustomResource|Untyped|Ref|Overlay|Resources|RetryAfter|TerminalException)(\\$.*)?"
-                    + "|io/kubernetes/client/(openapi/models|common|custom)/[^/]+"
+                    + "|io/kubernetes/client/(openapi/models|common|custom)/[^/]+|org/slf4j/[^/]+"
                     + "|java/(time|math|text|nio/charset|util/(function|stream|regex))/.+"
                     + "|java/util/(?!Timer|ServiceLoader|Formatter)[^/]+"
                     + "|java/lang/(?!System|Runtime$|Process|Thread|Class|Module)[^/]+"

@@ -77,7 +77,9 @@ class ChildRulesTest {
 
         assertThat(why(wanted(Mode.WHILE_NEEDS_ARE_READY, false), cameAfter)).isEqualTo(Why.NOT_COMPARED);
         assertThat(why(wanted(Mode.ONCE, true), cameAfter)).isEqualTo(Why.IN_ORDER);
-        assertThat(why(wanted(Mode.ALWAYS, true), found(V1Secret.class, OURS, true)))
+        String marked = OURS
+                + ", annotations: {reckon.dev/self: ns/child, reckon.dev/owner: Widget ns/a, reckon.dev/after: ''}";
+        assertThat(why(wanted(Mode.ALWAYS, true), found(V1Secret.class, marked, true)))
                 .isEqualTo(Why.IN_ORDER);
     }
 
