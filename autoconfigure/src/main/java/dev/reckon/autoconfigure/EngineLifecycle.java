@@ -3,7 +3,7 @@ package dev.reckon.autoconfigure;
 import static java.util.Objects.requireNonNull;
 
 import dev.reckon.Reconciler;
-import dev.reckon.internal.client.DryRunGuard;
+import dev.reckon.internal.plan.DryRunGuard;
 import dev.reckon.internal.runtime.Engine;
 import dev.reckon.internal.spec.OperatorSpec;
 import io.kubernetes.client.openapi.ApiClient;

@@ -2,8 +2,8 @@ package dev.reckon.autoconfigure;
 
 import dev.reckon.Cluster;
 import dev.reckon.ReconcilerRegistry;
-import dev.reckon.internal.client.DryRunGuard;
 import dev.reckon.internal.client.Locator;
+import dev.reckon.internal.plan.DryRunGuard;
 import dev.reckon.internal.runtime.Engine;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Clocks;

@@ -30,6 +30,7 @@ class EntryRemovalIT extends OnACluster {
         volatile Map<String, ?> key = Map.of("controller", "us");
 
         Switches() {
+            prunes = false;
             logic = (widget, pass) -> {
                 pass.byIndex(Track.class, "router", widget.spec().text())
                         .forEach(track -> pass.statusEntry(track, "parents", key, Map.of("accepted", true)));

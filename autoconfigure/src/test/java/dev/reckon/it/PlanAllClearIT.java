@@ -50,6 +50,7 @@ class PlanAllClearIT extends OnACluster {
     private Plan plan(Reconciler<Widget> logic) {
         Next next = new Next();
         next.logic = logic;
+        next.prunes = false;
         return Plan.of(proxy.kubeconfig(), namespace, next);
     }
 

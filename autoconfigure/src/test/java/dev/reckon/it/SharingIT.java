@@ -40,6 +40,7 @@ class SharingIT extends OnACluster {
         volatile Function<Widget, Map<String, ?>> key = widget -> Map.of("controller", "us", "router", widget.name());
 
         Routers() {
+            prunes = false;
             logic = (widget, pass) -> {
                 pass.apply(widget.name(), data("routes"));
                 for (Lane lane : pass.list(Lane.class)) {

@@ -154,7 +154,7 @@ public final class Caches {
      */
     public void awaitEcho(StoredObject written) {
         try {
-            stores(written.kind()).awaitDelivery(written, transport.isPlan() ? Duration.ZERO : ECHO_PATIENCE);
+            stores(written.kind()).awaitDelivery(written, ECHO_PATIENCE);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -58,11 +58,6 @@ public interface ApiTransport {
     /** Makes sure, in the background, that a server which has been silent is still there. */
     default void checkContact() {}
 
-    /** Returns whether its writes are dry runs, whose results only it remembers. */
-    default boolean isPlan() {
-        return false;
-    }
-
     /** Sends a call and reads its reply. One that cannot be read counts as no answer. */
     default <T> T send(Call call, Function<Span, T> read) {
         Span reply = send(call);

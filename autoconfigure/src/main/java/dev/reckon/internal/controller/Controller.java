@@ -22,6 +22,7 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.Pause;
 import dev.reckon.internal.reconcile.Reconciliation;
 import dev.reckon.internal.reconcile.TypedReconciler;
+import dev.reckon.internal.reconcile.children.Effects;
 import dev.reckon.internal.reconcile.children.RestartPlaces;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
 import dev.reckon.internal.reconcile.record.RecordKeys;
@@ -104,7 +105,8 @@ public final class Controller {
 
     /** Returns what the passes of a reconciler share. */
     public Reconciliation with(Reconciler<?> reconciler, RecordKeys keys, RestartPlaces places, EventRecorder events) {
-        return new Reconciliation(TypedReconciler.of(reconciler, spec), cluster, settings, feeds, keys, places, events);
+        return new Reconciliation(
+                TypedReconciler.of(reconciler, spec), cluster, settings, feeds, keys, places, events, Effects.RUN);
     }
 
     public void start(Reconciliation reconciliation, ObservationRegistry observations) {

@@ -12,7 +12,6 @@ import dev.reckon.internal.codec.Span;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
-import dev.reckon.internal.model.SchemaBreaks;
 import dev.reckon.internal.model.StoredObject;
 import java.io.IOException;
 import java.util.List;

@@ -50,11 +50,6 @@ final class PlanTransport implements ApiTransport {
     }
 
     @Override
-    public boolean isPlan() {
-        return true;
-    }
-
-    @Override
     public Span send(Call call) {
         Intent intent = call.intent();
         if (intent == null || (intent.dryRun() && intent.sort() == Intent.Sort.CREATE)) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reckon.internal.cache.WatchListener;
 import dev.reckon.internal.client.ApiHealth;
-import dev.reckon.internal.client.DryRunGuard;
 import dev.reckon.internal.client.HttpTransport;
 import dev.reckon.internal.client.RequestListener;
 import dev.reckon.internal.cluster.KubeCluster;

@@ -23,8 +23,10 @@ import dev.reckon.internal.reconcile.PassOutcome;
 import dev.reckon.internal.reconcile.Reconciliation;
 import dev.reckon.internal.reconcile.Verdict;
 import dev.reckon.internal.reconcile.children.ChildReport;
+import dev.reckon.internal.reconcile.children.Effects;
 import dev.reckon.internal.reconcile.children.PassGuard;
 import dev.reckon.internal.reconcile.children.RestartPlaces;
+import dev.reckon.internal.reconcile.record.RecordKeys;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.view.ChildView;
@@ -47,14 +49,14 @@ final class PlannedPass {
     private volatile @Nullable PassOutcome outcome;
     private volatile boolean due;
 
-    PlannedPass(Reconciliation shared, ObjectKey key, Journal journal, Consequences consequences) {
+    PlannedPass(Reconciliation shared, RecordKeys keys, ObjectKey key, Journal journal, Consequences consequences) {
         this.consequences = consequences;
         this.reconciliation = new Reconciliation(
                 shared.reconciler(),
                 shared.cluster(),
                 shared.settings(),
                 shared.feeds(),
-                shared.keys(),
+                keys,
                 new RestartPlaces(
                         shared.settings().maxRestarts(), shared.cluster().clocks()) {
                     @Override
@@ -68,7 +70,8 @@ final class PlannedPass {
                         return true;
                     }
                 },
-                this::onEvent);
+                this::onEvent,
+                Effects.SKIP);
         this.spec = shared.feeds().spec();
         this.key = key;
         this.journal = journal;
@@ -188,7 +191,7 @@ final class PlannedPass {
         Verdict verdict = last.verdict();
         if (verdict.state() == State.PAUSED) {
             journal.note(Note.Type.SKIPPED, "It is paused, so nothing changes until it is resumed.", Set.of());
-        } else if (verdict.isUnplanned()) {
+        } else if (verdict.endsAtSkippedCall()) {
             journal.note(Note.Type.UNKNOWN, verdict.message(), Note.ANYTHING);
         } else if (verdict.failure() != null || verdict.state() == null) {
             journal.note(

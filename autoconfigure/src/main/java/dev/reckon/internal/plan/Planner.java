@@ -11,6 +11,7 @@ import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.Reconciliation;
 import dev.reckon.internal.reconcile.Verdict;
+import dev.reckon.internal.reconcile.record.RecordKeys;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Texts;
@@ -41,6 +42,7 @@ public final class Planner {
     private final Settings settings;
     private final PlanRequest request;
     private final Consumer<String> progress;
+    private final RecordKeys keys;
     private final Journal given;
     private final Map<Reconciliation, Map<ObjectKey, PlannedPass>> passes = new LinkedHashMap<>();
     private final Consequences consequences = new Consequences();
@@ -52,6 +54,7 @@ public final class Planner {
         this.settings = settings;
         this.request = request;
         this.progress = progress;
+        this.keys = RecordKeys.forReading(cluster, settings);
         this.given = new Journal(settings.harmlessSecretKeys());
         this.reportedAt = cluster.clocks().nanos();
     }
@@ -148,7 +151,7 @@ public final class Planner {
                 due.add(known.computeIfAbsent(primary.key(), key -> {
                     Journal journal = new Journal(settings.harmlessSecretKeys());
                     manifests.forEach(journal::redact);
-                    return new PlannedPass(reconciliation, key, journal, consequences);
+                    return new PlannedPass(reconciliation, keys, key, journal, consequences);
                 }));
             }
         }

@@ -10,6 +10,7 @@ import dev.reckon.internal.cluster.PretendWriter;
 import dev.reckon.internal.reconcile.children.Announcer;
 import dev.reckon.internal.reconcile.children.ChildMemo;
 import dev.reckon.internal.reconcile.children.ChildSet;
+import dev.reckon.internal.reconcile.children.Effects;
 import dev.reckon.internal.reconcile.children.PassScope;
 import dev.reckon.internal.reconcile.children.RestartPlaces;
 import dev.reckon.internal.reconcile.children.RestartTurn;
@@ -126,6 +127,7 @@ final class CallFinder {
         return new PassScope(
                 real.cluster(),
                 real.reconcilers(),
+                Effects.SKIP,
                 new Announcer((subject, warning, reason, message) -> {}, primary.current(), real.redactor()),
                 real.guard(),
                 real.reads(),

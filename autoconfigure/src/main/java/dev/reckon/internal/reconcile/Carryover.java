@@ -37,7 +37,7 @@ public record Carryover(
     public static final Carryover NONE = new Carryover(
             0, List.of(), PrimaryWriter.NoOps.NONE, ChildMemo.NONE, StatusEntries.Memo.NONE, null, Map.of(), false);
 
-    /** Returns a copy in which the clean-up hook counts as done. A plan uses it, because it must not call the hook. */
+    /** Returns a copy in which the clean-up hook counts as done, for a pass that must not call it. */
     public Carryover afterCleanUp() {
         return new Carryover(contentDigest, unconfirmed, noOps, children, entries, record, openCalls, true);
     }

@@ -24,6 +24,7 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.reconcile.children.Announcer;
 import dev.reckon.internal.reconcile.children.ChildSet;
+import dev.reckon.internal.reconcile.children.Effects;
 import dev.reckon.internal.reconcile.children.NotReadyReason;
 import dev.reckon.internal.reconcile.children.PassScope;
 import dev.reckon.internal.reconcile.entries.StatusEntries;
@@ -68,6 +69,7 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     RuntimeException unsettled;
 
     private final KubeCluster cluster;
+    private final Effects effects;
     private final Announcer announcer;
     private final OperatorSpec spec;
     private final StoredObject primary;
@@ -86,6 +88,7 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
         this.entries = entries;
         this.remembered = remembered;
         this.cluster = scope.cluster();
+        this.effects = scope.effects();
         this.announcer = scope.announcer();
         this.reads = scope.reads();
         this.spec = reads.feeds().spec();
@@ -236,8 +239,8 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     @Override
     public <E extends Exception> String remember(String name, IdempotentCall<E> call) throws E {
         fence.check();
-        if (cluster.transport().isPlan() && remembered.value(name).isEmpty()) {
-            throw new Unplanned(name);
+        if (effects == Effects.SKIP && remembered.value(name).isEmpty()) {
+            throw new SkippedCall(name);
         }
         return remembered.remember(name, call);
     }
@@ -285,7 +288,7 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     @Override
     public boolean isPlan() {
         outside = outside.asked();
-        return cluster.transport().isPlan();
+        return effects == Effects.SKIP;
     }
 
     @Override

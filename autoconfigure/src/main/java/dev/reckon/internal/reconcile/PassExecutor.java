@@ -73,6 +73,7 @@ public final class PassExecutor {
         this.scope = new PassScope(
                 cluster,
                 shared.settings().reconcilers().keySet(),
+                shared.effects(),
                 new Announcer(shared.events(), input.primary(), redactor),
                 guard,
                 new TrackedReads(shared.feeds(), input.primary().ref()),

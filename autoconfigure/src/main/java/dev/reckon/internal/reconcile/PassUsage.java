@@ -93,7 +93,7 @@ final class PassUsage {
      */
     Throwable unwrapped(Throwable failure) {
         Throwable cause = failure.getCause();
-        boolean routine = cause instanceof MissingInput || cause instanceof Unplanned || cause instanceof Superseded;
+        boolean routine = cause instanceof MissingInput || cause instanceof SkippedCall || cause instanceof Superseded;
         return cause != null && routine && thrown.contains(cause) && !(failure instanceof TerminalException)
                 ? cause
                 : failure;

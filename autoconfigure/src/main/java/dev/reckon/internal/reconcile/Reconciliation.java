@@ -3,6 +3,7 @@ package dev.reckon.internal.reconcile;
 import dev.reckon.internal.cluster.EventRecorder;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.WriteResult;
+import dev.reckon.internal.reconcile.children.Effects;
 import dev.reckon.internal.reconcile.children.PassGuard;
 import dev.reckon.internal.reconcile.children.RestartPlaces;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
@@ -18,7 +19,8 @@ public record Reconciliation(
         ReconcilerFeeds feeds,
         RecordKeys keys,
         RestartPlaces places,
-        EventRecorder events) {
+        EventRecorder events,
+        Effects effects) {
     /** Returns the executor of one pass. */
     public PassExecutor pass(PassInput input, PassGuard guard, Consumer<WriteResult> onWrite) {
         return new PassExecutor(this, input, guard, onWrite);

@@ -65,7 +65,7 @@ public record Verdict(
     private static final String ERROR = "Error";
     private static final int MOST_CAUSES = 5;
     private static final String UNDECIDED = "Undecided";
-    private static final String UNPLANNED = "Unplanned";
+    private static final String SKIPPED_CALL = "SkippedCall";
 
     static final Verdict READY = of(PassView.Result.SUCCESS, State.READY, "Reconciled", "", Retry.NONE);
     static final Verdict DELETING = of(PassView.Result.SUCCESS, State.DELETING, "Deleting", "", Retry.NONE);
@@ -174,8 +174,8 @@ public record Verdict(
         } else if (thrown instanceof PrimaryRecord.NotTrusted) {
             // No watch tells when the key is restored.
             return of(PassView.Result.TERMINAL, State.FAILED, RecordRules.NOT_TRUSTED, said, Retry.POLL);
-        } else if (thrown instanceof Unplanned) {
-            return of(PassView.Result.WAITING, null, UNPLANNED, said, Retry.NONE);
+        } else if (thrown instanceof SkippedCall) {
+            return of(PassView.Result.WAITING, null, SKIPPED_CALL, said, Retry.NONE);
         } else if (thrown instanceof Fence.Closed
                 || (thrown instanceof Superseded superseded && (superseded.code() != 404 || !conflictedBefore))
                 || (thrown instanceof ApiFailure api && api.isRace() && !conflictedBefore)) {
@@ -237,9 +237,9 @@ public record Verdict(
         return state == State.IGNORED || reason.equals(UNDECIDED);
     }
 
-    /** Returns whether a plan could not go on, since it may not call the outside. */
-    public boolean isUnplanned() {
-        return reason.equals(UNPLANNED);
+    /** Returns whether the pass could not go on, since it may not call the outside. */
+    public boolean endsAtSkippedCall() {
+        return reason.equals(SKIPPED_CALL);
     }
 
     /** Returns whether the reconciler threw an exception of its own. */

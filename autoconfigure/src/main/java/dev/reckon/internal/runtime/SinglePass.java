@@ -22,6 +22,7 @@ import dev.reckon.internal.reconcile.PassInput;
 import dev.reckon.internal.reconcile.PassOutcome;
 import dev.reckon.internal.reconcile.Reconciliation;
 import dev.reckon.internal.reconcile.TypedReconciler;
+import dev.reckon.internal.reconcile.children.Effects;
 import dev.reckon.internal.reconcile.children.PassGuard;
 import dev.reckon.internal.reconcile.children.RestartPlaces;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
@@ -105,7 +106,8 @@ public final class SinglePass {
                             feeds,
                             new RecordKeys(cluster, settings),
                             new RestartPlaces(0, cluster.clocks()),
-                            recorder)
+                            recorder,
+                            Effects.RUN)
                     .pass(input, PassGuard.of(Fence.OPEN), write -> {})
                     .run();
             Map<ObjectKey, StoredObject> left = new LinkedHashMap<>();

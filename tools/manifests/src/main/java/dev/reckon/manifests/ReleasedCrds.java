@@ -2,7 +2,7 @@ package dev.reckon.manifests;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
-import dev.reckon.internal.model.SchemaBreaks;
+import dev.reckon.internal.plan.SchemaBreaks;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -123,13 +123,13 @@ final class DeclaredRoll implements Roll {
      */
     void advance(List<StoredObject> former, Set<ObjectKey> removable) {
         RollRules rules = rules(former, removable, false);
-        if (scope.cluster().transport().isPlan()) {
-            // A plan takes each member to come back, and so lists them all.
-            rules.due().forEach(member -> conclude(member, prepare(member, true)));
+        if (scope.effects() == Effects.SKIP) {
+            // No Pod really stops, so each is taken to come back, and all take their turns at once.
+            rules.due().forEach(member -> conclude(member, prepare(member)));
             return;
         } else if (!rules.due().isEmpty() && rules.obstacle(rules.due().get(0)) == null) {
             RollRules.Member next = rules.due().get(0);
-            Reason wait = prepare(next, false);
+            Reason wait = prepare(next);
             if (wait == null) {
                 // A hook takes time, and a watch can be behind.
                 RollRules live = rules(former, removable, true);
@@ -181,7 +181,7 @@ final class DeclaredRoll implements Roll {
     }
 
     /** Returns what keeps a Pod whose turn has come from being stopped, or null. */
-    private @Nullable Reason prepare(RollRules.Member member, boolean plan) {
+    private @Nullable Reason prepare(RollRules.Member member) {
         Declared staying = declared.get(member.key());
         boolean healthy = member.health().isServing();
         if (staying != null) {
@@ -193,7 +193,7 @@ final class DeclaredRoll implements Roll {
             }
         }
         StoredObject pod = stateOf(member.key(), false);
-        if (plan || pod == null) {
+        if (scope.effects() == Effects.SKIP || pod == null) {
             return null;
         } else if (healthy && !agrees(beforeStop, pod)) {
             return RollRules.Wait.HOOK.of("beforeStop");

@@ -20,6 +20,7 @@ import java.util.function.Consumer;
 public record PassScope(
         KubeCluster cluster,
         Collection<OperatorSpec> reconcilers,
+        Effects effects,
         Announcer announcer,
         PassGuard guard,
         TrackedReads reads,

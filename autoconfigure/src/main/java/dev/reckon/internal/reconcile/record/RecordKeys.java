@@ -30,11 +30,22 @@ public final class RecordKeys {
 
     private final KubeCluster cluster;
     private final Settings.@Nullable Records settings;
+    private final boolean seals;
     private final String startedAt;
     // Passes may load or create it at once. They all end up with the key that the server has stored.
     private volatile @Nullable RecordKey key;
 
     public RecordKeys(KubeCluster cluster, Settings settings) {
+        this(cluster, settings, settings.records() != null);
+    }
+
+    /** Returns keys that check signatures, and with which neither a key nor a signature is made. */
+    public static RecordKeys forReading(KubeCluster cluster, Settings settings) {
+        return new RecordKeys(cluster, settings, false);
+    }
+
+    private RecordKeys(KubeCluster cluster, Settings settings, boolean seals) {
+        this.seals = seals;
         this.cluster = cluster;
         this.settings = settings.records();
         this.startedAt = cluster.clocks().now().truncatedTo(ChronoUnit.SECONDS).toString();
@@ -43,9 +54,9 @@ public final class RecordKeys {
         }
     }
 
-    /** Returns whether signatures and copies are written. A plan and a pass with no server leave them out. */
+    /** Returns whether signatures and copies are written. */
     boolean seals() {
-        return settings != null && !cluster.transport().isPlan();
+        return seals;
     }
 
     /** Returns whether a primary's notes count with no signature. */

@@ -1,4 +1,4 @@
-package dev.reckon.internal.model;
+package dev.reckon.internal.plan;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;

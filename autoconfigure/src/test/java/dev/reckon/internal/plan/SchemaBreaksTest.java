@@ -1,4 +1,4 @@
-package dev.reckon.internal.model;
+package dev.reckon.internal.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package dev.reckon.internal.client;
+package dev.reckon.internal.plan;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
