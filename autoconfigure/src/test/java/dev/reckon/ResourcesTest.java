@@ -3,9 +3,12 @@ package dev.reckon;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.gson.JsonObject;
+import dev.reckon.internal.codec.Codec;
+import dev.reckon.internal.codec.Documents;
+import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.schema.GoDuration;
-import dev.reckon.testkit.Json;
 import io.kubernetes.client.openapi.models.ResourceV1ResourceClaim;
 import io.kubernetes.client.openapi.models.V1Deployment;
 import io.kubernetes.client.openapi.models.V1Pod;
@@ -83,9 +86,9 @@ class ResourcesTest {
         """, V1PodTemplate.class).getTemplate();
         String before = base + " " + template;
 
-        Json merged = Json.parse(Resources.toJson(Overlay.of(base, template))).at("spec.template");
+        JsonObject merged = Trees.object(Codec.encode(Overlay.of(base, template)), "spec", "template");
 
-        assertThat(merged).isEqualTo(Json.parse("""
+        assertThat(merged).isEqualTo(Documents.parse("""
         metadata: {labels: {app: a, team: t}}
         spec:
           containers:
@@ -112,9 +115,8 @@ class ResourcesTest {
         V1Deployment user =
                 Resources.fromJson("{spec: {template: " + template.formatted(users) + "}}", V1Deployment.class);
 
-        assertThat(Json.parse(Resources.toJson(Overlay.of(base, user.getSpec().getTemplate())))
-                        .at("spec.template"))
-                .isEqualTo(Json.parse(template.formatted(merged)));
+        assertThat(Trees.object(Codec.encode(Overlay.of(base, user.getSpec().getTemplate())), "spec", "template"))
+                .isEqualTo(Documents.parse(template.formatted(merged)));
     }
 
     @Test

@@ -21,10 +21,10 @@ final class EngineAvailability extends ApplicationAvailabilityBean {
     public <S extends AvailabilityState> @Nullable S getState(Class<S> type) {
         S state = super.getState(type);
         if (state == ReadinessState.ACCEPTING_TRAFFIC
-                && !engine.getObject().view().isReady()) {
+                && !engine.getObject().health().isReady()) {
             return type.cast(ReadinessState.REFUSING_TRAFFIC);
         } else if (state == LivenessState.CORRECT
-                && !engine.getObject().view().defects().isEmpty()) {
+                && !engine.getObject().health().defects().isEmpty()) {
             return type.cast(LivenessState.BROKEN);
         }
         return state;

@@ -4,11 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reckon.Reconciler;
 import dev.reckon.internal.plan.DryRunGuard;
+import dev.reckon.internal.plan.PlanEngine;
 import dev.reckon.internal.runtime.Engine;
+import dev.reckon.internal.runtime.Extension;
 import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.internal.webhook.ConversionCheck;
+import dev.reckon.internal.webhook.WebhookListener;
+import dev.reckon.internal.webhook.WebhookSettings;
+import dev.reckon.internal.webhook.Webhooks;
 import io.kubernetes.client.openapi.ApiClient;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.springframework.beans.factory.ListableBeanFactory;
@@ -17,13 +24,15 @@ import org.springframework.core.env.ConfigurableEnvironment;
 
 /** Starts the engine once every bean exists, and stops it before any is destroyed. */
 final class EngineLifecycle implements SmartLifecycle {
+    private final Assembly assembly;
     private final Engine engine;
     private final ListableBeanFactory beans;
     private final ConfigurableEnvironment environment;
 
-    EngineLifecycle(Engine engine, ListableBeanFactory beans, ConfigurableEnvironment environment) {
+    EngineLifecycle(Assembly assembly, ListableBeanFactory beans, ConfigurableEnvironment environment) {
         this.environment = environment;
-        this.engine = engine;
+        this.assembly = assembly;
+        this.engine = assembly.engine();
         this.beans = beans;
     }
 
@@ -32,17 +41,16 @@ final class EngineLifecycle implements SmartLifecycle {
         Map<OperatorSpec, String> names = OperatorBeans.in(beans);
         Function<OperatorSpec, Reconciler<?>> reconcilers =
                 spec -> beans.getBean(requireNonNull(names.get(spec)), Reconciler.class);
-        if (PlanSwitch.isOn(environment)) {
+        PlanEngine plan = assembly.plan();
+        if (plan != null) {
             // Some may have been registered ready-made, or created before any post-processor.
             beans.getBeansOfType(ApiClient.class).values().forEach(DryRunGuard::on);
-            PlanCommand.run(engine, reconcilers, beans.getBean(ReckonProperties.class), environment);
+            PlanCommand.run(plan, reconcilers, beans.getBean(ReckonProperties.class), environment);
             return;
         }
         engine.start(
                 reconcilers,
-                hook -> beans.getBean(requireNonNull(WebhookBeans.in(beans).get(hook))),
-                () -> WebhookBeans.fromBundle(
-                        beans, beans.getBean(ReckonProperties.class).webhooks().sslBundle()),
+                this::extensions,
                 beans.getBeanProvider(MeterRegistry.class).getIfUnique(),
                 beans.getBeanProvider(ObservationRegistry.class).getIfUnique(() -> ObservationRegistry.NOOP));
     }
@@ -67,5 +75,20 @@ final class EngineLifecycle implements SmartLifecycle {
     @Override
     public boolean isPauseable() {
         return false;
+    }
+
+    private List<Extension> extensions() {
+        WebhookSettings served = assembly.webhooks();
+        if (served == null) {
+            return List.of(new ConversionCheck(engine, List.of()));
+        }
+        Webhooks webhooks = new Webhooks(
+                served,
+                engine,
+                hook -> beans.getBean(requireNonNull(WebhookBeans.in(beans).get(hook))),
+                () -> WebhookBeans.fromBundle(
+                        beans, beans.getBean(ReckonProperties.class).webhooks().sslBundle()),
+                beans.getBeanProvider(WebhookListener.class).stream().toList());
+        return List.of(webhooks, new ConversionCheck(engine, served.hooks()));
     }
 }

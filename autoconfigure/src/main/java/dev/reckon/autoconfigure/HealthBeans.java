@@ -2,9 +2,9 @@ package dev.reckon.autoconfigure;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reckon.internal.coordination.Elector;
 import dev.reckon.internal.runtime.Engine;
-import dev.reckon.internal.runtime.EngineView;
-import dev.reckon.internal.view.Overview;
+import dev.reckon.internal.runtime.EngineHealth;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.util.LinkedHashMap;
@@ -52,19 +52,13 @@ final class HealthBeans implements BeanDefinitionRegistryPostProcessor {
                     .ifPresent(prefix -> {
                         Class<?> indicator = ClassUtils.resolveClassName(prefix + "HealthIndicator", loader);
                         Class<?> health = ClassUtils.resolveClassName(prefix + "Health", loader);
-                        define(
-                                registry,
-                                "Readiness",
-                                indicator,
-                                health,
-                                () -> readiness(
-                                        beans.getBean(Engine.class).view().overview()));
+                        define(registry, "Readiness", indicator, health, () -> readiness(beans.getBean(Engine.class)));
                         define(
                                 registry,
                                 "Liveness",
                                 indicator,
                                 health,
-                                () -> liveness(beans.getBean(Engine.class).view()));
+                                () -> liveness(beans.getBean(Engine.class).health()));
                     });
         }
     }
@@ -81,20 +75,22 @@ final class HealthBeans implements BeanDefinitionRegistryPostProcessor {
                 });
     }
 
-    private static Report readiness(Overview overview) {
+    private static Report readiness(Engine engine) {
         Map<String, Object> details = new LinkedHashMap<>();
-        details.put("role", overview.leader() ? "leader" : "standby");
-        if (overview.lease() != null) {
-            details.put("lease", overview.lease());
-            details.put("holder", requireNonNullElse(overview.holder(), ""));
+        details.put("role", engine.isLeader() ? "leader" : "standby");
+        Elector elector = engine.elector();
+        if (elector != null) {
+            details.put("lease", elector.lease().toString());
+            details.put("holder", requireNonNullElse(elector.holder(), ""));
         }
-        details.put("problems", overview.problems());
-        return new Report(overview.ready(), details);
+        List<String> problems = engine.health().problems();
+        details.put("problems", problems);
+        return new Report(engine.health().isReady(problems), details);
     }
 
-    private static Report liveness(EngineView view) {
-        List<String> defects = view.defects();
-        return new Report(defects.isEmpty(), Map.of("problems", defects, "stuckPasses", view.stuck()));
+    private static Report liveness(EngineHealth health) {
+        List<String> defects = health.defects();
+        return new Report(defects.isEmpty(), Map.of("problems", defects, "stuckPasses", health.stuck()));
     }
 
     private void define(

@@ -11,11 +11,12 @@ import dev.reckon.internal.client.Locator;
 import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.plan.PlanEngine;
 import dev.reckon.internal.plan.PlanReport;
 import dev.reckon.internal.plan.PlanRequest;
-import dev.reckon.internal.runtime.Engine;
 import dev.reckon.internal.spec.InvalidSetupException;
 import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.internal.spec.PropertyChecks;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.Reader;
@@ -35,18 +36,18 @@ final class PlanCommand {
     private PlanCommand() {}
 
     static void run(
-            Engine engine,
+            PlanEngine engine,
             Function<OperatorSpec, Reconciler<?>> reconcilers,
             ReckonProperties properties,
             ConfigurableEnvironment environment) {
         ReckonProperties.Plan plan = properties.plan();
-        Set<String> names = engine.registry().names();
-        SettingsResolver.check(
+        Set<String> names = engine.engine().registry().names();
+        PropertyChecks.check(
                 plan.reconciler().isEmpty() || names.contains(plan.reconciler()),
                 "plan.reconciler",
                 "names no reconciler",
                 "Use one of " + names + ".");
-        SettingsResolver.check(
+        PropertyChecks.check(
                 !plan.failOn().isEmpty(), "plan.fail-on", "is empty", "Set it to changes, deletions or restarts.");
         String namespace = plan.namespace().isEmpty()
                 ? Locator.ofThisMachine(properties.kubeconfig(), properties.context())
@@ -82,7 +83,7 @@ final class PlanCommand {
                     .toList();
             manifests.forEach(
                     manifest -> KindId.parse(Trees.text(manifest, "apiVersion"), Trees.text(manifest, "kind")));
-            SettingsResolver.check(
+            PropertyChecks.check(
                     !manifests.isEmpty(),
                     "plan.manifests",
                     "names " + file + ", which is empty",

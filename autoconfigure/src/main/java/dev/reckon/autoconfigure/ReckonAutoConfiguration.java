@@ -3,14 +3,18 @@ package dev.reckon.autoconfigure;
 import dev.reckon.Cluster;
 import dev.reckon.ReconcilerRegistry;
 import dev.reckon.internal.client.Locator;
+import dev.reckon.internal.observe.Standing;
 import dev.reckon.internal.plan.DryRunGuard;
+import dev.reckon.internal.plan.PlanEngine;
 import dev.reckon.internal.runtime.Engine;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Clocks;
-import dev.reckon.internal.view.LedgerView;
+import dev.reckon.internal.webhook.WebhookSettings;
 import io.kubernetes.client.informer.SharedInformerFactory;
 import io.kubernetes.client.openapi.ApiClient;
 import java.time.Clock;
+import java.util.List;
+import java.util.concurrent.ThreadFactory;
 import java.util.function.Supplier;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
@@ -60,7 +64,7 @@ public final class ReckonAutoConfiguration {
     }
 
     @Bean
-    Engine reckonEngine(
+    Assembly reckonAssembly(
             ReckonProperties properties, ListableBeanFactory beans, Environment environment, Clocks clocks) {
         // The package stands in for a missing name, as it stays the same from one release to the next.
         String basePackage = AutoConfigurationPackages.has(beans)
@@ -68,26 +72,35 @@ public final class ReckonAutoConfiguration {
                 : "";
         String application = environment.getProperty("spring.application.name", basePackage);
         Supplier<String> namespace = () -> locator(properties).namespace();
+        WebhookSettings webhooks = WebhookBeans.settings(properties.webhooks(), beans, application, namespace);
         Settings settings = new SettingsResolver(
                         properties, OperatorBeans.in(beans).keySet())
                 .resolve(
                         application,
                         CloudPlatform.KUBERNETES.isActive(environment),
                         namespace,
-                        WebhookBeans.settings(properties.webhooks(), beans, application, namespace));
+                        webhooks == null ? List.of() : webhooks.reads());
         boolean virtual = environment.getProperty("spring.threads.virtual.enabled", Boolean.class, false)
                 && Runtime.version().feature() >= 21;
-        return new Engine(
-                ClientBeans.choose(beans, locator(properties)),
-                settings,
-                clocks,
-                virtual ? new VirtualThreadTaskExecutor().getVirtualThreadFactory() : Thread::new,
-                PlanSwitch.isOn(environment));
+        ThreadFactory threads = virtual ? new VirtualThreadTaskExecutor().getVirtualThreadFactory() : Thread::new;
+        ApiClient client = ClientBeans.choose(beans, locator(properties));
+        if (PlanSwitch.isOn(environment)) {
+            PlanEngine plan = new PlanEngine(client, settings, clocks, threads);
+            return new Assembly(plan.engine(), plan, webhooks);
+        }
+        Standing.Keeper standings =
+                beans.getBeanProvider(Standing.Keeper.class).getIfAvailable(() -> Standing.Keeper.PLAIN);
+        return new Assembly(Engine.connect(client, settings, clocks, threads, standings), null, webhooks);
     }
 
     @Bean
-    EngineLifecycle reckonLifecycle(Engine engine, ListableBeanFactory beans, ConfigurableEnvironment environment) {
-        return new EngineLifecycle(engine, beans, environment);
+    Engine reckonEngine(Assembly assembly) {
+        return assembly.engine();
+    }
+
+    @Bean
+    EngineLifecycle reckonLifecycle(Assembly assembly, ListableBeanFactory beans, ConfigurableEnvironment environment) {
+        return new EngineLifecycle(assembly, beans, environment);
     }
 
     @Bean
@@ -126,12 +139,6 @@ public final class ReckonAutoConfiguration {
     @ConditionalOnMissingBean
     ReconcilerRegistry reckonRegistry(Engine engine) {
         return engine.registry();
-    }
-
-    @Bean
-    @ConditionalOnMissingBean
-    LedgerView reckonLedger(Engine engine) {
-        return engine.view();
     }
 
     @Bean

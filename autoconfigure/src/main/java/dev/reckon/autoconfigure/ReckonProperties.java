@@ -3,7 +3,7 @@ package dev.reckon.autoconfigure;
 import dev.reckon.internal.plan.Concern;
 import dev.reckon.internal.plan.PlanReport;
 import dev.reckon.internal.spec.Settings;
-import dev.reckon.internal.spec.WebhookSettings;
+import dev.reckon.internal.webhook.WebhookSettings;
 import java.net.InetAddress;
 import java.net.URI;
 import java.time.Duration;
@@ -70,7 +70,7 @@ record ReckonProperties(
         @DefaultValue("") String recordKey,
         @DefaultValue List<String> trustedRecords,
         @DefaultValue Events events,
-        @DefaultValue History history,
+
         @DefaultValue Restarts restarts,
         @DefaultValue LeaderElection leaderElection,
         @DefaultValue Webhooks webhooks,
@@ -90,18 +90,6 @@ record ReckonProperties(
      *     no limit.
      */
     record Restarts(@DefaultValue("5") int maxConcurrent) {}
-
-    /**
-     * The history's bounds.
-     *
-     * @param perResource Passes kept for each resource.
-     * @param total Passes kept for all resources together.
-     * @param keepDeleted Time for which a deleted resource stays on the dashboard.
-     */
-    record History(
-            @DefaultValue("20") int perResource,
-            @DefaultValue("5000") int total,
-            @DefaultValue("5m") Duration keepDeleted) {}
 
     /**
      * Leader election.

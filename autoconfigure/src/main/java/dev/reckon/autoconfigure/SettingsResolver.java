@@ -1,5 +1,8 @@
 package dev.reckon.autoconfigure;
 
+import static dev.reckon.internal.spec.PropertyChecks.check;
+import static dev.reckon.internal.spec.PropertyChecks.count;
+import static dev.reckon.internal.spec.PropertyChecks.time;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reckon.Ref;
@@ -10,8 +13,8 @@ import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.spec.InvalidSetupException;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
-import dev.reckon.internal.spec.WebhookSettings;
 import dev.reckon.internal.support.Backoff;
+import io.kubernetes.client.common.KubernetesObject;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
@@ -46,7 +49,7 @@ final class SettingsResolver {
             String applicationName,
             boolean inPod,
             Supplier<String> defaultNamespace,
-            @Nullable WebhookSettings webhooks) {
+            List<Class<? extends KubernetesObject>> alsoRead) {
         List<String> names = specs.stream().map(OperatorSpec::name).sorted().toList();
         for (String name : properties.reconcilers().keySet()) {
             check(names.contains(name), "reconcilers." + name, "names no reconciler", "Use one of " + names + ".");
@@ -71,7 +74,7 @@ final class SettingsResolver {
                 reconcilers.put(spec, tuning("reconcilers." + spec.name() + ".", overrides));
             }
         }
-        ReckonProperties.History history = properties.history();
+
         ReckonProperties.LeaderElection election = properties.leaderElection();
         List<String> places = chosen.isAll() ? namespaces : List.of("labels:" + chosen);
         String stem = applicationName.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
@@ -98,13 +101,9 @@ final class SettingsResolver {
                         : count("restarts.max-concurrent", properties.restarts().maxConcurrent(), 1_000_000),
                 properties.failFast(),
                 properties.events().enabled(),
-                new Settings.History(
-                        count("history.per-resource", history.perResource(), 1000),
-                        count("history.total", history.total(), 1_000_000),
-                        time("history.keep-deleted", history.keepDeleted(), YEAR)),
                 elects ? election(lease, defaultNamespace) : null,
                 inPod || election.ignoreHolder() ? null : new Settings.Workstation(lease, stem),
-                webhooks,
+                alsoRead,
                 records(defaultNamespace),
                 reconcilers);
     }
@@ -128,8 +127,8 @@ final class SettingsResolver {
     }
 
     private Settings.Tuning tuning(String prefix, ReckonProperties.Overrides own) {
-        Duration initial = time(prefix, "backoff-initial", own.backoffInitial(), properties.backoffInitial());
-        Duration max = time(prefix, "backoff-max", own.backoffMax(), properties.backoffMax());
+        Duration initial = timeOf(prefix, "backoff-initial", own.backoffInitial(), properties.backoffInitial());
+        Duration max = timeOf(prefix, "backoff-max", own.backoffMax(), properties.backoffMax());
         check(
                 initial.compareTo(max) <= 0,
                 (own.backoffInitial() == null ? "" : prefix) + "backoff-initial",
@@ -139,8 +138,8 @@ final class SettingsResolver {
                 own.workers() == null
                         ? count("workers", properties.workers(), 10_000)
                         : count(prefix + "workers", own.workers(), 10_000),
-                time(prefix, "pass-timeout", own.passTimeout(), properties.passTimeout()),
-                time(prefix, "resync", own.resync(), properties.resync()),
+                timeOf(prefix, "pass-timeout", own.passTimeout(), properties.passTimeout()),
+                timeOf(prefix, "resync", own.resync(), properties.resync()),
                 new Backoff(initial, max),
                 new Settings.Rate(
                         rate(prefix, "retries-per-second", own.retriesPerSecond(), properties.retriesPerSecond()),
@@ -151,7 +150,7 @@ final class SettingsResolver {
                         rate(prefix, "passes-per-second", own.passesPerSecond(), properties.passesPerSecond()), 1),
                 requireNonNullElse(own.debounce(), properties.debounce()).isZero()
                         ? Duration.ZERO
-                        : time(prefix, "debounce", own.debounce(), properties.debounce()));
+                        : timeOf(prefix, "debounce", own.debounce(), properties.debounce()));
     }
 
     private Settings.Election election(Ref name, Supplier<String> defaultNamespace) {
@@ -251,17 +250,8 @@ final class SettingsResolver {
                 "Use lower-case letters, digits and dashes.");
     }
 
-    private static Duration time(String prefix, String property, @Nullable Duration own, Duration shared) {
+    private static Duration timeOf(String prefix, String property, @Nullable Duration own, Duration shared) {
         return own == null ? time(property, shared, YEAR) : time(prefix + property, own, YEAR);
-    }
-
-    private static Duration time(String property, Duration value, Duration most) {
-        check(
-                value.compareTo(Duration.ofMillis(1)) >= 0 && value.compareTo(most) <= 0,
-                property,
-                "is " + value,
-                "Set it between 1ms and " + most.toDays() + "d.");
-        return value;
     }
 
     private static double rate(String prefix, String property, @Nullable Double own, double shared) {
@@ -272,16 +262,5 @@ final class SettingsResolver {
                 "is " + value,
                 "Set it between 0.001 and 1000000, or to 0 for no limit.");
         return value;
-    }
-
-    private static int count(String property, int value, int most) {
-        check(value >= 1 && value <= most, property, "is " + value, "Set it between 1 and " + most + ".");
-        return value;
-    }
-
-    static void check(boolean holds, String property, String problem, String cure) {
-        if (!holds) {
-            throw new InvalidSetupException("The property reckon." + property + " " + problem + ".", cure);
-        }
     }
 }

@@ -6,10 +6,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reckon.internal.client.CertifiedKey;
 import dev.reckon.internal.spec.OperatorSpec;
-import dev.reckon.internal.spec.WebhookSettings;
-import dev.reckon.internal.spec.WebhookSpec;
+import dev.reckon.internal.spec.PropertyChecks;
 import dev.reckon.internal.webhook.Issued;
 import dev.reckon.internal.webhook.Serving;
+import dev.reckon.internal.webhook.WebhookSettings;
+import dev.reckon.internal.webhook.WebhookSpec;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -60,22 +61,22 @@ final class WebhookBeans {
         }
         String name = given.name().isEmpty() ? defaultName(application) : given.name();
         URI url = given.url();
-        SettingsResolver.check(
+        PropertyChecks.check(
                 OperatorSpec.DNS_LABEL.matcher(name).matches(),
                 "webhooks.name",
                 "is \"" + name + "\"",
                 "Set it to at most 63 lower-case letters, digits and dashes.");
-        SettingsResolver.check(
+        PropertyChecks.check(
                 given.port() >= 0 && given.port() <= 65_535,
                 "webhooks.port",
                 "is no port",
                 "Set it between 0 and 65535.");
-        SettingsResolver.check(
+        PropertyChecks.check(
                 url == null || ("https".equals(url.getScheme()) && url.getHost() != null && url.getQuery() == null),
                 "webhooks.url",
                 "is no https address",
                 "Write it as in https://127.0.0.1:9443.");
-        SettingsResolver.check(
+        PropertyChecks.check(
                 given.rotationOverlap().toMillis() > 0
                         && given.certificateValidity()
                                         .compareTo(given.rotationOverlap().multipliedBy(6))
@@ -85,7 +86,7 @@ final class WebhookBeans {
                 "Make it at least six times rotation-overlap.");
         WebhookSettings.Certificate source =
                 given.sslBundle().isEmpty() ? given.certificate() : WebhookSettings.Certificate.SSL_BUNDLE;
-        SettingsResolver.check(
+        PropertyChecks.check(
                 source != WebhookSettings.Certificate.SSL_BUNDLE
                         || !given.sslBundle().isEmpty(),
                 "webhooks.ssl-bundle",

@@ -11,7 +11,6 @@ import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.SecretData;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.runtime.SinglePass;
 import dev.reckon.internal.spec.OperatorSpec;
 import io.kubernetes.client.common.KubernetesObject;
 import java.time.Instant;

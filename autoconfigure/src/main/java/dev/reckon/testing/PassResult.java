@@ -5,7 +5,6 @@ import dev.reckon.internal.cluster.WriteResult;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.reconcile.Verdict;
-import dev.reckon.internal.runtime.SinglePass;
 import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.State;
 import io.kubernetes.client.common.KubernetesObject;

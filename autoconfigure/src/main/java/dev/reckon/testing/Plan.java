@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.reckon.Reconciler;
 import dev.reckon.internal.client.Locator;
 import dev.reckon.internal.plan.Concern;
+import dev.reckon.internal.plan.PlanEngine;
 import dev.reckon.internal.plan.PlanReport;
 import dev.reckon.internal.plan.PlanRequest;
-import dev.reckon.internal.runtime.Engine;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Clocks;
@@ -43,12 +43,11 @@ public final class Plan {
     public static Plan of(Path kubeconfig, String namespace, Reconciler<?>... reconcilers) {
         Map<OperatorSpec, Reconciler<?>> instances = new LinkedHashMap<>();
         Stream.of(reconcilers).forEach(each -> instances.put(OperatorSpec.of(ClassUtils.getUserClass(each)), each));
-        Engine engine = new Engine(
+        PlanEngine engine = new PlanEngine(
                 Locator.ofThisMachine(kubeconfig.toString(), "").client(),
                 Settings.ofTest(instances.keySet(), List.of()),
                 Clocks.system(),
-                Thread::new,
-                true);
+                Thread::new);
         return new Plan(engine.plan(
                 spec -> requireNonNull(instances.get(spec)),
                 new PlanRequest("", namespace, "", List.of(), namespace),

@@ -11,8 +11,7 @@ import dev.reckon.Pass;
 import dev.reckon.Reconciler;
 import dev.reckon.ReconcilerRegistry;
 import dev.reckon.internal.client.Locator;
-import dev.reckon.internal.view.LedgerView;
-import dev.reckon.internal.view.Overview;
+import dev.reckon.internal.runtime.Engine;
 import io.kubernetes.client.informer.SharedInformerFactory;
 import io.kubernetes.client.informer.cache.Lister;
 import io.kubernetes.client.openapi.ApiClient;
@@ -192,11 +191,11 @@ class ReckonAutoConfigurationTest {
                         "reckon.leader-election.enabled=true",
                         "spring.application.name=My Shop")
                 .run(context -> {
-                    Overview overview = context.getBean(LedgerView.class).overview();
-                    assertThat(overview.reconcilers())
-                            .map(view -> view.name() + view.workers())
+                    Engine engine = context.getBean(Engine.class);
+                    assertThat(engine.controllers().values())
+                            .map(each -> each.spec().name() + each.workers())
                             .containsExactlyInAnyOrder("http-mirror3", "first5");
-                    assertThat(overview.lease()).isEqualTo("ops/reckon-my-shop");
+                    assertThat(engine.elector().lease()).hasToString("ops/reckon-my-shop");
                 });
     }
 
@@ -222,7 +221,6 @@ class ReckonAutoConfigurationTest {
                 "backoff-initial=10m",
                 "namespaces=a,Not_One",
                 "label-selector=a==b==c",
-                "history.total=-1",
                 "reconcilers.typo.workers=1",
                 "reconcilers.first.pass-timeout=-1s",
                 "leader-election.renew-deadline=15s",

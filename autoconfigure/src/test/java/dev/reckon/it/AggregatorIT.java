@@ -9,7 +9,7 @@ import dev.reckon.Kind;
 import dev.reckon.Operator;
 import dev.reckon.TerminalException;
 import dev.reckon.Untyped;
-import dev.reckon.internal.view.LedgerView;
+import dev.reckon.internal.history.LedgerView;
 import dev.reckon.internal.view.State;
 import dev.reckon.testkit.ControlPlane;
 import dev.reckon.testkit.Json;

@@ -2,7 +2,7 @@ package dev.reckon.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reckon.internal.view.ChildView;
+import dev.reckon.internal.history.ChildView;
 import dev.reckon.internal.view.State;
 import dev.reckon.testkit.FaultRule;
 import dev.reckon.testkit.Request;

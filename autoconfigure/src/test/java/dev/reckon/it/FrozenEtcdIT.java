@@ -3,7 +3,7 @@ package dev.reckon.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.reckon.internal.view.Overview;
+import dev.reckon.internal.history.Overview;
 import dev.reckon.testkit.ControlPlane;
 import java.time.Duration;
 import java.util.Map;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.reckon.Kind;
 import dev.reckon.Operator;
 import dev.reckon.Untyped;
-import dev.reckon.internal.view.ChildView;
+import dev.reckon.internal.history.ChildView;
 import io.kubernetes.client.openapi.models.V1Service;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reckon.Cluster;
 import dev.reckon.Ref;
+import dev.reckon.internal.history.LedgerView;
+import dev.reckon.internal.history.PassView;
+import dev.reckon.internal.history.ResourceDetail;
 import dev.reckon.internal.view.Cause;
-import dev.reckon.internal.view.LedgerView;
-import dev.reckon.internal.view.PassView;
-import dev.reckon.internal.view.ResourceDetail;
 import dev.reckon.testkit.FaultProxy;
 import dev.reckon.testkit.Json;
 import io.kubernetes.client.openapi.models.V1ObjectMeta;

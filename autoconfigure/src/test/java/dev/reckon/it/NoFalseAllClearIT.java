@@ -9,11 +9,12 @@ import dev.reckon.Pass;
 import dev.reckon.Reconciler;
 import dev.reckon.Ref;
 import dev.reckon.TerminalException;
-import dev.reckon.internal.view.ChildView;
-import dev.reckon.internal.view.LedgerView;
-import dev.reckon.internal.view.PassView;
-import dev.reckon.internal.view.ResourceDetail;
-import dev.reckon.internal.view.ResourceView;
+import dev.reckon.internal.history.ChildView;
+import dev.reckon.internal.history.LedgerView;
+import dev.reckon.internal.history.ResourceDetail;
+import dev.reckon.internal.history.ResourceView;
+import dev.reckon.internal.view.ChildState;
+import dev.reckon.internal.view.Result;
 import dev.reckon.internal.view.State;
 import dev.reckon.testkit.Json;
 import dev.reckon.testkit.Kube;
@@ -134,14 +135,14 @@ class NoFalseAllClearIT extends OnACluster {
 
         kube.delete("widgets", "a");
         awaitNotReady("a", "held by example.com/child");
-        eventually(() -> assertThat(child(app, "held").status()).isEqualTo(ChildView.Status.DELETING));
+        eventually(() -> assertThat(child(app, "held").status()).isEqualTo(ChildState.DELETING));
         kube.patch("configmaps", "held", RELEASE);
 
         assertThat(awaitNotReady("a", "held by example.com/hold").text("message"))
                 .doesNotContain("ConfigMap");
         ResourceDetail detail =
                 app.awaitEntry("a", view -> "wait for the finalizer example.com/hold".equals(view.cause()));
-        assertThat(detail.passes().get(0).result()).isEqualTo(PassView.Result.WAITING);
+        assertThat(detail.passes().get(0).result()).isEqualTo(Result.WAITING);
         kube.patch("widgets", "a", RELEASE);
     }
 
@@ -245,7 +246,7 @@ class NoFalseAllClearIT extends OnACluster {
 
         assertThat(restarted.awaitEntry("a", ResourceView::paused).resource().message())
                 .endsWith("It was not ready then: It is broken.");
-        assertThat(child(restarted, "of-a").status()).isEqualTo(ChildView.Status.NOT_LOOKED_AT);
+        assertThat(child(restarted, "of-a").status()).isEqualTo(ChildState.NOT_LOOKED_AT);
         assertThat(restarted.entry("b").children()).map(ChildView::name).containsExactly("of-b");
     }
 }

@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.reckon.Pass;
 import dev.reckon.Reconciler;
-import dev.reckon.internal.view.ChildView;
+import dev.reckon.internal.history.ChildView;
 import dev.reckon.testkit.ControlPlane;
 import dev.reckon.testkit.FaultProxy;
 import dev.reckon.testkit.Json;

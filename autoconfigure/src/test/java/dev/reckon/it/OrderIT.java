@@ -7,7 +7,8 @@ import dev.reckon.CustomResource;
 import dev.reckon.Kind;
 import dev.reckon.Operator;
 import dev.reckon.Untyped;
-import dev.reckon.internal.view.ChildView;
+import dev.reckon.internal.history.ChildView;
+import dev.reckon.internal.view.ChildState;
 import dev.reckon.internal.view.State;
 import dev.reckon.testkit.WorkloadSimulator;
 import io.kubernetes.client.common.KubernetesObject;
@@ -179,7 +180,7 @@ class OrderIT extends OnACluster {
         assertThat(awaitNotReady("a", "migrate: it has failed").text("reason")).isEqualTo("ChildFailed");
         assertThat(app.awaitEntry("a", view -> view.state() == State.FAILED).children())
                 .extracting(ChildView::status)
-                .containsExactly(ChildView.Status.FAILED);
+                .containsExactly(ChildState.FAILED);
     }
 
     @Test

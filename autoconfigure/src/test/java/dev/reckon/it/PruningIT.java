@@ -9,7 +9,7 @@ import dev.reckon.Reconciler;
 import dev.reckon.Resources;
 import dev.reckon.TerminalException;
 import dev.reckon.Untyped;
-import dev.reckon.internal.view.ChildView;
+import dev.reckon.internal.view.ChildState;
 import dev.reckon.testkit.FaultRule;
 import dev.reckon.testkit.WorkloadSimulator;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
@@ -30,7 +30,7 @@ class PruningIT extends OnACluster {
     private void assertKept(App app, String child, String why) {
         eventually(() -> assertThat(app.entry("a").children())
                 .anyMatch(view -> view.name().equals(child)
-                        && view.status() == ChildView.Status.LEFT_OVER
+                        && view.status() == ChildState.LEFT_OVER
                         && view.message().contains(why)));
         assertThat(proxy.requests(request -> request.verb().equals("delete"))).isEmpty();
     }

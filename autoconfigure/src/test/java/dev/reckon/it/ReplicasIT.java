@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.reckon.Ref;
+import dev.reckon.internal.history.ResourceView;
 import dev.reckon.internal.runtime.Engine;
 import dev.reckon.internal.view.InformerView;
-import dev.reckon.internal.view.ResourceView;
 import dev.reckon.internal.view.State;
 import dev.reckon.testkit.FaultProxy;
 import dev.reckon.testkit.FaultRule;

@@ -11,7 +11,7 @@ import dev.reckon.Pass;
 import dev.reckon.Reconciler;
 import dev.reckon.ReconcilerRegistry;
 import dev.reckon.Ref;
-import dev.reckon.internal.runtime.EngineView;
+import dev.reckon.internal.runtime.Engine;
 import dev.reckon.testkit.Kube;
 import io.kubernetes.client.extended.controller.Controller;
 import io.kubernetes.client.extended.controller.reconciler.Result;
@@ -232,7 +232,7 @@ class SpringIT extends OnACluster {
         widget("a", "{}");
 
         eventually(() -> assertThat(app.isLive()).isFalse());
-        assertThat(app.bean(EngineView.class).defects())
+        assertThat(app.bean(Engine.class).health().defects())
                 .singleElement()
                 .asString()
                 .contains("reckon-handler-Widget");

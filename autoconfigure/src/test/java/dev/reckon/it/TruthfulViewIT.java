@@ -6,11 +6,13 @@ import dev.reckon.Operator;
 import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.Untyped;
+import dev.reckon.internal.history.ChildView;
+import dev.reckon.internal.history.ReconcilerView;
+import dev.reckon.internal.history.ResourceDetail;
+import dev.reckon.internal.history.ResourceView;
+import dev.reckon.internal.reconcile.record.Remembered;
 import dev.reckon.internal.view.Cause;
-import dev.reckon.internal.view.ChildView;
-import dev.reckon.internal.view.ReconcilerView;
-import dev.reckon.internal.view.ResourceDetail;
-import dev.reckon.internal.view.ResourceView;
+import dev.reckon.internal.view.ChildState;
 import dev.reckon.internal.view.State;
 import io.kubernetes.client.openapi.models.V1Container;
 import io.kubernetes.client.openapi.models.V1Deployment;
@@ -30,7 +32,7 @@ import org.junit.jupiter.api.Test;
 
 /** What the read model shows is true, or is marked as stale, cut or unknown. */
 class TruthfulViewIT extends OnACluster {
-    private static Map<String, ChildView.Status> children(ResourceDetail detail) {
+    private static Map<String, ChildState> children(ResourceDetail detail) {
         return detail.children().stream().collect(Collectors.toMap(ChildView::name, ChildView::status));
     }
 
@@ -108,12 +110,7 @@ class TruthfulViewIT extends OnACluster {
             ResourceDetail detail = app.entry("a");
             assertThat(children(detail))
                     .isEqualTo(Map.of(
-                            "gone",
-                            ChildView.Status.MISSING,
-                            "edited",
-                            ChildView.Status.NOT_LOOKED_AT,
-                            "same",
-                            ChildView.Status.READY));
+                            "gone", ChildState.MISSING, "edited", ChildState.NOT_LOOKED_AT, "same", ChildState.READY));
             assertThat(detail.children()).noneMatch(ChildView::watchBehind);
             assertThat(detail.resource().message()).contains("deletion waits for Resume");
         });
@@ -136,7 +133,7 @@ class TruthfulViewIT extends OnACluster {
 
         ResourceDetail failed = app.awaitEntry("a", view -> view.state() == State.FAILED);
         assertThat(children(failed))
-                .isEqualTo(Map.of("reached", ChildView.Status.READY, "unreached", ChildView.Status.NOT_LOOKED_AT));
+                .isEqualTo(Map.of("reached", ChildState.READY, "unreached", ChildState.NOT_LOOKED_AT));
         assertThat(failed.resource().message()).isEqualTo("no \ufffd [redacted]");
         assertThat(failed.passes().get(0).thrown().types())
                 .containsExactly("dev.reckon.TerminalException", "java.lang.NumberFormatException");
@@ -240,7 +237,7 @@ class TruthfulViewIT extends OnACluster {
         assertThat(outer.children()).map(ChildView::reconciler).containsExactly("script", null);
         assertThat(app.entry("inner").owner())
                 .isEqualTo(new ResourceDetail.Owner("script", "Widget", namespace, "outer"));
-        assertThat(outer.remembered()).containsExactly(new ResourceDetail.Remembered("bucket", key.get(), true));
+        assertThat(outer.remembered()).containsExactly(new Remembered.Call("bucket", key.get(), true));
         assertThat(outer.warnings())
                 .singleElement()
                 .asString()

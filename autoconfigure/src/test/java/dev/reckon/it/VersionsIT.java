@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.reckon.CustomResource;
 import dev.reckon.Kind;
 import dev.reckon.Operator;
-import dev.reckon.internal.view.WebhooksView;
+import dev.reckon.internal.webhook.MigrationProgress;
 import dev.reckon.testkit.Json;
 import dev.reckon.webhook.Admission;
 import dev.reckon.webhook.Converter;
@@ -165,7 +165,7 @@ class VersionsIT extends OnACluster {
                 .as("it goes on from its checkpoint")
                 .hasSizeBetween(121, 140);
         eventually(() -> assertThat(second.overview().webhooks().migrations())
-                .containsExactly(new WebhooksView.Migration(CRD, "v2", 121, 121)));
+                .containsExactly(new MigrationProgress(CRD, "v2", 121, 121)));
 
         assertThat(request("GET", "v2", "/old100", "").text("metadata.managedFields"))
                 .as("its applier may still use it")

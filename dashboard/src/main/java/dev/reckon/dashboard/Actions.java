@@ -2,8 +2,8 @@ package dev.reckon.dashboard;
 
 import dev.reckon.ClusterException;
 import dev.reckon.ReconcilerRegistry;
-import dev.reckon.internal.view.LedgerView;
-import dev.reckon.internal.view.ResourceView;
+import dev.reckon.internal.history.LedgerView;
+import dev.reckon.internal.history.ResourceView;
 import dev.reckon.internal.view.State;
 import java.security.Principal;
 import org.slf4j.Logger;

@@ -1,6 +1,6 @@
 package dev.reckon.dashboard;
 
-import dev.reckon.internal.view.LedgerView;
+import dev.reckon.internal.history.LedgerView;
 import org.springframework.web.servlet.function.ServerRequest;
 import org.springframework.web.servlet.function.ServerResponse;
 

@@ -1,7 +1,7 @@
 package dev.reckon.dashboard;
 
-import dev.reckon.internal.view.ReconcilerView;
-import dev.reckon.internal.view.ReconcilerView.Activity;
+import dev.reckon.internal.history.ReconcilerView;
+import dev.reckon.internal.history.ReconcilerView.Activity;
 import dev.reckon.internal.view.State;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,6 +1,7 @@
 package dev.reckon.dashboard;
 
-import dev.reckon.internal.view.ChildView;
+import dev.reckon.internal.history.ChildView;
+import dev.reckon.internal.view.ChildState;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -74,7 +75,7 @@ final class ChildGraph {
             path.append(curve(previous, cell)).append(point("L", cell.column() + CARD, cell.row()));
             previous = cell;
         }
-        boolean met = Objects.requireNonNull(cards.get(from)).status() == ChildView.Status.READY;
+        boolean met = Objects.requireNonNull(cards.get(from)).status() == ChildState.READY;
         edges.add(new Edge(path.append(curve(previous, to)).toString(), met));
     }
 

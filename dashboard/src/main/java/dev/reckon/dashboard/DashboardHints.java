@@ -1,7 +1,7 @@
 package dev.reckon.dashboard;
 
-import dev.reckon.internal.view.Overview;
-import dev.reckon.internal.view.ResourceDetail;
+import dev.reckon.internal.history.Overview;
+import dev.reckon.internal.history.ResourceDetail;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.BindingReflectionHintsRegistrar;

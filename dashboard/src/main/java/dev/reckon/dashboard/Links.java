@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.reckon.Ref;
-import dev.reckon.internal.view.ResourceView;
+import dev.reckon.internal.history.ResourceView;
 import dev.reckon.internal.view.State;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,6 +1,6 @@
 package dev.reckon.dashboard;
 
-import dev.reckon.internal.view.ResourceView;
+import dev.reckon.internal.history.ResourceView;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -1,10 +1,10 @@
 package dev.reckon.dashboard;
 
+import dev.reckon.internal.history.LedgerView;
+import dev.reckon.internal.history.Overview;
+import dev.reckon.internal.history.ReconcilerView;
+import dev.reckon.internal.history.ResourceDetail;
 import dev.reckon.internal.support.Texts;
-import dev.reckon.internal.view.LedgerView;
-import dev.reckon.internal.view.Overview;
-import dev.reckon.internal.view.ReconcilerView;
-import dev.reckon.internal.view.ResourceDetail;
 import dev.reckon.internal.view.State;
 import java.time.Clock;
 import java.util.HashMap;

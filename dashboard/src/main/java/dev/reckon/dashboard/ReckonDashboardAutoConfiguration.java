@@ -1,7 +1,8 @@
 package dev.reckon.dashboard;
 
 import dev.reckon.ReconcilerRegistry;
-import dev.reckon.internal.view.LedgerView;
+import dev.reckon.internal.history.HistoryAutoConfiguration;
+import dev.reckon.internal.history.LedgerView;
 import java.time.Clock;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -16,7 +17,7 @@ import org.springframework.web.servlet.function.RouterFunction;
 import org.springframework.web.servlet.function.ServerResponse;
 
 /** Serves the dashboard at {@code /reckon} in a Spring MVC application that runs Reckon's engine. */
-@AutoConfiguration(afterName = "dev.reckon.autoconfigure.ReckonAutoConfiguration")
+@AutoConfiguration(after = HistoryAutoConfiguration.class)
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
 @ConditionalOnClass(RouterFunction.class)
 @ConditionalOnBean({LedgerView.class, ReconcilerRegistry.class})

@@ -5,7 +5,7 @@ import static java.util.Comparator.comparingLong;
 import static java.util.Comparator.naturalOrder;
 import static java.util.Comparator.nullsFirst;
 
-import dev.reckon.internal.view.ResourceView;
+import dev.reckon.internal.history.ResourceView;
 import dev.reckon.internal.view.State;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -4,7 +4,7 @@ import static org.springframework.web.servlet.function.RequestPredicates.methods
 import static org.springframework.web.servlet.function.RequestPredicates.path;
 
 import dev.reckon.ReconcilerRegistry;
-import dev.reckon.internal.view.LedgerView;
+import dev.reckon.internal.history.LedgerView;
 import java.time.Clock;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;

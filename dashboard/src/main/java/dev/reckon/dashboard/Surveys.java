@@ -1,7 +1,7 @@
 package dev.reckon.dashboard;
 
-import dev.reckon.internal.view.LedgerView;
-import dev.reckon.internal.view.ResourceView;
+import dev.reckon.internal.history.LedgerView;
+import dev.reckon.internal.history.ResourceView;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

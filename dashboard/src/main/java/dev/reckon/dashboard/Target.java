@@ -3,10 +3,10 @@ package dev.reckon.dashboard;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reckon.Ref;
-import dev.reckon.internal.view.LedgerView;
-import dev.reckon.internal.view.ReconcilerView;
-import dev.reckon.internal.view.ResourceDetail;
-import dev.reckon.internal.view.ResourceView;
+import dev.reckon.internal.history.LedgerView;
+import dev.reckon.internal.history.ReconcilerView;
+import dev.reckon.internal.history.ResourceDetail;
+import dev.reckon.internal.history.ResourceView;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.springframework.http.HttpStatus;

@@ -1,9 +1,9 @@
 package dev.reckon.dashboard;
 
+import dev.reckon.internal.history.Overview;
+import dev.reckon.internal.history.ResourceView;
 import dev.reckon.internal.model.FieldPaths;
 import dev.reckon.internal.view.Cause;
-import dev.reckon.internal.view.Overview;
-import dev.reckon.internal.view.ResourceView;
 import dev.reckon.internal.view.State;
 import dev.reckon.internal.view.Write;
 import java.time.Duration;

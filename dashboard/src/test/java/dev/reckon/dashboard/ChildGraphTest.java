@@ -1,12 +1,12 @@
 package dev.reckon.dashboard;
 
 import static dev.reckon.dashboard.Scenes.child;
-import static dev.reckon.internal.view.ChildView.Status.CREATED;
-import static dev.reckon.internal.view.ChildView.Status.READY;
-import static dev.reckon.internal.view.ChildView.Status.WAITING;
+import static dev.reckon.internal.view.ChildState.CREATED;
+import static dev.reckon.internal.view.ChildState.READY;
+import static dev.reckon.internal.view.ChildState.WAITING;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reckon.internal.view.ChildView;
+import dev.reckon.internal.history.ChildView;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

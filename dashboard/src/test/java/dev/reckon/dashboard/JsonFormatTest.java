@@ -3,8 +3,8 @@ package dev.reckon.dashboard;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reckon.internal.view.Overview;
-import dev.reckon.internal.view.ResourceDetail;
+import dev.reckon.internal.history.Overview;
+import dev.reckon.internal.history.ResourceDetail;
 import java.io.IOException;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;

@@ -7,9 +7,10 @@ import static org.assertj.core.api.Assertions.within;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Route;
 import com.microsoft.playwright.options.ColorScheme;
+import dev.reckon.internal.history.PassView;
 import dev.reckon.internal.view.Cause;
-import dev.reckon.internal.view.ChildView;
-import dev.reckon.internal.view.PassView;
+import dev.reckon.internal.view.ChildState;
+import dev.reckon.internal.view.Result;
 import dev.reckon.internal.view.State;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -222,17 +223,8 @@ class PagesIT extends InABrowser {
         host.ledger.put(
                 Row.page("odd: <b> & #1?").failed(markup, Row.AT),
                 List.of(new PassView(
-                        1,
-                        Row.AT,
-                        1,
-                        PassView.Result.ERROR,
-                        markup,
-                        List.of(cause),
-                        List.of(),
-                        List.of(markup),
-                        0,
-                        null)),
-                List.of(Scenes.child(markup, markup, ChildView.Status.READY, 0)));
+                        1, Row.AT, 1, Result.ERROR, markup, List.of(cause), List.of(), List.of(markup), 0, null)),
+                List.of(Scenes.child(markup, markup, ChildState.READY, 0)));
         visit("/resources");
         assertThat(row("odd")).containsText(markup);
         assertThat(page.locator("main img")).hasCount(0);

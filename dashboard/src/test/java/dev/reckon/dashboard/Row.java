@@ -1,8 +1,8 @@
 package dev.reckon.dashboard;
 
+import dev.reckon.internal.history.ResourceView;
 import dev.reckon.internal.view.Loop;
 import dev.reckon.internal.view.RequeueReason;
-import dev.reckon.internal.view.ResourceView;
 import dev.reckon.internal.view.State;
 import java.time.Instant;
 import java.util.Locale;

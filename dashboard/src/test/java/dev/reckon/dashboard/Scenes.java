@@ -1,18 +1,20 @@
 package dev.reckon.dashboard;
 
+import dev.reckon.internal.history.ChildView;
+import dev.reckon.internal.history.PassView;
+import dev.reckon.internal.history.ReconcilerView.Activity;
+import dev.reckon.internal.history.ResourceDetail;
+import dev.reckon.internal.history.WebhooksView;
+import dev.reckon.internal.reconcile.record.Remembered;
 import dev.reckon.internal.view.Cause;
-import dev.reckon.internal.view.ChildView;
-import dev.reckon.internal.view.ChildView.Status;
+import dev.reckon.internal.view.ChildState;
 import dev.reckon.internal.view.InformerView;
 import dev.reckon.internal.view.Loop;
-import dev.reckon.internal.view.PassView;
-import dev.reckon.internal.view.PassView.Result;
-import dev.reckon.internal.view.ReconcilerView.Activity;
-import dev.reckon.internal.view.ResourceDetail;
+import dev.reckon.internal.view.Result;
 import dev.reckon.internal.view.State;
-import dev.reckon.internal.view.WebhooksView;
 import dev.reckon.internal.view.Write;
 import dev.reckon.internal.view.Write.Outcome;
+import dev.reckon.internal.webhook.MigrationProgress;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -67,7 +69,7 @@ final class Scenes {
                 new ResourceDetail.Owner("page", "Page", "default", "home"),
                 List.of("Secret shop/db"),
                 1,
-                List.of(new ResourceDetail.Remembered("backup", "3f2a9c1e-7b44-3d0a-9e61-52c8d0f7ab13", true)),
+                List.of(new Remembered.Call("backup", "3f2a9c1e-7b44-3d0a-9e61-52c8d0f7ab13", true)),
                 List.of("Service shop/orders: spec.externalIPs is ignored"),
                 List.of(new WebhooksView.Refusal(
                         now.minusSeconds(30),
@@ -99,7 +101,7 @@ final class Scenes {
                         "Schedule default/backup",
                         List.of("spec.when.hour: must be from 0 to 23"),
                         2)),
-                List.of(new WebhooksView.Migration("schedules.samples.reckon.dev", "v2", 100, 121)),
+                List.of(new MigrationProgress("schedules.samples.reckon.dev", "v2", 100, 121)),
                 1);
         ledger.activity = IntStream.range(0, 60)
                 .mapToObj(i -> new Activity(now.minusSeconds(5L * (60 - i)), i * 7 % 11, i % 9 / 7, i * i % 5))
@@ -155,41 +157,46 @@ final class Scenes {
 
     static List<ChildView> children() {
         return List.of(
-                child("Secret", "orders-auth", Status.READY, 0),
-                child("Service", "orders", Status.FAILED, 0),
-                child("PersistentVolume", "shop-orders-data", Status.READY, 0),
-                child("PersistentVolumeClaim", "orders-data", Status.WAITING, 1, "PersistentVolume shop-orders-data"),
+                child("Secret", "orders-auth", ChildState.READY, 0),
+                child("Service", "orders", ChildState.FAILED, 0),
+                child("PersistentVolume", "shop-orders-data", ChildState.READY, 0),
+                child(
+                        "PersistentVolumeClaim",
+                        "orders-data",
+                        ChildState.WAITING,
+                        1,
+                        "PersistentVolume shop-orders-data"),
                 child(
                         "StatefulSet",
                         "orders",
-                        Status.HELD,
+                        ChildState.HELD,
                         2,
                         "PersistentVolumeClaim orders-data",
                         "Secret orders-auth"),
-                child("ConfigMap", "orders-config", Status.DELETING, 0),
-                child("PersistentVolumeClaim", "orders-logs", Status.LEFT_OVER, 0),
-                child("Pod", "orders-x7k2p", Status.CREATED, 0),
-                child("Page", "cart", Status.NOT_LOOKED_AT, 0),
-                child("Job", "orders-backup", Status.MISSING, 0));
+                child("ConfigMap", "orders-config", ChildState.DELETING, 0),
+                child("PersistentVolumeClaim", "orders-logs", ChildState.LEFT_OVER, 0),
+                child("Pod", "orders-x7k2p", ChildState.CREATED, 0),
+                child("Page", "cart", ChildState.NOT_LOOKED_AT, 0),
+                child("Job", "orders-backup", ChildState.MISSING, 0));
     }
 
-    static ChildView child(String kind, String name, Status status, int order, String... after) {
-        boolean exists = status != Status.HELD;
+    static ChildView child(String kind, String name, ChildState status, int order, String... after) {
+        boolean exists = status != ChildState.HELD;
         return new ChildView(
                 kind + " " + name,
                 kind,
                 "shop",
                 name,
                 status,
-                status == Status.WAITING
+                status == ChildState.WAITING
                         ? "Its phase is Pending, not Bound"
-                        : status == Status.HELD || status == Status.FAILED ? LONG_REASON : "",
+                        : status == ChildState.HELD || status == ChildState.FAILED ? LONG_REASON : "",
                 List.of(after),
                 order,
-                status == Status.WAITING,
+                status == ChildState.WAITING,
                 exists ? "1101" : null,
-                exists ? (status == Status.WAITING ? "1104" : "1101") : null,
-                status == Status.WAITING,
+                exists ? (status == ChildState.WAITING ? "1104" : "1101") : null,
+                status == ChildState.WAITING,
                 kind.equals("Page") ? "page" : null);
     }
 

@@ -108,7 +108,7 @@ public final class ApiFailure extends ClusterException {
                 "the reply is not JSON from Kubernetes. Check the server's address, and any proxy before it.");
     }
 
-    static ApiFailure refused(Call call, int code, @Nullable String retryAfter, byte[] body) {
+    public static ApiFailure refused(Call call, int code, @Nullable String retryAfter, byte[] body) {
         JsonObject status = status(body);
         String said = Trees.text(status, "message");
         Matcher denial = DENIAL.matcher(said);

@@ -180,7 +180,7 @@ public final class Call {
         return !method.equals("GET");
     }
 
-    String path() {
+    public String path() {
         return path.concat(subresource);
     }
 

@@ -23,7 +23,7 @@ public record Resource(
         return new Resource(form, plural, namespaced, hasStatus, scales, watchable);
     }
 
-    static String root(KindId kind) {
+    public static String root(KindId kind) {
         return (kind.group().isEmpty() ? "/api/" : "/apis/") + kind.apiVersion();
     }
 

@@ -18,7 +18,6 @@ import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
-import dev.reckon.internal.spec.WebhookSettings;
 import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.support.Threads;
 import io.kubernetes.client.openapi.ApiClient;
@@ -66,10 +65,7 @@ public record KubeCluster(
         settings.reconcilers()
                 .keySet()
                 .forEach(spec -> spec.classes().forEach(type -> discovery.declare(KindId.info(type))));
-        WebhookSettings webhooks = settings.webhooks();
-        if (webhooks != null) {
-            webhooks.hooks().forEach(hook -> hook.reads().forEach(type -> discovery.declare(KindId.info(type))));
-        }
+        settings.alsoRead().forEach(type -> discovery.declare(KindId.info(type)));
         return new KubeCluster(
                 transport,
                 health,

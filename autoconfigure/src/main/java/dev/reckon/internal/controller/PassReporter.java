@@ -6,7 +6,7 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.Verdict;
 import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.Loop;
-import dev.reckon.internal.view.PassView;
+import dev.reckon.internal.view.Result;
 import dev.reckon.internal.view.State;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,7 +42,7 @@ final class PassReporter {
             } else if (pass.isNew(verdict)) {
                 LOG.warn("{} is not ready. {}", primary, verdict.message());
             }
-        } else if (verdict.result() == PassView.Result.WAITING && pass.isNew(verdict)) {
+        } else if (verdict.result() == Result.WAITING && pass.isNew(verdict)) {
             events.raise(primary, false, verdict.reason(), verdict.message());
         }
         if (LOG.isDebugEnabled()) {

@@ -3,8 +3,8 @@ package dev.reckon.internal.controller;
 import dev.reckon.internal.client.ApiHealth;
 import dev.reckon.internal.reconcile.Verdict;
 import dev.reckon.internal.support.Backoff;
-import dev.reckon.internal.view.PassView;
 import dev.reckon.internal.view.RequeueReason;
+import dev.reckon.internal.view.Result;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -81,7 +81,7 @@ final class RequeuePolicy {
                         retry == Verdict.Retry.AS_TOLD ? verdict.atLeast() : Duration.ZERO);
         };
         // After a failure, requeueAfter is ignored, or a short one would defeat the backoff.
-        return verdict.failure() == null && verdict.result() != PassView.Result.TIMEOUT
+        return verdict.failure() == null && verdict.result() != Result.TIMEOUT
                 ? plan.orSooner(RequeueReason.TIMER, asked)
                 : plan;
     }

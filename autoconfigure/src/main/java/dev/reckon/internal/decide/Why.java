@@ -1,6 +1,6 @@
 package dev.reckon.internal.decide;
 
-import dev.reckon.internal.view.ChildView;
+import dev.reckon.internal.view.ChildState;
 import org.jspecify.annotations.Nullable;
 
 /** The reasons of the decisions on a declared child, each with the status that it gives the child. */
@@ -12,30 +12,30 @@ public enum Why implements Reason.Code {
     IN_ORDER(null, "it is as declared"),
     NOT_COMPARED(null, "it is left as it is until %s is ready"),
 
-    CREATION_HELD(ChildView.Status.HELD, "it is held back until %s is ready"),
-    UPDATE_HELD(ChildView.Status.HELD, "its update is held back until %s is ready"),
-    REPLACEMENT_HELD(ChildView.Status.HELD, "its replacement is held back until %s is ready"),
-    AWAITS_TURN(ChildView.Status.HELD, "it is outdated, and %s"),
+    CREATION_HELD(ChildState.HELD, "it is held back until %s is ready"),
+    UPDATE_HELD(ChildState.HELD, "its update is held back until %s is ready"),
+    REPLACEMENT_HELD(ChildState.HELD, "its replacement is held back until %s is ready"),
+    AWAITS_TURN(ChildState.HELD, "it is outdated, and %s"),
     RESTART_QUEUED(null, "its restart waits for a place under reckon.restarts.max-concurrent"),
-    EVICTION_REFUSED(ChildView.Status.HELD, "it cannot be evicted yet: %s"),
-    TERMINATING(ChildView.Status.DELETING, "it is being deleted%s"),
+    EVICTION_REFUSED(ChildState.HELD, "it cannot be evicted yet: %s"),
+    TERMINATING(ChildState.DELETING, "it is being deleted%s"),
 
-    JOB_COMPLETED(ChildView.Status.READY, "it has completed, and is not run again"),
-    JOB_FAILED(ChildView.Status.FAILED, "it has failed. To run it again, remove the annotation %s"),
+    JOB_COMPLETED(ChildState.READY, "it has completed, and is not run again"),
+    JOB_FAILED(ChildState.FAILED, "it has failed. To run it again, remove the annotation %s"),
     JOB_UNSEEN(
-            ChildView.Status.FAILED,
+            ChildState.FAILED,
             "it went while the operator was not watching, so its outcome is unknown. To run it again, remove the annotation %s"),
 
-    REFUSED(ChildView.Status.FAILED, "%s"),
-    NOT_REPLACED(ChildView.Status.FAILED, "it is not recreated, because %s. As it is declared, %s"),
+    REFUSED(ChildState.FAILED, "%s"),
+    NOT_REPLACED(ChildState.FAILED, "it is not recreated, because %s. As it is declared, %s"),
 
-    NAME_STILL_IN_USE(ChildView.Status.DELETING, "it is being deleted%s"),
-    NAME_TAKEN(ChildView.Status.FAILED, "it already exists, and %s");
+    NAME_STILL_IN_USE(ChildState.DELETING, "it is being deleted%s"),
+    NAME_TAKEN(ChildState.FAILED, "it already exists, and %s");
 
-    private final ChildView.@Nullable Status status;
+    private final @Nullable ChildState status;
     private final String clause;
 
-    Why(ChildView.@Nullable Status status, String clause) {
+    Why(@Nullable ChildState status, String clause) {
         this.status = status;
         this.clause = clause;
     }
@@ -46,7 +46,7 @@ public enum Why implements Reason.Code {
     }
 
     /** Returns null if the child's own readiness decides. */
-    public ChildView.@Nullable Status status() {
+    public @Nullable ChildState status() {
         return status;
     }
 

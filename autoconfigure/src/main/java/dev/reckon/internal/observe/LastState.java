@@ -14,37 +14,26 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reason that of the condition
  */
-record LastState(
-        State state,
-        String reason,
-        String message,
-        @Nullable Trouble trouble,
-        boolean fromStatus) {
-    static final LastState PENDING = new LastState(State.PENDING, "", "", null, false);
-    private static final LastState READY = new LastState(State.READY, "Reconciled", "", null, false);
+public record LastState(State state, String reason, String message, boolean fromStatus) {
+    static final LastState PENDING = new LastState(State.PENDING, "", "", false);
+    private static final LastState READY = new LastState(State.READY, "Reconciled", "", false);
 
-    static LastState of(Verdict verdict, String name, boolean fromStatus) {
+    static LastState of(Verdict verdict, boolean fromStatus) {
         State state = requireNonNull(verdict.state());
-        LastState standing = new LastState(
-                state,
-                verdict.reason(),
-                verdict.message(),
-                Trouble.of(state, verdict.reason(), verdict.message(), name),
-                fromStatus);
+        LastState standing = new LastState(state, verdict.reason(), verdict.message(), fromStatus);
+
         // Most resources can share one object.
         return standing.equals(READY) ? READY : standing;
     }
 
     static LastState stuck(String why) {
-        return new LastState(State.STUCK, "TimedOut", why, Trouble.of(State.STUCK, "", why, ""), false);
+        return new LastState(State.STUCK, "TimedOut", why, false);
     }
 
     static LastState storedOn(@Nullable StoredObject primary, OperatorSpec spec) {
         try {
             Verdict stored = primary == null ? null : Verdict.storedOn(primary, spec);
-            return primary == null || stored == null
-                    ? PENDING
-                    : of(stored, primary.ref().name(), true);
+            return stored == null ? PENDING : of(stored, true);
         } catch (UnfitObjectException e) {
             return PENDING;
         }

@@ -7,9 +7,9 @@ import dev.reckon.internal.client.RequestListener;
 import dev.reckon.internal.controller.Controller;
 import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.Loop;
-import dev.reckon.internal.view.PassView;
 import dev.reckon.internal.view.RequeueReason;
 import dev.reckon.internal.view.RestartsView;
+import dev.reckon.internal.view.Result;
 import dev.reckon.internal.view.State;
 import dev.reckon.internal.view.Write;
 import io.micrometer.core.instrument.Counter;
@@ -45,9 +45,9 @@ public final class Metrics implements RequestListener, WatchListener {
     private final Map<String, Map<Enum<?>, Counter>> watches = new ConcurrentHashMap<>();
 
     /** Adds the meters of a reconciler. Call it after {@link #reportTo}, and before any pass. */
-    public void add(Controller controller, ReconcilerHistory history) {
+    public void add(Controller controller, Tally tally) {
         String name = controller.spec().name();
-        reconcilers.put(name, series(Tags.of("reconciler", name), controller, history));
+        reconcilers.put(name, series(Tags.of("reconciler", name), controller, tally));
     }
 
     /** Adds the gauges of the replica as a whole, and reports all meters to a registry from now on. */
@@ -87,7 +87,7 @@ public final class Metrics implements RequestListener, WatchListener {
                 oldestSeconds);
     }
 
-    void pass(String reconciler, PassView.Result result, long nanos) {
+    void pass(String reconciler, Result result, long nanos) {
         count(reconciler, result);
         of(reconciler).duration().record(nanos, TimeUnit.NANOSECONDS);
     }
@@ -146,9 +146,9 @@ public final class Metrics implements RequestListener, WatchListener {
         });
     }
 
-    private Series series(Tags tags, Controller controller, ReconcilerHistory history) {
+    private Series series(Tags tags, Controller controller, Tally tally) {
         Map<Enum<?>, Counter> counters = new HashMap<>();
-        counters.putAll(counters("reckon.reconciles", "Finished passes", tags, "result", PassView.Result.values()));
+        counters.putAll(counters("reckon.reconciles", "Finished passes", tags, "result", Result.values()));
         counters.putAll(
                 counters("reckon.requeues", "Passes that scheduled another", tags, "reason", RequeueReason.values()));
         counters.putAll(counters(
@@ -161,7 +161,7 @@ public final class Metrics implements RequestListener, WatchListener {
                     "reckon.resources",
                     "Resources by state",
                     tags.and("state", Texts.lower(state)),
-                    () -> history.count(state));
+                    () -> tally.count(state));
         }
         return new Series(
                 counters,
@@ -170,7 +170,7 @@ public final class Metrics implements RequestListener, WatchListener {
                 timer("reckon.queue.wait", "How long resources wait for a worker", tags));
     }
 
-    Map<Enum<?>, Counter> counters(String name, String description, Tags tags, String tag, Enum<?>[] values) {
+    public Map<Enum<?>, Counter> counters(String name, String description, Tags tags, String tag, Enum<?>[] values) {
         Map<Enum<?>, Counter> counters = new HashMap<>();
         for (Enum<?> value : values) {
             counters.put(value, counter(name, description, tags.and(tag, Texts.lower(value))));
@@ -182,7 +182,7 @@ public final class Metrics implements RequestListener, WatchListener {
         return Counter.builder(name).description(description).tags(tags).register(registry);
     }
 
-    Timer timer(String name, String description, Tags tags) {
+    public Timer timer(String name, String description, Tags tags) {
         return Timer.builder(name)
                 .description(description)
                 .tags(tags)
@@ -190,7 +190,7 @@ public final class Metrics implements RequestListener, WatchListener {
                 .register(registry);
     }
 
-    void gauge(String name, String description, Tags tags, Supplier<Number> value) {
+    public void gauge(String name, String description, Tags tags, Supplier<Number> value) {
         Gauge.builder(name, value).description(description).tags(tags).register(registry);
     }
 

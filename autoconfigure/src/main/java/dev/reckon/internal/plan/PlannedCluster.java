@@ -14,7 +14,7 @@ import dev.reckon.internal.support.Threads;
 import io.kubernetes.client.openapi.ApiClient;
 
 /** A cluster to which nothing is written. Its reads show the writes that were planned, and each goes into a journal. */
-public final class PlannedCluster {
+final class PlannedCluster {
     private static final ThreadLocal<Journal> OF_THREAD = new ThreadLocal<>();
     private final KubeCluster cluster;
     final DryRunGuard guard;
@@ -22,7 +22,7 @@ public final class PlannedCluster {
     final Journal outside;
 
     /** From now on the client sends only dry runs, whoever uses it. */
-    public PlannedCluster(
+    PlannedCluster(
             ApiClient client,
             Settings settings,
             Clocks clocks,
@@ -48,7 +48,7 @@ public final class PlannedCluster {
                         unconfirmed));
     }
 
-    public KubeCluster cluster() {
+    KubeCluster cluster() {
         return cluster;
     }
 

@@ -29,8 +29,8 @@ import dev.reckon.internal.reconcile.children.RestartPlaces;
 import dev.reckon.internal.reconcile.record.RecordKeys;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.spec.OperatorSpec;
-import dev.reckon.internal.view.ChildView;
-import dev.reckon.internal.view.PassView;
+import dev.reckon.internal.view.ChildState;
+import dev.reckon.internal.view.Result;
 import dev.reckon.internal.view.State;
 import java.util.List;
 import java.util.Set;
@@ -135,7 +135,7 @@ final class PlannedPass {
             due = !progress.isEmpty()
                     && (ended.requeueAfter() != null || ended.verdict().retry() == Verdict.Retry.POLL);
             noteOutside(ended.outside());
-            if (ended.verdict().result() != PassView.Result.CONFLICT) {
+            if (ended.verdict().result() != Result.CONFLICT) {
                 return;
             }
         }
@@ -165,8 +165,7 @@ final class PlannedPass {
     /** What a reconciler does after a wait is not known, so any child that it has not got to may change then. */
     private void noteWait(PassOutcome last, boolean isNews) {
         List<ChildReport> unreached = last.children().children().stream()
-                .filter(child ->
-                        child.status() == ChildView.Status.LEFT_OVER || child.status() == ChildView.Status.CREATED)
+                .filter(child -> child.status() == ChildState.LEFT_OVER || child.status() == ChildState.CREATED)
                 .toList();
         if (!unreached.isEmpty() || (isNews && last.verdict().retry() == Verdict.Retry.POLL)) {
             journal.note(
@@ -197,7 +196,7 @@ final class PlannedPass {
             journal.note(
                     Note.Type.FAILED,
                     verdict.message(),
-                    isNews || verdict.result() != PassView.Result.TERMINAL ? Note.ANYTHING : Set.of());
+                    isNews || verdict.result() != Result.TERMINAL ? Note.ANYTHING : Set.of());
         } else if (!last.children().complete() && verdict.state() != State.DELETING) {
             journal.note(
                     Note.Type.UNKNOWN, "The pass stops early. " + verdict.message(), isNews ? Note.ANYTHING : Set.of());
@@ -224,11 +223,11 @@ final class PlannedPass {
                     : Workloads.runsPods(state) ? Set.of(Concern.CHANGES, Concern.RESTARTS) : Set.of(Concern.CHANGES);
             journal.note(
                     Note.Type.UNKNOWN,
-                    child.status() == ChildView.Status.HELD
+                    child.status() == ChildState.HELD
                             ? why
                             : child.key() + " is not built until what it comes after is ready.",
                     hides);
-        } else if (child.status() == ChildView.Status.LEFT_OVER
+        } else if (child.status() == ChildState.LEFT_OVER
                 && state != null
                 && spec.pruning() != Pruning.NEVER
                 && Placement.storedOn(state).mayPrune()) {
@@ -236,7 +235,7 @@ final class PlannedPass {
                     Note.Type.UNKNOWN,
                     why + " It may be changed or deleted later.",
                     Workloads.runsPods(state) ? Note.ANYTHING : Set.of(Concern.CHANGES, Concern.DELETIONS));
-        } else if (child.status() == ChildView.Status.FAILED && !child.exists() && !journal.isRefused(child.key())) {
+        } else if (child.status() == ChildState.FAILED && !child.exists() && !journal.isRefused(child.key())) {
             journal.note(Note.Type.FAILED, why, isNews ? Set.of(Concern.CHANGES) : Set.of());
         }
     }

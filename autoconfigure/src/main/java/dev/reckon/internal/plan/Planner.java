@@ -33,7 +33,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Runs passes over a {@link PlannedCluster}, one for each resource and then those that their writes would cause. */
-public final class Planner {
+final class Planner {
     private static final int MOST_ROUNDS = 20;
     private static final long PROGRESS_EVERY = Duration.ofSeconds(2).toNanos();
 
@@ -48,7 +48,7 @@ public final class Planner {
     private final Consequences consequences = new Consequences();
     private long reportedAt;
 
-    public Planner(PlannedCluster planned, Settings settings, PlanRequest request, Consumer<String> progress) {
+    Planner(PlannedCluster planned, Settings settings, PlanRequest request, Consumer<String> progress) {
         this.planned = planned;
         this.cluster = planned.cluster();
         this.settings = settings;
@@ -60,7 +60,7 @@ public final class Planner {
     }
 
     /** The caches must have been started. */
-    public PlanReport run(List<Reconciliation> reconcilers) {
+    PlanReport run(List<Reconciliation> reconcilers) {
         planned.recording(
                 given, () -> WhatIf.apply(request, settings.reconcilers().keySet(), cluster, given));
         reconcilers.stream()

@@ -20,7 +20,7 @@ import dev.reckon.internal.reconcile.children.NotReadyReason;
 import dev.reckon.internal.reconcile.record.PrimaryRecord;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.support.Texts;
-import dev.reckon.internal.view.PassView;
+import dev.reckon.internal.view.Result;
 import dev.reckon.internal.view.State;
 import java.time.Duration;
 import java.util.Objects;
@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * @param atLeast the shortest delay before a retry
  */
 public record Verdict(
-        PassView.Result result,
+        Result result,
         @Nullable State state,
         String reason,
         String message,
@@ -67,11 +67,11 @@ public record Verdict(
     private static final String UNDECIDED = "Undecided";
     private static final String SKIPPED_CALL = "SkippedCall";
 
-    static final Verdict READY = of(PassView.Result.SUCCESS, State.READY, "Reconciled", "", Retry.NONE);
-    static final Verdict DELETING = of(PassView.Result.SUCCESS, State.DELETING, "Deleting", "", Retry.NONE);
+    static final Verdict READY = of(Result.SUCCESS, State.READY, "Reconciled", "", Retry.NONE);
+    static final Verdict DELETING = of(Result.SUCCESS, State.DELETING, "Deleting", "", Retry.NONE);
 
     public static final Verdict IGNORED =
-            of(PassView.Result.WAITING, State.IGNORED, "Ignored", "The reconciler does not handle it.", Retry.NONE);
+            of(Result.WAITING, State.IGNORED, "Ignored", "The reconciler does not handle it.", Retry.NONE);
 
     /** Returns a failure of which a resource that may be someone else's must show nothing. */
     static Verdict undecided(Throwable thrown, Redactor redactor) {
@@ -88,7 +88,7 @@ public record Verdict(
 
     static Verdict waiting(State state, String message, boolean poll) {
         return of(
-                PassView.Result.WAITING,
+                Result.WAITING,
                 state,
                 state == State.DELETING ? "Deleting" : "Waiting",
                 message,
@@ -96,28 +96,18 @@ public record Verdict(
     }
 
     static Verdict paused(String reason, String message) {
-        return of(PassView.Result.WAITING, State.PAUSED, reason, message, Retry.NONE);
+        return of(Result.WAITING, State.PAUSED, reason, message, Retry.NONE);
     }
 
     static Verdict of(NotReadyReason notReadyReason) {
         if (!notReadyReason.failed()) {
-            return of(
-                    PassView.Result.WAITING,
-                    State.WAITING,
-                    notReadyReason.reason(),
-                    notReadyReason.message(),
-                    Retry.NONE);
+            return of(Result.WAITING, State.WAITING, notReadyReason.reason(), notReadyReason.message(), Retry.NONE);
         }
         Duration retryAfter = notReadyReason.retryAfter();
         return retryAfter == null
-                ? of(
-                        PassView.Result.TERMINAL,
-                        State.FAILED,
-                        notReadyReason.reason(),
-                        notReadyReason.message(),
-                        Retry.NONE)
+                ? of(Result.TERMINAL, State.FAILED, notReadyReason.reason(), notReadyReason.message(), Retry.NONE)
                 : new Verdict(
-                        PassView.Result.ERROR,
+                        Result.ERROR,
                         State.FAILED,
                         notReadyReason.reason(),
                         notReadyReason.message(),
@@ -129,7 +119,7 @@ public record Verdict(
     public static Verdict timedOut(Duration limit) {
         String message = "The pass did not end within " + Texts.of(limit)
                 + ". Give its calls time limits, or raise reckon.pass-timeout.";
-        return of(PassView.Result.TIMEOUT, State.FAILED, "TimedOut", message, Retry.BACKOFF);
+        return of(Result.TIMEOUT, State.FAILED, "TimedOut", message, Retry.BACKOFF);
     }
 
     /** Returns how a primary's last pass ended, by its status alone, or null if no pass has seen it as it is now. */
@@ -154,12 +144,7 @@ public record Verdict(
             case "Deleting" -> State.DELETING;
             default -> !isTrue ? State.FAILED : primary.isDeleting() ? State.DELETING : State.READY;
         };
-        return of(
-                PassView.Result.WAITING,
-                state,
-                reason,
-                isTrue ? "" : Texts.shorten(Trees.text(ready, "message")),
-                Retry.NONE);
+        return of(Result.WAITING, state, reason, isTrue ? "" : Texts.shorten(Trees.text(ready, "message")), Retry.NONE);
     }
 
     /**
@@ -173,42 +158,34 @@ public record Verdict(
             return waiting(State.WAITING, said, false);
         } else if (thrown instanceof PrimaryRecord.NotTrusted) {
             // No watch tells when the key is restored.
-            return of(PassView.Result.TERMINAL, State.FAILED, RecordRules.NOT_TRUSTED, said, Retry.POLL);
+            return of(Result.TERMINAL, State.FAILED, RecordRules.NOT_TRUSTED, said, Retry.POLL);
         } else if (thrown instanceof SkippedCall) {
-            return of(PassView.Result.WAITING, null, SKIPPED_CALL, said, Retry.NONE);
+            return of(Result.WAITING, null, SKIPPED_CALL, said, Retry.NONE);
         } else if (thrown instanceof Fence.Closed
                 || (thrown instanceof Superseded superseded && (superseded.code() != 404 || !conflictedBefore))
                 || (thrown instanceof ApiFailure api && api.isRace() && !conflictedBefore)) {
             // One 409 or 404 is a race. Two in a row mean that the reconciler does not read before it writes.
-            return of(PassView.Result.CONFLICT, null, "Conflict", said, Retry.AT_ONCE);
+            return of(Result.CONFLICT, null, "Conflict", said, Retry.AT_ONCE);
         }
         Throwable clean = redactor.clean(thrown);
         if (thrown instanceof RetryAfter asked) {
-            return new Verdict(
-                    PassView.Result.ERROR, State.FAILED, "RetryAfter", said, clean, Retry.AS_ASKED, asked.delay());
+            return new Verdict(Result.ERROR, State.FAILED, "RetryAfter", said, clean, Retry.AS_ASKED, asked.delay());
         } else if (thrown instanceof TerminalException) {
             String reason = thrown instanceof UnfitObjectException
                     ? "InvalidField"
                     : thrown instanceof RenameCheck.Renamed ? "ReconcilerRenamed" : "TerminalError";
-            return new Verdict(PassView.Result.TERMINAL, State.FAILED, reason, said, clean, Retry.NONE, Duration.ZERO);
+            return new Verdict(Result.TERMINAL, State.FAILED, reason, said, clean, Retry.NONE, Duration.ZERO);
         } else if (thrown instanceof ApiFailure api && api.is(ApiFailure.Meaning.INVALID)) {
             return new Verdict(
-                    PassView.Result.ERROR,
-                    State.FAILED,
-                    "InvalidRequest",
-                    said,
-                    clean,
-                    Retry.BACKOFF,
-                    Duration.ofMinutes(1));
+                    Result.ERROR, State.FAILED, "InvalidRequest", said, clean, Retry.BACKOFF, Duration.ofMinutes(1));
         } else if (thrown instanceof ApiFailure api && !api.retryAfter().isZero()) {
             return new Verdict(
-                    PassView.Result.ERROR, State.FAILED, REQUEST_FAILED, said, clean, Retry.AS_TOLD, api.retryAfter());
+                    Result.ERROR, State.FAILED, REQUEST_FAILED, said, clean, Retry.AS_TOLD, api.retryAfter());
         } else if (thrown instanceof ClusterException cluster) {
             Retry retry = Set.of(401, 403, 404).contains(cluster.code()) ? Retry.SOON : Retry.BACKOFF;
-            return new Verdict(PassView.Result.ERROR, State.FAILED, REQUEST_FAILED, said, clean, retry, Duration.ZERO);
+            return new Verdict(Result.ERROR, State.FAILED, REQUEST_FAILED, said, clean, retry, Duration.ZERO);
         }
-        return new Verdict(
-                PassView.Result.ERROR, State.FAILED, ERROR, describe(thrown), clean, Retry.BACKOFF, Duration.ZERO);
+        return new Verdict(Result.ERROR, State.FAILED, ERROR, describe(thrown), clean, Retry.BACKOFF, Duration.ZERO);
     }
 
     /** Returns an exception's class and message, and on further lines what its causes add to that. */
@@ -280,8 +257,7 @@ public record Verdict(
         return !(failure instanceof MissingInput || failure instanceof TerminalException);
     }
 
-    private static Verdict of(
-            PassView.Result result, @Nullable State state, String reason, String message, Retry retry) {
+    private static Verdict of(Result result, @Nullable State state, String reason, String message, Retry retry) {
         return new Verdict(result, state, reason, message, null, retry, Duration.ZERO);
     }
 }

@@ -16,25 +16,17 @@ import dev.reckon.internal.coordination.Leadership;
 import dev.reckon.internal.decide.LeaseScope;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.observe.EventSink;
-import dev.reckon.internal.observe.History;
 import dev.reckon.internal.observe.Metrics;
-import dev.reckon.internal.observe.WebhookHistory;
-import dev.reckon.internal.plan.PlanReport;
-import dev.reckon.internal.plan.PlanRequest;
-import dev.reckon.internal.plan.PlannedCluster;
-import dev.reckon.internal.plan.Planner;
+import dev.reckon.internal.observe.Standing;
+import dev.reckon.internal.observe.Tally;
 import dev.reckon.internal.reconcile.Reconciliation;
 import dev.reckon.internal.reconcile.children.RestartPlaces;
 import dev.reckon.internal.reconcile.record.RecordKeys;
 import dev.reckon.internal.spec.InvalidSetupException;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
-import dev.reckon.internal.spec.WebhookSettings;
-import dev.reckon.internal.spec.WebhookSpec;
 import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.support.Threads;
-import dev.reckon.internal.webhook.Serving;
-import dev.reckon.internal.webhook.Webhooks;
 import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.informer.SharedIndexInformer;
 import io.kubernetes.client.openapi.ApiClient;
@@ -42,13 +34,14 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -63,35 +56,36 @@ public final class Engine {
 
     private final Settings settings;
     private final KubeCluster cluster;
-    private final @Nullable PlannedCluster planned;
+
     private final Leadership leadership;
     private final Threads threads;
     private final Map<String, Controller> controllers = new LinkedHashMap<>();
     private final @Nullable Elector elector;
-    private final Metrics metrics = new Metrics();
-    private final History history;
+    private final Metrics metrics;
+    private final Standing.Keeper standings;
+    private final Map<String, Tally> tallies = new HashMap<>();
     private final EventSink events;
     private final Semaphore attention = new Semaphore(0);
-    private final EngineView view;
+    private final EngineHealth health;
     private final SharedFeeds feeds;
     private final RecordKeys keys;
     private final RestartPlaces places;
-    private @Nullable Webhooks webhooks;
+    private volatile List<Extension> extensions = List.of();
+    private volatile boolean driven;
     private volatile boolean running;
     private volatile boolean stopped;
     private volatile boolean drained;
 
-    /** An engine that plans can never write, and neither can its client from then on. */
-    public Engine(ApiClient client, Settings settings, Clocks clocks, ThreadFactory threadFactory, boolean plans) {
+    /** The cluster must use the same threads, and report to the same metrics. */
+    public Engine(Settings settings, KubeCluster cluster, Threads threads, Metrics metrics, Standing.Keeper standings) {
+        Clocks clocks = cluster.clocks();
         this.settings = settings;
-        this.threads = new Threads(threadFactory);
-        this.history = new History(clocks, settings, metrics);
-        this.planned = plans ? new PlannedCluster(client, settings, clocks, threads, metrics, metrics) : null;
-        this.cluster = planned != null
-                ? planned.cluster()
-                : KubeCluster.connect(client, settings, clocks, threads, metrics, metrics);
+        this.cluster = cluster;
+        this.threads = threads;
+        this.metrics = metrics;
+        this.standings = standings;
         this.leadership = new Leadership(clocks);
-        this.elector = settings.election() == null || plans
+        this.elector = settings.election() == null
                 ? null
                 : new Elector(settings.election(), LeaseScope.of(settings), cluster, leadership, attention::release);
         this.events = new EventSink(cluster.transport(), clocks, settings.events());
@@ -100,18 +94,36 @@ public final class Engine {
         this.places = new RestartPlaces(settings.maxRestarts(), clocks);
         OwnWrites ownWrites = new OwnWrites();
         for (OperatorSpec spec : settings.reconcilers().keySet()) {
+            Tally tally = new Tally(spec, metrics, elector != null);
+            tallies.put(spec.name(), tally);
             Controller controller = new Controller(
-                    spec, settings, cluster, leadership, threads, ownWrites, history.of(spec.name())::open);
+                    spec, settings, cluster, leadership, threads, ownWrites, primary -> standings.open(tally, primary));
             controllers.put(spec.name(), controller);
             places.follow(
                     spec,
                     controller.feeds().primary(),
                     ref -> controller.enqueue(ref, "a place for a restart may be free"));
         }
-        this.view =
-                new EngineView(cluster, controllers, history, leadership, elector, threads, places, this::isRunning);
+        this.health = new EngineHealth(this, cluster);
         this.feeds = new SharedFeeds(settings, cluster.caches());
         this.keys = new RecordKeys(cluster, settings);
+    }
+
+    /** Returns one whose requests go through a client. */
+    public static Engine connect(
+            ApiClient client,
+            Settings settings,
+            Clocks clocks,
+            ThreadFactory threadFactory,
+            Standing.Keeper standings) {
+        Threads threads = new Threads(threadFactory);
+        Metrics metrics = new Metrics();
+        return new Engine(
+                settings,
+                KubeCluster.connect(client, settings, clocks, threads, metrics, metrics),
+                threads,
+                metrics,
+                standings);
     }
 
     public Cluster clusterBean() {
@@ -122,8 +134,50 @@ public final class Engine {
         return new Registry(controllers, leadership);
     }
 
-    public EngineView view() {
-        return view;
+    public EngineHealth health() {
+        return health;
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    public KubeCluster cluster() {
+        return cluster;
+    }
+
+    public Threads threads() {
+        return threads;
+    }
+
+    public Metrics metrics() {
+        return metrics;
+    }
+
+    /** Returns them by their reconcilers' names. */
+    public Map<String, Controller> controllers() {
+        return Collections.unmodifiableMap(controllers);
+    }
+
+    public Tally tally(String reconciler) {
+        return requireNonNull(tallies.get(reconciler));
+    }
+
+    public RestartPlaces places() {
+        return places;
+    }
+
+    /** Returns null without leader election. */
+    public @Nullable Elector elector() {
+        return elector;
+    }
+
+    public List<Extension> extensions() {
+        return extensions;
+    }
+
+    public boolean isLeader() {
+        return leadership.term() != 0;
     }
 
     /** Returns a view of the store in the official client's terms. */
@@ -135,11 +189,14 @@ public final class Engine {
         return running;
     }
 
-    /** Starts without waiting for the cluster, unless it is to fail fast. */
+    /**
+     * Starts without waiting for the cluster, unless it is to fail fast.
+     *
+     * @param extending called once the meters can be added to, and before any watch is opened
+     */
     public synchronized void start(
             Function<OperatorSpec, Reconciler<?>> reconcilers,
-            Function<WebhookSpec, Object> hooks,
-            Supplier<Serving> sslBundle,
+            Supplier<List<Extension>> extending,
             @Nullable MeterRegistry meters,
             ObservationRegistry observations) {
         if (stopped) {
@@ -148,23 +205,17 @@ public final class Engine {
         }
         Map<Controller, Reconciler<?>> instances = setUp(reconcilers);
         if (meters != null) {
-            metrics.reportTo(meters, () -> leadership.term() != 0, view::isReady, cluster.caches()::lagSeconds);
+            metrics.reportTo(meters, this::isLeader, health::isReady, cluster.caches()::lagSeconds);
             metrics.add(places::view, places::oldestSeconds);
         }
-        controllers.forEach((name, controller) -> metrics.add(controller, history.of(name)));
-        WebhookSettings served = settings.webhooks();
-        if (served != null) {
-            WebhookHistory reviews = new WebhookHistory(served.hooks(), metrics, cluster.clocks());
-            webhooks = new Webhooks(served, cluster, hooks, sslBundle, this::checkLeading, reviews);
-            reviews.follow(webhooks);
-            view.show(reviews);
-        }
+        controllers.forEach((name, controller) -> metrics.add(controller, tally(name)));
+        extensions = extending.get();
         cluster.caches().start();
         Settings.Workstation workstation = settings.workstation();
         LeaderCheck check = workstation == null ? null : new LeaderCheck(workstation, settings, cluster);
         boolean alone = check == null || isAlone(check);
-        if (alone && webhooks != null) {
-            webhooks.start(threads, () -> leadership.term() != 0);
+        if (alone) {
+            extensions.forEach(Extension::start);
         }
         if (settings.failFast()) {
             awaitSync();
@@ -181,21 +232,22 @@ public final class Engine {
             threads.start("leader-check", () -> awaitBeingAlone(requireNonNull(check)));
         }
         threads.startAnchor("supervisor", this::supervise);
-        threads.start("version-check", this::checkVersions);
+
         LOG.info("Started the reconcilers {}.", controllers.keySet());
     }
 
-    /** Works out what the reconcilers would change, in place of {@link #start}. */
-    public synchronized PlanReport plan(
-            Function<OperatorSpec, Reconciler<?>> reconcilers, PlanRequest request, Consumer<String> progress) {
+    /** Lets someone else run the passes, in place of {@link #start}, and then stops. No Lease is taken. */
+    public synchronized <R> R drive(
+            Function<OperatorSpec, Reconciler<?>> reconcilers, Function<List<Reconciliation>, R> driver) {
         List<Reconciliation> all = new ArrayList<>();
         setUp(reconcilers)
                 .forEach((controller, reconciler) ->
                         all.add(controller.with(reconciler, keys, places, (subject, warning, reason, message) -> {})));
         cluster.caches().start();
+        driven = true;
         running = true;
         try {
-            return new Planner(requireNonNull(planned), settings, request, progress).run(all);
+            return driver.apply(all);
         } finally {
             stop();
         }
@@ -223,9 +275,7 @@ public final class Engine {
             drained = true;
             attention.release();
             events.stop();
-            if (webhooks != null) {
-                webhooks.stop();
-            }
+            extensions.forEach(Extension::stop);
             cluster.caches().stop();
         }
     }
@@ -238,8 +288,9 @@ public final class Engine {
         return instances;
     }
 
-    private void checkLeading() {
-        if (leadership.term() == 0 && !(planned != null && running)) {
+    /** Throws unless this replica may write. */
+    public void checkLeading() {
+        if (leadership.term() == 0 && !(driven && running)) {
             throw new Fence.Closed(
                     running
                             ? "This replica is a standby, and may not write. Check ReconcilerRegistry.isLeader first."
@@ -267,9 +318,7 @@ public final class Engine {
                 cluster.health().clear(check);
                 synchronized (this) {
                     if (!stopped) {
-                        if (webhooks != null) {
-                            webhooks.start(threads, () -> leadership.term() != 0);
-                        }
+                        extensions.forEach(Extension::start);
                         compete();
                     }
                 }
@@ -302,7 +351,7 @@ public final class Engine {
                 controllers.values().forEach(controller -> controller.tick(term));
                 places.tick();
                 cluster.transport().cancelFenced();
-                history.expire();
+                standings.tick();
                 if (attention.tryAcquire(TICK_MILLIS, TimeUnit.MILLISECONDS)) {
                     attention.drainPermits();
                 }
@@ -310,20 +359,6 @@ public final class Engine {
         } catch (InterruptedException e) {
             throw new IllegalStateException("The supervisor was interrupted.", e);
         }
-    }
-
-    /** A kind with converters is left out, since its conversion may be registered only a moment later. */
-    private void checkVersions() {
-        WebhookSettings served = settings.webhooks();
-        controllers.values().stream()
-                .map(controller -> controller.spec().primaryKind())
-                .distinct()
-                .filter(kind -> !kind.isBuiltIn()
-                        && (served == null
-                                || served.hooks().stream()
-                                        .noneMatch(hook -> hook.role() == WebhookSpec.Role.CONVERT
-                                                && hook.kind().is(kind.group(), kind.name()))))
-                .forEach(kind -> ConversionCheck.run(cluster, kind));
     }
 
     private void awaitSync() {

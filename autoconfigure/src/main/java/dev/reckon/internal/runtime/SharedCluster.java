@@ -19,19 +19,20 @@ import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
-import dev.reckon.internal.spec.WebhookSettings;
 import io.kubernetes.client.common.KubernetesObject;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link Cluster} bean. */
 final class SharedCluster extends AbstractCluster {
     private final Collection<Controller> controllers;
     private final Fence leading;
-    private final @Nullable WebhookSettings webhooks;
+    private final Set<KindId> alsoRead;
     private final KubeCluster cluster;
     private final SharedFeeds feeds;
 
@@ -41,7 +42,7 @@ final class SharedCluster extends AbstractCluster {
             SharedFeeds feeds,
             Collection<Controller> controllers,
             Fence leading) {
-        this.webhooks = settings.webhooks();
+        this.alsoRead = settings.alsoRead().stream().map(KindId::of).collect(Collectors.toSet());
         this.controllers = controllers;
         this.leading = leading;
         this.cluster = cluster;
@@ -109,7 +110,7 @@ final class SharedCluster extends AbstractCluster {
     @Override
     protected KindId readable(Class<?> type) {
         KindId kind = KindId.of(type);
-        return webhooks != null && webhooks.reads(kind) ? kind : allowed(kind, OperatorSpec::isDeclared, "reads");
+        return alsoRead.contains(kind) ? kind : allowed(kind, OperatorSpec::isDeclared, "reads");
     }
 
     @Override

@@ -288,7 +288,7 @@ public record OperatorSpec(
                 .replaceFirst("(?<=.)(Operator|Reconciler|Controller)$", ""));
     }
 
-    static String kebabCase(String name) {
+    public static String kebabCase(String name) {
         return name.replaceAll("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "-")
                 .toLowerCase(Locale.ROOT);
     }

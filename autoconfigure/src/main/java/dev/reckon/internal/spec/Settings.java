@@ -6,6 +6,7 @@ import dev.reckon.Ref;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.support.Backoff;
+import io.kubernetes.client.common.KubernetesObject;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxRestarts 0 if restarts are not staged
  * @param election null without leader election
  * @param workstation null in a Pod, and if an installed leader is to be ignored
- * @param webhooks null if there is no hook
+ * @param alsoRead the kinds that the {@code Cluster} bean may read besides those of the reconcilers
  * @param records null if they are neither signed nor copied, as in a pass with no server
  */
 public record Settings(
@@ -38,10 +39,10 @@ public record Settings(
         int maxRestarts,
         boolean failFast,
         boolean events,
-        History history,
+
         @Nullable Election election,
         @Nullable Workstation workstation,
-        @Nullable WebhookSettings webhooks,
+        List<Class<? extends KubernetesObject>> alsoRead,
         @Nullable Records records,
         Map<OperatorSpec, Tuning> reconcilers) {
     /**
@@ -82,10 +83,9 @@ public record Settings(
                 0,
                 false,
                 true,
-                new History(1, 1, minute),
                 null,
                 null,
-                null,
+                List.of(),
                 null,
                 reconcilers);
     }
@@ -119,9 +119,6 @@ public record Settings(
             return "Records[" + namespace + "]";
         }
     }
-
-    /** How many passes the history keeps, and for how long it keeps a deleted resource. */
-    public record History(int perResource, int total, Duration keepDeleted) {}
 
     /**
      * The Lease and its timings.

@@ -17,7 +17,6 @@ import dev.reckon.internal.codec.UnfitObjectException;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.SecretData;
-import dev.reckon.internal.spec.WebhookSpec;
 import dev.reckon.internal.support.Texts;
 import dev.reckon.webhook.Defaulter;
 import dev.reckon.webhook.Validator;

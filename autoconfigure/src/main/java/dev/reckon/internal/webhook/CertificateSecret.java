@@ -13,7 +13,6 @@ import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.spec.WebhookSettings;
 import dev.reckon.internal.support.Clocks;
 import io.kubernetes.client.openapi.models.V1Secret;
 import java.io.IOException;

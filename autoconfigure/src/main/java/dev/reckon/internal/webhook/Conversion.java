@@ -13,7 +13,6 @@ import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.codec.UnfitObjectException;
 import dev.reckon.internal.model.Marks;
-import dev.reckon.internal.spec.WebhookSpec;
 import dev.reckon.webhook.Converter;
 import io.kubernetes.client.common.KubernetesObject;
 import java.util.HashMap;

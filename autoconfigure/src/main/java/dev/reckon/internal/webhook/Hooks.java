@@ -9,7 +9,6 @@ import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.spec.WebhookSpec;
 import dev.reckon.internal.support.Texts;
 import io.kubernetes.client.openapi.models.V1CustomResourceDefinition;
 import java.util.HashMap;

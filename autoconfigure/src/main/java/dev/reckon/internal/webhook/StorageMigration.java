@@ -17,7 +17,6 @@ import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.view.WebhooksView;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -44,7 +43,7 @@ final class StorageMigration {
     private final ObjectWriter writer;
     private final Ref crd;
     private final Feed feed;
-    private volatile WebhooksView.@Nullable Migration progress;
+    private volatile @Nullable MigrationProgress progress;
 
     StorageMigration(String resource, KubeCluster cluster, ObjectWriter writer) {
         this.cluster = cluster;
@@ -53,7 +52,8 @@ final class StorageMigration {
         this.feed = cluster.caches().open(Registration.CRD, crd);
     }
 
-    WebhooksView.@Nullable Migration progress() {
+    @Nullable
+    MigrationProgress progress() {
         return progress;
     }
 
@@ -102,7 +102,7 @@ final class StorageMigration {
                 ? checkpoint.substring(round.length())
                 : "";
         for (int i = 0; i < objects.size(); i++) {
-            progress = new WebhooksView.Migration(crd.name(), storage, i, objects.size());
+            progress = new MigrationProgress(crd.name(), storage, i, objects.size());
             String name = Marks.name(objects.get(i).ref());
             if (name.compareTo(through) > 0) {
                 rewrite(objects.get(i), served, !old.isEmpty());
@@ -119,7 +119,7 @@ final class StorageMigration {
                     Trees.holding("status", Trees.holding("storedVersions", Trees.strings(List.of(storage)))),
                     true);
         }
-        progress = new WebhooksView.Migration(crd.name(), storage, objects.size(), objects.size());
+        progress = new MigrationProgress(crd.name(), storage, objects.size(), objects.size());
         LOG.info(
                 "All {} {} are stored in {}, and their managedFields name only {}.",
                 objects.size(),

@@ -6,7 +6,6 @@ import dev.reckon.Ref;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.spec.WebhookSpec;
 import dev.reckon.schema.Scale;
 import java.util.Arrays;
 import java.util.List;

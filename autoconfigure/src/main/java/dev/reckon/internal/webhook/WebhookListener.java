@@ -1,7 +1,5 @@
 package dev.reckon.internal.webhook;
 
-import dev.reckon.internal.spec.WebhookSpec;
-
 /** Hears of each review. */
 @FunctionalInterface
 public interface WebhookListener {

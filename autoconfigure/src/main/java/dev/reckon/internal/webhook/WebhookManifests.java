@@ -5,7 +5,6 @@ import com.google.gson.JsonObject;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
-import dev.reckon.internal.spec.WebhookSpec;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

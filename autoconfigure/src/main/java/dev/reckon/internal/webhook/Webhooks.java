@@ -6,11 +6,10 @@ import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.runtime.Engine;
+import dev.reckon.internal.runtime.Extension;
 import dev.reckon.internal.spec.InvalidSetupException;
-import dev.reckon.internal.spec.WebhookSettings;
-import dev.reckon.internal.spec.WebhookSpec;
 import dev.reckon.internal.support.Threads;
-import dev.reckon.internal.view.WebhooksView;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -25,7 +24,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -35,12 +33,13 @@ import org.slf4j.LoggerFactory;
 /**
  * An application's webhooks at work. They run on every replica, and before the caches: the first list may need them.
  */
-public final class Webhooks {
+public final class Webhooks implements Extension {
     private static final Logger LOG = LoggerFactory.getLogger(Webhooks.class);
     private static final Duration TICK = Duration.ofMillis(500);
     private static final Duration AFTER_FAILURE = Duration.ofSeconds(2);
 
     private final WebhookSettings settings;
+    private final Engine engine;
     private final KubeCluster cluster;
     private final WebhookServer server;
     private final Function<Boolean, Serving> certificates;
@@ -56,17 +55,21 @@ public final class Webhooks {
      * Opens the port.
      *
      * @param bundle gives the certificate, if it comes from an SSL bundle
-     * @param leading guards the migration's writes
      */
     public Webhooks(
             WebhookSettings settings,
-            KubeCluster cluster,
+            Engine engine,
             Function<WebhookSpec, Object> beans,
             Supplier<Serving> bundle,
-            Fence leading,
-            WebhookListener listener) {
+            List<WebhookListener> listeners) {
         this.settings = settings;
-        this.cluster = cluster;
+        this.engine = engine;
+        this.cluster = engine.cluster();
+        WebhookMetrics meters = new WebhookMetrics(settings.hooks(), engine.metrics(), this::remainingSeconds);
+        WebhookListener listener = (hook, answer, nanos) -> {
+            listeners.forEach(each -> each.reviewed(hook, answer, nanos));
+            meters.reviewed(hook, answer, nanos);
+        };
         URI url = settings.url();
         String host = url == null
                 ? settings.name() + "." + settings.namespace() + ".svc"
@@ -103,14 +106,16 @@ public final class Webhooks {
                 ? trusted -> bundle.get()
                 : new CertificateSecret(settings, List.copyOf(hosts), cluster, writer, wake)::refresh;
         registration = new Registration(manifests, address, settings.namespace(), cluster, writer, wake);
-        ObjectWriter migrator = cluster.writer(Marks.MANAGER, leading, write -> {}, List.of());
+        ObjectWriter migrator = cluster.writer(Marks.MANAGER, engine::checkLeading, write -> {}, List.of());
         migrations = manifests.conversions().keySet().stream()
                 .filter(resource -> settings.migrateStorage())
                 .map(resource -> new StorageMigration(resource, cluster, migrator))
                 .toList();
     }
 
-    public void start(Threads threads, BooleanSupplier leads) {
+    @Override
+    public void start() {
+        Threads threads = engine.threads();
         running.add(threads.start("webhook-certificate", () -> repeat(this::keepCurrent)));
         running.add(threads.start(
                 "webhook-deadlines",
@@ -119,23 +124,30 @@ public final class Webhooks {
                     Fence.sleep(TICK);
                 })));
         if (!migrations.isEmpty()) {
-            running.add(threads.start("storage-migration", () -> repeat(() -> migrate(leads))));
+            running.add(threads.start("storage-migration", () -> repeat(this::migrate)));
         }
-        LOG.info(
-                "Serving the webhooks {} on port {}.",
-                settings.hooks().stream().map(WebhookSpec::name).distinct().toList(),
-                server.port());
+        LOG.info("Serving the webhooks {} on port {}.", names(), server.port());
     }
 
+    @Override
     public void stop() {
         stopped = true;
         running.forEach(Thread::interrupt);
         server.stop();
     }
 
-    /** Returns whether it has a certificate, and the API server has had time to learn of it. */
-    public boolean isReady() {
-        return registered;
+    /** It is ready once it has a certificate, and the API server has had time to learn of it. */
+    @Override
+    public @Nullable String obstacle() {
+        return registered ? null : "The webhooks are not registered yet.";
+    }
+
+    public List<String> names() {
+        return settings.hooks().stream()
+                .map(WebhookSpec::name)
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     public int port() {
@@ -147,7 +159,7 @@ public final class Webhooks {
         return now == null ? null : now.expiresAt();
     }
 
-    public List<WebhooksView.Migration> migrations() {
+    public List<MigrationProgress> migrations() {
         return migrations.stream()
                 .map(StorageMigration::progress)
                 .filter(Objects::nonNull)
@@ -191,10 +203,9 @@ public final class Webhooks {
         }
     }
 
-    private void migrate(BooleanSupplier leads) {
+    private void migrate() {
         Fence.sleep(AFTER_FAILURE);
-        for (StorageMigration migration :
-                registered && leads.getAsBoolean() ? migrations : List.<StorageMigration>of()) {
+        for (StorageMigration migration : registered && engine.isLeader() ? migrations : List.<StorageMigration>of()) {
             try {
                 migration.run(Collections.min(List.of(settings.overlap(), Duration.ofSeconds(10))));
             } catch (RuntimeException e) {
@@ -204,5 +215,10 @@ public final class Webhooks {
                 }
             }
         }
+    }
+
+    private long remainingSeconds() {
+        Instant end = certificateExpiresAt();
+        return end == null ? 0 : Duration.between(cluster.clocks().now(), end).toSeconds();
     }
 }

@@ -20,7 +20,7 @@ import dev.reckon.internal.reconcile.entries.StatusEntries;
 import dev.reckon.internal.reconcile.reads.Dependency;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.support.Clocks;
-import dev.reckon.internal.view.PassView;
+import dev.reckon.internal.view.Result;
 import dev.reckon.internal.view.State;
 import java.lang.reflect.Proxy;
 import java.time.Clock;
@@ -34,8 +34,8 @@ import org.junit.jupiter.api.Test;
 
 class ResourceStateTest {
     private static final Clocks CLOCKS = new Clocks(Clock.systemUTC(), () -> 0);
-    private static final Verdict READY = new Verdict(
-            PassView.Result.SUCCESS, State.READY, "Reconciled", "", null, Verdict.Retry.NONE, Duration.ZERO);
+    private static final Verdict READY =
+            new Verdict(Result.SUCCESS, State.READY, "Reconciled", "", null, Verdict.Retry.NONE, Duration.ZERO);
     private static final Verdict FAILED = Verdict.of(new IllegalStateException("broken"), new Redactor(), false);
 
     private final StoredObject first = States.of("a", 1, "data: {key: one}");

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.StoredObjects;
-import dev.reckon.internal.view.ChildView;
+import dev.reckon.internal.view.ChildState;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -38,7 +38,7 @@ class ReadinessTest {
         a.io/v1 Thing | {} | {conditions: [{type: Ready, status: "True", observedGeneration: 1}]} | WAITING | generation 2
         a.io/v1 Thing | {} | {conditions: [{type: Ready, status: "False", message: soon}]} | WAITING | soon
         """)
-    void objectIsJudgedByItsKind(String kind, String spec, String status, ChildView.Status expected, String why) {
+    void objectIsJudgedByItsKind(String kind, String spec, String status, ChildState expected, String why) {
         String[] names = kind.split(" ", -1);
         StoredObject object = StoredObjects.of(
                 KindId.parse(names[0], names[1]),

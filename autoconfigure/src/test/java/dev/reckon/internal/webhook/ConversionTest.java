@@ -10,7 +10,6 @@ import dev.reckon.TerminalException;
 import dev.reckon.internal.codec.Documents;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.Marks;
-import dev.reckon.internal.spec.WebhookSpec;
 import dev.reckon.webhook.Converter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

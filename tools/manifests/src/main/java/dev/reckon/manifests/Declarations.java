@@ -4,7 +4,7 @@ import dev.reckon.CustomResource;
 import dev.reckon.Kind;
 import dev.reckon.Operator;
 import dev.reckon.internal.spec.OperatorSpec;
-import dev.reckon.internal.spec.WebhookSpec;
+import dev.reckon.internal.webhook.WebhookSpec;
 import dev.reckon.schema.Crd;
 import java.io.IOException;
 import java.lang.reflect.Modifier;

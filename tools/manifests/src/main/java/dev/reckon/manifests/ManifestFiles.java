@@ -2,7 +2,7 @@ package dev.reckon.manifests;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reckon.internal.spec.WebhookSettings;
+import dev.reckon.internal.webhook.WebhookSettings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -2,9 +2,9 @@ package dev.reckon.manifests;
 
 import com.google.gson.JsonObject;
 import dev.reckon.internal.model.KindId;
-import dev.reckon.internal.spec.WebhookSettings;
-import dev.reckon.internal.spec.WebhookSpec;
 import dev.reckon.internal.webhook.WebhookManifests;
+import dev.reckon.internal.webhook.WebhookSettings;
+import dev.reckon.internal.webhook.WebhookSpec;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.reckon.internal.reconcile.children;
 import dev.reckon.Ref;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
-import dev.reckon.internal.view.ChildView;
+import dev.reckon.internal.view.ChildState;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,7 @@ public record ChildReport(
         KindId kind,
         Ref ref,
         @Nullable String version,
-        ChildView.Status status,
+        ChildState status,
         String message,
         @Nullable List<ObjectKey> after,
         int order,
@@ -36,7 +36,7 @@ public record ChildReport(
         /** Returns how many of the declared children are ready. */
         public int ready() {
             return (int) children.stream()
-                    .filter(each -> each.status == ChildView.Status.READY)
+                    .filter(each -> each.status == ChildState.READY)
                     .count();
         }
 
@@ -61,7 +61,7 @@ public record ChildReport(
     }
 
     public ChildReport failed(String why) {
-        return new ChildReport(kind, ref, version, ChildView.Status.FAILED, why, after, order, true, held);
+        return new ChildReport(kind, ref, version, ChildState.FAILED, why, after, order, true, held);
     }
 
     public boolean exists() {

@@ -12,7 +12,7 @@ import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.support.Texts;
-import dev.reckon.internal.view.ChildView;
+import dev.reckon.internal.view.ChildState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -101,7 +101,7 @@ final class ChildReporter {
                     status,
                     child.declaration.needs().stream().map(need -> need.key).toList(),
                     child.placement(),
-                    status.status() == ChildView.Status.HELD || (child.isHeld() && !child.wasBuilt())));
+                    status.status() == ChildState.HELD || (child.isHeld() && !child.wasBuilt())));
         }
         undeclared.stream()
                 .sorted(Comparator.comparing((StoredObject child) -> !reasons.containsKey(child.key()))
@@ -146,10 +146,10 @@ final class ChildReporter {
                             ? "it is deleted once the children after it are gone"
                             : "it is yet to be deleted");
         } else if (!placement.wasDeclared()) {
-            return new ChildStatus(ChildView.Status.CREATED, "");
+            return new ChildStatus(ChildState.CREATED, "");
         }
         return new ChildStatus(
-                ChildView.Status.LEFT_OVER,
+                ChildState.LEFT_OVER,
                 "it is no longer declared" + (reason == null ? "" : ", and is kept because " + reason));
     }
 

@@ -25,7 +25,7 @@ import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
 import dev.reckon.internal.spec.OperatorSpec;
-import dev.reckon.internal.view.ChildView;
+import dev.reckon.internal.view.ChildState;
 import io.kubernetes.client.common.KubernetesObject;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -145,7 +145,7 @@ public final class ChildSet {
     /** Returns why the server did not take a child, if it did not. It never asks the server. */
     public @Nullable NotReadyReason refusal() {
         return reporter.notReadyReason(declared.values().stream()
-                .filter(child -> child.lastStatus().status() == ChildView.Status.FAILED && child.isRefused())
+                .filter(child -> child.lastStatus().status() == ChildState.FAILED && child.isRefused())
                 .toList());
     }
 

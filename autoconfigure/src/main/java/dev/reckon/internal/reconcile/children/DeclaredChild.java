@@ -18,7 +18,7 @@ import dev.reckon.internal.decide.Why;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.view.ChildView;
+import dev.reckon.internal.view.ChildState;
 import io.kubernetes.client.common.KubernetesObject;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -159,7 +159,7 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
 
     /** As {@link #isReady}, for the engine. */
     boolean isSettled() {
-        return status().status() == ChildView.Status.READY;
+        return status().status() == ChildState.READY;
     }
 
     /**
@@ -175,7 +175,7 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
                         && requireNonNullElseGet(
                                                 readiness, () -> probe.judge(requireNonNull(state), declaration.type()))
                                         .status()
-                                == ChildView.Status.READY);
+                                == ChildState.READY);
     }
 
     /** Returns whether the reconciler has given it a test of readiness, which it does not pass. */
@@ -184,7 +184,7 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
     }
 
     boolean isFailed() {
-        return status().status() == ChildView.Status.FAILED;
+        return status().status() == ChildState.FAILED;
     }
 
     boolean isHeld() {

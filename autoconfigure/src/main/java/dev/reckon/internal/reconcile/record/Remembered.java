@@ -15,7 +15,6 @@ import dev.reckon.internal.decide.StoredRecord;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.support.Texts;
-import dev.reckon.internal.view.ResourceDetail;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +28,14 @@ public final class Remembered {
     private static final String VALUE = "value";
     private static final String ROUND = "round";
     private static final String IN_CLEAN_UP = "inCleanUp";
+
+    /**
+     * A call of {@code remember}, for people to look at.
+     *
+     * @param key the idempotency key
+     * @param settled whether its result is stored
+     */
+    public record Call(String name, String key, boolean settled) {}
 
     private final PrimaryRecord record;
     private final Fence fence;
@@ -51,12 +58,12 @@ public final class Remembered {
     }
 
     /** Returns the calls that a primary claims to have a key for. */
-    public static List<ResourceDetail.Remembered> storedOn(StoredObject primary, OperatorSpec spec) {
+    public static List<Call> storedOn(StoredObject primary, OperatorSpec spec) {
         return new StoredRecord(primary, spec.names(), true)
                 .claimed().entrySet().stream()
                         .filter(note -> note.getKey().topic().equals(NoteId.REMEMBERED)
                                 && note.getValue().has(KEY))
-                        .map(note -> new ResourceDetail.Remembered(
+                        .map(note -> new Call(
                                 Texts.shorten(note.getKey().name()),
                                 Texts.shorten(Trees.text(note.getValue(), KEY)),
                                 note.getValue().has(VALUE)))

@@ -1,0 +1,109 @@
+package dev.reckon.internal.history;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.gson.JsonElement;
+import dev.reckon.Ref;
+import dev.reckon.internal.cache.Feed;
+import dev.reckon.internal.cache.Index;
+import dev.reckon.internal.client.ApiHealth;
+import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.controller.Controller;
+import dev.reckon.internal.decide.OwnerMark;
+import dev.reckon.internal.decide.Ownership;
+import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.record.Remembered;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the caches of all reconcilers know of one resource. */
+record CachedPresent(
+        Controller controller, Ref ref, Collection<Controller> all, ApiHealth health, WebhookHistory webhooks)
+        implements Present {
+    @Override
+    public @Nullable Instant staleSince() {
+        Instant silent = health.silentSince();
+        return silent != null ? silent : controller.feeds().primary().failingSince(ref);
+    }
+
+    @Override
+    public @Nullable StoredObject child(KindId kind, Ref child) {
+        return owned(kind).peek(child);
+    }
+
+    @Override
+    public @Nullable String observedVersion(KindId kind, Ref child) {
+        return owned(kind).observed(child).map(StoredObject::version).orElse(null);
+    }
+
+    @Override
+    public @Nullable String reconcilerOf(KindId kind, Ref child) {
+        return all.stream()
+                .filter(each -> each.spec().primaryKind().is(kind.group(), kind.name())
+                        && each.feeds().primary().peek(child) != null)
+                .map(each -> each.spec().name())
+                .findFirst()
+                .orElse(null);
+    }
+
+    @Override
+    public List<StoredObject> children() {
+        StoredObject primary = controller.feeds().primary().peek(ref);
+        if (primary == null) {
+            return List.of();
+        }
+        return controller.feeds().owned().values().stream()
+                .flatMap(feed -> feed.peekByIndex(Index.OWNER, primary.uid()).stream())
+                .filter(new Ownership(controller.spec(), primary)::isOurs)
+                .toList();
+    }
+
+    @Override
+    public List<WebhooksView.Refusal> refusals() {
+        return webhooks.refusalsOf(controller.spec().primaryKind().describe(ref));
+    }
+
+    @Override
+    public ResourceDetail.@Nullable Owner owner() {
+        StoredObject primary = controller.feeds().primary().peek(ref);
+        if (primary == null || primary.ownerUid() == null) {
+            return null;
+        }
+        List<Ref> names = new ArrayList<>(OwnerMark.heirOf(primary).stream().toList());
+        for (JsonElement reference : Trees.array(primary.tree("metadata"), "ownerReferences")) {
+            Stream.of(ref.namespace(), "")
+                    .forEach(namespace -> names.add(new Ref(namespace, Trees.text(reference, "name"))));
+        }
+        String labelled = primary.labels().get(Marks.RECONCILER);
+        // Of several reconcilers of the owner's kind, the one that made the child comes first.
+        return all.stream()
+                .sorted(Comparator.comparing(each -> !each.spec().name().equals(labelled)))
+                .flatMap(each -> names.stream()
+                        .map(each.feeds().primary()::peek)
+                        .filter(owner -> owner != null && owner.uid().equals(primary.ownerUid()))
+                        .map(owner -> new ResourceDetail.Owner(
+                                each.spec().name(),
+                                owner.kind().name(),
+                                owner.ref().namespace(),
+                                owner.ref().name())))
+                .findFirst()
+                .orElse(null);
+    }
+
+    @Override
+    public List<Remembered.Call> remembered() {
+        StoredObject primary = controller.feeds().primary().peek(ref);
+        return primary == null ? List.of() : Remembered.storedOn(primary, controller.spec());
+    }
+
+    private Feed owned(KindId kind) {
+        return requireNonNull(controller.feeds().owned().get(kind));
+    }
+}

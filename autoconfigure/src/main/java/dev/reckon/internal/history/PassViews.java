@@ -1,0 +1,91 @@
+package dev.reckon.internal.history;
+
+import dev.reckon.internal.cluster.WriteResult;
+import dev.reckon.internal.controller.ResourceListener;
+import dev.reckon.internal.model.Redactor;
+import dev.reckon.internal.reconcile.PassOutcome;
+import dev.reckon.internal.reconcile.Verdict;
+import dev.reckon.internal.support.Texts;
+import dev.reckon.internal.view.Cause;
+import dev.reckon.internal.view.Write;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Cuts a finished pass down to what the history keeps of it. */
+final class PassViews {
+    private static final int MOST_WRITES = 50;
+    private static final int MOST_FRAMES = 12;
+    private static final int MOST_CAUSES = 5;
+    private static final Pattern RECKON = Pattern.compile("dev\\.reckon\\.(internal\\.|[A-Z]).*");
+
+    private PassViews() {}
+
+    static PassView of(long number, ResourceListener.Finished pass, List<Cause> earlier, Class<?> reconciler) {
+        PassOutcome outcome = pass.outcome();
+        List<WriteResult> results = outcome == null ? List.of() : outcome.results();
+        Verdict verdict = pass.verdict();
+        List<Cause> causes = new ArrayList<>(pass.causes());
+        causes.addAll(earlier);
+        return new PassView(
+                number,
+                pass.startedAt(),
+                Math.round(pass.nanos() / 1e4) / 100.0,
+                verdict.result(),
+                verdict.message(),
+                causes,
+                writes(results),
+                outcome == null ? List.of() : outcome.dropped(),
+                results.size(),
+                verdict.failure() == null ? null : thrown(verdict.failure(), reconciler));
+    }
+
+    private static List<Write> writes(List<WriteResult> results) {
+        List<WriteResult> kept = new ArrayList<>(results);
+        if (kept.size() > MOST_WRITES) {
+            // The writes that were not needed make room first.
+            kept.removeIf(write -> write.outcome() == Write.Outcome.SKIPPED);
+        }
+        List<Write> writes = new ArrayList<>();
+        for (WriteResult write : kept.subList(Math.max(0, kept.size() - MOST_WRITES), kept.size())) {
+            writes.add(write.view());
+        }
+        return writes;
+    }
+
+    /**
+     * The application's classes are taken to be those that share two parts of the reconciler's package, such as
+     * com.example.
+     */
+    private static PassView.Thrown thrown(Throwable failure, Class<?> reconciler) {
+        String root = Stream.of(reconciler.getName().split("[.$]", -1))
+                .limit(Math.min(2, reconciler.getName().split("\\.", -1).length))
+                .collect(Collectors.joining("."));
+        List<Throwable> chain = new ArrayList<>(Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .limit(MOST_CAUSES)
+                .toList());
+        List<String> types =
+                chain.stream().map(each -> Redactor.typeOf(each).getName()).toList();
+        List<String> messages = chain.stream()
+                .map(each -> Texts.shorten(Redactor.messageOf(each)))
+                .toList();
+        Collections.reverse(chain);
+        return new PassView.Thrown(
+                types,
+                chain.stream()
+                        .flatMap(each -> Stream.of(each.getStackTrace()))
+                        .filter(frame -> frame.getClassName().startsWith(root)
+                                && !RECKON.matcher(frame.getClassName()).matches())
+                        .map(frame -> (frame.getClassName() + "." + frame.getMethodName() + "(" + frame.getFileName()
+                                        + ":" + frame.getLineNumber() + ")")
+                                .intern())
+                        .distinct()
+                        .limit(MOST_FRAMES)
+                        .toList(),
+                messages);
+    }
+}

@@ -1,0 +1,38 @@
+package dev.reckon.internal.history;
+
+import dev.reckon.Ref;
+import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.record.Remembered;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the caches know now of one resource, against which its history is checked before it is shown. */
+public interface Present {
+    /** Returns since when its watch has been unable to follow it, or null if it is current. */
+    @Nullable
+    Instant staleSince();
+
+    /** Returns a child as reads show it. */
+    @Nullable
+    StoredObject child(KindId kind, Ref ref);
+
+    /** Returns the version that the watch has delivered of a child. */
+    @Nullable
+    String observedVersion(KindId kind, Ref ref);
+
+    /** Returns a reconciler whose primary an object is. */
+    @Nullable
+    String reconcilerOf(KindId kind, Ref ref);
+
+    /** Returns the objects that are marked as its children. */
+    List<StoredObject> children();
+
+    /** Returns the writes to it that this replica's webhooks have refused. */
+    List<WebhooksView.Refusal> refusals();
+
+    ResourceDetail.@Nullable Owner owner();
+
+    List<Remembered.Call> remembered();
+}

@@ -1,0 +1,31 @@
+package dev.reckon.internal.history;
+
+import dev.reckon.internal.reconcile.record.Remembered;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One resource in full.
+ *
+ * @param passes newest first; older ones are dropped
+ * @param children in the order of their declaration, then those not declared
+ * @param totalChildren also counts those that a long list leaves out
+ * @param owner null unless it is the child of another resource here
+ * @param reads what its last pass read, besides its children
+ * @param warnings what the API server said of the latest write to each object
+ * @param refusals the writes to it that this replica's webhooks have refused, newest first
+ */
+public record ResourceDetail(
+        ResourceView resource,
+        List<PassView> passes,
+        List<ChildView> children,
+        int totalChildren,
+        @Nullable Owner owner,
+        List<String> reads,
+        int totalReads,
+        List<Remembered.Call> remembered,
+        List<String> warnings,
+        List<WebhooksView.Refusal> refusals) {
+    /** The resource whose child it is. */
+    public record Owner(String reconciler, String kind, String namespace, String name) {}
+}

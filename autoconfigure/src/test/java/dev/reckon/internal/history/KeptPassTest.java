@@ -1,0 +1,67 @@
+package dev.reckon.internal.history;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.reckon.internal.view.Cause;
+import dev.reckon.internal.view.Result;
+import dev.reckon.internal.view.Write;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class KeptPassTest {
+    private static final Instant START = Instant.parse("2026-01-02T03:04:05.000006Z");
+
+    private static PassView full(String name, int number) {
+        return new PassView(
+                number,
+                START.plusSeconds(number),
+                number / 2.0,
+                Result.ERROR,
+                "message",
+                List.of(
+                        new Cause(Cause.Type.CHANGED, "Page web/" + name, List.of("spec.html"), "kubectl", "note"),
+                        Cause.of(Cause.Type.TIMER, null)),
+                List.of(
+                        new Write(
+                                "apply",
+                                "ConfigMap",
+                                "web",
+                                name + "-html",
+                                Write.Outcome.CHANGED,
+                                null,
+                                "1" + number,
+                                List.of("data"),
+                                List.of("warning")),
+                        new Write(
+                                "delete",
+                                "Pod",
+                                "jobs",
+                                "other",
+                                Write.Outcome.FAILED,
+                                "2" + number,
+                                null,
+                                List.of(),
+                                List.of())),
+                List.of("status.dropped"),
+                70,
+                new PassView.Thrown(List.of("type"), List.of("frame"), List.of("text")));
+    }
+
+    @Test
+    void passComesBackAsItWas() {
+        PassView empty = new PassView(1, START, 0, Result.SUCCESS, "", List.of(), List.of(), List.of(), 0, null);
+
+        assertThat(KeptPass.of(empty, "home").view("home")).isEqualTo(empty);
+        assertThat(KeptPass.of(full("home", 3), "home").view("home")).isEqualTo(full("home", 3));
+    }
+
+    @Test
+    void passesThatDifferInNameAndNumbersShareTheirShape() {
+        KeptPass home = KeptPass.of(full("home", 3), "home");
+        KeptPass shop = KeptPass.of(full("shop", 4), "shop");
+
+        assertThat(shop.shape()).isSameAs(home.shape());
+        assertThat(shop.view("shop")).isEqualTo(full("shop", 4));
+    }
+}
