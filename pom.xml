@@ -18,12 +18,13 @@
   </licenses>
 
   <modules>
-    <module>tools/testkit</module>
     <module>autoconfigure</module>
+    <module>tools/testkit</module>
     <module>tools/manifests</module>
     <module>dashboard</module>
     <module>starter</module>
     <module>tools/archetype</module>
+    <module>tools/integration</module>
     <module>tools/migration</module>
     <module>sample-app</module>
   </modules>
@@ -53,6 +54,21 @@
         <version>${spring-boot.version}</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>dev.reckon</groupId>
+        <artifactId>reckon-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.reckon</groupId>
+        <artifactId>reckon-webhooks</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.reckon</groupId>
+        <artifactId>reckon-plan</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.reckon</groupId>

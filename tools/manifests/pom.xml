@@ -26,14 +26,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.reckon</groupId>
-      <artifactId>reckon-spring-boot-autoconfigure</artifactId>
-      <exclusions>
-        <!-- Maven brings its own logging. -->
-        <exclusion>
-          <groupId>org.springframework.boot</groupId>
-          <artifactId>spring-boot-starter-logging</artifactId>
-        </exclusion>
-      </exclusions>
+      <artifactId>reckon-webhooks</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.reckon</groupId>
+      <artifactId>reckon-plan</artifactId>
     </dependency>
     <dependency>
       <groupId>com.github.victools</groupId>

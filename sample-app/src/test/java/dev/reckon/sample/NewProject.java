@@ -15,7 +15,13 @@ import org.springframework.core.io.ClassPathResource;
 record NewProject(Path repository) {
     static final String VERSION = System.getProperty("project.version");
     private static final Map<String, String> MODULES = Map.of(
-            "autoconfigure",
+            "autoconfigure/core",
+            "reckon-core",
+            "autoconfigure/webhooks",
+            "reckon-webhooks",
+            "autoconfigure/plan",
+            "reckon-plan",
+            "autoconfigure/spring",
             "reckon-spring-boot-autoconfigure",
             "dashboard",
             "reckon-dashboard",
@@ -38,6 +44,7 @@ record NewProject(Path repository) {
         }
         NewProject project = new NewProject(repository);
         project.install(Path.of("..", "pom.xml"), "reckon-parent", ".pom");
+        project.install(Path.of("..", "autoconfigure", "pom.xml"), "reckon-engine-parent", ".pom");
         for (var module : MODULES.entrySet()) {
             Path folder = Path.of("..", module.getKey());
             String artifact = module.getValue();

@@ -1,0 +1,68 @@
+package dev.reckon.internal.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonParser;
+import dev.reckon.internal.model.KindId;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.function.IntSupplier;
+import org.junit.jupiter.api.Test;
+
+/** Times each hand-written routine against the library's own, in a JVM that is as cold as a starting operator's. */
+class CodecBenchmark {
+    private static final int CALLS = 20_000;
+    private static final String TIME = "2030-01-31T12:00:00Z";
+
+    private record Generated(String group, String version, String name) {}
+
+    private int sink;
+
+    @Test
+    void handWrittenRoutinesAgainstTheLibraries() throws IOException {
+        String page = Files.readAllLines(Path.of("../../sample-app/src/test/resources/releases/format-1.jsonl"))
+                .get(0);
+        byte[] bytes = page.getBytes(UTF_8);
+        JsonElement tree = JsonParser.parseString(page);
+        List<Object> own = List.of(new KindId("a", "v1", "B"), new KindId("a", "v1", "B"));
+        List<Object> generated = List.of(new Generated("a", "v1", "B"), new Generated("a", "v1", "B"));
+
+        compare(
+                "Span",
+                () -> Span.of(bytes).members().get("metadata").members().size(),
+                () -> JsonParser.parseString(new String(bytes, UTF_8))
+                        .getAsJsonObject()
+                        .size());
+        compare(
+                "JsonText",
+                () -> Trees.bytes(tree).length,
+                () -> tree.toString().getBytes(UTF_8).length);
+        compare(
+                "time",
+                () -> TimeAdapters.parseOffsetDateTime(TIME).getHour(),
+                () -> OffsetDateTime.parse(TIME).getHour());
+        compare("equals", () -> lookUp(own), () -> lookUp(generated));
+        assertThat(sink).as("the results are used").isNotZero();
+    }
+
+    private static int lookUp(List<Object> pair) {
+        return pair.get(0).equals(pair.get(1)) ? pair.get(0).hashCode() : 0;
+    }
+
+    private void compare(String name, IntSupplier own, IntSupplier library) {
+        System.out.printf("%-10s %6d ns, library %6d ns%n", name, nanosPerCall(own), nanosPerCall(library));
+    }
+
+    private long nanosPerCall(IntSupplier call) {
+        long start = System.nanoTime();
+        for (int i = 0; i < CALLS; i++) {
+            sink += call.getAsInt();
+        }
+        return (System.nanoTime() - start) / CALLS;
+    }
+}

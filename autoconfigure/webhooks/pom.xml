@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.reckon</groupId>
+    <artifactId>reckon-engine-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>reckon-webhooks</artifactId>
+  <name>Reckon webhooks</name>
+  <description>Admission, conversion and their certificates.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.reckon</groupId>
+      <artifactId>reckon-core</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,158 @@
+package dev.reckon;
+
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.kubernetes.client.openapi.ApiClient;
+import java.lang.reflect.Method;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.Random;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .importPaths(Stream.of("core", "webhooks", "plan", "spring")
+                    .map(module -> Path.of("../../autoconfigure", module, "target/classes"))
+                    .toList());
+    // Each may use only those before it.
+    private static final List<String> STAGES = List.of(
+            "support",
+            "codec",
+            "model",
+            "view",
+            "spec",
+            "decide",
+            "client",
+            "cache",
+            "cluster",
+            "coordination",
+            "reconcile",
+            "controller",
+            "observe",
+            "runtime",
+            "webhook",
+            "plan");
+
+    @Test
+    void stagesDependInOneDirection() {
+        assertThat(CLASSES.getPackage("dev.reckon.internal").getSubpackages())
+                .map(each -> each.getRelativeName())
+                .containsExactlyInAnyOrderElementsOf(STAGES);
+        for (int i = 0; i < STAGES.size(); i++) {
+            String[] later = Stream.concat(
+                            STAGES.stream().skip(i + 1L).map(stage -> "dev.reckon.internal." + stage + ".."),
+                            Stream.of("dev.reckon.autoconfigure"))
+                    .toArray(String[]::new);
+            noClasses()
+                    .that()
+                    .resideInAPackage("dev.reckon.internal." + STAGES.get(i) + "..")
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(later)
+                    .check(CLASSES);
+        }
+    }
+
+    @Test
+    void decisionsHaveNoClientCacheClockLockOrLog() {
+        // The order of the stages keeps the client and the caches out.
+        var decisions = noClasses().that().resideInAPackage("dev.reckon.internal.decide");
+        decisions
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "dev.reckon.internal.support",
+                        "java.util.concurrent..",
+                        "java.io..",
+                        "java.net..",
+                        "okhttp3..",
+                        "org.slf4j..",
+                        "io.kubernetes.client.util..")
+                .orShould()
+                .dependOnClassesThat()
+                .belongToAnyOf(
+                        Clock.class,
+                        System.class,
+                        Thread.class,
+                        ThreadLocal.class,
+                        Random.class,
+                        UUID.class,
+                        ApiClient.class)
+                .orShould()
+                .callMethodWhere(target(name("now")))
+                .check(CLASSES);
+        noMethods()
+                .that()
+                .areDeclaredInClassesThat()
+                .resideInAPackage("dev.reckon.internal.decide")
+                .should()
+                .haveModifier(JavaModifier.SYNCHRONIZED)
+                .check(CLASSES);
+    }
+
+    @Test
+    void codecDoesNotKnowUntyped() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.reckon.internal.codec")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Untyped.class)
+                .check(CLASSES);
+    }
+
+    @Test
+    void onlyTheAutoConfigurationKnowsSpringsContainer() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.reckon.autoconfigure")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "org.springframework.beans..",
+                        "org.springframework.context..",
+                        "org.springframework.boot",
+                        "org.springframework.boot.autoconfigure..",
+                        "org.springframework.boot.context..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void engineNeedsNoWebStackAndNotTheClientsGlobalJson() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.springframework.web..", "jakarta.servlet..", "io.fabric8..")
+                .check(CLASSES);
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .haveFullyQualifiedName("io.kubernetes.client.openapi.JSON")
+                .check(CLASSES);
+    }
+
+    @Test
+    void apiStaysSmallAndShowsNothingInternal() {
+        var api = CLASSES.stream()
+                .filter(type -> type.isTopLevelClass()
+                        && !type.getPackageName().contains(".internal")
+                        && type.getModifiers().contains(JavaModifier.PUBLIC))
+                .toList();
+
+        assertThat(api).hasSizeLessThanOrEqualTo(37);
+        assertThat(api.stream()
+                        .flatMap(type -> Stream.of(type.reflect().getMethods()))
+                        .map(Method::toGenericString))
+                .noneMatch(signature -> signature.contains("reckon.internal"));
+    }
+}
