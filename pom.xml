@@ -356,61 +356,6 @@
         </plugins>
       </build>
     </profile>
-    <!-- For tools/compare-api, which leaves the earlier jars in the folder api.baseline. -->
-    <profile>
-      <id>compare-api</id>
-      <activation>
-        <property>
-          <name>api.baseline</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>com.github.siom79.japicmp</groupId>
-            <artifactId>japicmp-maven-plugin</artifactId>
-            <version>0.27.0</version>
-            <configuration>
-              <oldVersion>
-                <file>
-                  <path>${api.baseline}/${project.artifactId}.jar</path>
-                </file>
-              </oldVersion>
-              <parameter>
-                <excludes>
-                  <exclude>dev.reckon.internal</exclude>
-                  <!-- japicmp takes a new attribute of an annotation for a break, although it has a default. -->
-                  <exclude>dev.reckon.Operator#adoptsFieldsOf()</exclude>
-                  <exclude>dev.reckon.Operator#confineChildren()</exclude>
-                  <exclude>dev.reckon.Operator#formerFinalizers()</exclude>
-                  <exclude>dev.reckon.Operator#formerNames()</exclude>
-                  <exclude>dev.reckon.Operator#keepsSpec()</exclude>
-                  <exclude>dev.reckon.Operator#optional()</exclude>
-                  <exclude>dev.reckon.Operator#plannable()</exclude>
-                  <exclude>dev.reckon.Operator#pruning()</exclude>
-                  <exclude>dev.reckon.Operator#writesStatusOf()</exclude>
-                  <exclude>dev.reckon.Operator$Selector#fields()</exclude>
-                  <exclude>dev.reckon.schema.Crd#served()</exclude>
-                  <exclude>dev.reckon.schema.PrinterColumn#age()</exclude>
-                </excludes>
-                <onlyModified>true</onlyModified>
-                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-                <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
-              </parameter>
-            </configuration>
-            <executions>
-              <execution>
-                <phase>package</phase>
-                <goals>
-                  <goal>cmp</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
     <!-- mvn -Pdemo compiles everything, and then runs the sample app. -->
     <profile>
       <id>demo</id>
