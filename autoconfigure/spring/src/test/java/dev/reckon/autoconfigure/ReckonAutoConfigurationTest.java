@@ -135,7 +135,7 @@ class ReckonAutoConfigurationTest {
 
     @Test
     void clientForAnotherClusterStopsTheStartUntilItSaysWhatItIsFor() {
-        Supplier<ApiClient> spoke = () -> new ApiClient().setBasePath("https://spoke.invalid");
+        Supplier<ApiClient> spoke = () -> new ApiClient().setReadTimeout(0).setBasePath("https://spoke.invalid");
 
         assertAnalysis(
                 runner.withBean("spokeClient", ApiClient.class, spoke),
@@ -156,7 +156,7 @@ class ReckonAutoConfigurationTest {
         runner.withBean(
                         "sameCluster",
                         ApiClient.class,
-                        () -> new ApiClient().setBasePath("https://cluster.invalid:443/"))
+                        () -> new ApiClient().setReadTimeout(0).setBasePath("https://cluster.invalid:443/"))
                 .run(context -> assertThat(context).hasNotFailed().hasSingleBean(ApiClient.class));
     }
 

@@ -67,18 +67,20 @@ public class Standing implements ResourceListener {
     }
 
     @Override
-    public synchronized void finished(Finished pass) {
+    public void finished(Finished pass) {
         Verdict verdict = pass.verdict();
-        running = false;
-        if (verdict.state() != null) {
-            paused = verdict.state() == State.PAUSED;
-            ignored = verdict.state() == State.IGNORED;
-            last = LastState.of(verdict, false);
-        }
         if (ranReconciler(pass)) {
             tally.metrics.pass(tally.spec.name(), verdict.result(), pass.nanos());
         }
-        recount();
+        synchronized (this) {
+            running = false;
+            if (verdict.state() != null) {
+                paused = verdict.state() == State.PAUSED;
+                ignored = verdict.state() == State.IGNORED;
+                last = LastState.of(verdict, false);
+            }
+            recount();
+        }
     }
 
     @Override
