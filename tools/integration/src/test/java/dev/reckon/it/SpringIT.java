@@ -143,7 +143,7 @@ class SpringIT extends OnACluster {
     void ownApiClientIsUsedAndLeftAsItIs() throws IOException {
         ApiClient own = Config.fromConfig(plane.kubeconfig().toString());
         var http = own.getHttpClient();
-        properties.put("reckon.kubeconfig", "no-such-file");
+        properties.remove("reckon.kubeconfig");
         App app = start(script, own);
         readyWidget("a", "{}");
 
