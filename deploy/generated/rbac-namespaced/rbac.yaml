@@ -37,7 +37,7 @@ metadata:
 rules:
 - apiGroups: ['']
   resources: [secrets]
-  verbs: [create, get, patch]
+  verbs: [create, get, list, patch, watch]
   resourceNames: [reckon-record-key]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -119,6 +119,10 @@ rules:
 - apiGroups: [storage.k8s.io]
   resources: [storageclasses]
   verbs: [get, list, watch]
+- apiGroups: [apiextensions.k8s.io]
+  resources: [customresourcedefinitions]
+  verbs: [get]
+  resourceNames: [buckets.samples.reckon.dev, databases.samples.reckon.dev, etcdclusters.samples.reckon.dev, webapps.samples.reckon.dev]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -5,7 +5,7 @@ own:
   verbs: [create, get, update]
 - apiGroups: ['']
   resources: [secrets]
-  verbs: [create, get, patch]
+  verbs: [create, get, list, patch, watch]
   resourceNames: [reckon-record-key]
 namespaced:
 - apiGroups: ['']
@@ -48,3 +48,7 @@ cluster:
 - apiGroups: [storage.k8s.io]
   resources: [storageclasses]
   verbs: [get, list, watch]
+- apiGroups: [apiextensions.k8s.io]
+  resources: [customresourcedefinitions]
+  verbs: [get]
+  resourceNames: [buckets.samples.reckon.dev, databases.samples.reckon.dev, etcdclusters.samples.reckon.dev, webapps.samples.reckon.dev]

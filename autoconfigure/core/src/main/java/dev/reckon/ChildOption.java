@@ -20,9 +20,18 @@ public enum ChildOption {
      * Pods and claims, and a Pod is evicted. A child that holds data also needs {@link #DISCARD_DATA}.
      */
     RECREATE,
-    /** The child is pruned although it may hold data, such as a claim, or is a Job that is still running. */
+    /**
+     * The child is pruned although it may hold data, as a claim or a custom resource may, or is a Job that is still
+     * running.
+     */
     PRUNE,
 
-    /** With {@link #RECREATE}, a claim, volume, Namespace or CRD is replaced too. All that it holds is lost. */
-    DISCARD_DATA
+    /** With {@link #RECREATE}, a child is replaced although it may hold data. All that it holds is lost. */
+    DISCARD_DATA,
+
+    /**
+     * A claim, volume, snapshot, Namespace or CRD is deleted with its primary. Without this, {@link #PRUNE} or
+     * {@link #DISCARD_DATA}, it stays, and a primary of the same name takes it back.
+     */
+    CASCADE
 }

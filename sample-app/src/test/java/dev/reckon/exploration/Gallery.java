@@ -116,6 +116,7 @@ final class Gallery {
                                             .addAccessModesItem("ReadWriteOnce")
                                             .resources(new V1VolumeResourceRequirements()
                                                     .putRequestsItem("storage", new Quantity("1Gi")))));
+            pass.prune();
         }
     }
 

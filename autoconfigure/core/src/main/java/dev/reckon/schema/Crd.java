@@ -14,6 +14,12 @@ public @interface Crd {
     /** Whether the kind's CRD comes from elsewhere, such as another operator, so that none is generated. */
     boolean external() default false;
 
+    /**
+     * Whether the status of an {@link #external} kind has conditions. If it has none, a child of the kind does not wait
+     * for {@code Ready}.
+     */
+    boolean conditions() default true;
+
     /** Whether objects are stored at this class's version. Of several versions of a kind, exactly one says so. */
     boolean storage() default false;
 

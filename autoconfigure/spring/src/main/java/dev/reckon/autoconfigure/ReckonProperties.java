@@ -89,7 +89,7 @@ record ReckonProperties(
      * @param maxConcurrent Resources whose Pods may be restarting at once for a reason other than their own edit. 0 is
      *     no limit.
      */
-    record Restarts(@DefaultValue("5") int maxConcurrent) {}
+    record Restarts(@DefaultValue(Settings.MAX_RESTARTS) int maxConcurrent) {}
 
     /**
      * Leader election.

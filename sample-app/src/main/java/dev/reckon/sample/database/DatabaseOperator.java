@@ -1,5 +1,6 @@
 package dev.reckon.sample.database;
 
+import dev.reckon.ChildOption;
 import dev.reckon.Operator;
 import dev.reckon.Pass;
 import dev.reckon.Reconciler;
@@ -34,8 +35,9 @@ class DatabaseOperator implements Reconciler<Database> {
             pass.apply(db.name() + "-config", new V1ConfigMap().data(config));
         }
         pass.apply(db.name(), Manifests.service(db));
-        var volume = pass.apply(db.namespace() + "-" + db.name() + "-data", Manifests.volume(db));
-        var claim = pass.after(volume).apply(db.name() + "-data", Manifests.claim(db, volume.name()));
+        var data = pass.with(ChildOption.CASCADE);
+        var volume = data.apply(db.namespace() + "-" + db.name() + "-data", Manifests.volume(db));
+        var claim = data.after(volume).apply(db.name() + "-data", Manifests.claim(db, volume.name()));
         pass.after(claim, secret).apply(db.name(), Manifests.statefulSet(db, image, claim.name(), secret.name()));
         pass.prune();
     }

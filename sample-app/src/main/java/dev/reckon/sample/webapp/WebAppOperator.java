@@ -1,5 +1,6 @@
 package dev.reckon.sample.webapp;
 
+import dev.reckon.ChildOption;
 import dev.reckon.Operator;
 import dev.reckon.Overlay;
 import dev.reckon.Pass;
@@ -28,7 +29,7 @@ class WebAppOperator implements Reconciler<WebApp> {
         pass.after(migration).restartingOn(secret).apply(app.name(), deployment);
         pass.apply(Manifests.service(app));
         if (spec.monitoring() && pass.serves(ServiceMonitor.class)) {
-            pass.apply(Manifests.serviceMonitor(app));
+            pass.with(ChildOption.PRUNE).apply(Manifests.serviceMonitor(app));
         }
         pass.prune();
     }

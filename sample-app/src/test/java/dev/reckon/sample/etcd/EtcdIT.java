@@ -118,8 +118,14 @@ class EtcdIT {
             edit("{version: v3.5.2}");
             ready();
 
+            String started = kube.get("pods", "e-0").text("metadata.resourceVersion");
             nodes.crash("e-0");
-            awaitMessage("e-0");
+            // It can be back before the cluster's condition is looked at.
+            kube.await(
+                    "pods",
+                    "e-0",
+                    pod -> !pod.text("metadata.resourceVersion").equals(started)
+                            && pod.condition("Ready").text("status").equals("True"));
             ready();
             String broken =
                     kube.patchStatus("pods", "e-1", "{status: {phase: Failed}}").uid();

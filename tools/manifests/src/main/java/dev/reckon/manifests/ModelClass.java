@@ -60,6 +60,11 @@ final class ModelClass {
                         .build())
                 .addAnnotation(AnnotationSpec.builder(Crd.class)
                         .addMember("external", "true")
+                        .addMember(
+                                "conditions",
+                                "$L",
+                                !schema.at("/properties/status/properties/conditions")
+                                        .isMissingNode())
                         .build());
         if (ModelRecords.isOpen(schema) || !schema.has("properties") || !isObject("spec") || !isObject("status")) {
             type.superclass(Untyped.class);

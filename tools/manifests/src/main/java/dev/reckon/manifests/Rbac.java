@@ -1,6 +1,7 @@
 package dev.reckon.manifests;
 
 import dev.reckon.Untyped;
+import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.KindId.KindInfo;
 import dev.reckon.internal.model.Marks;
@@ -34,6 +35,8 @@ final class Rbac {
 
     private final Account account;
     private final Set<String> crds = new TreeSet<>();
+    // A teardown reads its primary's CRD if it may. That alone is not worth a ClusterRole, since discovery tells too.
+    private final Set<String> primaryCrds = new TreeSet<>();
     private final Map<Resource, Set<String>> verbs = new TreeMap<>(
             Comparator.comparing(Resource::group).thenComparing(Resource::name).thenComparing(Resource::namespaced));
 
@@ -80,6 +83,11 @@ final class Rbac {
     private void allowAll(OperatorSpec operator) {
         KindInfo primary = KindId.info(operator.primary());
         allow(primary, "", List.of("get", "list", "watch", "patch"));
+        if (!primary.id().isBuiltIn()
+                && (operator.cleansUp()
+                        || operator.owns().stream().map(KindId::of).anyMatch(Stake::canHaveData))) {
+            primaryCrds.add(primary.resource());
+        }
         if (Untyped.class.isAssignableFrom(operator.primary())
                 || ReflectionUtils.findField(operator.primary(), "status") != null) {
             allow(primary, "/status", List.of("patch"));
@@ -134,9 +142,13 @@ final class Rbac {
         });
         ArrayNode rules = Trees.JSON.createArrayNode();
         alike.forEach((key, resources) -> rules.add(rule(key.getKey(), resources, key.getValue())));
-        if (!crds.isEmpty() && wanted.test(new Resource("", "", false))) {
+        Set<String> readable = new TreeSet<>(crds);
+        if (!rules.isEmpty()) {
+            readable.addAll(primaryCrds);
+        }
+        if (!readable.isEmpty() && wanted.test(new Resource("", "", false))) {
             ObjectNode byName = rule("apiextensions.k8s.io", List.of("customresourcedefinitions"), List.of("get"));
-            crds.forEach(byName.putArray("resourceNames")::add);
+            readable.forEach(byName.putArray("resourceNames")::add);
             rules.add(byName);
         }
         return rules;
@@ -174,7 +186,7 @@ final class Rbac {
 
     // Whether a reconciler remembers anything shows only when it runs. It uses this only if it does.
     private static ObjectNode recordKey() {
-        ObjectNode key = rule("", List.of("secrets"), List.of("create", "get", "patch"));
+        ObjectNode key = rule("", List.of("secrets"), List.of("create", "get", "list", "patch", "watch"));
         key.putArray("resourceNames").add(Marks.RECORD_KEY);
         return key;
     }

@@ -38,7 +38,9 @@ final class FixedTransport implements ApiTransport {
 
     @Override
     public Span send(Call call) {
-        if (call.intent() != null) {
+        if (call.path().endsWith("/selfsubjectaccessreviews")) {
+            return Span.of("{\"status\":{\"allowed\":true}}".getBytes(UTF_8));
+        } else if (call.intent() != null) {
             // That leaves the dry run which asks about the namespace.
             String causes = terminating ? "{\"details\":{\"causes\":[{\"reason\":\"NamespaceTerminating\"}]}}" : "{}";
             throw ApiFailure.refused(call, terminating ? 403 : 422, null, causes.getBytes(UTF_8));

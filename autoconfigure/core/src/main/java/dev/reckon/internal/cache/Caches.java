@@ -122,6 +122,15 @@ public final class Caches {
         }
     }
 
+    /** Makes a feed show one more name, whatever its selector says, and returns what undoes that. */
+    public synchronized Runnable extend(Feed feed, Ref name) {
+        Informer informer = feed.add(new Scope(name.namespace(), LabelSelector.ALL, name.name()), true);
+        if (running) {
+            informer.start();
+        }
+        return () -> feed.remove(informer);
+    }
+
     public synchronized void start() {
         if (!running) {
             running = true;
@@ -135,7 +144,7 @@ public final class Caches {
     }
 
     /** Returns the scopes that together make up the application's part of a kind. */
-    private List<Scope> scopes(KindId kind, Selection selection) {
+    public List<Scope> scopes(KindId kind, Selection selection) {
         return namespaces.of(kind).stream()
                 .map(namespace -> new Scope(namespace, selection, ""))
                 .toList();
@@ -308,11 +317,7 @@ public final class Caches {
                 .anyMatch(spec -> spec.primaryKind().equals(feed.key.kind()));
         leaving.entrySet().stream()
                 .sorted(Comparator.comparing(each -> !ofPrimaries.test(each.getValue())))
-                .forEach(each -> {
-                    each.getValue().informers.remove(each.getKey());
-                    each.getKey().stop();
-                    each.getKey().withdraw();
-                });
+                .forEach(each -> each.getValue().remove(each.getKey()));
     }
 
     private List<Feed> divided() {

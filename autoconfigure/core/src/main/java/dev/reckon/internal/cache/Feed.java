@@ -94,8 +94,15 @@ public final class Feed {
         if (keepsDepartures) {
             stores.keepDepartures(informer.store);
         }
-        informers.add(informer);
+        // The first that covers a name answers for it.
+        informers.add(scope.name().isEmpty() ? informers.size() : 0, informer);
         return informer;
+    }
+
+    void remove(Informer informer) {
+        informers.remove(informer);
+        informer.stop();
+        informer.withdraw();
     }
 
     /** Returns the server's word that it does not serve the kind, if it has given it. */

@@ -10,16 +10,21 @@ import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.support.Clocks;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Asks the server how it serves a kind, since a class cannot know its plural or whether it has a status subresource.
  */
 public final class Discovery {
+    private static final Pattern API_VERSION = Pattern.compile("([a-z0-9][a-z0-9.-]*/)?[a-z0-9]+");
     private static final long RECENT = Duration.ofSeconds(1).toNanos();
 
     /** What the server last said of one API version. Whoever asks meanwhile waits for that answer. */
@@ -94,8 +99,7 @@ public final class Discovery {
                 .asList()
                 .stream()
                 .map(version -> new KindId(kind.group(), Trees.text(version, "version"), kind.name()))
-                .filter(other -> served(other, clocks.nanos() - RECENT, true).values().stream()
-                        .anyMatch(each -> Trees.text(each, "kind").equals(kind.name())))
+                .filter(other -> resourceOf(other).isPresent())
                 .toList();
     }
 
@@ -107,6 +111,58 @@ public final class Discovery {
     /** Asks again, as a CRD may have been replaced. */
     public Resource refresh(KindId kind) {
         return find(kind.whole(), served(kind, clocks.nanos(), false));
+    }
+
+    /** Asks whether objects of a kind can be created now. */
+    public boolean allowsCreation(KindId kind) {
+        return served(kind, clocks.nanos(), false).values().stream()
+                .anyMatch(
+                        each -> isFor(each, kind) && Trees.texts(each, "verbs").contains("create"));
+    }
+
+    /**
+     * Looks up a kind for which the application has no class, so that its objects can be read.
+     *
+     * @param apiVersion as someone has written it into an annotation, so it may be anything
+     * @return the kind in a version in which it is served, or null if there is none
+     */
+    public @Nullable KindId lookUp(String apiVersion, String name) {
+        if (!API_VERSION.matcher(apiVersion).matches()) {
+            return null;
+        }
+        KindId named = KindId.parse(apiVersion, name);
+        List<KindId> versions = new ArrayList<>(List.of(named));
+        try {
+            if (resourceOf(named).isEmpty() && !named.group().isEmpty()) {
+                versions = versionsOf(named);
+            }
+        } catch (ApiFailure failure) {
+            if (failure.code() != 404) {
+                throw failure;
+            }
+        }
+        for (KindId kind : versions) {
+            Optional<JsonObject> found = resourceOf(kind);
+            if (found.isPresent()) {
+                declare(new KindId.KindInfo(
+                        kind,
+                        Trees.text(found.get(), "name"),
+                        Trees.text(found.get(), "namespaced").equals("true")));
+                return kind;
+            }
+        }
+        return null;
+    }
+
+    private Optional<JsonObject> resourceOf(KindId kind) {
+        return served(kind, clocks.nanos() - RECENT, true).values().stream()
+                .filter(each -> isFor(each, kind))
+                .findFirst();
+    }
+
+    private static boolean isFor(JsonObject resource, KindId kind) {
+        return Trees.text(resource, "kind").equals(kind.name())
+                && !Trees.text(resource, "name").contains("/");
     }
 
     /** Asks, unless someone has since a time, or any answer that has the kind will do. */
@@ -145,7 +201,7 @@ public final class Discovery {
     private Resource find(KindId kind, Map<String, JsonObject> served) {
         for (Map.Entry<String, JsonObject> each : served.entrySet()) {
             String plural = each.getKey();
-            if (!plural.contains("/") && Trees.text(each.getValue(), "kind").equals(kind.name())) {
+            if (isFor(each.getValue(), kind)) {
                 boolean namespaced = Trees.text(each.getValue(), "namespaced").equals("true");
                 if (namespaced != isNamespaced(kind)) {
                     throw new ApiFailure(

@@ -13,13 +13,22 @@ public record Resource(
     public static final Resource EVENTS =
             new Resource(new KindId("", "v1", "Event"), "events", true, false, false, true);
 
+    public static final Resource SECRETS = new Resource(KindId.SECRET, "secrets", true, false, false, true);
+    public static final Resource CRDS = new Resource(
+            new KindId("apiextensions.k8s.io", "v1", "CustomResourceDefinition"),
+            "customresourcedefinitions",
+            false,
+            true,
+            false,
+            true);
+
     /** The name that RBAC and kubectl use, such as {@code pages.samples.reckon.dev}. */
     public String fullName() {
         return kind.group().isEmpty() ? plural : plural + "." + kind.group();
     }
 
     /** Returns the same resource, to be read as another form of its kind. */
-    Resource of(KindId form) {
+    public Resource of(KindId form) {
         return new Resource(form, plural, namespaced, hasStatus, scales, watchable);
     }
 

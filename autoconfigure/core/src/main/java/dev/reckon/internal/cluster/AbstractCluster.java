@@ -6,6 +6,7 @@ import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.codec.MergePatch;
+import dev.reckon.internal.decide.Means;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
 import io.kubernetes.client.common.KubernetesObject;
@@ -119,7 +120,7 @@ public abstract class AbstractCluster implements Cluster {
     public void delete(KubernetesObject object) {
         KindId kind = writable(object);
         write(edits -> {
-            edits.delete(kind, locate(kind, Ref.of(object)), object);
+            edits.delete(kind, locate(kind, Ref.of(object)), object, Means.DELETE, any -> false);
             return object;
         });
     }

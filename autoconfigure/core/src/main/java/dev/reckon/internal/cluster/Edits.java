@@ -6,6 +6,7 @@ import dev.reckon.Ref;
 import dev.reckon.internal.cluster.WriteResult.Verb;
 import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.decide.Gate;
 import dev.reckon.internal.decide.Means;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The writes of {@link Cluster}, on users' classes. */
@@ -81,7 +83,8 @@ public final class Edits {
             StoredObject known = cached.getAndSet(null);
             StoredObject base = known != null ? known : live(kind, ref, object);
             if (base == null) {
-                throw new Superseded(404, "Cannot update " + kind.describe(ref) + ": it no longer exists.");
+                throw new Superseded(
+                        404, "Cannot update " + kind.describe(ref) + ": it no longer exists.", uid(object) != null);
             }
             redactor.note(base);
             Draft<T> draft = new Draft<>(base, classOf(object));
@@ -111,18 +114,15 @@ public final class Edits {
         });
     }
 
-    public void delete(KindId kind, Ref ref, KubernetesObject object) {
-        delete(kind, ref, object, Means.DELETE);
-    }
-
-    public void delete(KindId kind, Ref ref, KubernetesObject object, Means means) {
+    /** @param isChild tells the children of the pass that deletes, if one does */
+    public void delete(KindId kind, Ref ref, KubernetesObject object, Means means, Predicate<StoredObject> isChild) {
         StoredObject base = cached(kind, ref, object);
         // With no UID, the caller means whichever object has the name now, and the cache may know an older one.
         base = base != null && uid(object) != null ? base : live(kind, ref, object);
         if (base != null && base.isDeleting()) {
             writer.skip(Verb.DELETE, base);
         } else if (base != null) {
-            writer.delete(base, means, false);
+            writer.delete(Gate.onRequest(base, means, isChild.test(base)), false);
         }
     }
 

@@ -11,6 +11,7 @@ import dev.reckon.internal.client.Call;
 import dev.reckon.internal.client.Discovery;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.client.HttpTransport;
+import dev.reckon.internal.client.Permissions;
 import dev.reckon.internal.client.RequestListener;
 import dev.reckon.internal.client.Resource;
 import dev.reckon.internal.codec.Trees;
@@ -22,6 +23,7 @@ import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.support.Threads;
 import io.kubernetes.client.openapi.ApiClient;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** One cluster: how it is reached, what it serves, what is cached of it, and how well it answers. */
@@ -32,7 +34,8 @@ public record KubeCluster(
         Caches caches,
         Clocks clocks,
         ObjectWriter.Factory writers,
-        SharedRefusals refusals) {
+        SharedRefusals refusals,
+        Permissions permissions) {
     /** Sends nothing until the caches are started. */
     public static KubeCluster connect(
             ApiClient client,
@@ -73,7 +76,8 @@ public record KubeCluster(
                 new Caches(transport, discovery, settings, clocks, threads, health, watches),
                 clocks,
                 writers,
-                new SharedRefusals(clocks));
+                new SharedRefusals(clocks),
+                new Permissions(transport));
     }
 
     /**
@@ -106,6 +110,25 @@ public record KubeCluster(
             }
             throw failure;
         }
+    }
+
+    /**
+     * Returns whether the CRD of a kind is being deleted. An operator that may not read the CRD goes by discovery,
+     * which drops the verb {@code create} a moment later.
+     *
+     * @param momentHasPassed whether a deletion that began with the CRD's would show there by now
+     * @return nothing if it is too early to tell
+     */
+    public Optional<Boolean> isBeingDeleted(KindId kind, boolean momentHasPassed) {
+        Ref crd = new Ref("", discovery.name(kind));
+        if (kind.isBuiltIn()) {
+            return Optional.of(false);
+        } else if (!permissions.allow("get", Resource.CRDS, crd)) {
+            return momentHasPassed ? Optional.of(!discovery.allowsCreation(kind)) : Optional.empty();
+        }
+        StoredObject definition =
+                transport.get(Resource.CRDS.of(Resource.CRDS.kind().metadataOnly()), crd);
+        return Optional.of(definition != null && definition.isDeleting());
     }
 
     /** Returns whether a patch of the status came to nothing because its CRD now has the subresource. */

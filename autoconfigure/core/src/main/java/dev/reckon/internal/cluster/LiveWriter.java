@@ -12,6 +12,7 @@ import dev.reckon.internal.client.Resource;
 import dev.reckon.internal.cluster.WriteResult.Verb;
 import dev.reckon.internal.codec.Span;
 import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.decide.Gate;
 import dev.reckon.internal.decide.Means;
 import dev.reckon.internal.model.Echoed;
 import dev.reckon.internal.model.FieldPaths;
@@ -154,7 +155,9 @@ final class LiveWriter implements ObjectWriter {
     }
 
     @Override
-    public @Nullable StoredObject delete(StoredObject base, Means means, boolean locked) {
+    public @Nullable StoredObject delete(Gate.Permit permit, boolean locked) {
+        StoredObject base = permit.object();
+        Means means = permit.means();
         JsonObject options = Trees.of("propagationPolicy", means == Means.ORPHAN ? "Orphan" : "Background");
         options.add(
                 "preconditions",

@@ -5,7 +5,7 @@ import dev.reckon.Ref;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.cluster.WriteResult.Verb;
-import dev.reckon.internal.decide.Means;
+import dev.reckon.internal.decide.Gate;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
 import java.util.List;
@@ -59,7 +59,7 @@ public interface ObjectWriter {
      * @return its state while it terminates, or null if it is gone
      */
     @Nullable
-    StoredObject delete(StoredObject base, Means means, boolean locked);
+    StoredObject delete(Gate.Permit permit, boolean locked);
 
     /** Reports a write that was not needed. */
     void skip(Verb verb, StoredObject state);

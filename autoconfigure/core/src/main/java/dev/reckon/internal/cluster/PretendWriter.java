@@ -8,7 +8,7 @@ import dev.reckon.internal.client.MemoryCluster;
 import dev.reckon.internal.cluster.WriteResult.Verb;
 import dev.reckon.internal.codec.MergePatch;
 import dev.reckon.internal.codec.Trees;
-import dev.reckon.internal.decide.Means;
+import dev.reckon.internal.decide.Gate;
 import dev.reckon.internal.model.FieldPaths;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
@@ -72,7 +72,8 @@ public final class PretendWriter implements ObjectWriter {
     }
 
     @Override
-    public @Nullable StoredObject delete(StoredObject base, Means means, boolean locked) {
+    public @Nullable StoredObject delete(Gate.Permit permit, boolean locked) {
+        StoredObject base = permit.object();
         objects.delete(base.kind(), base.ref());
         listener.accept(
                 new WriteResult(Verb.DELETE, base.kind(), base.ref(), Write.Outcome.CHANGED, base, null, List::of));

@@ -6,11 +6,19 @@ import dev.reckon.ClusterException;
 public final class Superseded extends ClusterException {
     private static final long serialVersionUID = 1L;
 
+    private final boolean certain;
+
     public Superseded(String message) {
-        this(409, message);
+        this(409, message, true);
     }
 
-    Superseded(int code, String message) {
+    Superseded(int code, String message, boolean certain) {
         super(code, message);
+        this.certain = certain;
+    }
+
+    /** Returns false if the reconciler has written to an object that it never read, and that may never have existed. */
+    public boolean isCertain() {
+        return certain;
     }
 }

@@ -14,6 +14,8 @@ import java.io.StringReader;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -71,6 +73,13 @@ public final class Trees {
 
     public static String text(@Nullable JsonElement root, String... path) {
         return at(root, path) instanceof JsonPrimitive value ? value.getAsString() : "";
+    }
+
+    /** Returns the texts in a list. */
+    public static Set<String> texts(@Nullable JsonElement root, String... path) {
+        Set<String> texts = new TreeSet<>();
+        array(root, path).forEach(each -> texts.add(text(each)));
+        return texts;
     }
 
     public static long number(@Nullable JsonElement root, long otherwise, String... path) {

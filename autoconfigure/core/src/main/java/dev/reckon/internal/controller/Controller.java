@@ -38,12 +38,9 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One reconciler at work: its feeds, its dispatcher and its workers. */
 public final class Controller {
-    private static final Logger LOG = LoggerFactory.getLogger(Controller.class);
 
     private final OperatorSpec spec;
     private final Settings settings;
@@ -53,6 +50,7 @@ public final class Controller {
     private final Dispatcher dispatcher;
     private final MappedEvents mapped;
     private final Threads threads;
+    private final Strays strays;
     private @Nullable Workers workers;
     // The reconciler, if it overrides handles and this replica can be a standby. A standby runs no passes, so it has
     // to ask handles itself.
@@ -90,6 +88,7 @@ public final class Controller {
                 leadership,
                 new ResourceStates(Marks.manager(spec.name()), ownWrites, listeners));
         this.threads = threads;
+        this.strays = new Strays(feeds, cluster.caches(), threads);
         this.mapped = new MappedEvents(feeds, dispatcher, threads);
         feeds.primary().listen(this::onPrimary);
         cluster.health().onRecovery(dispatcher::retryNow);
@@ -138,13 +137,16 @@ public final class Controller {
         if (dispatcher.term() != term && feeds.areReady(Feed::catchUp)) {
             planResync();
             dispatcher.enter(term);
+            strays.search();
         }
         if (dispatcher.term() != 0 && cluster.clocks().timerNanos() >= nextResync) {
             planResync();
             dispatcher.resync();
+            strays.search();
         }
         requireNonNull(workers).timeOutOverduePasses();
         dispatcher.tick();
+        strays.tick(dispatcher.term() != 0);
     }
 
     public boolean enqueue(Ref ref, String reason) {
@@ -236,27 +238,12 @@ public final class Controller {
 
     private void onPrimary(Change change, Feed.Origin origin) {
         if (change.after() == null) {
-            warnIfFinalizerIsStranded(change.latest());
+            strays.departed(change.latest());
         }
         dispatcher.onPrimary(change, origin);
         TypedReconciler<?> reconciler = sharing;
         if (reconciler != null && dispatcher.term() == 0) {
             mapped.ask(change.latest().ref(), reconciler);
-        }
-    }
-
-    private void warnIfFinalizerIsStranded(StoredObject departed) {
-        String finalizer = Marks.finalizer(spec.name());
-        if (dispatcher.term() != 0
-                && feeds.isSelective()
-                && !feeds.shard().isOneOfSeveral()
-                && !departed.isDeleting()
-                && departed.finalizers().contains(finalizer)) {
-            LOG.warn(
-                    "{} no longer matches the selector of reconciler {}. If it still exists, restore its labels or remove the finalizer {}, or its deletion will hang.",
-                    departed,
-                    spec.name(),
-                    finalizer);
         }
     }
 

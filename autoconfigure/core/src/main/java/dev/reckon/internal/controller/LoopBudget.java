@@ -97,6 +97,16 @@ final class LoopBudget {
     }
 
     /**
+     * Returns whether someone sets a mark on the primary that a pass has taken off, and too late for that to be a
+     * rival's answer.
+     */
+    boolean isRequest(Change change, long now) {
+        return now - wroteAt > REACTION_TIME
+                && change.latest().key().equals(primary)
+                && rewrites.isBackIn(change.latest());
+    }
+
+    /**
      * Notes a change that calls for a pass, and returns the earliest time at which that pass may run.
      *
      * @param author null if it is not this application's

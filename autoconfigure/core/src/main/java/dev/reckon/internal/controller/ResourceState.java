@@ -186,7 +186,7 @@ final class ResourceState {
      */
     long admit(Change change, boolean edit, long now) {
         OwnWrites.Author author = ownWrites.authorOf(change);
-        if (author == null && edit) {
+        if (author == null && (edit || (loops != null && loops.isRequest(change, now)))) {
             stopWatching();
             return now;
         }

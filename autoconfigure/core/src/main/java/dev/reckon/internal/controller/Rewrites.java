@@ -46,6 +46,15 @@ final class Rewrites {
         return values.containsKey(field);
     }
 
+    /** Returns whether a state of an object has something in its metadata that a pass has removed from there. */
+    boolean isBackIn(StoredObject object) {
+        return values.entrySet().stream()
+                .anyMatch(each -> each.getValue() == 0
+                        && each.getKey().object().equals(object.key())
+                        && each.getKey().path().get(0).equals("metadata")
+                        && object.digestAt(each.getKey().path()) != 0);
+    }
+
     /** Returns whether the last pass that wrote anything wrote to an object. */
     boolean wroteLast(ObjectKey object) {
         return last.stream().anyMatch(field -> field.object().equals(object));

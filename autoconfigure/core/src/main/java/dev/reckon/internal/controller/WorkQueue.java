@@ -69,11 +69,17 @@ public final class WorkQueue<K, C> {
     private final FairLine<Item> backlog;
     private final NavigableSet<Item> alarms =
             new TreeSet<>(Comparator.<Item>comparingLong(item -> item.alarmAt).thenComparingLong(item -> item.number));
+    private final Function<C, Object> sortOf;
     private long items;
     private long turns;
 
-    /** Keys of different groups take turns. */
-    public WorkQueue(Function<K, Object> groupOf) {
+    /**
+     * Keys of different groups take turns.
+     *
+     * @param sortOf the first cause of each sort is kept however many there are, since the work may depend on it
+     */
+    public WorkQueue(Function<K, Object> groupOf, Function<C, Object> sortOf) {
+        this.sortOf = sortOf;
         fresh = new FairLine<>(item -> groupOf.apply(item.key));
         backlog = new FairLine<>(item -> groupOf.apply(item.key));
     }
@@ -188,7 +194,8 @@ public final class WorkQueue<K, C> {
     }
 
     private void note(Item item, C cause, Priority priority) {
-        if (item.causes.size() == MOST_CAUSES) {
+        if (item.causes.size() >= MOST_CAUSES
+                && item.causes.stream().map(sortOf).anyMatch(sortOf.apply(cause)::equals)) {
             item.more++;
         } else if (!item.causes.contains(cause)) {
             item.causes.add(cause);

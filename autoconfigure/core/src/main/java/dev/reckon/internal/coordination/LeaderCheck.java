@@ -2,20 +2,15 @@ package dev.reckon.internal.coordination;
 
 import com.google.gson.JsonObject;
 import dev.reckon.Ref;
-import dev.reckon.internal.client.Call;
-import dev.reckon.internal.client.Resource;
 import dev.reckon.internal.client.Scope;
 import dev.reckon.internal.cluster.KubeCluster;
-import dev.reckon.internal.codec.Span;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.decide.LeaseScope;
 import dev.reckon.internal.decide.Migration;
-import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.InvalidSetupException;
 import dev.reckon.internal.spec.Settings;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -28,14 +23,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class LeaderCheck {
     private static final Logger LOG = LoggerFactory.getLogger(LeaderCheck.class);
-    private static final Resource REVIEWS = new Resource(
-            new KindId("authorization.k8s.io", "v1", "SelfSubjectAccessReview"),
-            "selfsubjectaccessreviews",
-            false,
-            false,
-            false,
-            false);
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private final Settings.Workstation workstation;
     private final boolean competes;
@@ -66,38 +53,18 @@ public final class LeaderCheck {
         }
     }
 
-    /** The rights are asked for first, since a denied request would show in the cluster's audit log at each start. */
     private List<StoredObject> leases() {
         Ref own = workstation.lease();
-        if (isAllowed("list", "")) {
+        if (cluster.permissions().allow("list", Elector.LEASES, new Ref("", ""))) {
             return cluster.transport()
                     .list(Elector.LEASES, new Scope("", LabelSelector.ALL, ""))
                     .items();
-        } else if (isAllowed("get", own.namespace())) {
+        } else if (cluster.permissions().allow("get", Elector.LEASES, own)) {
             return Stream.ofNullable(cluster.transport().get(Elector.LEASES, own))
                     .toList();
         }
         LOG.info("This account may not read Leases, so an installed leader would go unnoticed.");
         return List.of();
-    }
-
-    private boolean isAllowed(String verb, String namespace) {
-        JsonObject review = Trees.holding(
-                "spec",
-                Trees.holding(
-                        "resourceAttributes",
-                        Trees.of(
-                                "group",
-                                Elector.LEASES.kind().group(),
-                                "resource",
-                                "leases",
-                                "verb",
-                                verb,
-                                "namespace",
-                                namespace)));
-        Call call = Call.create(REVIEWS, new Ref("", ""), review).optional().within(PATIENCE);
-        return Trees.text(cluster.transport().send(call, Span::tree), "status", "allowed")
-                .equals("true");
     }
 
     /** This goes by the wall clock, unlike an election, because a start cannot wait to see whether it is renewed. */

@@ -29,7 +29,8 @@ public final class ChildMarks {
             Marks.OWNER_API_VERSION,
             Marks.AFTER,
             Marks.WAS_AFTER,
-            Marks.ALWAYS_PRUNE);
+            Marks.ALWAYS_PRUNE,
+            Marks.CASCADE);
 
     private final Ownership ownership;
     private final StoredObject owner;
@@ -146,6 +147,7 @@ public final class ChildMarks {
             }
         };
         put.accept(Marks.ALWAYS_PRUNE, placement.alwaysPrune() ? "true" : "");
+        put.accept(Marks.CASCADE, placement.cascade() ? "true" : "");
         // A child with an order always has a list of needs, if only an empty one.
         if (placement.order() > 0 && (needs != null || !stored.containsKey(Marks.AFTER))) {
             annotations.addProperty(Marks.AFTER, "");

@@ -15,16 +15,15 @@ public final class ChildRules {
     private static final String FOREIGN = "does not belong to this resource";
     private static final Duration UNWATCHED = Duration.ofSeconds(1);
 
-    private final Gate gate;
     private final Ownership ownership;
     private final ChildMarks marks;
     private final Ref primary;
     private final boolean staged;
 
     /** @param staged whether restarts have to take their turns, as the primary's owner has not asked for them */
-    public ChildRules(Gate gate, Ownership ownership, ChildMarks marks, boolean staged) {
+    public ChildRules(Ownership ownership, ChildMarks marks, boolean staged) {
         this.staged = staged;
-        this.gate = gate;
+
         this.ownership = ownership;
         this.marks = marks;
         this.primary = ownership.owner().ref();
@@ -67,6 +66,10 @@ public final class ChildRules {
         Placement placement = child.placement();
         if (child.mode().isNeverUpdated()) {
             return afterMending(state, placement, null, found, new Decision.Hold(Why.IN_ORDER.of()));
+        } else if (child.regrants() && !placement.retain()) {
+            // A role cannot be changed, and the old one is withdrawn even if the new one cannot be granted yet.
+            Decision judged = Gate.judge(new Existing(state, placement), Gate.Motive.REGRANTED.of());
+            return found.ifPrimaryIsCurrent(() -> judged);
         }
         ObjectKey unmet = firstUnmetNeed(child, state);
         ObjectKey awaited = unmet == null && !child.isBuildable() ? child.firstUnreadyNeed() : unmet;
@@ -119,15 +122,15 @@ public final class ChildRules {
             if (answer != Question.Answer.YES) {
                 return refuse(refusal);
             }
-            Gate.Request request = new Gate.Request(
+            // RETAIN may be new in this declaration. The server refused the apply, so the stored child does not show it
+            // yet.
+            Existing existing =
+                    Placement.storedOn(state).retain() ? new Existing(state) : new Existing(state, child.placement());
+            Decision judged = Gate.judge(
+                    existing,
                     Gate.Motive.RECREATED.of(update.explanation()),
                     child.has(ChildOption.DISCARD_DATA),
-                    update.canKeepPods(),
-                    null);
-            // RETAIN may be new in this declaration. The server refused the apply, so the stored child does not show
-            // it yet.
-            Existing existing = Existing.of(state, primary);
-            Decision judged = gate.judge(child.placement().retain() ? existing.retained() : existing, request);
+                    update.canKeepPods());
             ObjectKey unready = child.firstUnreadyNeed();
             if (judged instanceof Decision.Hold) {
                 return new Decision.Refuse(
@@ -136,9 +139,8 @@ public final class ChildRules {
                 // A need is not ready, so the replacement could not be created after the deletion.
                 return new Decision.Hold(Why.REPLACEMENT_HELD.of(unready));
             }
-            // The primary may just have been deleted with --cascade=orphan. A child with no owner reference would not
-            // show that, so ask the server before deleting it.
-            return state.hasController() ? judged : found.ifPrimaryIsAlive(() -> judged);
+            // The primary may just have been edited again, or deleted with --cascade=orphan.
+            return found.ifPrimaryIsCurrent(() -> judged);
         });
     }
 
@@ -151,8 +153,7 @@ public final class ChildRules {
         if (ownership.wasReplaced(holder) && !found.hadAnotherOwner()) {
             return found.ifPrimaryIsAlive(() -> new Decision.Adopt(Why.RESTORED.of()));
         } else if (ownership.isLeftBehind(holder)) {
-            Decision judged = gate.judge(
-                    Existing.of(holder, primary), new Gate.Request(Gate.Motive.LEFT_BEHIND.of(), false, false, null));
+            Decision judged = Gate.judge(new Existing(holder), Gate.Motive.LEFT_BEHIND.of());
             return judged instanceof Decision.Hold
                     ? nameTaken(
                             "belongs to a deleted resource of the same name. It is left to the garbage collector, because "

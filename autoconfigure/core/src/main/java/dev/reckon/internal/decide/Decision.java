@@ -26,11 +26,8 @@ public sealed interface Decision {
     /** Nothing is to be done to it now. */
     record Hold(Reason reason) implements Decision {}
 
-    /** It is to go, and then to be created from its declaration. Only the {@link Gate} decides that. */
-    record Replace(Means means, Reason reason) implements Decision {}
-
-    /** It is to go. Only the {@link Gate} decides that. */
-    record Remove(Means means, Reason reason) implements Decision {}
+    /** It is to go. If it is declared, it is then created anew. */
+    record Remove(Gate.Permit permit, Reason reason) implements Decision {}
 
     /**
      * It cannot be brought to its declaration.

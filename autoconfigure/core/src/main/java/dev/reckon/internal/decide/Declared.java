@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param existing null if it does not exist
  * @param held whether it exists, and may differ from its declaration until a need is ready
- * @param successor whether it was created by a pass that left out another child of its kind
+ * @param successor whether it was created by a pass that left out another child
  */
 public record Declared(
         ObjectKey key, Standing standing, @Nullable Existing existing, boolean held, boolean successor) {

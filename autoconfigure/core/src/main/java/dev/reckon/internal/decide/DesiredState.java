@@ -10,6 +10,7 @@ import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import io.kubernetes.client.custom.Quantity;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The fields that a child should have, with its marks, ready to be applied. */
@@ -86,6 +87,15 @@ public final class DesiredState {
      */
     public boolean isGrown() {
         return grown;
+    }
+
+    /** Returns whether this is a binding whose role is not that of the one which exists. */
+    public boolean regrants(@Nullable StoredObject binding) {
+        return binding != null
+                && Stake.isGrant(binding.kind())
+                && Stream.of("kind", "name")
+                        .anyMatch(field ->
+                                !Trees.text(body, "roleRef", field).equals(Trees.text(binding.tree("roleRef"), field)));
     }
 
     public JsonObject body() {

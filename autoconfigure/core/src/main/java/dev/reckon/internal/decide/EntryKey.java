@@ -10,6 +10,7 @@ import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.Conditions;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SortedMap;
@@ -24,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * @param fields the values that such an item has, by their paths
  */
 public record EntryKey(KindId kind, String list, SortedMap<String, JsonElement> fields) {
+    private static final int MOST_COMBINED = 7;
+
     /** Takes a key as a reconciler gives it, or as it is stored. */
     public static EntryKey of(KindId kind, String list, JsonObject key) {
         SortedMap<String, JsonElement> fields = new TreeMap<>();
@@ -59,15 +62,34 @@ public record EntryKey(KindId kind, String list, SortedMap<String, JsonElement> 
         return Trees.array(object.tree("status"), steps(list));
     }
 
-    public List<JsonElement> oursAmong(JsonArray items) {
-        return items.asList().stream().filter(this::isOurs).toList();
+    /** @param spared the keys of items that are another entry's although they have this key too */
+    public List<JsonElement> oursAmong(JsonArray items, List<EntryKey> spared) {
+        return items.asList().stream().filter(item -> isOurs(item, spared)).toList();
+    }
+
+    /** Returns whether an entry, once it has this key's fields, has another key's too. */
+    public boolean alsoMakes(EntryKey other, JsonObject entry) {
+        return other.matches(complete(entry, List.of(), ""));
+    }
+
+    /** Returns the keys that leave out some of this one's fields, and so match its items too. */
+    public List<EntryKey> broader() {
+        List<String> paths = List.copyOf(fields.keySet());
+        List<EntryKey> keys = new ArrayList<>();
+        for (int chosen = 1; paths.size() <= MOST_COMBINED && chosen < (1 << paths.size()) - 1; chosen++) {
+            SortedMap<String, JsonElement> some = new TreeMap<>(fields);
+            int mask = chosen;
+            some.keySet().removeIf(path -> (mask >> paths.indexOf(path) & 1) == 0);
+            keys.add(new EntryKey(kind, list, some));
+        }
+        return keys;
     }
 
     /** Returns an entry with this key's fields, and with the times of its conditions carried on from the stored one. */
-    public JsonObject complete(JsonObject entry, JsonArray items, String now) {
+    public JsonObject complete(JsonObject entry, List<JsonElement> ours, String now) {
         JsonObject item = entry.deepCopy();
         fields.forEach((path, value) -> put(item, path, value));
-        JsonObject stored = Trees.object(oursAmong(items).stream().findFirst().orElse(null));
+        JsonObject stored = Trees.object(ours.stream().findFirst().orElse(null));
         for (JsonElement condition : Trees.array(item, "conditions")) {
             JsonObject known = Conditions.find(stored, Trees.text(condition, "type"));
             boolean holds = known != null && Trees.text(known, "status").equals(Trees.text(condition, "status"));
@@ -90,7 +112,7 @@ public record EntryKey(KindId kind, String list, SortedMap<String, JsonElement> 
         JsonArray next = new JsonArray();
         JsonObject unplaced = item;
         for (JsonElement each : items) {
-            if (!isOurs(each) || spared.stream().anyMatch(other -> other.isOurs(each))) {
+            if (!isOurs(each, spared)) {
                 next.add(each);
             } else if (unplaced != null) {
                 next.add(unplaced);
@@ -110,7 +132,11 @@ public record EntryKey(KindId kind, String list, SortedMap<String, JsonElement> 
         return patch;
     }
 
-    private boolean isOurs(JsonElement item) {
+    private boolean isOurs(JsonElement item, List<EntryKey> spared) {
+        return matches(item) && spared.stream().noneMatch(other -> other.matches(item));
+    }
+
+    private boolean matches(JsonElement item) {
         return valuesOf(item).equals(values());
     }
 

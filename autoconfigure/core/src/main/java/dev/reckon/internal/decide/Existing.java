@@ -1,91 +1,106 @@
 package dev.reckon.internal.decide;
 
-import com.google.gson.JsonArray;
-import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import com.google.gson.JsonPrimitive;
-import dev.reckon.Ref;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.codec.UnfitObjectException;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 
-/**
- * What the rules for removal know of a child that exists.
- *
- * @param mark its name in the {@link Needs} of other children
- * @param provides what others can live in or mount, as {@code uses} names it; empty for most kinds
- * @param uses the claims, volume, namespace and kind without which it cannot exist, whatever was declared
- * @param referenced whether the garbage collector would delete it with its primary
- */
-public record Existing(
-        ObjectKey key,
-        String mark,
-        Placement placement,
-        Needs needs,
-        Stake stake,
-        String provides,
-        Set<String> uses,
-        String createdAt,
-        boolean referenced,
-        boolean deleting) {
+/** What the rules for removal know of a child that exists. */
+public final class Existing {
+    private final StoredObject state;
+    private final Placement placement;
+    private final JsonObject spec;
+    private final JsonObject status;
+    private final Stake stake;
 
-    public static Existing of(StoredObject child, Ref primary) {
-        ObjectKey key = child.key();
-        JsonObject spec = specOf(child);
-        Set<String> uses =
-                new HashSet<>(List.of("namespace " + key.namespace(), "kind " + key.group() + "/" + key.kind()));
-        String provides = switch (key.group() + "/" + key.kind()) {
-            case "/Namespace" -> "namespace " + key.name();
-            case "/PersistentVolume" -> "volume " + key.name();
-            case "/PersistentVolumeClaim" -> {
-                uses.add("volume " + Trees.text(spec, "volumeName"));
-                yield "claim " + key.ref();
-            }
-            case "apiextensions.k8s.io/CustomResourceDefinition" ->
-                "kind " + Trees.text(spec, "group") + "/" + Trees.text(spec, "names", "kind");
-            default -> {
-                addClaims(spec, key.namespace(), uses);
-                yield "";
-            }
+    public Existing(StoredObject state) {
+        this(state, Placement.storedOn(state));
+    }
+
+    /** Takes the placement from a declaration, which the stored child may not show yet. */
+    Existing(StoredObject state, Placement placement) {
+        this.state = state;
+        this.placement = placement;
+        this.spec = read("spec");
+        this.status = read("status");
+        this.stake = Stake.of(state.kind(), spec, status);
+    }
+
+    public StoredObject state() {
+        return state;
+    }
+
+    public ObjectKey key() {
+        return state.key();
+    }
+
+    public Placement placement() {
+        return placement;
+    }
+
+    public Stake stake() {
+        return stake;
+    }
+
+    /** Returns whether it was declared with {@code once}. The marks of data and of a retained child do not tell. */
+    public boolean isOnce() {
+        return placement.wasDeclared() && !placement.mayPrune() && !placement.retain() && stake != Stake.DATA;
+    }
+
+    public boolean leavesClaims() {
+        return Stake.leavesClaims(state.kind(), spec);
+    }
+
+    /** Returns whether Pods of it run or will run. Any custom resource may have some. */
+    boolean runs() {
+        return switch (stake) {
+            case RUNNING_POD, RUNNING_JOB, MAY_HOLD_DATA -> true;
+            case NOTHING ->
+                spec.has("jobTemplate")
+                        || (Workloads.serves(key()) && !state.kind().is("", "Pod"));
+            case GRANT, DATA -> false;
         };
-        return new Existing(
-                key,
-                Needs.mark(key, primary),
-                Placement.storedOn(child),
-                Needs.storedOn(child),
-                Stake.of(child, spec),
-                provides,
-                uses,
-                child.metadataText("creationTimestamp"),
-                child.hasController(),
-                child.isDeleting());
     }
 
-    Existing retained() {
-        return new Existing(
-                key, mark, placement.retained(), needs, stake, provides, uses, createdAt, referenced, deleting);
+    /** Returns whether it is known to run Pods that serve. */
+    boolean isWorkload() {
+        return runs()
+                && (Workloads.serves(key())
+                        || (!state.kind().isBuiltIn() && Trees.at(spec, "template", "spec", "containers") != null));
     }
 
-    // At any depth, because workloads and custom resources all embed the volumes of a Pod, each in its own place.
-    private static void addClaims(JsonElement part, String namespace, Set<String> uses) {
-        if (part instanceof JsonArray list) {
-            list.forEach(element -> addClaims(element, namespace, uses));
-        } else if (part instanceof JsonObject object) {
-            if (object.get("claimName") instanceof JsonPrimitive name) {
-                uses.add("claim " + new Ref(namespace, name.getAsString()));
-            }
-            object.asMap().values().forEach(member -> addClaims(member, namespace, uses));
-        }
+    boolean hasOldPods() {
+        return Workloads.hasOldPods(status);
+    }
+
+    boolean hasStatus() {
+        return !status.isEmpty();
+    }
+
+    /** Returns what its Pods cannot start without, if it has or had any. */
+    Set<ObjectKey> inputs() {
+        boolean hasPods = runs() || state.kind().is("", "Pod") || state.kind().is("batch", "Job");
+        return hasPods ? Workloads.inputsOf(spec, state.ref().namespace(), false) : Set.of();
+    }
+
+    /** Returns the volume that it is bound to, if it is a claim; else an empty text. */
+    String volume() {
+        return state.kind().is("", "PersistentVolumeClaim") ? Trees.text(spec, "volumeName") : "";
+    }
+
+    /** Returns the {@code group/Kind} that it defines, if it is a CRD; else an empty text. */
+    String definedKind() {
+        return state.kind().is("apiextensions.k8s.io", "CustomResourceDefinition")
+                ? Trees.text(spec, "group") + "/" + Trees.text(spec, "names", "kind")
+                : "";
     }
 
     // An object that someone has nested too deep to be read must not hold up its primary's deletion.
-    private static JsonObject specOf(StoredObject child) {
+    private JsonObject read(String member) {
         try {
-            return child.tree("spec");
+            return state.tree(member);
         } catch (UnfitObjectException e) {
             return new JsonObject();
         }

@@ -101,4 +101,9 @@ public record Found(
     Decision ifPrimaryIsAlive(Supplier<Decision> then) {
         return given(Question.PRIMARY_IS_ALIVE, alive -> then.get());
     }
+
+    /** As {@link #ifPrimaryIsAlive}, and its spec must still be the one that the pass works from. */
+    Decision ifPrimaryIsCurrent(Supplier<Decision> then) {
+        return given(Question.PRIMARY_IS_CURRENT, current -> then.get());
+    }
 }

@@ -10,7 +10,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far a Job had got when it was last seen. It is kept with the primary, since a Job that has expired is gone.
+ * How far a Job had got when it was last seen. It is kept with the primary, since a Job can expire or be tidied away.
  *
  * @param digest of its declaration; empty if that is not known
  * @param once when it was created, if it was declared with {@code runOnce}; else empty
@@ -31,13 +31,11 @@ public record JobRun(State state, String digest, String once, String keptUntil, 
                 stateOf(job), digest, once, Instant.parse(job.metadataText("creationTimestamp")), job.tree("spec"), "");
     }
 
-    /** Returns what to record before a Job is created, or null if its run is not recorded. */
-    public static @Nullable JobRun intended(Mode mode, DesiredState job, Instant now, String since) {
+    /** Returns what to record before a Job is created. */
+    public static JobRun intended(Mode mode, DesiredState job, Instant now, String since) {
         JsonObject spec = Trees.object(job.body(), "spec");
         boolean once = mode == Mode.RUN_ONCE;
-        return once || timeToLive(spec) >= 0
-                ? of(State.RUNNING, once ? "" : job.declared(), once, now.truncatedTo(ChronoUnit.SECONDS), spec, since)
-                : null;
+        return of(State.RUNNING, once ? "" : job.declared(), once, now.truncatedTo(ChronoUnit.SECONDS), spec, since);
     }
 
     private static JobRun of(State state, String digest, boolean once, Instant created, JsonObject spec, String since) {
@@ -47,7 +45,7 @@ public record JobRun(State state, String digest, String once, String keptUntil, 
                 once ? created.toString() : "",
                 once || state != State.RUNNING
                         ? ""
-                        : created.plusSeconds(timeToLive(spec)).toString(),
+                        : created.plusSeconds(Math.max(0, timeToLive(spec))).toString(),
                 since);
     }
 
@@ -66,7 +64,7 @@ public record JobRun(State state, String digest, String once, String keptUntil, 
     }
 
     /** Returns a negative number if a Job with this spec does not expire. */
-    public static long timeToLive(JsonObject spec) {
+    private static long timeToLive(JsonObject spec) {
         return Trees.number(spec, -1, "ttlSecondsAfterFinished");
     }
 
@@ -107,6 +105,11 @@ public record JobRun(State state, String digest, String once, String keptUntil, 
         return !once.isEmpty();
     }
 
+    /** Returns whether a Job has failed and never expires, so that whoever deletes it asks for another run. */
+    public static boolean mayBeRetried(StoredObject job, Mode mode) {
+        return mode != Mode.RUN_ONCE && stateOf(job) == State.FAILED && timeToLive(job.tree("spec")) < 0;
+    }
+
     /**
      * Returns this run as it ended, for a Job that is gone or going, or null if the Job is to be created anew.
      *
@@ -125,7 +128,9 @@ public record JobRun(State state, String digest, String once, String keptUntil, 
                     && now.truncatedTo(ChronoUnit.SECONDS).toString().compareTo(keptUntil) < 0;
             return deleted ? null : new JobRun(state, known, once, keptUntil, since);
         }
-        return stateOf(last) == State.RUNNING ? null : of(last, known, mode == Mode.RUN_ONCE);
+        return stateOf(last) == State.RUNNING || mayBeRetried(last, mode)
+                ? null
+                : of(last, known, mode == Mode.RUN_ONCE);
     }
 
     /** Returns the decision on a Job whose run is over. The annotation is the one that holds the run. */
@@ -137,7 +142,7 @@ public record JobRun(State state, String digest, String once, String keptUntil, 
         };
     }
 
-    static State stateOf(StoredObject job) {
+    private static State stateOf(StoredObject job) {
         return switch (Readiness.job(job.tree("status")).status()) {
             case READY -> State.COMPLETE;
             case FAILED -> State.FAILED;

@@ -47,8 +47,10 @@ public final class Migration {
                 Marks.SELF, Marks.name(child.ref()),
                 Marks.OWNER, OwnerMark.of(ownership.owner()).stored(),
                 Marks.OWNER_API_VERSION, ownership.owner().kind().apiVersion());
-        // Format 1 did not store the option PRUNE. A child that holds data and is marked as prunable must have had it.
-        if (placement.mayPrune() && Stake.holdsData(child.kind())) {
+        // Format 1 did not store the option PRUNE. Built-in data that is marked as prunable must have had it.
+        if (placement.mayPrune()
+                && Stake.holdsData(child.kind())
+                && child.kind().isBuiltIn()) {
             marks.addProperty(Marks.ALWAYS_PRUNE, "true");
         }
         if (!"0".equals(child.annotations().get(Marks.ORDER))) {

@@ -1,6 +1,8 @@
 package dev.reckon.internal.decide;
 
+import com.google.gson.JsonObject;
 import dev.reckon.Ref;
+import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
@@ -10,14 +12,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The needs of a child, which are the children that it was declared after, as its annotations store them.
  *
  * @param current those that it was last written after; each has been ready once
- * @param former those that it came after before that
+ * @param former those that it came after, mounted or read before that
  */
 public record Needs(Set<String> current, Set<String> former) {
     public static final Needs NONE = new Needs(Set.of(), Set.of());
@@ -30,23 +31,26 @@ public record Needs(Set<String> current, Set<String> former) {
     /**
      * Returns what to store on a child that is written.
      *
-     * @param siblings the existing ones that it came after before
+     * @param state null if it does not exist
+     * @param body its new fields; null if they are those that it has
+     * @param exists tells whether a mark is that of a sibling. It is asked only if the child has dropped something,
+     *     which is rare.
      */
-    public static Needs whenWritten(Set<String> current, List<StoredObject> siblings, Ref owner) {
-        Set<String> former =
-                siblings.stream().map(other -> mark(other.key(), owner)).collect(Collectors.toCollection(HashSet::new));
-        former.removeAll(current);
+    public static Needs whenWritten(
+            Set<String> current,
+            @Nullable StoredObject state,
+            @Nullable JsonObject body,
+            Ref owner,
+            Predicate<String> exists) {
+        Set<String> former = state == null ? new HashSet<>() : storedOn(state).all();
+        if (state != null && body != null && body.has("spec")) {
+            String namespace = state.ref().namespace();
+            Set<ObjectKey> dropped = Workloads.inputsOf(state.tree("spec"), namespace, true);
+            dropped.removeAll(Workloads.inputsOf(Trees.object(body, "spec"), namespace, true));
+            dropped.forEach(input -> former.add(mark(input, owner)));
+        }
+        former.removeIf(mark -> current.contains(mark) || !exists.test(mark));
         return new Needs(current, former);
-    }
-
-    /**
-     * Returns a test for the siblings that an existing child may still be using once it is written after other needs.
-     * It is null if the child has dropped no need, which is nearly always so.
-     */
-    public static @Nullable Predicate<StoredObject> formerOf(StoredObject child, Set<String> current, Ref owner) {
-        Needs stored = storedOn(child);
-
-        return current.containsAll(stored.all()) ? null : other -> stored.contains(mark(other.key(), owner));
     }
 
     /** Names a child. The owner's namespace is left out, so that the name survives a restore into another. */
@@ -58,10 +62,6 @@ public record Needs(Set<String> current, Set<String> former) {
 
     public static String join(Set<String> marks) {
         return String.join(",", new TreeSet<>(marks));
-    }
-
-    boolean contains(String mark) {
-        return current.contains(mark) || former.contains(mark);
     }
 
     public Set<String> all() {

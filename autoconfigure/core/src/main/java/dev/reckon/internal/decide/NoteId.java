@@ -1,5 +1,7 @@
 package dev.reckon.internal.decide;
 
+import dev.reckon.Ref;
+import dev.reckon.internal.codec.Digest;
 import dev.reckon.internal.model.Marks;
 
 /**
@@ -11,12 +13,26 @@ public record NoteId(String topic, String name) implements Comparable<NoteId> {
     /** The run of a Job. */
     public static final String JOB = "job";
 
+    /** A {@code once} child. */
+    public static final String ONCE = "once";
+
     /** A call of {@code remember}. */
     public static final String REMEMBERED = "remembered";
 
     public static final NoteId LAST_READY_SPEC = new NoteId("spec", "last-ready");
     public static final NoteId ENTRIES = new NoteId("entries", "keys");
+    public static final NoteId ROUND = new NoteId("record", "round");
     public static final NoteId OTHER_NAMESPACES = new NoteId("children", "other-namespaces");
+    public static final NoteId KINDS = new NoteId("children", "kinds");
+    public static final NoteId REPLICAS = new NoteId("children", "replicas");
+    public static final NoteId SHARD = new NoteId("children", "shard");
+
+    /** Returns the note of a child. Where its name will not do, as in another namespace, a digest stands for it. */
+    public static NoteId of(String topic, String prefix, Ref child, Ref primary) {
+        boolean plain = child.namespace().equals(primary.namespace()) && isValidName(prefix + child.name());
+        return new NoteId(
+                topic, plain ? prefix + child.name() : Long.toHexString(Digest.of(prefix + Marks.name(child))));
+    }
 
     public static boolean isValidName(String name) {
         return name.matches("[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?");
@@ -31,12 +47,16 @@ public record NoteId(String topic, String name) implements Comparable<NoteId> {
         return Marks.note(reconciler, topic, name);
     }
 
-    /**
-     * Returns whether this note is signed and copied to the status. The list of other namespaces is not, since its
-     * author gains nothing by forging it.
-     */
+    /** Returns whether it is signed. The inventory is not, since it only says where to look or what not to repeat. */
     public boolean isSigned() {
-        return !topic.equals(OTHER_NAMESPACES.topic);
+        return isCopied() && !topic.equals(JOB) && !topic.equals(ONCE);
+    }
+
+    /**
+     * Returns whether it is copied to the status, and listed beside the signatures. The others can be found out again.
+     */
+    boolean isCopied() {
+        return !topic.equals(KINDS.topic);
     }
 
     @Override

@@ -55,10 +55,10 @@ public final class Ownership {
 
     /**
      * Returns whether a child makes its primary need the finalizer. The garbage collector would delete such a child out
-     * of order, or not at all.
+     * of order, or not at all, or together with the primary's CRD.
      */
-    public boolean needsFinalizer(Ref child, Placement placement) {
-        return !placement.retain() && (placement.order() > 0 || !wantsReference(child, placement));
+    public boolean needsFinalizer(Ref child, Placement placement, Stake stake) {
+        return !placement.retain() && (placement.order() > 0 || !wantsReference(child, placement) || stake.mayBeData());
     }
 
     public boolean isOurs(StoredObject object) {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param waitingFor what it gave to {@code waitFor}, if it called that
  * @param requeued whether it called {@code requeueAfter}
  * @param changedSpec whether the spec is no longer the one that it began with
+ * @param outdated whether that is not the doing of the reconciler's own copy
  * @param unfit an object that one of its lists left out because it does not fit its class, if there is one
  */
 public record PassFacts(
@@ -22,6 +23,7 @@ public record PassFacts(
 
         boolean requeued,
         boolean changedSpec,
+        boolean outdated,
         @Nullable ObjectKey unfit) {
 
     /** Returns whether the reconciler has declared all that it wants, as far as its lists showed it. */

@@ -14,20 +14,24 @@ import org.jspecify.annotations.Nullable;
  * How a child is tied to its primary.
  *
  * @param order children of a higher order are deleted first
- * @param prune whether it may be pruned; null if it was created, not declared
+ * @param prune false if it was declared with {@code once}, or is retained, or is data without {@code PRUNE}; null if it
+ *     was created, not declared
  * @param alwaysPrune whether it was declared with {@code PRUNE}
+ * @param cascade whether it was declared with {@code CASCADE} or {@code DISCARD_DATA}
  * @param retain whether it is marked to be kept, by {@code RETAIN} or by Helm's annotation
  * @param detached whether only its marks tie it, although it is not retained
  */
-public record Placement(int order, @Nullable Boolean prune, boolean alwaysPrune, boolean retain, boolean detached) {
-    public static final Placement CREATED = new Placement(0, null, false, false, false);
+public record Placement(
+        int order, @Nullable Boolean prune, boolean alwaysPrune, boolean cascade, boolean retain, boolean detached) {
+    public static final Placement CREATED = new Placement(0, null, false, false, false, false);
 
     private static final String HELM_POLICY = "helm.sh/resource-policy";
 
     public static Placement declared(KindId kind, int order, Mode mode, Set<ChildOption> options) {
         boolean always = options.contains(ChildOption.PRUNE);
+        boolean cascade = options.contains(ChildOption.CASCADE) || options.contains(ChildOption.DISCARD_DATA);
         Placement placement =
-                new Placement(order, always || !(mode == Mode.ONCE || Stake.holdsData(kind)), always, false, false);
+                new Placement(order, Stake.holdsData(kind) ? always : mode != Mode.ONCE, always, cascade, false, false);
         return options.contains(ChildOption.RETAIN) ? placement.retained() : placement;
     }
 
@@ -35,11 +39,11 @@ public record Placement(int order, @Nullable Boolean prune, boolean alwaysPrune,
         Map<String, String> annotations = child.annotations();
         String order = annotations.getOrDefault(Marks.ORDER, "");
         String prune = annotations.get(Marks.PRUNE);
-        boolean always = "true".equals(prune) && "true".equals(annotations.get(Marks.ALWAYS_PRUNE));
         Placement placement = new Placement(
                 order.matches("\\d{1,9}") ? Integer.parseInt(order) : 0,
                 prune == null ? null : prune.equals("true"),
-                always,
+                "true".equals(annotations.get(Marks.ALWAYS_PRUNE)),
+                "true".equals(annotations.get(Marks.CASCADE)),
                 false,
                 annotations.containsKey(Marks.OWNER_UID) && !child.hasController());
         return annotations.containsKey(Marks.RETAIN) || isKeep(annotations.get(HELM_POLICY))
@@ -53,16 +57,24 @@ public record Placement(int order, @Nullable Boolean prune, boolean alwaysPrune,
     }
 
     /**
-     * Returns this for what exists under the child's name. A child that a clean-up makes gets no owner reference,
-     * because a foreground deletion of its primary would collect it at once, and the clean-up would make it again.
+     * Returns this for what exists under the child's name. A child that has been detached stays so. One that a clean-up
+     * makes is detached too, because a foreground deletion of its primary would collect it at once, and the clean-up
+     * would make it again.
      */
     public Placement over(@Nullable StoredObject state, StoredObject primary) {
-        if (state != null && isKeep(state.annotations().get(HELM_POLICY))) {
-            return retained();
+        if (state == null) {
+            return detachedIf(primary.isDeleting());
         }
-        return primary.isDeleting() && !retain && (state == null || storedOn(state).detached)
-                ? new Placement(order, prune, alwaysPrune, false, true)
-                : this;
+        Map<String, String> annotations = state.annotations();
+        return isKeep(annotations.get(HELM_POLICY))
+                ? retained()
+                : detachedIf(annotations.containsKey(Marks.OWNER_UID)
+                        && !annotations.containsKey(Marks.RETAIN)
+                        && !state.hasController());
+    }
+
+    public Placement detachedIf(boolean condition) {
+        return condition && !retain ? new Placement(order, prune, alwaysPrune, cascade, false, true) : this;
     }
 
     /** Returns whether a declaration made it, as opposed to {@code create}. */
@@ -75,11 +87,11 @@ public record Placement(int order, @Nullable Boolean prune, boolean alwaysPrune,
     }
 
     Placement withOrder(int other) {
-        return new Placement(other, prune, alwaysPrune, retain, detached);
+        return new Placement(other, prune, alwaysPrune, cascade, retain, detached);
     }
 
-    Placement retained() {
-        return new Placement(order, prune == null ? null : false, false, true, false);
+    private Placement retained() {
+        return new Placement(order, prune == null ? null : false, false, false, true, false);
     }
 
     // Helm ignores case and spaces here too.

@@ -1,29 +1,26 @@
 package dev.reckon.internal.decide;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.reckon.Pruning;
+import dev.reckon.Ref;
+import dev.reckon.internal.model.BuiltInKinds;
 import dev.reckon.internal.model.ObjectKey;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.BiConsumer;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Decides on the children that exist and that a pass has not declared. One goes only if the pass meant to leave it out,
- * nothing that replaces it is still on its way, and the {@link Gate} lets it.
+ * the {@link Gate} lets it, nothing that replaces it is still on its way, and nothing that stays needs it.
  */
 public final class PruneRules {
     /** Why a child that is no longer declared stays for now. */
     public enum Doubt implements Reason.Code {
         FAILED("a call on the pass threw, so the reconciler may not have got as far as declaring it"),
+        OUTDATED("the spec has changed since the pass began"),
         UNFIT("a list that the pass read left out %s, which does not fit its class. Correct that object or the class"),
         NEVER("the reconciler has Pruning.NEVER"),
         WAITS("the pass waits for %s, and did not call prune()"),
@@ -32,9 +29,9 @@ public final class PruneRules {
         SUCCESSOR_FAILED("%s has failed, and may have been meant to replace it"),
         SUCCESSOR_MISSING("%s is not created yet, and may be meant to replace it"),
         SUCCESSOR_NOT_READY("%s is not ready yet, and may be meant to replace it"),
-        USER_HELD("%s came after it, and is held back"),
-        USER_ROLLING_OUT("%s came after it, and has not finished rolling out"),
-        USER_KEPT("%s came after it, and is kept");
+        SUCCESSOR_UNSEEN("%s has no status yet, and may be meant to replace it"),
+        USER_HELD("%s came after it or used it, and is held back"),
+        USER_ROLLING_OUT("%s came after it or used it, and has not finished rolling out");
 
         private final String clause;
 
@@ -48,105 +45,80 @@ public final class PruneRules {
         }
     }
 
-    private final Gate gate;
+    private final Ref primary;
     private final PassFacts pass;
     private final List<Declared> declared;
+    private final Set<String> claimsIn;
 
-    public PruneRules(Gate gate, PassFacts pass, List<Declared> declared) {
-        this.gate = gate;
+    /** @param claimsIn the namespaces in which the primary's StatefulSets have made claims that outlast them */
+    public PruneRules(Ref primary, PassFacts pass, List<Declared> declared, Set<String> claimsIn) {
+        this.primary = primary;
         this.pass = pass;
         this.declared = declared;
+        this.claimsIn = claimsIn;
     }
 
     /**
-     * Returns a decision for each leftover, in the order in which they are to be carried out.
+     * Returns a decision for each leftover.
      *
      * @param undeclared the existing children that the pass has not declared. Those made by {@code create} are never
-     *     pruned, and get a decision only if their owner reference has to go.
+     *     pruned, and only keep what they need.
      * @param rolling the former members of rolls, each with why its roll holds it back if it does
      */
-    public Map<ObjectKey, Decision> decide(List<Existing> undeclared, Map<ObjectKey, Optional<Reason>> rolling) {
+    public List<Removal> decide(List<Existing> undeclared, Map<ObjectKey, Optional<Reason>> rolling) {
         List<Existing> all = new ArrayList<>(undeclared);
         declared.stream().map(Declared::existing).filter(Objects::nonNull).forEach(all::add);
-        Dependencies dependencies = new Dependencies(all);
-        Map<ObjectKey, Decision> decisions = new LinkedHashMap<>();
-        List<Existing> leftovers = new ArrayList<>();
-        for (Existing child :
-                undeclared.stream().sorted(dependencies.highestFirst()).toList()) {
-            if (child.placement().retain() && child.referenced() && !child.deleting()) {
-                decisions.put(child.key(), RemovalOrder.release(child, Gate.Rule.KEPT.of()));
-            } else if (child.placement().wasDeclared()) {
-                leftovers.add(child);
-                decisions.put(
-                        child.key(),
-                        gate.judge(
-                                child,
-                                new Gate.Request(
-                                        Gate.Motive.PRUNED.of(),
-                                        child.placement().alwaysPrune(),
-                                        false,
-                                        dependencies.keptUserOf(child))));
+        Dependencies dependencies = new Dependencies(all, primary);
+        List<Existing> leftovers = undeclared.stream()
+                .filter(child -> child.placement().wasDeclared())
+                .toList();
+        List<Existing> candidates =
+                leftovers.stream().filter(child -> !child.state().isDeleting()).toList();
+        Survivors survivors = new Survivors(dependencies, candidates);
+        Reason veto = veto();
+        for (Existing child : candidates) {
+            Decision judged = Gate.judge(child, Gate.Motive.PRUNED.of());
+            if (veto != null || judged instanceof Decision.Hold) {
+                survivors.keep(child, veto != null ? veto : judged.reason());
             }
         }
-        doubts(leftovers, decisions, dependencies, rolling)
-                .forEach((key, doubt) -> decisions.put(key, new Decision.Hold(doubt)));
-        RemovalOrder.sequence(leftovers, dependencies, decisions);
-        return decisions;
-    }
-
-    /** Returns the leftovers that the gate would let go and that stay all the same, each with the first reason. */
-    private Map<ObjectKey, Reason> doubts(
-            List<Existing> leftovers,
-            Map<ObjectKey, Decision> judged,
-            Dependencies dependencies,
-            Map<ObjectKey, Optional<Reason>> rolling) {
-        List<Existing> removable = leftovers.stream()
-                .filter(child -> !child.deleting() && judged.get(child.key()) instanceof Decision.Remove)
+        declared.forEach(user -> keepNeedsOf(user, dependencies, survivors));
+        undeclared.stream()
+                .filter(child -> !child.placement().wasDeclared())
+                .forEach(user -> survivors.keepNeedsOf(user, Survivors.Rule.NEEDED.of(user.key())));
+        survivors.follow();
+        survivors.keepOnceForClaims(claimsIn);
+        List<Declared> unsettled = declared.stream()
+                .filter(child -> child.standing() != Declared.Standing.READY || isUnseen(child.existing()))
                 .toList();
-        Map<ObjectKey, Reason> doubts = new HashMap<>();
-        Deque<Existing> staying = new ArrayDeque<>();
-        BiConsumer<Existing, Reason> keep = (child, doubt) -> {
-            if (!child.deleting()
-                    && judged.get(child.key()) instanceof Decision.Remove
-                    && doubts.putIfAbsent(child.key(), doubt) == null) {
-                staying.add(child);
-            }
-        };
-        Reason veto = veto();
-
-        for (Existing old : removable) {
+        for (Existing old : candidates) {
             // A former member of a roll waits for what its roll says. Any other leftover waits for its possible
             // replacement.
-            Optional<Reason> held = rolling.getOrDefault(old.key(), Optional.ofNullable(replacementOf(old)));
-            Reason doubt = veto != null ? veto : held.orElse(null);
-            if (doubt != null) {
-                keep.accept(old, doubt);
-            }
+            rolling.getOrDefault(old.key(), replacementOf(old, unsettled))
+                    .ifPresent(doubt -> survivors.keep(old, doubt));
         }
-        for (Declared user : declared) {
-            Existing state = user.existing();
-            if (state != null && (user.held() || user.standing() != Declared.Standing.READY)) {
-                Doubt doubt = user.held() ? Doubt.USER_HELD : Doubt.USER_ROLLING_OUT;
-                dependencies.declaredNeedsOf(state).forEach(need -> keep.accept(need, doubt.of(user.key())));
-            }
+        survivors.follow();
+        List<Removal> removals = new ArrayList<>();
+        for (Existing child : leftovers) {
+            Reason stays = child.state().isDeleting() ? Removal.Wait.GOING.of() : survivors.reasonFor(child.key());
+            removals.add(new Removal(
+                    child,
+                    stays != null ? new Decision.Hold(stays) : Gate.judge(child, Gate.Motive.PRUNED.of()),
+                    dependencies.rank(child),
+                    dependencies.needsOf(child)::contains));
         }
-        leftovers.stream()
-                .filter(child -> !child.deleting()
-                        && requireNonNull(judged.get(child.key())).reason().is(Gate.Rule.STILL_RUNNING))
-                .forEach(staying::add);
-        while (!staying.isEmpty()) {
-            Existing user = staying.remove();
-            dependencies.needsOf(user).forEach(need -> keep.accept(need, Doubt.USER_KEPT.of(user.key())));
-        }
-        return doubts;
+        removals.sort(Removal.ORDER);
+        return removals;
     }
 
     /** Returns why the pass prunes nothing at all, if that is so. */
-    private @Nullable Reason veto() {
+    public @Nullable Reason veto() {
         if (pass.pruning() == Pruning.NEVER) {
             return Doubt.NEVER.of();
         } else if (pass.failed()) {
             return Doubt.FAILED.of();
+        } else if (pass.outdated()) {
+            return Doubt.OUTDATED.of();
         } else if (pass.unfit() != null) {
             return Doubt.UNFIT.of(pass.unfit());
         } else if (pass.saidPrune()) {
@@ -162,36 +134,67 @@ public final class PruneRules {
                 .orElse(Doubt.NOT_ASKED.of());
     }
 
+    private static void keepNeedsOf(Declared user, Dependencies dependencies, Survivors survivors) {
+        Existing state = user.existing();
+        if (state == null) {
+            return;
+        }
+        Reason unsettled = (user.held() ? Doubt.USER_HELD : Doubt.USER_ROLLING_OUT).of(user.key());
+        boolean outdated = user.held() || user.standing() == Declared.Standing.REFUSED;
+        survivors.keepNeedsOf(state, outdated ? unsettled : Survivors.Rule.NEEDED.of(user.key()));
+        if (user.held() || user.standing() != Declared.Standing.READY || state.hasOldPods()) {
+            survivors.keepAll(dependencies.declaredNeedsOf(state), unsettled);
+        }
+    }
+
     /** Returns why a declared child that has not got far enough may be the replacement of a leftover, if one may. */
-    private @Nullable Reason replacementOf(Existing old) {
-        for (Declared child : declared) {
-            ObjectKey key = child.key();
-            Existing state = child.existing();
-            boolean near = key.namespace().isEmpty()
-                    || old.key().namespace().isEmpty()
-                    || key.namespace().equals(old.key().namespace());
-            boolean alike = key.kind().equals(old.key().kind())
-                    && key.group().equals(old.key().group());
-            Doubt doubt = switch (child.standing()) {
-                case READY -> null;
-                // A child that the server refused may replace a leftover of any kind in its namespace. One that was
-                // created and then failed is only taken to replace its own kind.
-                case REFUSED -> near ? Doubt.SUCCESSOR_FAILED : null;
-                case FAILED -> near && alike ? Doubt.SUCCESSOR_FAILED : null;
-                case NOT_READY -> {
-                    if (state == null) {
-                        yield alike ? Doubt.SUCCESSOR_MISSING : null;
-                    }
-                    // Creation times have whole seconds. Within one second, only the flag successor shows which is the
-                    // newer.
-                    boolean younger = child.successor() || state.createdAt().compareTo(old.createdAt()) > 0;
-                    yield near && alike && younger ? Doubt.SUCCESSOR_NOT_READY : null;
-                }
-            };
+    private static Optional<Reason> replacementOf(Existing old, List<Declared> unsettled) {
+        if (old.stake() == Stake.GRANT) {
+            return Optional.empty();
+        }
+        for (Declared child : unsettled) {
+            Doubt doubt = doubtFrom(child, old);
             if (doubt != null) {
-                return doubt.of(key);
+                return Optional.of(doubt.of(child.key()));
             }
         }
-        return null;
+        return Optional.empty();
+    }
+
+    private static @Nullable Doubt doubtFrom(Declared child, Existing old) {
+        ObjectKey key = child.key();
+        Existing state = child.existing();
+        boolean near = key.namespace().isEmpty()
+                || old.key().namespace().isEmpty()
+                || key.namespace().equals(old.key().namespace());
+        boolean sameKind = old.state().kind().is(key.group(), key.kind());
+        boolean mayServeInstead = old.isWorkload() && (Workloads.serves(key) || !BuiltInKinds.hasGroup(key.group()));
+        if (child.standing() == Declared.Standing.REFUSED) {
+            // Nothing shows what it would have become, so it may replace a leftover of any kind.
+            return near ? Doubt.SUCCESSOR_FAILED : null;
+        } else if (state == null && child.standing() == Declared.Standing.NOT_READY) {
+            return sameKind || (near && mayServeInstead) ? Doubt.SUCCESSOR_MISSING : null;
+        }
+        // Creation times have whole seconds. Within one second, only the flag successor shows which is the newer.
+        boolean newer = state == null || child.successor() || createdAt(state).compareTo(createdAt(old)) > 0;
+        boolean succeeds = near && newer && (sameKind || mayServeInstead);
+        return switch (child.standing()) {
+            case FAILED, REFUSED -> succeeds || (near && sameKind) ? Doubt.SUCCESSOR_FAILED : null;
+            case NOT_READY -> succeeds ? Doubt.SUCCESSOR_NOT_READY : null;
+            // Many kinds never get a status, so it is awaited only where the leftover shows that one is to come.
+            case READY ->
+                succeeds && old.hasStatus() && (sameKind || (state != null && state.isWorkload()))
+                        ? Doubt.SUCCESSOR_UNSEEN
+                        : null;
+        };
+    }
+
+    /** Returns whether a child counts as ready only because no controller has said anything of it. */
+    private static boolean isUnseen(@Nullable Existing child) {
+        return child != null && !child.state().kind().isBuiltIn() && !child.hasStatus();
+    }
+
+    private static String createdAt(Existing child) {
+        return child.state().metadataText("creationTimestamp");
     }
 }

@@ -32,6 +32,11 @@ public final class RecordKey {
         return id;
     }
 
+    /** Returns whether it was read from this state of its Secret. */
+    public boolean isFrom(StoredObject secret) {
+        return secret.version().equals(version);
+    }
+
     String sign(String text) {
         return new HmacUtils(HmacAlgorithms.HMAC_SHA_256, secret).hmacHex(text).substring(0, 32);
     }

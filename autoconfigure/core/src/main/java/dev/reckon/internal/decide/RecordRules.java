@@ -3,6 +3,7 @@ package dev.reckon.internal.decide;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.JsonObject;
+import dev.reckon.internal.codec.Trees;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -62,22 +63,32 @@ public final class RecordRules {
         notes.putAll(stored.copied());
         doubtful.removeAll(notes.keySet());
 
-        notes.entrySet().removeIf(note -> wasRemovedOnPurpose(stored, note.getKey(), note.getValue()));
+        notes.entrySet()
+                .removeIf(note -> wasRemovedOnPurpose(stored, note.getKey(), note.getValue())
+                        || wasForgotten(stored, note.getKey(), note.getValue()));
         Set<NoteId> unreadable = new TreeSet<>(stored.unreadable());
         unreadable.removeAll(notes.keySet());
         return new Trusted(notes, doubtful, unreadable);
     }
 
     /**
-     * Returns whether a person has removed one annotation, to run a Job again or to give up on a call that has no
-     * result. {@code kubectl replace} looks different, because it removes the signatures too. A call that has a result
-     * is never given up in this way.
+     * Returns whether a person has removed one annotation, to run a Job again, to have a {@code once} child made again,
+     * or to give up on a call that has no result. {@code kubectl replace} looks different, because it removes the
+     * signatures too. A call that has a result is never given up in this way.
      */
     private static boolean wasRemovedOnPurpose(StoredRecord stored, NoteId id, JsonObject note) {
         return stored.lists(id)
                 && !stored.annotated().containsKey(id)
                 && !stored.unreadable().contains(id)
-                && (id.topic().equals(NoteId.JOB)
-                        || (id.topic().equals(NoteId.REMEMBERED) && !note.has("value") && note.has("key")));
+                && (!id.isSigned() || (id.topic().equals(NoteId.REMEMBERED) && !note.has("value") && note.has("key")));
+    }
+
+    /**
+     * Returns whether a note is of a call that the status has dropped since, and has come back with an old annotation.
+     */
+    private static boolean wasForgotten(StoredRecord stored, NoteId id, JsonObject note) {
+        return id.topic().equals(NoteId.REMEMBERED)
+                && !stored.copied().containsKey(id)
+                && Trees.number(note, 0, "round") < Trees.number(stored.copied().get(NoteId.ROUND), 0, "round");
     }
 }

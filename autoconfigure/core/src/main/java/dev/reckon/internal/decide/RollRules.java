@@ -102,11 +102,11 @@ public final class RollRules {
                 .orElse(null);
     }
 
-    /** Returns {@code Replace} if the gate lets a member be replaced, and otherwise {@code Hold}. */
-    public static Decision replace(Gate gate, Member member, Existing pod) {
+    /** Returns {@code Remove} if the gate lets a member be replaced, and otherwise {@code Hold}. */
+    public static Decision replace(Member member, Existing pod) {
         Reason why = Gate.Motive.ROLLED.of(
                 member.health() == Health.FAILED ? "it has failed" : "it is outdated, and its turn has come");
-        Decision judged = gate.judge(pod, new Gate.Request(why, false, false, null));
+        Decision judged = Gate.judge(pod, why);
         return judged instanceof Decision.Hold ? new Decision.Hold(Why.AWAITS_TURN.of(judged.reason())) : judged;
     }
 

@@ -1,5 +1,6 @@
 package dev.reckon.internal.decide;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * up to {@link RecordRules}.
  */
 public final class StoredRecord {
+    // The bytes that Kubernetes allows for all annotations of an object.
+    private static final int ROOM = 256 * 1024;
+
     private static final NoteId SEAL = new NoteId("record", "signatures");
     private static final String FOR = "for";
     private static final String KEY = "key";
@@ -68,9 +72,9 @@ public final class StoredRecord {
         return !annotations.isEmpty() || !copy.isEmpty();
     }
 
-    /** Returns whether there is any part that a key could have signed. */
+    /** Returns whether there is any note that a key should have signed. */
     public boolean needsKey() {
-        return !seal.isEmpty() || !copy.isEmpty() || annotated.keySet().stream().anyMatch(NoteId::isSigned);
+        return claimed().keySet().stream().anyMatch(NoteId::isSigned);
     }
 
     /** Returns the notes that there are, trusted or not, for people to look at. */
@@ -91,8 +95,8 @@ public final class StoredRecord {
         JsonObject signatures = new JsonObject();
         new TreeMap<>(notes).forEach((id, note) -> {
             wanted.put(id.annotation(names.get(0)), bound(note));
-            if (id.isSigned()) {
-                signatures.addProperty(id.toString(), key == null ? "" : key.sign(signed(id, note)));
+            if (id.isCopied()) {
+                signatures.addProperty(id.toString(), key == null || !id.isSigned() ? "" : key.sign(signed(id, note)));
             }
         });
         if (sealed && !signatures.isEmpty()) {
@@ -113,7 +117,7 @@ public final class StoredRecord {
     public JsonObject statusPatch(Map<NoteId, JsonObject> notes, @Nullable RecordKey key) {
         JsonObject wanted = new JsonObject();
         new TreeMap<>(notes).forEach((id, note) -> {
-            if (id.isSigned()) {
+            if (id.isCopied()) {
                 wanted.add(id.toString(), note);
             }
         });
@@ -126,6 +130,20 @@ public final class StoredRecord {
             return new JsonObject();
         }
         return Trees.holding("status", Trees.holding(Marks.RECORDS, Trees.of(names.get(0), bound(wanted))));
+    }
+
+    /** Returns whether the primary has room for a patch of its annotations, and for so many bytes more. */
+    public boolean hasRoomFor(JsonObject patch, int more) {
+        Map<String, String> all = primary.annotations();
+        Trees.object(patch, "metadata", "annotations")
+                .asMap()
+                .forEach((key, value) ->
+                        all.compute(key, (same, old) -> value.isJsonNull() ? null : value.getAsString()));
+        return all.entrySet().stream()
+                                .mapToLong(each -> (each.getKey() + each.getValue()).getBytes(UTF_8).length)
+                                .sum()
+                        + more
+                <= ROOM;
     }
 
     StoredObject primary() {

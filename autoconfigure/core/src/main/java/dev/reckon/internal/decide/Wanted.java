@@ -3,6 +3,7 @@ package dev.reckon.internal.decide;
 import dev.reckon.ChildOption;
 import dev.reckon.Ref;
 import dev.reckon.internal.model.ObjectKey;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * What a pass has declared of one child, and how far the children have got that it comes after.
  *
  * @param missingNamespace its Namespace, if the pass has declared that and has not got it
+ * @param regrants whether it is a binding, and names another role than the one that exists
  */
 public record Wanted(
         Ref ref,
@@ -18,12 +20,20 @@ public record Wanted(
         Set<ChildOption> options,
         Placement placement,
         List<Need> needs,
-        @Nullable ObjectKey missingNamespace) {
+        @Nullable ObjectKey missingNamespace,
+        boolean regrants) {
     /** A child that it comes after. */
     public record Need(ObjectKey key, boolean ready) {}
 
-    public Wanted with(Placement other) {
-        return new Wanted(ref, mode, options, other, needs, missingNamespace);
+    /** Returns this with what has turned out once the child was built. */
+    public Wanted with(Placement other, boolean otherRole) {
+        return new Wanted(ref, mode, options, other, needs, missingNamespace, otherRole);
+    }
+
+    public Wanted adopting() {
+        Set<ChildOption> more = EnumSet.of(ChildOption.ADOPT);
+        more.addAll(options);
+        return new Wanted(ref, mode, more, placement, needs, missingNamespace, regrants);
     }
 
     public boolean isBuildable() {

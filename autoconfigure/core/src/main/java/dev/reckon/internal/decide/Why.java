@@ -26,6 +26,12 @@ public enum Why implements Reason.Code {
             ChildState.FAILED,
             "it went while the operator was not watching, so its outcome is unknown. To run it again, remove the annotation %s"),
 
+    ONCE_VANISHED(
+            ChildState.FAILED,
+            "it is missing, and a new one would not fit the data that exists. Restore it, or create it with its old content. To have a new one made, remove the annotation %s"),
+    ONCE_EMPTIED(
+            ChildState.FAILED,
+            "it has lost %s, which the data that exists may need. Put that back. To have a new one made, delete it, and then remove the annotation %s"),
     REFUSED(ChildState.FAILED, "%s"),
     NOT_REPLACED(ChildState.FAILED, "it is not recreated, because %s. As it is declared, %s"),
 

@@ -33,6 +33,9 @@ public final class Marks {
     public static final String WAS_AFTER = "reckon.dev/was-after";
 
     public static final String ALWAYS_PRUNE = "reckon.dev/always-prune";
+
+    /** On a child that goes with its primary although it is data. */
+    public static final String CASCADE = "reckon.dev/cascade";
     /** On a Pod template: a digest of the objects whose changes restart its Pods. */
     public static final String RESTART_ON = "reckon.dev/restart-on";
 
@@ -72,8 +75,8 @@ public final class Marks {
     public static final String MANAGER = "reckon";
 
     /** The key of an annotation that is part of a record. Its groups are the reconciler, the topic and the name. */
-    public static final Pattern NOTE =
-            Pattern.compile("([a-z0-9-]+)\\.(job|remembered|children|entries|spec|record)\\.reckon\\.dev/([\\w.-]+)");
+    public static final Pattern NOTE = Pattern.compile(
+            "([a-z0-9-]+)\\.(job|once|remembered|children|entries|spec|record)\\.reckon\\.dev/([\\w.-]+)");
 
     private Marks() {}
 

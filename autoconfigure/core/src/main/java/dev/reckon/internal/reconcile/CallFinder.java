@@ -15,6 +15,8 @@ import dev.reckon.internal.reconcile.children.PassScope;
 import dev.reckon.internal.reconcile.children.RestartPlaces;
 import dev.reckon.internal.reconcile.children.RestartTurn;
 import dev.reckon.internal.reconcile.entries.StatusEntries;
+import dev.reckon.internal.reconcile.record.Finalizer;
+import dev.reckon.internal.reconcile.record.PrimaryRecord;
 import dev.reckon.internal.reconcile.record.Remembered;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import java.util.HashMap;
@@ -124,6 +126,7 @@ final class CallFinder {
                 real.reads().feeds().spec(),
                 PrimaryWriter.NoOps.NONE,
                 real.primary().current());
+        PrimaryRecord record = real.record().writingTo(primary);
         return new PassScope(
                 real.cluster(),
                 real.reconcilers(),
@@ -133,7 +136,12 @@ final class CallFinder {
                 real.reads(),
                 writer,
                 primary,
-                real.record().writingTo(primary),
+                record,
+                new Finalizer(
+                        primary,
+                        record,
+                        real.reads().feeds().spec(),
+                        real.reads().feeds().shard()),
                 new RestartTurn(
                         new RestartPlaces(0, real.cluster().clocks()),
                         primary,

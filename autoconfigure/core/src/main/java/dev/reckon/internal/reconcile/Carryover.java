@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  * @param unconfirmed writes to confirm before the reconciler runs again
  * @param record null before the first pass of a term
  * @param openCalls the calls of {@code remember} that have no result
- * @param cleanedUp whether the clean-up hook has run to its end
  */
 public record Carryover(
         long contentDigest,
@@ -33,13 +32,21 @@ public record Carryover(
 
         PrimaryRecord.@Nullable Memo record,
         Map<String, Pass.IdempotentCall<?>> openCalls,
-        boolean cleanedUp) {
+        Teardown.Memo teardown) {
     public static final Carryover NONE = new Carryover(
-            0, List.of(), PrimaryWriter.NoOps.NONE, ChildMemo.NONE, StatusEntries.Memo.NONE, null, Map.of(), false);
+            0,
+            List.of(),
+            PrimaryWriter.NoOps.NONE,
+            ChildMemo.NONE,
+            StatusEntries.Memo.NONE,
+            null,
+            Map.of(),
+            Teardown.Memo.NONE);
 
     /** Returns a copy in which the clean-up hook counts as done, for a pass that must not call it. */
     public Carryover afterCleanUp() {
-        return new Carryover(contentDigest, unconfirmed, noOps, children, entries, record, openCalls, true);
+        return new Carryover(
+                contentDigest, unconfirmed, noOps, children, entries, record, openCalls, new Teardown.Memo(null, true));
     }
 
     /** Returns the part that still holds when another replica may have acted meanwhile. */
@@ -52,6 +59,6 @@ public record Carryover(
                 StatusEntries.Memo.NONE,
                 null,
                 openCalls,
-                false);
+                Teardown.Memo.NONE);
     }
 }

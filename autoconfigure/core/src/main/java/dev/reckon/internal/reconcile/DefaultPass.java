@@ -83,6 +83,7 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     private final PrimaryWriter primaryWriter;
     private final KeptSpec keptSpec;
     private @Nullable Draft<?> draft;
+    private boolean readOnly;
 
     DefaultPass(PassScope scope, ChildSet children, StatusEntries entries, Remembered remembered) {
         this.entries = entries;
@@ -107,6 +108,11 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     Draft<?> handOut(Draft<?> copy) {
         draft = copy;
         return copy;
+    }
+
+    /** Leaves it able to read and to report, which is all that {@code observe} may do. */
+    void closeForWrites() {
+        readOnly = true;
     }
 
     @Override
@@ -159,8 +165,11 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     @Override
     public void delete(KubernetesObject object) {
         KindId kind = writable(object);
-        children.deleted(kind, locate(kind, Ref.of(object)));
-        super.delete(object);
+        Ref ref = locate(kind, Ref.of(object));
+        // The inventory goes first, or a crash in between would leave a child that is missing and may not be made
+        // again.
+        children.deleted(kind, ref);
+        edits.delete(kind, ref, object, Means.DELETE, children::isChild);
     }
 
     @Override
@@ -168,7 +177,7 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
         KindId kind = writable(pod);
         Ref ref = locate(kind, Ref.of(pod));
         try {
-            edits.delete(kind, ref, pod, Means.EVICT);
+            edits.delete(kind, ref, pod, Means.EVICT, children::isChild);
             return true;
         } catch (ApiFailure failure) {
             if (failure.disruptionBudget() == null) {
@@ -181,7 +190,7 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
 
     @Override
     public void statusEntry(KubernetesObject object, String list, Map<String, ?> key, Object entry) {
-        fence.check();
+        checkWritable();
         KindId kind = spec.statusWritable(object.getClass(), KindId.of(object));
         entries.declare(kind, locate(kind, Ref.of(object)), object.getMetadata().getUid(), list, key, entry);
     }
@@ -197,6 +206,7 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
 
     @Override
     public void prune() {
+        refuseInObserve();
         if (spec.pruning() == Pruning.NEVER) {
             throw new TerminalException(spec.type().getSimpleName()
                     + " calls prune(), and its @Operator has Pruning.NEVER. Remove one of the two.");
@@ -206,6 +216,7 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
 
     @Override
     public void waitFor(String what) {
+        refuseInObserve();
         waitingFor = waitingFor == null ? what : waitingFor + ", and for " + what;
     }
 
@@ -238,7 +249,7 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
 
     @Override
     public <E extends Exception> String remember(String name, IdempotentCall<E> call) throws E {
-        fence.check();
+        checkWritable();
         if (effects == Effects.SKIP && remembered.value(name).isEmpty()) {
             throw new SkippedCall(name);
         }
@@ -258,12 +269,13 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
 
     @Override
     public void forget(String name) {
-        fence.check();
+        checkWritable();
         remembered.forget(name);
     }
 
     @Override
     public void checkpoint() {
+        refuseInObserve();
         Draft<?> copy = requireNonNull(draft);
         JsonObject changes = copy.patches().status();
         List<WantedCondition> wanted = new ArrayList<>(conditions.clean());
@@ -313,6 +325,7 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
 
     @Override
     public Children declarer() {
+        refuseInObserve();
         return children.declarer();
     }
 
@@ -329,6 +342,17 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
         return requeueAfter == null ? verdict.withPoll() : verdict;
     }
 
+    private void checkWritable() {
+        fence.check();
+        refuseInObserve();
+    }
+
+    private void refuseInObserve() {
+        if (readOnly) {
+            throw new TerminalException("observe may only read. Move what writes, declares or waits to reconcile.");
+        }
+    }
+
     private void raise(boolean warning, String reason, String message) {
         fence.check();
         announcer.event(warning, OwnConditions.checked(reason), message);
@@ -342,13 +366,13 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
 
     @Override
     protected KindId writable(KubernetesObject object) {
-        fence.check();
+        checkWritable();
         return spec.writable(object.getClass(), KindId.of(object));
     }
 
     @Override
     protected boolean mayWriteOnlyStatus(KindId kind) {
-        fence.check();
+        checkWritable();
         return spec.isStatusWritable(kind) && !spec.isWritable(kind);
     }
 

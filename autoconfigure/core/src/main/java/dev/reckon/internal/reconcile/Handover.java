@@ -7,7 +7,10 @@ import dev.reckon.internal.reconcile.entries.StatusEntries;
 import dev.reckon.internal.view.State;
 import org.jspecify.annotations.Nullable;
 
-/** The work of a pass whose primary is not this reconciler's: it takes back what it left there while it was. */
+/**
+ * The work of a pass whose primary is not this reconciler's: it takes back what it left there while it was, or still
+ * tears it down if something would leak.
+ */
 final class Handover {
     private final TypedReconciler<?> reconciler;
     private final PassScope scope;
@@ -19,7 +22,7 @@ final class Handover {
         this.entries = entries;
     }
 
-    /** Returns null if the reconciler handles the primary. */
+    /** Returns null if the pass is to go on. */
     @Nullable
     Ending run() {
         StoredObject seen = scope.primary().current();
@@ -38,6 +41,13 @@ final class Handover {
             return new Ending.Ignored(Verdict.undecided(e, scope.redactor()));
         }
         try {
+            if (scope.primary().hasOwnFinalizer()) {
+                scope.reads().tolerateAbsence();
+                scope.record().open();
+                if (seen.isDeleting() && scope.finalizer().guardsAgainstALeak()) {
+                    return null;
+                }
+            }
             return new Ending.Ignored(wasOurs ? release() : Verdict.IGNORED);
         } catch (RuntimeException e) {
             return new Ending.Ignored(Verdict.undecided(e, scope.redactor()));
@@ -46,15 +56,15 @@ final class Handover {
 
     private Verdict release() {
         if (scope.primary().hasOwnFinalizer()) {
-            scope.reads().tolerateAbsence();
-            scope.record().open();
             String obstacle = entries.withdraw();
             if (obstacle != null) {
                 return Verdict.waiting(State.IGNORED, obstacle, true);
             }
         }
         scope.restarts().leave();
-        scope.primary().removeOwnFinalizer();
+        if (!scope.finalizer().guardsAgainstALeak()) {
+            scope.primary().removeOwnFinalizer();
+        }
         return Verdict.IGNORED;
     }
 }

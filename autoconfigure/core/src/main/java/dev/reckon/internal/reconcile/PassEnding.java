@@ -13,6 +13,7 @@ import dev.reckon.internal.reconcile.children.NotReadyReason;
 import dev.reckon.internal.reconcile.children.PassScope;
 import dev.reckon.internal.reconcile.children.RestartTurn;
 import dev.reckon.internal.reconcile.entries.StatusEntries;
+import dev.reckon.internal.reconcile.record.Finalizer;
 import dev.reckon.internal.reconcile.record.KeptSpec;
 import dev.reckon.internal.reconcile.record.PrimaryRecord;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
@@ -42,6 +43,7 @@ final class PassEnding {
     private final OperatorSpec spec;
     private final PrimaryWriter primary;
     private final PrimaryRecord record;
+    private final Finalizer finalizer;
     private final Redactor redactor;
     private final ChildSet children;
     private final DefaultPass pass;
@@ -54,6 +56,7 @@ final class PassEnding {
         this.spec = scope.reads().feeds().spec();
         this.primary = scope.primary();
         this.record = scope.record();
+        this.finalizer = scope.finalizer();
         this.redactor = scope.redactor();
         this.children = children;
         this.pass = pass;
@@ -83,12 +86,8 @@ final class PassEnding {
                 }
                 verdict = finish(changes, inContext(returned.verdict()));
                 record.finish();
-                if (verdict.state() == State.READY
-                        && primary.hasFinalizer()
-                        && !spec.cleansUp()
-                        && !entries.exist()
-                        && !children.needsFinalizer()) {
-                    primary.finalizer(false);
+                if (verdict.state() == State.READY) {
+                    finalizer.review(children::needFinalizer);
                 }
             } else if (ending instanceof Ending.Finalized finalized) {
                 verdict = release(finalized);
@@ -167,6 +166,7 @@ final class PassEnding {
                 want.accept(WantedCondition.absent(
                         spec.conditionBeside(Migration.DROPPED_CONDITION), Migration.DROPPED_REASON));
                 entries.condition().ifPresent(want);
+                children.condition().ifPresent(want);
                 want.accept(restarts.condition(verdict.state() == State.READY));
             }
             want.accept(Pause.condition(spec, verdict));

@@ -23,6 +23,7 @@ import dev.reckon.internal.reconcile.children.PassScope;
 import dev.reckon.internal.reconcile.children.RestartTurn;
 import dev.reckon.internal.reconcile.entries.StatusEntries;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
+import dev.reckon.internal.reconcile.record.Finalizer;
 import dev.reckon.internal.reconcile.record.PrimaryRecord;
 import dev.reckon.internal.reconcile.record.Remembered;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
@@ -40,7 +41,7 @@ public final class PassExecutor {
     private final PassInput input;
     private final Consumer<WriteResult> onWrite;
     private final List<WriteResult> results = new ArrayList<>();
-    private final PassUsage usage = new PassUsage(false);
+    private final PassUsage usage = new PassUsage();
     private final Redactor redactor;
     private final PrimaryWriter primary;
     private final PrimaryRecord record;
@@ -69,17 +70,19 @@ public final class PassExecutor {
                 spec,
                 previous.noOps().unlessStale(input.resync(), cluster.clocks().nanos()),
                 input.primary());
-        this.record = new PrimaryRecord(primary, spec, shared.keys(), guard, previous.record(), input.resync());
+        TrackedReads reads = new TrackedReads(shared.feeds(), input.primary().ref());
+        this.record = new PrimaryRecord(primary, reads, shared.keys(), guard, previous.record(), input.resync());
         this.scope = new PassScope(
                 cluster,
                 shared.settings().reconcilers().keySet(),
                 shared.effects(),
                 new Announcer(shared.events(), input.primary(), redactor),
                 guard,
-                new TrackedReads(shared.feeds(), input.primary().ref()),
+                reads,
                 writer,
                 primary,
                 record,
+                new Finalizer(primary, record, spec, shared.feeds().shard()),
                 new RestartTurn(shared.places(), primary, spec),
                 redactor,
                 new LentParts(),
@@ -99,8 +102,9 @@ public final class PassExecutor {
         this.entries = new StatusEntries(scope, previous.entries());
         this.pass = new DefaultPass(scope, children, entries, remembered);
 
-        this.reconcile = new ReconcileCall(reconciler, scope, children, pass, usage);
-        this.teardown = new Teardown(reconciler, scope, children, pass, previous.cleanedUp());
+        this.reconcile = new ReconcileCall(
+                reconciler, scope, children, pass, usage, () -> results.stream().anyMatch(WriteResult::isChange));
+        this.teardown = new Teardown(reconciler, scope, children, pass, previous.teardown());
         this.ending = new PassEnding(scope, children, pass, input.failedBefore());
         redactor.note(input.primary());
         redactor.spare(this::named);
@@ -135,7 +139,7 @@ public final class PassExecutor {
             if (ignored != null) {
                 return ignored;
             }
-            primary.onlyWhile(reconciler::handles);
+            primary.onlyWhile(state -> state.isDeleting() || reconciler.handles(state));
             Verdict paused = Pause.of(seen, spec, reconciler);
             if (paused != null && seen.isDeleting() && !primary.hasFinalizer()) {
                 // The primary has no finalizer of ours, so a pause cannot hold its deletion.
@@ -146,9 +150,12 @@ public final class PassExecutor {
             }
             // Also for a paused primary, or a pause would keep a record unsigned, and so open to forgery.
             record.open();
+            if (paused != null || record.isInDoubt()) {
+                children.secureOnly();
+            }
             if (paused != null) {
                 return new Ending.Paused(paused);
-            } else if (!seen.isDeleting() || (spec.cleansUp() && primary.hasFinalizer())) {
+            } else if (!seen.isDeleting()) {
                 record.requireTrusted();
             }
             if (!seen.isDeleting()
@@ -199,7 +206,7 @@ public final class PassExecutor {
                 entries.memo(),
                 record.memo(),
                 remembered.openCalls(),
-                teardown.isCleanedUp());
+                teardown.memo());
         return new PassOutcome(
                 written.verdict(),
                 reconcile.requeueAfter(),

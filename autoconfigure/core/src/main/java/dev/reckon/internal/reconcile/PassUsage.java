@@ -9,7 +9,6 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -17,51 +16,12 @@ import org.jspecify.annotations.Nullable;
 /** Sees every call that a reconciler makes on its pass, and what it throws, which the reconciler may catch. */
 final class PassUsage {
 
-    private static final Set<String> ONLY_TALK = Set.of(
-            "event",
-            "warning",
-            "condition",
-            "requeueAfter",
-            "pollEvery",
-            "conditionUnknown",
-            "removeCondition",
-            "isPlan",
-            "outsideChange",
-            "noOutsideChange",
-            "toString",
-            "hashCode",
-            "equals");
-
-    private static final Set<String> READS = Set.of(
-            "get",
-            "require",
-            "owned",
-            "list",
-            "listIn",
-            "listMatching",
-            "byIndex",
-            "getMetadata",
-            "listMetadata",
-            "serves",
-            "remembered",
-            "lastReadySpec",
-            "isNamespaceTerminating");
-
-    private final boolean readOnly;
     private final List<Throwable> thrown = new CopyOnWriteArrayList<>();
-
-    PassUsage(boolean readOnly) {
-        this.readOnly = readOnly;
-    }
 
     /** Returns a stand-in for a pass. A proxy covers every method, also one that is added later. */
     <T> T watch(Class<T> api, T target) {
         return api.cast(Proxy.newProxyInstance(
                 api.getClassLoader(), new Class<?>[] {api}, (proxy, method, arguments) -> {
-                    if (readOnly && !ONLY_TALK.contains(method.getName()) && !READS.contains(method.getName())) {
-                        throw new TerminalException(
-                                "observe may only read. Move its call of " + method.getName() + " to reconcile.");
-                    }
                     try {
                         Object result = method.invoke(target, arguments);
                         return result instanceof Children children ? watch(Children.class, children) : result;

@@ -3,6 +3,7 @@ package dev.reckon.internal.reconcile;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.JsonObject;
+import dev.reckon.ClusterException;
 import dev.reckon.Pass;
 import dev.reckon.internal.cluster.Draft;
 import dev.reckon.internal.decide.PassFacts;
@@ -16,6 +17,7 @@ import dev.reckon.internal.view.State;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -30,13 +32,21 @@ final class ReconcileCall {
     private final ChildSet children;
     private final DefaultPass pass;
     private final PassUsage usage;
+    // Whether the pass has changed anything.
+    private final BooleanSupplier wrote;
 
     private final StoredObject seen;
     private Leftovers.@Nullable Result pruned;
     private boolean ranToItsEnd;
 
     ReconcileCall(
-            TypedReconciler<?> reconciler, PassScope scope, ChildSet children, DefaultPass pass, PassUsage usage) {
+            TypedReconciler<?> reconciler,
+            PassScope scope,
+            ChildSet children,
+            DefaultPass pass,
+            PassUsage usage,
+            BooleanSupplier wrote) {
+        this.wrote = wrote;
         this.reconciler = reconciler;
 
         this.scope = scope;
@@ -51,13 +61,13 @@ final class ReconcileCall {
         Draft<?> draft = pass.handOut(reconciler.draft(scope, seen));
         new KeptSpec(scope.record(), scope.reads().feeds().spec()).requireRoom(seen);
         if (scope.reads().feeds().spec().cleansUp()) {
-            scope.primary().finalizer(true);
+            scope.finalizer().require();
         }
         Draft.Patches changes;
         Throwable caught;
         Verdict verdict;
         try {
-            reconciler.reconcile(draft, usage.watch(Pass.class, pass));
+            reconcile(draft);
             changes = draft.patches();
             // What a call on the pass threw fails the pass, also if the reconciler caught it.
             caught = usage.failure(any -> true);
@@ -99,16 +109,38 @@ final class ReconcileCall {
         return pass.requeueAfter == null || again.compareTo(pass.requeueAfter) < 0 ? again : pass.requeueAfter;
     }
 
+    private void reconcile(Draft<?> draft) throws Exception {
+        Exception failure = null;
+        try {
+            reconciler.reconcile(draft, usage.watch(Pass.class, pass));
+        } catch (Exception e) {
+            failure = e;
+        }
+        try {
+            // Also after a failure, since what has been written by then may keep other children in use.
+            if (wrote.getAsBoolean()) {
+                children.secure();
+            }
+        } catch (ClusterException e) {
+            failure = failure == null ? e : failure;
+        }
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
     private Verdict conclude(Draft.Patches changes, boolean failed) throws Exception {
 
         StoredObject latest = requireNonNullElse(scope.reads().feeds().primary().peek(seen.ref()), seen);
+        boolean outdated = latest.contentDigest() != seen.contentDigest();
         PassFacts facts = new PassFacts(
                 scope.reads().feeds().spec().pruning(),
                 pass.saidPrune,
                 failed,
                 pass.waitingFor,
                 pass.requeueAfter != null,
-                changes.changeContent() || latest.contentDigest() != seen.contentDigest(),
+                changes.changeContent() || outdated,
+                outdated,
                 pass.unfit);
         pruned = children.prune(facts);
         ranToItsEnd = facts.ranToItsEnd();
@@ -127,7 +159,8 @@ final class ReconcileCall {
 
     /** It runs after the pruning, so that it counts the children that are left. */
     private Draft.Patches observe(Draft<?> draft) throws Exception {
-        reconciler.observe(draft, new PassUsage(true).watch(Pass.class, pass));
+        pass.closeForWrites();
+        reconciler.observe(draft, pass);
         return draft.patches();
     }
 

@@ -1,89 +1,168 @@
 package dev.reckon.internal.reconcile;
 
 import dev.reckon.Pass;
+import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.cluster.Draft;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.children.ChildSet;
+import dev.reckon.internal.reconcile.children.ChildTeardown;
+import dev.reckon.internal.reconcile.children.Effects;
 import dev.reckon.internal.reconcile.children.NotReadyReason;
 import dev.reckon.internal.reconcile.children.PassScope;
 import dev.reckon.internal.reconcile.record.Remembered;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.view.State;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The work of a pass whose primary is being deleted: first the clean-up hook, and then the children. */
-final class Teardown {
-    private static final String UNSEEN = "Waiting for the watch to show whether the deletion orphans the children.";
-
+public final class Teardown {
+    private static final Logger LOG = LoggerFactory.getLogger(Teardown.class);
     private static final Set<String> COLLECTORS = Set.of("orphan", "foregroundDeletion");
+    private static final long DISCOVERY_LAG = Duration.ofSeconds(1).toNanos();
+
+    /**
+     * How far earlier passes have got.
+     *
+     * @param since when the first of them saw the deletion; null if none has
+     * @param cleanedUp whether the hook has run to its end, or is not to run
+     */
+    public record Memo(@Nullable Long since, boolean cleanedUp) {
+        public static final Memo NONE = new Memo(null, false);
+    }
 
     private final TypedReconciler<?> reconciler;
     private final PassScope scope;
     private final ChildSet children;
     private final DefaultPass pass;
+    private @Nullable Long since;
     private boolean cleanedUp;
 
-    Teardown(TypedReconciler<?> reconciler, PassScope scope, ChildSet children, DefaultPass pass, boolean cleanedUp) {
+    Teardown(TypedReconciler<?> reconciler, PassScope scope, ChildSet children, DefaultPass pass, Memo previous) {
         this.reconciler = reconciler;
         this.scope = scope;
         this.children = children;
         this.pass = pass;
-        this.cleanedUp = cleanedUp;
+        this.since = previous.since();
+        this.cleanedUp = previous.cleanedUp();
     }
 
-    /** Returns whether the hook has run to its end, in this pass or an earlier one. */
-    boolean isCleanedUp() {
-        return cleanedUp;
+    Memo memo() {
+        return since == null ? Memo.NONE : new Memo(since, cleanedUp);
     }
 
     Ending run(PassInput input, PassUsage usage, Remembered remembered) {
+        Draft.Patches none = Draft.Patches.none();
         if (!scope.primary().hasFinalizer()) {
-            return new Ending.Finalized(Draft.Patches.none(), holder());
+            return new Ending.Finalized(none, holder());
         }
+        long now = scope.cluster().clocks().nanos();
+        since = since == null ? now : since;
         scope.reads().tolerateAbsence();
-        if (cleanedUp || !scope.reads().feeds().spec().cleansUp()) {
-            return removeChildren(input.deletion(), Draft.Patches.none());
+        ChildTeardown teardown = children.beginTeardown();
+        boolean hasHook = scope.reads().feeds().spec().cleansUp() && !cleanedUp;
+        if (teardown.areOrphaned() || input.deletion() == PassInput.Deletion.ORPHANING) {
+            skipCleanUp(hasHook, "with --cascade=orphan", remembered);
+            return finish(none, () -> null);
+        } else if (input.deletion() == PassInput.Deletion.UNSEEN && (hasHook || teardown.anyExists())) {
+            return waiting("Waiting for the watch to show whether the deletion orphans the children.", false, none);
         }
+        Optional<Boolean> withKind = hasHook || teardown.anyMayBeData()
+                ? scope.cluster()
+                        .isBeingDeleted(
+                                input.primary().kind(), now - since >= DISCOVERY_LAG || scope.effects() == Effects.SKIP)
+                : Optional.of(false);
+        if (withKind.isEmpty()) {
+            return waiting(
+                    "Waiting for discovery to show whether its CustomResourceDefinition is being deleted.", true, none);
+        } else if (withKind.get() || !hasHook) {
+            skipCleanUp(hasHook, "with its CustomResourceDefinition", remembered);
+            return finish(none, () -> teardown.run(withKind.get()));
+        }
+        scope.record().requireTrusted();
         Draft<?> draft = pass.handOut(reconciler.draft(scope, input.primary()));
         try {
-            // All of them, and first: what the hook deletes may be on the only way to a later call.
-            pass.unsettled = new CallFinder(reconciler, scope, remembered).settleAll();
-            reconciler.cleanUp(draft, usage.watch(Pass.class, pass));
-            Draft.Patches changes = draft.patches();
-            // A hook must expect its inputs to be gone, and a refusal would hold the deletion for good.
-            Throwable caught = usage.failure(Verdict::mayPass);
-            if (caught != null) {
-                return new Ending.Threw(caught, draft, () -> changes);
-            }
-            NotReadyReason refusal = children.refusal();
-            if (pass.waitingFor != null) {
-                return new Ending.Returned(pass.waiting(State.DELETING, refusal), changes);
-            } else if (refusal != null) {
-                scope.announcer().event(true, refusal.reason(), refusal.message());
-            }
-            cleanedUp = true;
-            return removeChildren(input.deletion(), changes);
+            Ending unfinished = cleanUp(draft, usage, remembered);
+            cleanedUp = unfinished == null;
+            return unfinished != null ? unfinished : finish(draft.patches(), () -> teardown.run(false));
         } catch (Throwable thrown) {
             return new Ending.Threw(usage.unwrapped(thrown), draft);
         }
     }
 
-    private Ending removeChildren(PassInput.Deletion deletion, Draft.Patches changes) {
+    /** Returns null if the hook is done, or never can be. */
+    private @Nullable Ending cleanUp(Draft<?> draft, PassUsage usage, Remembered remembered) throws Exception {
+        // All of them, and first: what the hook deletes may be on the only way to a later call.
+        pass.unsettled = new CallFinder(reconciler, scope, remembered).settleAll();
+        try {
+            reconciler.cleanUp(draft, usage.watch(Pass.class, pass));
+        } catch (ApiFailure failure) {
+            if (!failure.isNamespaceTerminating()) {
+                throw failure;
+            }
+            giveUp(failure.getMessage());
+            return null;
+        }
+        Draft.Patches changes = draft.patches();
+        // A hook must expect its inputs to be gone, and a refusal would hold the deletion for good.
+        Throwable caught = usage.failure(Verdict::mayPass);
+        NotReadyReason refusal = children.refusal();
+        if (caught != null) {
+            return new Ending.Threw(caught, draft, () -> changes);
+        } else if (pass.waitingFor != null) {
+            StoredObject primary = scope.primary().current();
+            NotReadyReason lost = children.failureToCreate();
+            if (lost == null
+                    || primary.ref().namespace().isEmpty()
+                    || !scope.cluster().isTerminating(primary.ref().namespace())) {
+                return new Ending.Returned(pass.waiting(State.DELETING, refusal), changes);
+            }
+            giveUp(lost.message());
+        } else if (refusal != null) {
+            scope.announcer().event(true, refusal.reason(), refusal.message());
+        }
+        return null;
+    }
+
+    /** A terminating namespace takes no new object and no Event, and would wait for this primary for ever. */
+    private void giveUp(String cause) {
+        LOG.warn(
+                "The clean-up of {} is left unfinished, because it needs a child in a namespace that is being deleted. {}",
+                scope.primary().current(),
+                scope.redactor().message(cause));
+    }
+
+    private void skipCleanUp(boolean hasHook, String how, Remembered remembered) {
+        if (hasHook) {
+            LOG.warn(
+                    "{} is deleted {}, so its clean-up does not run. What it has made outside the cluster is left, with the remembered {}.",
+                    scope.primary().current(),
+                    how,
+                    scope.redactor().message(remembered.toString()));
+            cleanedUp = true;
+        }
+    }
+
+    private Ending finish(Draft.Patches changes, Supplier<ChildTeardown.@Nullable Wait> removeChildren) {
         // The entries go first, as they may say that the children serve their objects.
         String refusal = pass.entries.withdraw();
         if (refusal != null) {
-            return new Ending.Returned(Verdict.waiting(State.DELETING, refusal, false), changes);
+            return waiting(refusal, false, changes);
         }
-        String obstacle = null;
-        if (children.hasAnyToTearDown(deletion == PassInput.Deletion.ORPHANING)) {
-            obstacle = deletion == PassInput.Deletion.UNSEEN ? UNSEEN : children.tearDown();
-        }
-        return obstacle == null
-                ? new Ending.Finalized(changes, holder())
-                : new Ending.Returned(Verdict.waiting(State.DELETING, obstacle, false), changes);
+        children.undeclareAll();
+        ChildTeardown.Wait wait = removeChildren.get();
+        return wait == null ? new Ending.Finalized(changes, holder()) : waiting(wait.message(), wait.polls(), changes);
+    }
+
+    private static Ending waiting(String message, boolean poll, Draft.Patches changes) {
+        return new Ending.Returned(Verdict.waiting(State.DELETING, message, poll), changes);
     }
 
     /** Returns what others hold the deletion with, if they do. */
@@ -95,7 +174,7 @@ final class Teardown {
         if (finalizers.isEmpty()) {
             return null;
         }
-        String child = children.lingeringAfterTeardown();
+        String child = children.undeclareAll().lingering();
         // The garbage collector soon removes its own finalizers, unless a child is held.
         boolean collected = COLLECTORS.containsAll(finalizers);
         Verdict stored = Verdict.storedOn(primary, spec);

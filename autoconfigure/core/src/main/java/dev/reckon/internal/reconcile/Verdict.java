@@ -162,7 +162,7 @@ public record Verdict(
         } else if (thrown instanceof SkippedCall) {
             return of(Result.WAITING, null, SKIPPED_CALL, said, Retry.NONE);
         } else if (thrown instanceof Fence.Closed
-                || (thrown instanceof Superseded superseded && (superseded.code() != 404 || !conflictedBefore))
+                || (thrown instanceof Superseded superseded && (superseded.isCertain() || !conflictedBefore))
                 || (thrown instanceof ApiFailure api && api.isRace() && !conflictedBefore)) {
             // One 409 or 404 is a race. Two in a row mean that the reconciler does not read before it writes.
             return of(Result.CONFLICT, null, "Conflict", said, Retry.AT_ONCE);

@@ -80,7 +80,7 @@ public record Settings(
                 minute,
                 minute,
                 minute,
-                0,
+                Integer.parseInt(MAX_RESTARTS),
                 false,
                 true,
                 null,
@@ -103,6 +103,8 @@ public record Settings(
 
     /** The default keys of Secrets whose values stay in messages. */
     public static final String HARMLESS_KEYS = "host,hostname,port,user,username,database,dbname";
+
+    public static final String MAX_RESTARTS = "5";
 
     /**
      * How records are signed.

@@ -13,6 +13,7 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.Carryover;
 import dev.reckon.internal.reconcile.OutsideChanges;
 import dev.reckon.internal.reconcile.PassOutcome;
+import dev.reckon.internal.reconcile.Teardown;
 import dev.reckon.internal.reconcile.Verdict;
 import dev.reckon.internal.reconcile.children.ChildMemo;
 import dev.reckon.internal.reconcile.children.ChildReport;
@@ -110,7 +111,7 @@ class ResourceStateTest {
                 StatusEntries.Memo.NONE,
                 null,
                 Map.of(),
-                true);
+                Teardown.Memo.NONE);
         end(begin(1), READY, first, open);
 
         ActivePass next = begin(1);

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class WorkQueueTest {
-    private final WorkQueue<String, String> schedule = new WorkQueue<>(key -> "");
+    private final WorkQueue<String, String> schedule = new WorkQueue<>(key -> "", cause -> cause.equals("resync"));
 
     private List<String> drain(long now) {
         List<String> keys = new ArrayList<>();
@@ -84,7 +84,7 @@ class WorkQueueTest {
     void exactlyWhatIsDueIsHandedOutOnceWithAllItsCauses() {
         for (int seed = 0; seed < 200; seed++) {
             Random random = new Random(seed);
-            WorkQueue<Integer, String> tested = new WorkQueue<>(key -> "");
+            WorkQueue<Integer, String> tested = new WorkQueue<>(key -> "", cause -> cause.equals("resync"));
             List<Model> models = Stream.generate(Model::new).limit(4).toList();
             for (long now = 0; now < 300; now++) {
                 int key = random.nextInt(models.size());

@@ -33,8 +33,7 @@ class ChildRulesTest {
     abstract static class Owner implements Reconciler<V1ConfigMap> {}
 
     private final Ownership ownership = new Ownership(OperatorSpec.of(Owner.class), PRIMARY);
-    private final ChildRules rules =
-            new ChildRules(Gate.STANDARD, ownership, new ChildMarks(ownership, new Shard("")), false);
+    private final ChildRules rules = new ChildRules(ownership, new ChildMarks(ownership, new Shard("")), false);
 
     private static Wanted wanted(Mode mode, boolean needIsReady, ChildOption... options) {
         return new Wanted(
@@ -43,7 +42,8 @@ class ChildRulesTest {
                 Set.of(options),
                 Placement.declared(KindId.SECRET, 1, mode, Set.of(options)),
                 List.of(new Wanted.Need(NEED, needIsReady)),
-                null);
+                null,
+                false);
     }
 
     /** Its marks count as mended, since these tests are about what follows that. */
@@ -90,8 +90,9 @@ class ChildRulesTest {
             return found.with(found.holder(), IMMUTABLE);
         };
         Wanted recreating = wanted(Mode.ALWAYS, true, ChildOption.RECREATE);
-        Found creatable = refused.apply(V1Secret.class).with(Question.COULD_BE_CREATED, Question.Answer.YES);
-
+        Found creatable = refused.apply(V1Secret.class)
+                .with(Question.COULD_BE_CREATED, Question.Answer.YES)
+                .with(Question.PRIMARY_IS_CURRENT, Question.Answer.YES);
         assertThat(why(wanted(Mode.ALWAYS, true), creatable)).isEqualTo(Why.REFUSED);
         assertThat(why(recreating, refused.apply(V1Secret.class))).isEqualTo(Question.COULD_BE_CREATED);
         assertThat(why(recreating, creatable.with(Question.COULD_BE_CREATED, Question.Answer.NO)))

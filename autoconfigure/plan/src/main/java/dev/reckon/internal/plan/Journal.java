@@ -5,7 +5,6 @@ import dev.reckon.internal.cluster.WriteResult;
 import dev.reckon.internal.codec.Difference;
 import dev.reckon.internal.codec.MergePatch;
 import dev.reckon.internal.codec.Trees;
-import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.decide.Workloads;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
@@ -185,7 +184,7 @@ final class Journal {
                     key.kind(),
                     key.ref(),
                     fields(after.kind(), differences),
-                    Stake.canKeepPods(before, after.tree("spec"))
+                    Workloads.canKeepPods(before, after.tree("spec"))
                             ? Workloads.restarts(before, after)
                             : Workloads.runsPods(before));
         }

@@ -2,11 +2,13 @@ package dev.reckon.internal.reconcile.children;
 
 import dev.reckon.internal.cluster.EventRecorder;
 import dev.reckon.internal.decide.Gate;
+import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.decide.Reason;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.support.Texts;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,14 +26,32 @@ public record Announcer(EventRecorder events, StoredObject primary, Redactor red
     void deleted(List<StoredObject> children, Reason reason) {
         String because = redactor.message(reason.toString());
         children.forEach(child -> LOG.info("Deleting {}, because {}.", child, because));
-        String names =
-                children.stream().limit(MOST_NAMED).map(StoredObject::toString).collect(Collectors.joining(", "));
-        String more = children.size() > MOST_NAMED ? " and " + (children.size() - MOST_NAMED) + " more" : "";
+
         events.raise(
                 primary,
                 false,
                 ((Gate.Motive) reason.code()).event(),
-                Texts.shorten("Deleting " + names + more + (children.size() > 1 ? ", each" : ",") + " because "
+                Texts.shorten("Deleting " + names(children) + (children.size() > 1 ? ", each" : ",") + " because "
                         + because + "."));
+    }
+
+    /** Logs each child that outlives its primary, and warns of those that nobody has marked to be kept. */
+    void left(Map<StoredObject, Reason> children) {
+        children.forEach((child, reason) -> LOG.info("{} outlives {}, because {}.", child, primary, reason));
+        List<StoredObject> unasked = children.keySet().stream()
+                .filter(child -> !Placement.storedOn(child).retain())
+                .toList();
+        if (!unasked.isEmpty()) {
+            event(
+                    true,
+                    "ChildrenLeft",
+                    "Leaving " + names(unasked) + ", which a resource of the same name takes back. " + unasked.get(0)
+                            + " stays because " + children.get(unasked.get(0)) + ".");
+        }
+    }
+
+    static String names(List<StoredObject> children) {
+        return children.stream().limit(MOST_NAMED).map(StoredObject::toString).collect(Collectors.joining(", "))
+                + (children.size() > MOST_NAMED ? " and " + (children.size() - MOST_NAMED) + " more" : "");
     }
 }

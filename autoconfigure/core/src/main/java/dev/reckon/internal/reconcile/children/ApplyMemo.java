@@ -20,8 +20,11 @@ final class ApplyMemo {
 
     private final Clocks clocks;
     private final boolean resync;
+    private boolean complete;
     private final Set<String> foreignBefore;
     private final Set<String> foreign = new HashSet<>();
+    private final Set<ObjectKey> awaitedBefore;
+    private final Set<ObjectKey> awaited = new HashSet<>(0);
     private final Map<ObjectKey, Long> appliedDigests;
     private final Map<ObjectKey, ChildMemo.Refusal> refusals;
 
@@ -29,6 +32,7 @@ final class ApplyMemo {
         this.resync = resync;
         this.foreignBefore = previous.foreign();
         this.clocks = clocks;
+        this.awaitedBefore = previous.awaited();
         this.appliedDigests = new HashMap<>(previous.appliedDigests());
         this.refusals = new HashMap<>(insists ? Map.of() : previous.refusals());
         refusals.values().removeIf(refusal -> clocks.nanos() - refusal.at() >= REFUSAL_STANDS.toNanos());
@@ -69,8 +73,18 @@ final class ApplyMemo {
         return foreign.contains(holder.uid());
     }
 
+    /** Notes that the name of a {@code once} child is vacant, and that someone has been asked to restore it. */
+    void await(ObjectKey child) {
+        awaited.add(child);
+    }
+
+    boolean wasAwaited(ObjectKey child) {
+        return awaitedBefore.contains(child);
+    }
+
     void keepOnly(Set<ObjectKey> children) {
         appliedDigests.keySet().retainAll(children);
+        complete = true;
     }
 
     ChildMemo toMemo(ChildMemo.Searches searches, Leftovers.Memo leftovers, Set<NoteId> unstarted) {
@@ -78,6 +92,7 @@ final class ApplyMemo {
                 Map.copyOf(appliedDigests),
                 Map.copyOf(refusals),
                 foreign.isEmpty() ? foreignBefore : Set.copyOf(foreign),
+                complete || !awaited.isEmpty() ? Set.copyOf(awaited) : awaitedBefore,
                 searches,
                 leftovers,
                 unstarted);

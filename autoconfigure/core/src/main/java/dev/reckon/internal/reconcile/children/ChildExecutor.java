@@ -14,21 +14,21 @@ import dev.reckon.internal.decide.Decision;
 import dev.reckon.internal.decide.DesiredState;
 import dev.reckon.internal.decide.Found;
 import dev.reckon.internal.decide.Gate;
-import dev.reckon.internal.decide.Means;
 import dev.reckon.internal.decide.Migration;
 import dev.reckon.internal.decide.Needs;
 import dev.reckon.internal.decide.Ownership;
 import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.decide.Question;
 import dev.reckon.internal.decide.Reason;
-import dev.reckon.internal.decide.RemovalOrder;
+import dev.reckon.internal.decide.Removal;
+import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.decide.Wanted;
 import dev.reckon.internal.decide.Why;
 import dev.reckon.internal.model.FieldSets;
 import dev.reckon.internal.model.Marks;
-import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -65,8 +65,13 @@ final class ChildExecutor {
             this.builder = () -> build.apply(placement);
             this.desired =
                     declared.isBuildable() ? builder.get().keepingGrowthOf(holder, ownership.manager(), marks) : null;
-            this.wanted = declared.with(desired != null ? desired.placement() : placement);
-            this.found = facts.found(child, holder, desired, jobs.verdict(child, holder, desired));
+            boolean ours = holder != null && ownership.isOurs(holder);
+            // Whoever makes an object under the name of a child that was reported as missing is restoring that child.
+            this.wanted = (holder != null && !ours && facts.wasAwaited(child) ? declared.adopting() : declared)
+                    .with(
+                            desired != null ? desired.placement() : placement,
+                            desired != null && desired.regrants(holder));
+            this.found = facts.found(child, holder, desired, inventory.verdict(child, holder, ours, desired));
             if (holder != null
                     && found.applied()
                     && !applier.takeOver(child, holder).isEmpty()) {
@@ -88,8 +93,14 @@ final class ChildExecutor {
                 } else if (decision instanceof Decision.Adopt) {
                     adopt(holder());
                     return null;
-                } else if (decision instanceof Decision.Replace replace) {
-                    return replace(holder(), replace);
+                } else if (decision instanceof Decision.Remove) {
+                    if (decision.reason().is(Gate.Motive.RECREATED)) {
+                        inventory
+                                .replicas()
+                                .beforeReplacing(
+                                        holder(), requireNonNull(desired).body());
+                    }
+                    return replace(decision);
                 } else if (decision instanceof Decision.Create || decision instanceof Decision.Apply) {
                     if (apply()) {
                         return decision;
@@ -103,6 +114,7 @@ final class ChildExecutor {
         /** Returns false if the server refuses, which is then a further fact. */
         private boolean apply() {
             desired = desired != null ? desired : builder.get();
+            ties.beforeWrite(child.kind, child.ref, desired.placement(), desired.body());
             FieldApplier.Result result = applier.apply(child, desired, found);
             if (result.refusal() != null) {
                 found = found.with(result.state(), result.refusal());
@@ -115,7 +127,9 @@ final class ChildExecutor {
         private @Nullable Decision conclude(Decision decision) {
             StoredObject holder = found.holder();
             Why why = (Why) decision.reason().code();
-            if (holder != null && why.isNameClash() && !facts.watchName(child, holder)) {
+            if (holder != null
+                    ? why.isNameClash() && !facts.watchName(child, holder)
+                    : why == Why.ONCE_VANISHED && !facts.awaitName(child)) {
                 return null;
             } else if (desired != null && holder != null && why == Why.IN_ORDER && found.applied()) {
                 applier.skip(desired, holder);
@@ -147,43 +161,6 @@ final class ChildExecutor {
         }
     }
 
-    /** The deletions that are announced together, since a primary may raise only so many Events. */
-    private final class Removals {
-        private final Map<StoredObject, Reason> sent = new LinkedHashMap<>();
-
-        /** Returns why the eviction is refused, or null if the object is gone or going. */
-        @Nullable
-        Reason send(StoredObject object, Means means, Reason reason) {
-            try {
-                // Locked on the version, since a stale copy may hide that the child was orphaned, retained or handed
-                // on.
-                writer.delete(object, means, true);
-                sent.put(object, reason);
-                return null;
-            } catch (ApiFailure failure) {
-                String budget = failure.disruptionBudget();
-                if (budget != null) {
-                    return Why.EVICTION_REFUSED.of(budget);
-                } else if (means == Means.EVICT && failure.is(ApiFailure.Meaning.DENIED)) {
-                    return Why.EVICTION_REFUSED.of(
-                            "the operator may not evict Pods. Grant it \"create\" on pods/eviction");
-                } else if (failure.is(ApiFailure.Meaning.UNKNOWN)) {
-                    // The deletion may have landed although it got no answer. Announce it now, because no later pass
-                    // would know of it.
-                    sent.put(object, reason);
-                }
-                throw failure;
-            }
-        }
-
-        void announce() {
-            if (!sent.isEmpty()) {
-                announcer.deleted(
-                        List.copyOf(sent.keySet()), sent.values().iterator().next());
-            }
-        }
-    }
-
     private final KubeCluster cluster;
     private final ObjectWriter writer;
     private final PrimaryWriter primary;
@@ -192,7 +169,8 @@ final class ChildExecutor {
     private final ChildRules rules;
     private final ChildFacts facts;
     private final FieldApplier applier;
-    private final JobRuns jobs;
+    private final Inventory inventory;
+    private final Ties ties;
     private final Announcer announcer;
     private final RestartTurn restarts;
 
@@ -202,19 +180,20 @@ final class ChildExecutor {
             ChildMarks marks,
             ChildFacts facts,
             FieldApplier applier,
-            JobRuns jobs) {
+            Inventory inventory,
+            Ties ties) {
         this.cluster = scope.cluster();
         this.writer = scope.writer();
         this.primary = scope.primary();
         this.announcer = scope.announcer();
         this.ownership = ownership;
         this.marks = marks;
-        this.rules =
-                new ChildRules(Gate.STANDARD, ownership, marks, scope.restarts().isStaged());
+        this.rules = new ChildRules(ownership, marks, scope.restarts().isStaged());
         this.restarts = scope.restarts();
         this.facts = facts;
         this.applier = applier;
-        this.jobs = jobs;
+        this.inventory = inventory;
+        this.ties = ties;
     }
 
     /**
@@ -239,46 +218,38 @@ final class ChildExecutor {
             }
             StoredObject holder = work.found.holder();
             child.settle(last, holder != null && ownership.isOurs(holder) ? holder : null, work.desired != null);
-            jobs.note(child, work.desired);
+            inventory.settled(child, work.desired);
             return last instanceof Decision.Create;
         });
     }
 
     /**
-     * Removes undeclared children until the rules want no more, and returns their last decisions.
+     * Carries out the decisions on children that are not declared, and returns those children that are left, each with
+     * why.
      *
-     * @param decide applies the rules to the children as they are then
+     * @param decide applies the rules to the children as they are then. It is called again only after a lost race.
      */
-    Map<StoredObject, Decision> remove(Supplier<Map<StoredObject, Decision>> decide) {
-        Removals removals = new Removals();
-        Map<ObjectKey, Decision> done = new HashMap<>();
+    Map<StoredObject, Reason> carryOut(Supplier<List<Removal>> decide) {
+        Remover remover = new Remover(writer, announcer);
         try {
-            return Attempts.untilDone("the children of " + ownership.owner(), lost -> {
-                Map<StoredObject, Decision> decisions;
-                do {
-                    decisions = decide.get();
-                } while (carryOut(decisions, done, removals));
-                decisions.replaceAll(
-                        (child, decision) -> decision instanceof Decision.Remove ? done.get(child.key()) : decision);
-                return decisions;
-            });
+            return Attempts.untilDone("the children of " + ownership.owner(), lost -> carryOut(decide.get(), remover));
         } finally {
-            removals.announce();
+            remover.announce();
         }
     }
 
-    /** Makes an object go if the decision is to replace it. Returns null if it is gone or going, or else why not. */
+    /** Makes an object go if that is the decision. Returns null if it is gone or going, or else why not. */
     @Nullable
-    Decision replace(StoredObject object, Decision decision) {
-        if (!(decision instanceof Decision.Replace replace)) {
+    Decision replace(Decision decision) {
+        if (!(decision instanceof Decision.Remove removal)) {
             return decision;
         }
-        Removals removals = new Removals();
+        Remover remover = new Remover(writer, announcer);
         try {
-            Reason refused = removals.send(object, replace.means(), replace.reason());
-            return refused == null ? null : new Decision.Hold(refused);
+            Reason left = remover.send(removal);
+            return left == null || left.is(Removal.Wait.GOING) ? null : new Decision.Hold(left);
         } finally {
-            removals.announce();
+            remover.announce();
         }
     }
 
@@ -303,7 +274,7 @@ final class ChildExecutor {
     }
 
     StoredObject mend(StoredObject child, Placement placement, @Nullable Needs needs) {
-        return patch(child, marks.mend(child, placement, needs));
+        return patch(child, marks.mend(child, placement.detachedIf(Stake.holdsData(child.kind())), needs));
     }
 
     /** Restores only its labels, since restoring a reference takes more care. */
@@ -318,25 +289,27 @@ final class ChildExecutor {
         patch(child, patch);
     }
 
-    /** Returns whether it has done anything. Each child is dealt with once, so a refusal is not met with a loop. */
-    private boolean carryOut(Map<StoredObject, Decision> decisions, Map<ObjectKey, Decision> done, Removals removals) {
-        int before = done.size();
-        boolean confirmed = ownership.owner().isDeleting();
-        for (Map.Entry<StoredObject, Decision> each : decisions.entrySet()) {
-            StoredObject child = each.getKey();
+    private Map<StoredObject, Reason> carryOut(List<Removal> removals, Remover remover) {
+        if (!ownership.owner().isDeleting()
+                && removals.stream().anyMatch(each -> each.decision() instanceof Decision.Remove)) {
+            // The watch may be behind an edit that wants the children back, or behind a deletion with --cascade=orphan.
+            primary.confirmAlive(true);
+        }
+        Map<StoredObject, Reason> left = new LinkedHashMap<>();
+        List<Removal> lingering = new ArrayList<>();
+        for (Removal removal : removals) {
+            StoredObject child = removal.child().state();
+            Decision decision = removal.after(lingering);
             try {
-                if (each.getValue() instanceof Decision.Mend mend && !done.containsKey(child.key())) {
+                if (decision instanceof Decision.Mend mend) {
                     mend(child, mend.placement(), mend.needs());
-                    done.put(child.key(), mend);
-                } else if (each.getValue() instanceof Decision.Remove remove && !done.containsKey(child.key())) {
-                    if (!confirmed && !child.hasController()) {
-                        // The primary may just have been deleted with --cascade=orphan, and its watch may be behind. A
-                        // child with no owner reference would not show that, so ask the server.
-                        primary.confirmAlive();
-                        confirmed = true;
+                }
+                Reason reason = decision instanceof Decision.Remove remove ? remover.send(remove) : decision.reason();
+                if (reason != null) {
+                    left.put(child, reason);
+                    if (removal.goes()) {
+                        lingering.add(removal);
                     }
-                    Reason refused = removals.send(child, remove.means(), remove.reason());
-                    done.put(child.key(), new Decision.Hold(refused != null ? refused : RemovalOrder.Wait.GOING.of()));
                 }
             } catch (ApiFailure failure) {
                 if (failure.isRace()) {
@@ -346,7 +319,7 @@ final class ChildExecutor {
                 throw failure;
             }
         }
-        return done.size() > before;
+        return left;
     }
 
     private StoredObject patch(StoredObject child, JsonObject patch) {

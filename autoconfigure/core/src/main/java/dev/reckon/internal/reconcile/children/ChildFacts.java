@@ -2,6 +2,7 @@ package dev.reckon.internal.reconcile.children;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.gson.JsonObject;
 import dev.reckon.Ref;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.client.Call;
@@ -21,15 +22,14 @@ import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.spec.OperatorSpec;
 import java.util.Collection;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.function.SingletonSupplier;
 
 /** Gathers what the rules have to know of a declared child: from its declaration, the caches and the server. */
 final class ChildFacts {
-    private static final Pattern API_VERSION = Pattern.compile("([a-z0-9][a-z0-9.-]*/)?[a-z0-9]+");
 
     private final KubeCluster cluster;
     private final TrackedReads reads;
@@ -37,7 +37,7 @@ final class ChildFacts {
     private final PrimaryWriter primary;
     private final Ownership ownership;
 
-    private final ChildFinder finder;
+    private final Supplier<Set<String>> siblings;
     private final ApplyMemo memo;
 
     ChildFacts(PassScope scope, Ownership ownership, ChildFinder finder, ApplyMemo memo) {
@@ -47,7 +47,9 @@ final class ChildFacts {
         this.primary = scope.primary();
         this.ownership = ownership;
 
-        this.finder = finder;
+        this.siblings = SingletonSupplier.of(() -> finder.all().stream()
+                .map(each -> Needs.mark(each.key(), ownership.owner().ref()))
+                .collect(Collectors.toSet()));
         this.memo = memo;
     }
 
@@ -70,7 +72,7 @@ final class ChildFacts {
                 holder,
                 applied,
                 memo.isResync(),
-                needsWhenWritten(child, holder),
+                needsWhenWritten(child, holder, applied || desired == null ? null : desired.body()),
                 foreign,
                 ended,
                 Found.Learnt.NOTHING);
@@ -79,8 +81,8 @@ final class ChildFacts {
     /** Answers a question about the object that has a child's name, unless only a write can. */
     Question.Answer answer(Question question, StoredObject holder) {
         return switch (question) {
-            case PRIMARY_IS_ALIVE -> {
-                primary.confirmAlive();
+            case PRIMARY_IS_ALIVE, PRIMARY_IS_CURRENT -> {
+                primary.confirmAlive(question == Question.PRIMARY_IS_CURRENT);
                 yield Question.Answer.YES;
             }
 
@@ -98,24 +100,34 @@ final class ChildFacts {
         return watched != null && watched.uid().equals(holder.uid()) && !ownership.isOurs(watched);
     }
 
-    private Needs needsWhenWritten(DeclaredChild<?> child, @Nullable StoredObject state) {
+    /**
+     * Watches the name of a child that has vanished, so that its return wakes the primary. Returns false if it is back.
+     */
+    boolean awaitName(DeclaredChild<?> child) {
+        boolean vacant = reads.byName(child.kind, child.ref) == null;
+        if (vacant) {
+            memo.await(child.key);
+        }
+        return vacant;
+    }
+
+    boolean wasAwaited(DeclaredChild<?> child) {
+        return memo.wasAwaited(child.key);
+    }
+
+    private Needs needsWhenWritten(DeclaredChild<?> child, @Nullable StoredObject state, @Nullable JsonObject body) {
         Ref owner = ownership.owner().ref();
         Set<String> current = new HashSet<>();
         child.declaration.needs().forEach(need -> current.add(Needs.mark(need.key, owner)));
-        Predicate<StoredObject> former = state == null ? null : Needs.formerOf(state, current, owner);
-        return Needs.whenWritten(current, former == null ? List.of() : finder.all(former), owner);
+        return Needs.whenWritten(
+                current, state, body, owner, mark -> siblings.get().contains(mark));
     }
 
     /** An owner counts by its name, because after a restore it has another UID and will take the object back. */
     private Question.Answer markedOwnerExists(StoredObject holder) {
         OwnerMark owner = requireNonNull(OwnerMark.storedOn(holder));
         String apiVersion = holder.annotations().get(Marks.OWNER_API_VERSION);
-        // Whoever can write the object chooses this text, and it becomes part of a request's path.
-        KindId marked = apiVersion == null
-                        || !API_VERSION.matcher(apiVersion).matches()
-                        || !owner.kind().matches("\\w+")
-                ? null
-                : KindId.parse(apiVersion, owner.kind());
+        KindId marked = apiVersion == null ? null : KindId.parse(apiVersion, owner.kind());
         for (OperatorSpec spec : reconcilers) {
             KindId kind = spec.primaryKind();
             if (kind.is(marked == null ? kind.group() : marked.group(), owner.kind())) {
@@ -129,13 +141,12 @@ final class ChildFacts {
             return Question.Answer.UNKNOWN;
         }
         try {
-            cluster.discovery()
-                    .declare(new KindId.KindInfo(
-                            marked,
-                            KindId.plural(marked.name()),
-                            !owner.ref().namespace().isEmpty()));
+            KindId served = cluster.discovery().lookUp(marked.apiVersion(), marked.name());
+            if (served == null) {
+                return Question.Answer.UNKNOWN;
+            }
             cluster.transport()
-                    .send(Call.get(cluster.discovery().resource(marked), owner.ref())
+                    .send(Call.get(cluster.discovery().resource(served), owner.ref())
                             .optional());
             return Question.Answer.YES_FOR_NOW;
         } catch (ApiFailure failure) {

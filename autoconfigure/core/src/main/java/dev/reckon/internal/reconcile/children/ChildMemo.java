@@ -12,17 +12,19 @@ import java.util.Set;
  *
  * @param appliedDigests for each child, a digest of what was applied and of the state that the server made of it
  * @param foreign the UIDs of objects that had a child's name and another owner
+ * @param awaited the {@code once} children that have vanished, and whose names this replica has seen vacant
  * @param unstarted the Jobs whose start is on record, and whose creation this replica knows to have failed
  */
 public record ChildMemo(
         Map<ObjectKey, Long> appliedDigests,
         Map<ObjectKey, Refusal> refusals,
         Set<String> foreign,
+        Set<ObjectKey> awaited,
         Searches searches,
         Leftovers.Memo leftovers,
         Set<NoteId> unstarted) {
     public static final ChildMemo NONE =
-            new ChildMemo(Map.of(), Map.of(), Set.of(), Searches.NONE, Leftovers.Memo.NONE, Set.of());
+            new ChildMemo(Map.of(), Map.of(), Set.of(), Set.of(), Searches.NONE, Leftovers.Memo.NONE, Set.of());
 
     /**
      * The server's refusal of a child.
@@ -44,7 +46,7 @@ public record ChildMemo(
 
     /** A digest stays true whoever wrote meanwhile, because it covers the child's state. */
     public ChildMemo forNewTerm() {
-        return new ChildMemo(appliedDigests, Map.of(), foreign, Searches.NONE, Leftovers.Memo.NONE, Set.of());
+        return new ChildMemo(appliedDigests, Map.of(), foreign, Set.of(), Searches.NONE, Leftovers.Memo.NONE, Set.of());
     }
 
     /**
@@ -55,6 +57,7 @@ public record ChildMemo(
                 appliedDigests,
                 refusals,
                 foreign,
+                awaited,
                 new Searches(kinds, searches.rehomed, searches.listedForTeardown),
                 leftovers,
                 unstarted);

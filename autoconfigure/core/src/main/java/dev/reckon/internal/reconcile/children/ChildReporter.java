@@ -4,8 +4,9 @@ import dev.reckon.Ref;
 import dev.reckon.internal.decide.ChildStatus;
 import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.decide.Reason;
-import dev.reckon.internal.decide.RemovalOrder;
+import dev.reckon.internal.decide.Removal;
 import dev.reckon.internal.decide.RollRules;
+import dev.reckon.internal.decide.Survivors;
 import dev.reckon.internal.decide.Why;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
@@ -140,9 +141,11 @@ final class ChildReporter {
             StoredObject undeclared, Placement placement, @Nullable Reason reason, boolean deleting) {
         if (undeclared.isDeleting()) {
             return ChildStatus.terminating(undeclared);
+        } else if (deleting && reason != null && Survivors.isLasting(reason)) {
+            return new ChildStatus(ChildState.LEFT_OVER, "it outlives its primary, because " + reason);
         } else if (deleting && !placement.retain()) {
             return ChildStatus.waiting(
-                    reason != null && reason.is(RemovalOrder.Wait.ITS_TURN)
+                    reason != null && reason.is(Removal.Wait.ITS_TURN)
                             ? "it is deleted once the children after it are gone"
                             : "it is yet to be deleted");
         } else if (!placement.wasDeclared()) {

@@ -9,21 +9,21 @@ import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.client.Discovery;
 import dev.reckon.internal.decide.ChildMarks;
-import dev.reckon.internal.decide.Decision;
-import dev.reckon.internal.decide.Gate;
 import dev.reckon.internal.decide.Mode;
 import dev.reckon.internal.decide.Needs;
 import dev.reckon.internal.decide.Ownership;
 import dev.reckon.internal.decide.PassFacts;
 import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.decide.Reason;
-import dev.reckon.internal.decide.RemovalOrder;
+import dev.reckon.internal.decide.Removal;
 import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.decide.Why;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
+import dev.reckon.internal.reconcile.record.PrimaryRecord;
+import dev.reckon.internal.reconcile.status.WantedCondition;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.view.ChildState;
 import io.kubernetes.client.common.KubernetesObject;
@@ -45,7 +45,9 @@ public final class ChildSet {
     private final ChildMarks marks;
     private final ApplyMemo memo;
     private final ChildFinder finder;
-    private final JobRuns jobs;
+    private final Inventory inventory;
+    private final Ties ties;
+    private final ChildTeardown teardown;
     private final ChildExecutor executor;
     private final Recovery recovery;
     private final Leftovers leftovers;
@@ -54,7 +56,7 @@ public final class ChildSet {
     private final Rolls rolls = new Rolls();
 
     private final Map<ObjectKey, DeclaredChild<?>> declared = new LinkedHashMap<>();
-    private boolean finalizerNeeded;
+
     private boolean complete;
 
     public ChildSet(PassScope scope, ChildMemo previous, boolean resync) {
@@ -66,19 +68,27 @@ public final class ChildSet {
         this.memo = new ApplyMemo(
                 scope.cluster().clocks(), previous, resync, scope.guard().insists());
         this.finder = new ChildFinder(scope.cluster().caches(), scope.reads(), ownership);
-        this.jobs = new JobRuns(
-                scope.record(), scope.cluster(), feeds.owned().get(KindId.JOB), ownership, previous.unstarted());
+        PrimaryRecord record = scope.record();
+        Set<KindId> owned = feeds.owned().keySet();
+        this.inventory = new Inventory(
+                new OnceChildren(record, ownership.owner()),
+                new JobRuns(record, scope.cluster(), feeds.owned().get(KindId.JOB), ownership, previous.unstarted()),
+                new DetachedKinds(scope.cluster(), record, ownership, owned),
+                new KeptReplicas(record));
+        this.reach = new Reach(scope);
+        this.ties = new Ties(ownership, scope.finalizer(), finder, inventory, reach, owned);
         this.executor = new ChildExecutor(
                 scope,
                 ownership,
                 marks,
                 new ChildFacts(scope, ownership, finder, memo),
-                new FieldApplier(scope, ownership, marks, memo, jobs),
-                jobs);
-        this.recovery = new Recovery(scope, ownership, finder, executor, previous.searches());
-        this.leftovers = new Leftovers(scope, finder, executor, jobs, previous.leftovers());
-        this.reach = new Reach(scope);
+                new FieldApplier(scope, ownership, marks, memo, inventory),
+                inventory,
+                ties);
+        this.recovery = new Recovery(scope, ownership, finder, executor, inventory.once(), previous.searches());
+        this.leftovers = new Leftovers(spec, finder, executor, inventory, scope.announcer(), previous.leftovers());
         this.reporter = new ChildReporter(scope.redactor());
+        this.teardown = new ChildTeardown(ownership, finder, executor, inventory, scope.announcer(), reporter);
     }
 
     public Children declarer() {
@@ -89,7 +99,26 @@ public final class ChildSet {
     public void gather(List<StoredObject> vanished) {
         reach.recall();
         recovery.beforePass(vanished, memo.isResync())
-                .forEach(child -> markPrimaryFor(child.ref(), Placement.storedOn(child)));
+                .forEach(child -> ties.expect(
+                        child.kind(),
+                        child.ref(),
+                        Placement.storedOn(child).detachedIf(Stake.holdsData(child.kind()))));
+        secure();
+    }
+
+    /** Puts what must outlive the primary out of the garbage collector's reach. It needs nothing of the reconciler. */
+    public void secure() {
+        if (!ownership.owner().isDeleting()) {
+            executor.carryOut(ties::review);
+        }
+    }
+
+    /** As {@link #gather}, for a pass that does not call the reconciler, and changes only marks. */
+    public void secureOnly() {
+        if (!ownership.owner().isDeleting()) {
+            recovery.migrate();
+            secure();
+        }
     }
 
     /** Returns what the next pass should know. */
@@ -97,7 +126,8 @@ public final class ChildSet {
         if (complete) {
             memo.keepOnly(declared.keySet());
         }
-        return memo.toMemo(recovery.searches(), leftovers.memo(), jobs.unstarted());
+        return memo.toMemo(
+                recovery.searches(), leftovers.memo(), inventory.jobs().unstarted());
     }
 
     public List<StoredObject> owned(Class<?> type) {
@@ -111,10 +141,11 @@ public final class ChildSet {
     /** Returns an object that is about to be created, marked as a child. */
     public JsonObject enrol(KindId kind, Ref ref, JsonObject body) {
         recovery.beforeCreate(kind, ref, scope.guard()::pollVanished);
-        Placement placement = Placement.CREATED.over(null, ownership.owner()).of(body);
+        Placement placement = ties.place(
+                kind, Placement.CREATED.over(null, ownership.owner()).of(body), false, namespaceOf(ref) != null);
         reach.vouchFor(ref, !ownership.wantsReference(ref, placement));
         marks.mark(body, ref, placement);
-        markPrimaryFor(ref, placement);
+        ties.beforeWrite(kind, ref, placement, body);
         return marks.completed(body, ref, placement, Needs.NONE, null);
     }
 
@@ -149,11 +180,20 @@ public final class ChildSet {
                 .toList());
     }
 
-    /** Notes that the reconciler has deleted an object itself. */
+    /** Returns why a declared child does not exist and will not come, if there is one. */
+    public @Nullable NotReadyReason failureToCreate() {
+        return reporter.notReadyReason(declared.values().stream()
+                .filter(child -> child.state() == null && child.isFailed())
+                .toList());
+    }
+
+    /** Takes in that the reconciler itself deletes an object. */
     public void deleted(KindId kind, Ref ref) {
-        if (kind.equals(KindId.JOB)) {
-            jobs.forget(ref);
-        }
+        inventory.forget(kind, ref);
+    }
+
+    public boolean isChild(StoredObject object) {
+        return ownership.isOurs(object);
     }
 
     /**
@@ -162,10 +202,7 @@ public final class ChildSet {
      */
     public Leftovers.Result prune(PassFacts pass) throws Exception {
         complete = true;
-        if (!finalizerNeeded && keptChildNeedsAnother()) {
-            scope.primary().finalizer(true);
-            finalizerNeeded = true;
-        }
+
         Leftovers.Result result;
         try {
             result = leftovers.prune(pass, declared, rolls);
@@ -185,47 +222,30 @@ public final class ChildSet {
 
     /** Returns the message of a primary that waits for a deleted child to go, if it does. */
     public @Nullable String lingering() {
-        return reporter.awaiting(leftovers.first(RemovalOrder.Wait.GOING));
+        return reporter.awaiting(leftovers.first(Removal.Wait.GOING));
     }
 
-    /** Returns whether any child, declared or left, would be mishandled without the finalizer. */
-    public boolean needsFinalizer() {
-        return finalizerNeeded
-                || undeclared().stream()
-                        .anyMatch(child -> ownership.needsFinalizer(child.ref(), Placement.storedOn(child)));
+    /** Returns whether any child that exists would be mishandled without the finalizer. */
+    public boolean needFinalizer() {
+        return ties.needFinalizer();
     }
 
-    /**
-     * Starts the teardown, and returns whether there is a child to delete or to release.
-     *
-     * @param orphaning whether the primary has been seen with the {@code orphan} finalizer
-     */
-    public boolean hasAnyToTearDown(boolean orphaning) {
+    /** Returns the condition that names the leftovers, or nothing if the pass ended too early to know. */
+    public Optional<WantedCondition> condition() {
+        return leftovers.condition();
+    }
+
+    /** Lists the children from the server, once for each deletion, and returns their teardown. */
+    public ChildTeardown beginTeardown() {
         recovery.beforeTeardown();
-        declared.clear();
-        complete = true;
-        return !orphaning
-                && !areOrphaned()
-                && leftovers.decideTeardown(ownership.owner().key()).values().stream()
-                        .anyMatch(decision -> !(decision instanceof Decision.Hold)
-                                || decision.reason().code() instanceof RemovalOrder.Wait);
+        return teardown;
     }
 
-    /** Deletes the children of a primary that is being deleted. Returns what it waits for, or null if they are gone. */
-    public @Nullable String tearDown() {
-        leftovers.tearDown(ownership.owner().key(), this::areOrphaned);
-        return lingering();
-    }
-
-    /** Returns the message of a primary whose deletion a child holds, once the garbage collector has taken over. */
-    public @Nullable String lingeringAfterTeardown() {
-        List<StoredObject> left = finder.all();
+    /** Returns the teardown, for which nothing that a clean-up has declared counts as wanted any more. */
+    public ChildTeardown undeclareAll() {
         declared.clear();
         complete = true;
-        return reporter.awaiting(left.stream()
-                .filter(child -> child.isDeleting() && !child.finalizers().isEmpty())
-                .findFirst()
-                .orElse(null));
+        return teardown;
     }
 
     /** Returns the children that are declared so far, and those that exist. It never waits. */
@@ -235,7 +255,8 @@ public final class ChildSet {
 
     public ChildReport.All report() {
         Map<ObjectKey, Reason> reasons = new HashMap<>();
-        leftovers.decisions().forEach((child, decision) -> reasons.put(child.key(), decision.reason()));
+        (ownership.owner().isDeleting() ? teardown.left() : leftovers.left())
+                .forEach((child, reason) -> reasons.put(child.key(), reason));
         return reporter.report(
                 declared.values(),
                 complete ? undeclared() : List.of(),
@@ -287,10 +308,15 @@ public final class ChildSet {
     /** Counts a child as declared, and writes nothing to it yet. */
     <T extends KubernetesObject> DeclaredChild<T> enlist(Declaration<T> declaration) {
         Discovery discovery = scope.cluster().discovery();
+        DeclaredChild<?> namespace = namespaceOf(declaration.ref());
         DeclaredChild<T> child = new DeclaredChild<>(
                 declaration,
-                declared.get(
-                        new ObjectKey("", "Namespace", "", declaration.ref().namespace())),
+                ties.place(
+                        declaration.kind(),
+                        declaration.placement(),
+                        declaration.mode() == Mode.ONCE,
+                        namespace != null),
+                namespace,
                 new ReadinessProbe(discovery, scope.reads()),
                 scope.onThrow());
         if (child.ref.name().isEmpty()) {
@@ -300,8 +326,8 @@ public final class ChildSet {
             throw new TerminalException(
                     child.key + " is declared twice in one pass. Declare it once, with all its fields.");
         }
-        reach.vouchFor(child.ref, false);
-        markPrimaryFor(child.ref, child.placement());
+        reach.vouchFor(child.ref, child.placement().detached());
+        ties.expect(child.kind, child.ref, child.placement());
         if (scope.reads().feeds().shard().isOneOfSeveral() && scope.reads().holderOf(child.kind, child.ref) == null) {
             recovery.rehome();
         }
@@ -318,32 +344,14 @@ public final class ChildSet {
                     return body;
                 },
                 moreMarks);
-        leftovers.declared(child.key, created);
+        if (created) {
+            leftovers.created(child.key);
+        }
         Optional.ofNullable(child.state()).ifPresent(scope.redactor()::note);
     }
 
-    private void markPrimaryFor(Ref ref, Placement placement) {
-        reach.extendTo(ref);
-        if (!finalizerNeeded && ownership.needsFinalizer(ref, placement)) {
-            scope.primary().finalizer(true);
-            finalizerNeeded = true;
-        }
-    }
-
-    /**
-     * Only a teardown takes the reference from the Namespace or the claim of a kept child, before the collector acts.
-     */
-    private boolean keptChildNeedsAnother() {
-        boolean possible = scope.reads().feeds().owned().keySet().stream().anyMatch(Stake::holdsData)
-                && !finder.all(child -> Placement.storedOn(child).retain()).isEmpty();
-        return possible
-                && leftovers.decideTeardown(ownership.owner().key()).values().stream()
-                        .anyMatch(decision -> decision instanceof Decision.Mend
-                                && decision.reason().is(Gate.Rule.NEEDED_BY_KEPT));
-    }
-
-    private boolean areOrphaned() {
-        return finder.all().stream().anyMatch(ownership::isStripped);
+    private @Nullable DeclaredChild<?> namespaceOf(Ref child) {
+        return declared.get(new ObjectKey("", "Namespace", "", child.namespace()));
     }
 
     private List<StoredObject> undeclared() {

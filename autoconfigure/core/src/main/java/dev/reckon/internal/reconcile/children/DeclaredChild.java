@@ -54,6 +54,7 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
      */
     DeclaredChild(
             Declaration<T> declaration,
+            Placement placement,
             @Nullable DeclaredChild<?> namespace,
             ReadinessProbe probe,
             Consumer<RuntimeException> onThrow) {
@@ -64,7 +65,7 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
         this.kind = declaration.kind();
         this.ref = declaration.ref();
         this.key = ObjectKey.of(kind, ref);
-        this.placement = declaration.placement();
+        this.placement = placement;
         declaration.needs().forEach(need -> need.follower = key);
     }
 
@@ -120,7 +121,8 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
                 declaration.options(),
                 placement,
                 needs,
-                namespace != null && namespace.state == null ? namespace.key : null);
+                namespace != null && namespace.state == null ? namespace.key : null,
+                false);
     }
 
     /**

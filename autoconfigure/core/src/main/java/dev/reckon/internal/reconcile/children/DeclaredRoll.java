@@ -10,7 +10,6 @@ import dev.reckon.internal.codec.Digest;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.decide.Decision;
 import dev.reckon.internal.decide.Existing;
-import dev.reckon.internal.decide.Gate;
 import dev.reckon.internal.decide.Ownership;
 import dev.reckon.internal.decide.Reason;
 import dev.reckon.internal.decide.RollRules;
@@ -229,14 +228,7 @@ final class DeclaredRoll implements Roll {
 
     private void replace(RollRules.Member member, Declared staying) {
         StoredObject pod = stateOf(member.key(), false);
-        Decision held = pod == null
-                ? null
-                : executor.replace(
-                        pod,
-                        RollRules.replace(
-                                Gate.STANDARD,
-                                member,
-                                Existing.of(pod, ownership.owner().ref())));
+        Decision held = pod == null ? null : executor.replace(RollRules.replace(member, new Existing(pod)));
         if (held == null) {
             settle(staying);
         } else {

@@ -54,16 +54,16 @@ final class FieldApplier {
     private final Ownership ownership;
     private final ChildMarks marks;
     private final ApplyMemo memo;
-    private final JobRuns jobs;
+    private final Inventory inventory;
 
-    FieldApplier(PassScope scope, Ownership ownership, ChildMarks marks, ApplyMemo memo, JobRuns jobs) {
+    FieldApplier(PassScope scope, Ownership ownership, ChildMarks marks, ApplyMemo memo, Inventory inventory) {
         this.reads = scope.reads();
         this.discovery = scope.cluster().discovery();
         this.writer = scope.writer();
         this.ownership = ownership;
         this.marks = marks;
         this.memo = memo;
-        this.jobs = jobs;
+        this.inventory = inventory;
     }
 
     /** Applies a declaration, unless the server has just refused this very request. */
@@ -81,13 +81,16 @@ final class FieldApplier {
         JsonObject body = body(child, desired, found);
         try {
             if (state == null) {
+                inventory.replicas().restore(child.key, body);
                 return applied(
                         desired,
-                        jobs.start(
-                                child,
-                                desired,
-                                () -> writer.tryCreate(child.kind, child.ref, body) == null,
-                                () -> writer.apply(child.kind, child.ref, null, body)));
+                        inventory
+                                .jobs()
+                                .start(
+                                        child,
+                                        desired,
+                                        () -> writer.tryCreate(child.kind, child.ref, body) == null,
+                                        () -> writer.apply(child.kind, child.ref, null, body)));
             }
             boolean shared = state.appliedBy(ownership.manager()) == null;
             state = patched(state, takeOver(child, state));
@@ -179,7 +182,7 @@ final class FieldApplier {
                 state == null
                         ? null
                         : new Found.InvalidUpdate(
-                                failure.explanation(), Stake.canKeepPods(state, Trees.object(body, "spec"))),
+                                failure.explanation(), Workloads.canKeepPods(state, Trees.object(body, "spec"))),
                 ApplyMemo.REFUSAL_STANDS);
     }
 

@@ -7,7 +7,6 @@ import dev.reckon.ClusterException;
 import dev.reckon.Ref;
 import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.cluster.KubeCluster;
-import dev.reckon.internal.codec.Digest;
 import dev.reckon.internal.decide.Decision;
 import dev.reckon.internal.decide.DesiredState;
 import dev.reckon.internal.decide.JobRun;
@@ -15,10 +14,10 @@ import dev.reckon.internal.decide.Mode;
 import dev.reckon.internal.decide.NoteId;
 import dev.reckon.internal.decide.Ownership;
 import dev.reckon.internal.model.KindId;
-import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.record.PrimaryRecord;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -30,9 +29,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Keeps the {@link JobRun} of each Job that expires or is to run once, so that it does not run again when it is gone.
- */
+/** Keeps the {@link JobRun} of each Job, so that it does not run again when it is gone. */
 final class JobRuns {
     // Annotations may take 256 KB in all.
     private static final int MOST_PAST_RUNS = 200;
@@ -64,8 +61,7 @@ final class JobRuns {
     /** Returns the decision on a Job whose run is over, and that is gone or going. Returns null for any other child. */
     @Nullable
     Decision verdict(DeclaredChild<?> child, @Nullable StoredObject holder, @Nullable DesiredState desired) {
-        boolean leaving =
-                child.kind.equals(KindId.JOB) && (holder == null || (ownership.isOurs(holder) && holder.isDeleting()));
+        boolean leaving = child.kind.equals(KindId.JOB) && (holder == null || holder.isDeleting());
         JobRun known = leaving ? get(id(child.ref)) : null;
         if (known == null || (known.state() == JobRun.State.RUNNING && unstarted.contains(id(child.ref)))) {
             return null;
@@ -86,8 +82,8 @@ final class JobRuns {
     }
 
     /**
-     * Creates a child. If it is a Job whose run is recorded, the intent is stored first, because the operator may die
-     * before it can store anything else, and the Job may be gone by the time that it is back.
+     * Creates a child. If it is a Job, the intent is stored first, because the operator may die before it can store
+     * anything else, and the Job may be gone by the time that it is back.
      *
      * @param acceptable asks by a dry run whether the server would take the child
      */
@@ -115,14 +111,14 @@ final class JobRuns {
             if (failure.mayHaveLanded()) {
                 unstarted.remove(id);
             } else if (failure.code() != 0 && failure.code() != 429) {
-                record.putRegardless(
-                        id, before == null || before.state() == JobRun.State.RUNNING ? null : before.toJson());
+                record.putRegardless(Collections.singletonMap(
+                        id, before == null || before.state() == JobRun.State.RUNNING ? null : before.toJson()));
             }
             throw failure;
         }
     }
 
-    /** Notes how far a child has got, if it is a Job that will expire or is to run once. */
+    /** Notes how far a child has got, if it is a Job. */
     void note(DeclaredChild<?> child, @Nullable DesiredState desired) {
         StoredObject job = child.state();
         if (job == null || !child.kind.equals(KindId.JOB) || job.isDeleting()) {
@@ -132,7 +128,7 @@ final class JobRuns {
         boolean once = child.declaration.mode() == Mode.RUN_ONCE;
         JobRun known = get(id);
         unstarted.remove(id);
-        if (!once && JobRun.timeToLive(job.tree("spec")) < 0) {
+        if (JobRun.mayBeRetried(job, child.declaration.mode())) {
             record.remove(List.of(id));
         } else if (desired != null && child.isUpToDate() && !once) {
             update(id, JobRun.of(job, desired.declared(), false));
@@ -229,7 +225,6 @@ final class JobRuns {
     }
 
     private NoteId id(Ref job) {
-        boolean plain = job.namespace().equals(ownership.owner().ref().namespace()) && NoteId.isValidName(job.name());
-        return new NoteId(NoteId.JOB, plain ? job.name() : Long.toHexString(Digest.of(Marks.name(job))));
+        return NoteId.of(NoteId.JOB, "", job, ownership.owner().ref());
     }
 }

@@ -2,45 +2,43 @@ package dev.reckon.internal.reconcile.children;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reckon.Ref;
-import dev.reckon.internal.decide.Decision;
 import dev.reckon.internal.decide.Declared;
 import dev.reckon.internal.decide.Existing;
-import dev.reckon.internal.decide.Gate;
 import dev.reckon.internal.decide.PassFacts;
 import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.decide.PruneRules;
 import dev.reckon.internal.decide.PruneRules.Doubt;
 import dev.reckon.internal.decide.Reason;
-import dev.reckon.internal.decide.RemovalOrder;
+import dev.reckon.internal.decide.Removal;
 import dev.reckon.internal.decide.RollRules;
+import dev.reckon.internal.decide.Survivors;
 import dev.reckon.internal.decide.Why;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.status.WantedCondition;
+import dev.reckon.internal.spec.OperatorSpec;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Comparator;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Prunes the children that a pass has not declared, and says what those that stay mean for the primary. */
 public final class Leftovers {
     static final Duration EVICTION_RETRY = Duration.ofSeconds(5);
-    // The reconciler's author has to hear of these, because no further event ends them.
-    private static final Set<Reason.Code> WARNED_OF = Set.of(Doubt.UNFIT, Doubt.NOT_ASKED);
+
+    private static final String LEFT_OUT = "ChildLeftOut";
+    private static final int MOST_EXPLAINED = 3;
 
     /**
      * What has to be known of earlier passes.
      *
-     * @param successors the children that were created by a pass which left out another of their kind
+     * @param successors the children that were created by a pass which left out another
      * @param warning the last that was raised, so that it is not raised by every pass
      */
     public record Memo(Set<ObjectKey> successors, String warning) {
@@ -54,31 +52,31 @@ public final class Leftovers {
      * @param lookAgain when another pass is due, if one is
      */
     public record Result(
-            @Nullable String obstacle, @Nullable Duration lookAgain) {
-        static final Result NONE = new Result(null, null);
-    }
+            @Nullable String obstacle, @Nullable Duration lookAgain) {}
 
-    private final Ref primary;
+    private final OperatorSpec spec;
     private final ChildFinder finder;
     private final ChildExecutor executor;
-    private final JobRuns jobs;
+    private final Inventory inventory;
     private final Announcer announcer;
-
     private final Set<ObjectKey> successors;
-    private final boolean expectsPrune;
     private String warning;
+    private boolean judged;
+    private DetachedKinds.Unwatched unwatched = new DetachedKinds.Unwatched(List.of(), null);
+    private Map<StoredObject, Reason> left = Map.of();
 
-    private Map<StoredObject, Decision> decisions = Map.of();
-
-    Leftovers(PassScope scope, ChildFinder finder, ChildExecutor executor, JobRuns jobs, Memo previous) {
-        this.primary = scope.primary().current().ref();
-        this.announcer = scope.announcer();
-
-        this.expectsPrune = scope.reads().feeds().spec().expectsPrune();
+    Leftovers(
+            OperatorSpec spec,
+            ChildFinder finder,
+            ChildExecutor executor,
+            Inventory inventory,
+            Announcer announcer,
+            Memo previous) {
+        this.spec = spec;
+        this.announcer = announcer;
         this.finder = finder;
         this.executor = executor;
-        this.jobs = jobs;
-
+        this.inventory = inventory;
         this.successors = new HashSet<>(previous.successors());
         this.warning = previous.warning();
     }
@@ -88,135 +86,146 @@ public final class Leftovers {
         return memo.equals(Memo.NONE) ? Memo.NONE : memo;
     }
 
-    /** Returns the last decision on each undeclared child that the rules have looked at. */
-    Map<StoredObject, Decision> decisions() {
-        return decisions;
+    /** Returns the undeclared children that the rules have looked at and that are still there, each with why. */
+    Map<StoredObject, Reason> left() {
+        return left;
     }
 
-    /** Takes in that the pass has declared a child, and perhaps created it. */
-    void declared(ObjectKey child, boolean created) {
-
-        if (created) {
-            successors.add(child);
-        }
+    /** Takes in that the pass has created a declared child. */
+    void created(ObjectKey child) {
+        successors.add(child);
     }
 
     Result prune(PassFacts pass, Map<ObjectKey, DeclaredChild<?>> declared, Rolls rolls) {
-        Supplier<List<StoredObject>> undeclared =
-                () -> finder.all(child -> !declared.containsKey(child.key()) && isOfNote(child));
-        List<StoredObject> found = undeclared.get();
-        successors.removeIf(key -> found.stream().noneMatch(old -> old.kind().is(key.group(), key.kind()))
-                || (declared.get(key) != null && declared.get(key).isSettled()));
-
+        List<StoredObject> found = undeclared(declared);
+        boolean any = found.stream().anyMatch(child -> Placement.storedOn(child).wasDeclared());
         List<Declared> facts = new ArrayList<>();
         for (DeclaredChild<?> child : declared.values()) {
-            StoredObject state = found.isEmpty() ? null : child.state();
-            facts.add(
-                    child.declared(state == null ? null : Existing.of(state, primary), successors.contains(child.key)));
-        }
-        PruneRules rules = new PruneRules(Gate.STANDARD, pass, facts);
-
-        rolls.advance(
-                found,
-                holds -> decide(found, children -> rules.decide(children, holds)).entrySet().stream()
-                        .filter(each -> each.getValue() instanceof Decision.Remove)
-                        .map(each -> each.getKey().key())
-                        .collect(Collectors.toSet()),
-                !pass.failed() && !pass.changedSpec());
-        if (found.isEmpty()) {
-            jobs.noteUndeclared(declared.keySet(), found);
-        } else {
-            decisions = executor.remove(() -> {
-                // On the very states that the rules see, since a Job may end at any moment and is then pruned.
-                List<StoredObject> left = undeclared.get();
-                jobs.noteUndeclared(declared.keySet(), left);
-                return decide(left, children -> rules.decide(children, rolls.holdsAmong(left)));
-            });
-        }
-        if (pass.ranToItsEnd() && pass.unfit() == null) {
-            jobs.keepOnly(declared.keySet());
-        }
-
-        warn();
-        Result result = result(pass);
-        // The rolls have left their step to a pass that works from the new spec.
-        return pass.changedSpec() && !rolls.isEmpty() ? new Result(result.obstacle(), Duration.ZERO) : result;
-    }
-
-    /** Deletes the children of a primary that is being deleted, as far as it can without waiting. */
-    void tearDown(ObjectKey owner, BooleanSupplier orphaned) {
-        decisions = executor.remove(() -> orphaned.getAsBoolean() ? new HashMap<>() : decideTeardown(owner));
-    }
-
-    Map<StoredObject, Decision> decideTeardown(ObjectKey owner) {
-        return decide(finder.all(), children -> RemovalOrder.tearDown(Gate.STANDARD, owner, children));
-    }
-
-    /** Returns the first undeclared child that was decided on for a reason, if there is one. */
-    @Nullable
-    StoredObject first(Reason.Code code) {
-        for (StoredObject child : decisions.keySet()) {
-            if (reason(child).is(code)) {
-                return child;
+            StoredObject state = any ? child.state() : null;
+            facts.add(child.declared(state == null ? null : new Existing(state), successors.contains(child.key)));
+            if (state != null && child.isSettled() && (state.kind().isBuiltIn() || state.statusDigest() != 0)) {
+                successors.remove(child.key);
             }
         }
-        return null;
+        successors.removeIf(key -> !any);
+        PruneRules rules = new PruneRules(
+                announcer.primary().ref(), pass, facts, any ? inventory.once().claimsIn() : Set.of());
+        rolls.advance(
+                found,
+                holds -> rules.decide(existing(found), holds).stream()
+                        .filter(Removal::goes)
+                        .map(each -> each.child().key())
+                        .collect(Collectors.toSet()),
+                !pass.failed() && !pass.changedSpec());
+        if (any) {
+            left = executor.carryOut(() -> {
+                // On the very states that the rules see, since a Job may end at any moment and is then pruned.
+                List<StoredObject> now = undeclared(declared);
+                inventory.jobs().noteUndeclared(declared.keySet(), now);
+                return rules.decide(existing(now), rolls.holdsAmong(now));
+            });
+        } else {
+            inventory.jobs().noteUndeclared(declared.keySet(), found);
+        }
+        Reason veto = rules.veto();
+        if (pass.ranToItsEnd() && pass.unfit() == null && !pass.outdated()) {
+            inventory.tidy(declared.keySet());
+        }
+        // A pass that may not have got as far as its declarations says nothing of what is left over.
+        if (veto == null || !any || veto.is(Doubt.NEVER) || isForTheAuthor(veto)) {
+            warn();
+        }
+        Result result = result(pass);
+        // The rolls and the pruning have left their steps to a pass that works from the new spec.
+        return (pass.changedSpec() && !rolls.isEmpty()) || (pass.outdated() && any)
+                ? new Result(result.obstacle(), Duration.ZERO)
+                : result;
+    }
+
+    /** Returns the condition that names what will not go by itself, or nothing if the pass ended too early to know. */
+    Optional<WantedCondition> condition() {
+        String type = spec.conditionBeside("Leftovers");
+        return !judged
+                ? Optional.empty()
+                : Optional.of(
+                        warning.isEmpty()
+                                ? WantedCondition.absent(type, LEFT_OUT)
+                                : new WantedCondition(type, true, LEFT_OUT, warning));
+    }
+
+    /** Returns the first undeclared child that is still there for a reason, if there is one. */
+    @Nullable
+    StoredObject first(Reason.Code code) {
+        return left.keySet().stream()
+                .filter(child -> requireNonNull(left.get(child)).is(code))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private List<StoredObject> undeclared(Map<ObjectKey, DeclaredChild<?>> declared) {
+        List<StoredObject> children = finder.all(child -> !declared.containsKey(child.key()));
+        unwatched = inventory.kinds().search();
+        children.addAll(unwatched.children());
+        return children;
     }
 
     private Result result(PassFacts pass) {
-        for (StoredObject child : decisions.keySet()) {
-            if (reason(child).code() instanceof RollRules.Wait wait && wait != RollRules.Wait.NOT_ITS_TURN) {
-                return new Result(describe(child), null);
+        for (Map.Entry<StoredObject, Reason> each : left.entrySet()) {
+            if (each.getValue().code() instanceof RollRules.Wait wait && wait != RollRules.Wait.NOT_ITS_TURN) {
+                return new Result(describe(each.getKey()), null);
             }
         }
         StoredObject unasked = first(Doubt.NOT_ASKED);
-        if (pass.changedSpec() && expectsPrune && !pass.saidPrune()) {
+        if (pass.changedSpec() && spec.expectsPrune() && !pass.saidPrune()) {
             return new Result("The pass changed the spec, and returned without calling prune().", Duration.ZERO);
         } else if (unasked != null && pass.requeued()) {
             return new Result(describe(unasked), null);
         }
-        for (StoredObject child : decisions.keySet()) {
-            Reason reason = reason(child);
-            if (reason.is(Doubt.UNFIT) || reason.is(Why.EVICTION_REFUSED)) {
-                return new Result(describe(child), reason.is(Doubt.UNFIT) ? null : EVICTION_RETRY);
+        for (Reason.Code code : List.of(Why.EVICTION_REFUSED, Doubt.UNFIT, Doubt.SUCCESSOR_UNSEEN)) {
+            StoredObject child = first(code);
+            if (child != null) {
+                return new Result(describe(child), code == Why.EVICTION_REFUSED ? EVICTION_RETRY : null);
             }
         }
-        return Result.NONE;
+        // No watch tells when a child of a kind that is no longer owned has gone.
+        return new Result(
+                null, !unwatched.children().isEmpty() && first(Removal.Wait.GOING) != null ? EVICTION_RETRY : null);
     }
 
     private void warn() {
-        String now = decisions.keySet().stream()
-                .filter(child -> WARNED_OF.contains(reason(child).code()))
-                .findFirst()
+        List<StoredObject> stuck = left.keySet().stream()
+                .filter(child -> Survivors.isLasting(requireNonNull(left.get(child)))
+                        || isForTheAuthor(requireNonNull(left.get(child))))
+                // The cause comes before what stays for its sake.
+                .sorted(Comparator.comparing(
+                        child -> requireNonNull(left.get(child)).code() instanceof Survivors.Rule))
+                .toList();
+        List<String> lines = stuck.stream()
+                .limit(MOST_EXPLAINED)
                 .map(this::describe)
-                .orElse("");
+                .collect(Collectors.toCollection(ArrayList::new));
+        if (stuck.size() > MOST_EXPLAINED) {
+            lines.add("Also kept: " + Announcer.names(stuck.subList(MOST_EXPLAINED, stuck.size())) + ".");
+        }
+        Optional.ofNullable(unwatched.obstacle()).ifPresent(lines::add);
+        String now = announcer.redactor().message(String.join("\n", lines));
         if (!now.isEmpty() && !now.equals(warning)) {
-            announcer.event(true, "ChildLeftOut", now);
+            announcer.event(true, LEFT_OUT, now);
         }
         warning = now;
-    }
-
-    private Map<StoredObject, Decision> decide(
-            List<StoredObject> children, Function<List<Existing>, Map<ObjectKey, Decision>> rules) {
-        Map<ObjectKey, StoredObject> byKey = new HashMap<>();
-        children.forEach(child -> byKey.put(child.key(), child));
-        Map<StoredObject, Decision> decided = new LinkedHashMap<>();
-        rules.apply(children.stream().map(child -> Existing.of(child, primary)).toList())
-                .forEach((key, decision) -> decided.put(requireNonNull(byKey.get(key)), decision));
-        return decided;
-    }
-
-    private Reason reason(StoredObject child) {
-        return requireNonNull(decisions.get(child)).reason();
+        judged = true;
     }
 
     private String describe(StoredObject child) {
-        return child + " is no longer declared, and is kept because " + reason(child) + ".";
+        return child + " is no longer declared, and is kept because " + left.get(child) + ".";
     }
 
-    // The Pods of a pool can be thousands, and the rules have nothing to say on them.
-    private static boolean isOfNote(StoredObject child) {
-        Placement placement = Placement.storedOn(child);
-        return placement.wasDeclared() || placement.retain();
+    /** No further event ends these, so the reconciler's author has to hear of them. */
+    private static boolean isForTheAuthor(Reason reason) {
+        return reason.is(Doubt.UNFIT) || reason.is(Doubt.NOT_ASKED);
+    }
+
+    private static List<Existing> existing(List<StoredObject> children) {
+        return children.stream().map(Existing::new).toList();
     }
 }

@@ -5,6 +5,7 @@ import dev.reckon.internal.cluster.LentParts;
 import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
+import dev.reckon.internal.reconcile.record.Finalizer;
 import dev.reckon.internal.reconcile.record.PrimaryRecord;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.spec.OperatorSpec;
@@ -27,6 +28,7 @@ public record PassScope(
         ObjectWriter writer,
         PrimaryWriter primary,
         PrimaryRecord record,
+        Finalizer finalizer,
         RestartTurn restarts,
         Redactor redactor,
         LentParts lent,

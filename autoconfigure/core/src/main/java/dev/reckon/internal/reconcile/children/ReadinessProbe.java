@@ -10,6 +10,7 @@ import dev.reckon.internal.decide.Readiness;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
+import dev.reckon.schema.Crd;
 import io.kubernetes.client.openapi.models.V1StorageClass;
 
 /** Applies the built-in tests of readiness, and looks up what those have to know besides the child itself. */
@@ -32,7 +33,10 @@ record ReadinessProbe(Discovery discovery, TrackedReads reads) {
     }
 
     private boolean promisesReady(StoredObject state, Class<?> type) {
-        return CustomResource.class.isAssignableFrom(type) && discovery.hasStatus(state.kind());
+        Crd crd = type.getAnnotation(Crd.class);
+        return CustomResource.class.isAssignableFrom(type)
+                && (crd == null || !crd.external() || crd.conditions())
+                && discovery.hasStatus(state.kind());
     }
 
     private boolean bindsLate(String storageClass) {

@@ -40,6 +40,7 @@ final class Recovery {
     private final StoredObject owner;
     private final ChildFinder finder;
     private final ChildExecutor executor;
+    private final OnceChildren once;
     private Set<KindId> unsearched;
     private boolean rehomed;
     private boolean listedForTeardown;
@@ -49,6 +50,7 @@ final class Recovery {
             Ownership ownership,
             ChildFinder finder,
             ChildExecutor executor,
+            OnceChildren once,
             ChildMemo.Searches searches) {
         this.caches = scope.cluster().caches();
         this.reads = scope.reads();
@@ -58,6 +60,7 @@ final class Recovery {
         this.owner = ownership.owner();
         this.finder = finder;
         this.executor = executor;
+        this.once = once;
         this.unsearched = searches.unsearched();
         this.rehomed = searches.rehomed();
         this.listedForTeardown = searches.listedForTeardown();
@@ -84,12 +87,17 @@ final class Recovery {
         feeds.searchable().forEach(kind -> restored.addAll(reads.children(kind, HEIR, Marks.name(owner.ref()))));
         restored.removeIf(
                 child -> !ownership.isRestored(child) && !Migration.isRestored(child, ownership, finder::isPrimary));
+        migrate();
+        return takeBack(restored);
+    }
+
+    /** Gives the children of earlier releases today's marks. */
+    void migrate() {
         List<StoredObject> old = finder.all(Migration::isDue);
         if (!old.isEmpty()) {
             List<StoredObject> siblings = finder.all();
             old.forEach(child -> executor.migrate(child, siblings));
         }
-        return takeBack(restored);
     }
 
     /** Takes back a restored child that only its declaration ties to this primary. */
@@ -163,7 +171,7 @@ final class Recovery {
             startOverIf(feeds.primary().peek(owner.ref()) == null, "have moved to another shard");
         }
         if (replaced) {
-            primary.confirmAlive();
+            primary.confirmAlive(false);
             executor.mend(live, Placement.storedOn(vanished), Needs.storedOn(vanished));
         } else {
             executor.relabel(live);
@@ -176,7 +184,8 @@ final class Recovery {
         if (restored.isEmpty()) {
             return restored;
         }
-        primary.confirmAlive();
+        primary.confirmAlive(false);
+        once.inherit(restored);
         List<StoredObject> siblings =
                 Stream.concat(finder.all().stream(), restored.stream()).toList();
         restored.forEach(child -> executor.adopt(Migration.isDue(child) ? executor.migrate(child, siblings) : child));

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public class RestartPlaces {
     private record Source(OperatorSpec spec, Feed primaries, Index stages, Consumer<Ref> wake) {
         List<StoredObject> in(RestartStage stage) {
-            return primaries.isSynced() ? primaries.byIndex(stages, stage.name()) : List.of();
+            return primaries.peekByIndex(stages, stage.name());
         }
     }
 

@@ -15,9 +15,9 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.reads.Dependency;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
-import dev.reckon.internal.spec.OperatorSpec;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -59,7 +59,7 @@ final class EntryFinder {
                 .search(
                         key.kind(),
                         new Scope(claim.namespace(), LabelSelector.ALL, ""),
-                        object -> !key.oursAmong(key.itemsOf(object)).isEmpty());
+                        object -> !key.oursAmong(key.itemsOf(object), List.of()).isEmpty());
     }
 
     /**
@@ -82,23 +82,44 @@ final class EntryFinder {
         return object -> !allKnown || !Collections.disjoint(feeds.readersOf(mark(claim, object)), others);
     }
 
-    /** A forged claim can only keep an entry, so it needs no signature here. */
+    /**
+     * Returns the keys that some primary has claimed, and that have all of one key's fields and more. Their items are
+     * not that key's.
+     */
+    List<EntryKey> narrower(EntryClaim claim) {
+        Index index = feeds.index(
+                feeds.spec().primaryKind(),
+                "broader claims",
+                object -> claimsOf(object).stream()
+                        .flatMap(each -> each.key().broader().stream()
+                                .map(key -> new EntryClaim(key, each.namespace()).toString()))
+                        .toList());
+        return feeds.primary().byIndex(index, claim.toString()).stream()
+                .flatMap(object -> claimsOf(object).stream())
+                .filter(other -> other.namespace().equals(claim.namespace())
+                        && other.key().broader().contains(claim.key()))
+                .map(EntryClaim::key)
+                .toList();
+    }
+
     private Index claimants() {
-        OperatorSpec spec = feeds.spec();
-        return feeds.index(spec.primaryKind(), "claimants", object -> {
-            try {
-                return EntryClaim.parse(
-                                new StoredRecord(object, spec.names(), true)
-                                        .claimed()
-                                        .get(NoteId.ENTRIES),
-                                spec)
-                        .stream()
-                        .map(EntryClaim::toString)
-                        .toList();
-            } catch (TerminalException forged) {
-                return List.of();
-            }
-        });
+        return feeds.index(
+                feeds.spec().primaryKind(),
+                "claimants",
+                object -> claimsOf(object).stream().map(EntryClaim::toString).toList());
+    }
+
+    /** A forged claim can only keep an entry, so it needs no signature here. */
+    private Set<EntryClaim> claimsOf(StoredObject object) {
+        try {
+            return EntryClaim.parse(
+                    new StoredRecord(object, feeds.spec().names(), true)
+                            .claimed()
+                            .get(NoteId.ENTRIES),
+                    feeds.spec());
+        } catch (TerminalException forged) {
+            return Set.of();
+        }
     }
 
     private static Dependency mark(EntryClaim claim, Object what) {

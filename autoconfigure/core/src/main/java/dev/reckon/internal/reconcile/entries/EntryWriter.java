@@ -74,8 +74,8 @@ final class EntryWriter {
      *
      * @param uid null for whichever object has the name
      */
-    void write(Place place, @Nullable String uid, JsonObject entry) {
-        change(place, uid, entry, List.of());
+    void write(Place place, @Nullable String uid, JsonObject entry, List<EntryKey> spared) {
+        change(place, uid, entry, spared);
     }
 
     /** Removes an object's entry, but no item that also has one of the spared keys. */
@@ -122,12 +122,12 @@ final class EntryWriter {
 
     private void bring(StoredObject state, EntryKey key, @Nullable JsonObject entry, List<EntryKey> spared) {
         JsonArray items = key.itemsOf(state);
-        List<JsonElement> ours = key.oursAmong(items);
+        List<JsonElement> ours = key.oursAmong(items, spared);
         JsonObject item = entry == null
                 ? null
                 : key.complete(
                         entry,
-                        items,
+                        ours,
                         cluster.clocks().now().truncatedTo(ChronoUnit.SECONDS).toString());
         if (item != null && ours.size() == 1 && rewrites.containsAll(between(item, ours.get(0)))) {
             return;
@@ -138,7 +138,7 @@ final class EntryWriter {
         }
         boolean toStatus = cluster.discovery().resource(key.kind()).hasStatus();
         StoredObject after = writer.patch(state, patch, toStatus);
-        List<JsonElement> stored = key.oursAmong(key.itemsOf(after));
+        List<JsonElement> stored = key.oursAmong(key.itemsOf(after), spared);
         if (item != null && stored.isEmpty()) {
             // No pass could find that item again, and each would add another to a list that others need too.
             writer.patch(after, key.patchTo(items), toStatus);

@@ -56,7 +56,8 @@ public final class StatusEntries {
     private final Memo previous;
     private final EntryWriter writer;
     private final EntryFinder finder;
-    private final Set<EntryWriter.Place> declared = new HashSet<>(0);
+    private final Map<EntryWriter.Place, JsonObject> declared = new HashMap<>(0);
+    private final Map<EntryClaim, List<EntryKey>> narrower = new HashMap<>(0);
     private final Set<EntryWriter.Place> uncached;
     private final Set<EntryClaim> searched;
     private @Nullable Set<EntryClaim> claims;
@@ -83,7 +84,7 @@ public final class StatusEntries {
                 new EntryWriter.Place(EntryKey.of(kind, list, Trees.object(Codec.encodeValue(key))), ref);
         if (!(Codec.encodeValue(entry) instanceof JsonObject item)) {
             throw new TerminalException("The entry in " + place + " is no object. Give a record or a map.");
-        } else if (!declared.add(place)) {
+        } else if (declared.putIfAbsent(place, item) != null) {
             throw new TerminalException("The entry in " + place
                     + " is declared twice in one pass. Declare it once, or add a field to its key.");
         } else if (scope.primary().current().isDeleting()) {
@@ -93,17 +94,24 @@ public final class StatusEntries {
         EntryClaim claim = new EntryClaim(place.key(), ref.namespace());
         if (!claims().contains(claim)) {
             // Both come first, so that no crash leaves an entry that nothing would find.
-            scope.primary().finalizer(true);
+            scope.finalizer().require();
             store(Stream.concat(claims().stream(), Stream.of(claim)).toList());
+            narrower.clear();
         }
         if (finder.mayMiss(kind)) {
             uncached.add(place);
         }
-        writer.write(place, uid, item);
+        writer.write(
+                place,
+                uid,
+                item,
+                narrower.computeIfAbsent(claim, finder::narrower).stream()
+                        .filter(other -> !place.key().alsoMakes(other, item))
+                        .toList());
     }
 
     /** Returns whether the primary may have any. */
-    public boolean exist() {
+    private boolean exist() {
         return scope.record().get(NoteId.ENTRIES) != null;
     }
 
@@ -118,7 +126,7 @@ public final class StatusEntries {
         if (!exist()) {
             return;
         }
-        scope.primary().finalizer(true);
+        scope.finalizer().require();
         for (EntryClaim claim : claims()) {
             // One tenant's bad object keeps its own entry and no other. One of another kind may be the reason for any.
             if (complete && (unfit == null || claim.key().kind().is(unfit.group(), unfit.kind()))) {
@@ -182,8 +190,10 @@ public final class StatusEntries {
     private void removeUndeclared(EntryClaim claim, Predicate<StoredObject> mayGo) {
         Predicate<EntryWriter.Place> isClaimed = place ->
                 place.key().equals(claim.key()) && place.ref().namespace().equals(claim.namespace());
-        List<Ref> wanted =
-                declared.stream().filter(isClaimed).map(EntryWriter.Place::ref).toList();
+        List<Ref> wanted = declared.keySet().stream()
+                .filter(isClaimed)
+                .map(EntryWriter.Place::ref)
+                .toList();
         if (finder.mayMiss(claim.key().kind()) && !searched.contains(claim)) {
             finder.live(claim).forEach(object -> uncached.add(new EntryWriter.Place(claim.key(), object.ref())));
             searched.add(claim);
@@ -193,18 +203,21 @@ public final class StatusEntries {
         boolean kept = false;
         for (StoredObject object : finder.cached(claim)) {
             EntryWriter.Place place = new EntryWriter.Place(claim.key(), object.ref());
-            if (declared.contains(place) || mayGo.test(object)) {
+            if (declared.containsKey(place) || mayGo.test(object)) {
                 left.add(place);
             } else {
                 left.remove(place);
                 kept = true;
             }
         }
-        left.removeAll(declared);
+        left.removeAll(declared.keySet());
         Predicate<Ref> wantedByOthers = finder.wantedByOthers(claim, wanted);
         for (EntryWriter.Place place : left) {
             if (!wantedByOthers.test(place.ref())) {
-                writer.remove(place, declaredBeside(place));
+                writer.remove(
+                        place,
+                        Stream.concat(declaredBeside(place), narrower.computeIfAbsent(claim, finder::narrower).stream())
+                                .toList());
             }
             if (writer.refused().containsKey(place)) {
                 kept = true;
@@ -219,14 +232,15 @@ public final class StatusEntries {
         }
     }
 
-    /** A key that has gained a field still matches the old one, whose removal must not take the new entry. */
-    private List<EntryKey> declaredBeside(EntryWriter.Place place) {
-        return claims().stream()
-                .map(EntryClaim::key)
-                .filter(key -> key.kind().equals(place.key().kind())
-                        && key.list().equals(place.key().list())
-                        && declared.contains(new EntryWriter.Place(key, place.ref())))
-                .toList();
+    /** An entry whose key has changed may still match the old one, whose removal must not take it. */
+    private Stream<EntryKey> declaredBeside(EntryWriter.Place place) {
+        return claims().stream().map(EntryClaim::key).filter(key -> {
+            JsonObject entry = declared.get(new EntryWriter.Place(key, place.ref()));
+            return entry != null
+                    && key.kind().equals(place.key().kind())
+                    && key.list().equals(place.key().list())
+                    && key.alsoMakes(place.key(), entry);
+        });
     }
 
     private boolean fits(StoredObject object) {

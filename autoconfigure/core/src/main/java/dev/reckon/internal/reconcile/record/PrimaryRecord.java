@@ -14,6 +14,7 @@ import dev.reckon.internal.decide.RecordKey;
 import dev.reckon.internal.decide.RecordRules;
 import dev.reckon.internal.decide.StoredRecord;
 import dev.reckon.internal.model.Conditions;
+import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.spec.OperatorSpec;
 import java.util.Collection;
@@ -47,24 +48,28 @@ public final class PrimaryRecord {
     }
 
     private final PrimaryWriter primary;
+    private final TrackedReads reads;
     private final OperatorSpec spec;
     private final RecordKeys keys;
     private final Fence fence;
     private @Nullable Map<NoteId, JsonObject> notes;
     private boolean noRoom;
     private boolean refused;
+    private final boolean resync;
     private RecordRules.@Nullable Trusted trusted;
 
     /** @param previous null for the first pass of a term */
     public PrimaryRecord(
             PrimaryWriter primary,
-            OperatorSpec spec,
+            TrackedReads reads,
             RecordKeys keys,
             Fence fence,
             @Nullable Memo previous,
             boolean resync) {
         this.primary = primary;
-        this.spec = spec;
+        this.reads = reads;
+        this.resync = resync;
+        this.spec = reads.feeds().spec();
         this.keys = keys;
         this.fence = fence;
         this.notes = previous == null ? null : previous.notes();
@@ -73,7 +78,7 @@ public final class PrimaryRecord {
 
     /** Returns one with the same notes, whose writes go to another writer. */
     public PrimaryRecord writingTo(PrimaryWriter other) {
-        return new PrimaryRecord(other, spec, keys, fence, memo(), false);
+        return new PrimaryRecord(other, reads, keys, fence, memo(), false);
     }
 
     /** Works out which notes count, and puts back whatever part of the record is missing or altered. */
@@ -110,6 +115,28 @@ public final class PrimaryRecord {
         }
     }
 
+    /**
+     * Returns whether a note is in doubt. The record is then left exactly as it is, since the key that signed it may
+     * yet be restored.
+     */
+    public boolean isInDoubt() {
+        return trusted != null
+                && !(trusted.doubtful().isEmpty() && trusted.unreadable().isEmpty());
+    }
+
+    /** Throws unless the primary's annotations have room for so many bytes more. */
+    public void requireRoom(int bytes) {
+        requireRoom(stored().annotationPatch(notes(), null, false), bytes);
+    }
+
+    private void requireRoom(JsonObject patch, int more) {
+        if (!stored().hasRoomFor(patch, more)) {
+            throw new TerminalException(
+                    "The annotations of " + primary.current()
+                            + " have no room for one more note of its record, as Kubernetes allows 256 KB in all. Remove large annotations from it, or let it make fewer things.");
+        }
+    }
+
     public @Nullable Memo memo() {
         return notes == null ? null : notes.isEmpty() && !noRoom ? Memo.EMPTY : new Memo(notes, noRoom);
     }
@@ -137,9 +164,19 @@ public final class PrimaryRecord {
         change(changed -> changed.put(id, note.deepCopy()), false);
     }
 
-    /** As {@link #put}, for what stays true whatever has happened to the primary. Null removes the note. */
-    public void putRegardless(NoteId id, @Nullable JsonObject note) {
-        change(changed -> changed.compute(id, (same, old) -> note == null ? null : note.deepCopy()), true);
+    /**
+     * Changes notes in one step, whatever has happened to the primary and whether or not its annotations have room.
+     * Null removes a note.
+     */
+    public void putRegardless(Map<NoteId, @Nullable JsonObject> edits) {
+        change(
+                changed -> edits.forEach(
+                        (id, note) -> changed.compute(id, (same, old) -> note == null ? null : note.deepCopy())),
+                true);
+    }
+
+    public void putAll(Map<NoteId, JsonObject> more) {
+        change(changed -> changed.putAll(more), false);
     }
 
     public void remove(Collection<NoteId> ids) {
@@ -149,25 +186,41 @@ public final class PrimaryRecord {
     private void change(Consumer<Map<NoteId, JsonObject>> edit, boolean regardless) {
         Map<NoteId, JsonObject> changed = new HashMap<>(notes());
         edit.accept(changed);
-        if (!changed.equals(notes())) {
+        if (!changed.equals(notes()) && !isInDoubt()) {
+            if (!regardless
+                    && !notes().keySet().containsAll(changed.keySet())
+                    && !primary.current().isDeleting()) {
+                requireRoom(stored().annotationPatch(changed, null, false), 0);
+            }
             noRoom = false;
-            store(changed, regardless);
+            store(changed, true, regardless);
             notes = changed;
         }
     }
 
-    /** What is in doubt is left exactly as it is, since the key that signed it may yet be restored. */
     private void store() {
-        if (requireNonNull(trusted).doubtful().isEmpty() && trusted.unreadable().isEmpty()) {
-            store(notes(), false);
+        if (!isInDoubt()) {
+            store(notes(), resync, false);
         }
     }
 
-    /** The status goes first, so that after a crash in between, the copy that wins is also the newer one. */
-    private void store(Map<NoteId, JsonObject> wanted, boolean regardless) {
-        RecordKey key = wanted.keySet().stream().anyMatch(NoteId::isSigned) ? keys.obtain(fence) : null;
+    /**
+     * The status goes first, so that after a crash in between, the copy that wins is also the newer one. What the
+     * annotations have no room for lives on in that copy and in memory.
+     *
+     * @param readKey whether to make sure that the key is still the stored one
+     */
+    private void store(Map<NoteId, JsonObject> wanted, boolean readKey, boolean regardless) {
+        RecordKey key = wanted.keySet().stream().anyMatch(NoteId::isSigned) ? keys.obtain(reads, readKey, fence) : null;
         storeCopy(wanted, key, regardless);
-        primary.patchNow(false, () -> stored().annotationPatch(wanted, key, keys.seals()), regardless);
+        primary.patchNow(
+                false,
+                () -> {
+                    StoredRecord stored = stored();
+                    JsonObject patch = stored.annotationPatch(wanted, key, keys.seals());
+                    return patch.isEmpty() || stored.hasRoomFor(patch, 0) ? patch : new JsonObject();
+                },
+                regardless);
     }
 
     private void storeCopy(Map<NoteId, JsonObject> wanted, @Nullable RecordKey key, boolean regardless) {
@@ -194,7 +247,8 @@ public final class PrimaryRecord {
             return id -> false;
         }
         String reason = Trees.text(Conditions.find(primary.current().tree("status"), spec.condition()), "reason");
-        Set<NoteId> inherited = first ? Migration.inheritedNotes(stored, reason, () -> keys.find(false)) : Set.of();
+        Set<NoteId> inherited =
+                first ? Migration.inheritedNotes(stored, reason, () -> keys.find(reads, false)) : Set.of();
         if (inherited.isEmpty()) {
             // The copy shows later passes that this primary has been looked at, or a restart would make a forgery
             // count.
@@ -205,7 +259,7 @@ public final class PrimaryRecord {
 
     private RecordRules.Trusted decide(StoredRecord stored, Predicate<NoteId> vouched, boolean anew) {
         return RecordRules.decide(
-                stored, new RecordRules.Facts(stored.needsKey() ? keys.find(anew) : null, vouched, notes));
+                stored, new RecordRules.Facts(stored.needsKey() ? keys.find(reads, anew) : null, vouched, notes));
     }
 
     private StoredRecord stored() {

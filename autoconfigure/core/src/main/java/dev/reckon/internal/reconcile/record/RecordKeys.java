@@ -16,23 +16,29 @@ import dev.reckon.internal.decide.RecordKey;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.spec.Settings;
+import io.kubernetes.client.openapi.models.V1Secret;
 import java.security.SecureRandom;
 import java.time.temporal.ChronoUnit;
 import java.util.Base64;
 import java.util.HexFormat;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Provides the key that signs records. It makes no request until some primary has a record, or gets one. */
+/**
+ * Provides the key that signs records. It makes no request until some primary has a note to sign, and follows the
+ * Secret from then on.
+ */
 public final class RecordKeys {
-    private static final Resource SECRETS = new Resource(KindId.SECRET, "secrets", true, false, false, true);
+
     private static final String FIELD = "key";
 
     private final KubeCluster cluster;
     private final Settings.@Nullable Records settings;
     private final boolean seals;
     private final String startedAt;
-    // Passes may load or create it at once. They all end up with the key that the server has stored.
+
     private volatile @Nullable RecordKey key;
 
     public RecordKeys(KubeCluster cluster, Settings settings) {
@@ -48,6 +54,7 @@ public final class RecordKeys {
         this.seals = seals;
         this.cluster = cluster;
         this.settings = settings.records();
+        cluster.discovery().declare(KindId.info(V1Secret.class));
         this.startedAt = cluster.clocks().now().truncatedTo(ChronoUnit.SECONDS).toString();
         if (this.settings != null && !this.settings.key().isEmpty()) {
             key = new RecordKey(this.settings.key(), startedAt, null);
@@ -71,22 +78,30 @@ public final class RecordKeys {
     }
 
     /**
-     * Returns the key, or null if there is none yet. It throws if the key cannot be read.
+     * Returns the key, or null if there is none. It throws if the key cannot be read.
      *
-     * @param anew whether to read the Secret again, which an administrator may have restored
+     * @param reads through which a change of the Secret causes another pass, which signs the record anew
+     * @param anew whether to read the Secret whatever its watch shows
      */
     @Nullable
-    RecordKey find(boolean anew) {
-        if (settings != null && settings.key().isEmpty() && (key == null || anew)) {
-            load(Call.get(SECRETS, ref()));
+    RecordKey find(TrackedReads reads, boolean anew) {
+        if (settings != null && settings.key().isEmpty()) {
+            RecordKey known = key;
+            boolean watched = seals
+                    && Stream.of("list", "watch")
+                            .allMatch(verb -> cluster.permissions().allow(verb, Resource.SECRETS, ref()));
+            StoredObject secret = watched ? reads.byName(KindId.SECRET, ref()) : null;
+            if (anew || known == null || (watched && (secret == null || !known.isFrom(secret)))) {
+                load(Call.get(Resource.SECRETS, ref()));
+            }
         }
         return key;
     }
 
     /** As {@link #find}, but it makes the Secret if there is none. */
     @Nullable
-    RecordKey obtain(Fence fence) {
-        if (find(false) == null && seals()) {
+    RecordKey obtain(TrackedReads reads, boolean anew, Fence fence) {
+        if (find(reads, anew) == null && seals()) {
             byte[] random = new byte[32];
             new SecureRandom().nextBytes(random);
             JsonObject secret = Trees.of("apiVersion", "v1", "kind", "Secret");
@@ -100,11 +115,11 @@ public final class RecordKeys {
                             Base64.getEncoder()
                                     .encodeToString(
                                             HexFormat.of().formatHex(random).getBytes(UTF_8))));
-            load(Call.apply(SECRETS, ref(), secret)
+            load(Call.apply(Resource.SECRETS, ref(), secret)
                     .param("fieldManager", Marks.MANAGER)
                     .behind(fence));
             // If another pass or replica was first, its key counts.
-            return find(false);
+            return find(reads, false);
         }
         return key;
     }
@@ -117,13 +132,15 @@ public final class RecordKeys {
                 + primary.uid();
     }
 
-    private void load(Call call) {
+    /** One at a time, so that a slow reply cannot bring back a key that has gone since. */
+    private synchronized void load(Call call) {
 
         try {
             StoredObject secret =
                     cluster.transport().send(call.optional(), reply -> StoredObject.of(KindId.SECRET, reply));
             String text = new String(Base64.getDecoder().decode(Trees.text(secret.tree("data"), FIELD)), UTF_8).strip();
             if (text.length() < Settings.Records.SHORTEST_KEY) {
+                key = null;
                 throw new IllegalStateException(
                         "The Secret " + ref() + " has no \"" + FIELD + "\" of at least " + Settings.Records.SHORTEST_KEY
                                 + " characters. Restore it, or delete it to have a new one made.");
@@ -131,6 +148,7 @@ public final class RecordKeys {
             key = new RecordKey(text, secret.metadataText("creationTimestamp"), secret.version());
 
         } catch (ApiFailure failure) {
+            key = failure.code() == 404 ? null : key;
             if (failure.isRace()) {
                 return;
             } else if (failure.code() != 403 && failure.code() != 404) {

@@ -20,10 +20,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** What a reconciler has made outside the cluster. Each call's key is stored before it, and its result at once. */
 public final class Remembered {
     private static final int LONGEST = 4096;
+    // A result of that length in any script, with its key and its signature.
+    private static final int ROOM_FOR_A_CALL = 3 * LONGEST + 1024;
     private static final String KEY = "key";
     private static final String VALUE = "value";
     private static final String ROUND = "round";
@@ -89,6 +92,15 @@ public final class Remembered {
         return Optional.ofNullable(Trees.at(record.get(id(name)), VALUE)).map(JsonElement::getAsString);
     }
 
+    /** Names the calls that may have made something, each with its result. */
+    @Override
+    public String toString() {
+        return record.all(NoteId.REMEMBERED).entrySet().stream()
+                .map(note -> note.getKey() + "=" + Trees.text(note.getValue(), VALUE))
+                .toList()
+                .toString();
+    }
+
     public String annotation(String name) {
         return record.annotation(id(name));
     }
@@ -96,16 +108,22 @@ public final class Remembered {
     public <E extends Exception> String remember(String name, Pass.IdempotentCall<E> call) throws E {
         JsonObject note = requireNonNullElseGet(record.get(id(name)), JsonObject::new);
         if (note.has(VALUE)) {
-            return Trees.text(note, VALUE);
+            return checked(name, Trees.text(note, VALUE));
         }
         boolean first = !note.has(KEY);
         if (first) {
+            long round = Math.max(Trees.number(note, 0, ROUND), Trees.number(record.get(NoteId.ROUND), 0, ROUND));
             // Derived and not random, so that even a record that is lost altogether leads to the same thing.
-            String unique = String.join("/", seed, name, String.valueOf(Trees.number(note, 0, ROUND)));
+            String unique = String.join("/", seed, name, String.valueOf(round));
             note.addProperty(KEY, UUID.nameUUIDFromBytes(unique.getBytes(UTF_8)).toString());
+            if (round > 0) {
+                note.addProperty(ROUND, round);
+            }
             if (deleting) {
                 // The hook repeats its own calls, which no replay of reconcile could reach.
                 note.addProperty(IN_CLEAN_UP, true);
+            } else {
+                record.requireRoom(ROOM_FOR_A_CALL);
             }
             record.put(id(name), note);
         }
@@ -116,30 +134,52 @@ public final class Remembered {
             value = call.call(Trees.text(note, KEY));
         } catch (TerminalException refusal) {
             if (first) {
-                startOver(name, note);
+                startOver(name);
             }
             throw refusal;
         }
-        if (value == null || value.length() > LONGEST) {
+        if (value == null) {
             throw new TerminalException(
-                    "The call for \"" + name + "\" must return an ID of at most " + LONGEST + " characters.");
+                    "The call for \"" + name + "\" has returned null. Make it return the ID of what it has made.");
         }
+        // Also one that is too long, since the clean-up needs it to undo the call.
         note.addProperty(VALUE, value);
-        record.putRegardless(id(name), note);
+        record.putRegardless(Map.of(id(name), note));
         open.remove(name);
-        return value;
+        return checked(name, value);
     }
 
     public void forget(String name) {
         JsonObject note = record.get(id(name));
         if (note != null && note.has(VALUE)) {
-            startOver(name, note);
+            startOver(name);
         }
     }
 
-    private void startOver(String name, JsonObject note) {
-        record.putRegardless(id(name), Trees.holding(ROUND, new JsonPrimitive(Trees.number(note, 0, ROUND) + 1)));
+    /**
+     * Drops a note, and with it any that has no call. One count for all names keeps a key from being used a second
+     * time.
+     */
+    private void startOver(String name) {
+        Map<NoteId, @Nullable JsonObject> edits = new HashMap<>();
+        long round = Trees.number(record.get(NoteId.ROUND), 0, ROUND);
+        for (Map.Entry<String, JsonObject> note : record.all(NoteId.REMEMBERED).entrySet()) {
+            if (note.getKey().equals(name) || !note.getValue().has(KEY)) {
+                edits.put(id(note.getKey()), null);
+                round = Math.max(round, Trees.number(note.getValue(), 0, ROUND) + 1);
+            }
+        }
+        edits.put(NoteId.ROUND, Trees.holding(ROUND, new JsonPrimitive(round)));
+        record.putRegardless(edits);
         open.remove(name);
+    }
+
+    private String checked(String name, String value) {
+        if (value.length() > LONGEST && !deleting) {
+            throw new TerminalException(
+                    "The call for \"" + name + "\" must return an ID of at most " + LONGEST + " characters.");
+        }
+        return value;
     }
 
     private static NoteId id(String name) {

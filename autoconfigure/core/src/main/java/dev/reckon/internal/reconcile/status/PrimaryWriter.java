@@ -230,11 +230,15 @@ public final class PrimaryWriter {
 
     /**
      * Asks the server whether the primary still exists and is not being deleted, and throws {@link Superseded} if not.
+     *
+     * @param unedited whether its spec must also be the one that this pass works from
      */
-    public void confirmAlive() {
+    public void confirmAlive(boolean unedited) {
         StoredObject live = cluster.caches().readLive(seen.kind(), seen.ref());
         if (live == null || !live.uid().equals(seen.uid()) || live.isDeleting()) {
             throw new Superseded(seen + " is being deleted.");
+        } else if (unedited && live.contentDigest() != seen.contentDigest()) {
+            throw new Superseded(seen + " changed during the pass.");
         }
     }
 

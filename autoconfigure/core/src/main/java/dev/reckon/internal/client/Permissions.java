@@ -1,0 +1,74 @@
+package dev.reckon.internal.client;
+
+import com.google.gson.JsonObject;
+import dev.reckon.Ref;
+import dev.reckon.internal.codec.Span;
+import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.model.KindId;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Asks the server what the operator may do, where it has another way if it may not. A refused request would look like a
+ * fault in an audit log.
+ */
+public final class Permissions {
+    private static final Resource REVIEWS = new Resource(
+            new KindId("authorization.k8s.io", "v1", "SelfSubjectAccessReview"),
+            "selfsubjectaccessreviews",
+            false,
+            false,
+            false,
+            false);
+
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    private final ApiTransport transport;
+    private final Map<JsonObject, Boolean> answers = new ConcurrentHashMap<>();
+
+    public Permissions(ApiTransport transport) {
+        this.transport = transport;
+    }
+
+    /**
+     * Returns whether the operator has a verb on an object, or with an empty name, on all. Each question is asked once.
+     */
+    public boolean allow(String verb, Resource resource, Ref ref) {
+        JsonObject question = Trees.of(
+                "verb",
+                verb,
+                "group",
+                resource.kind().group(),
+                "resource",
+                resource.plural(),
+                "namespace",
+                ref.namespace(),
+                "name",
+                ref.name());
+        Boolean known = answers.get(question);
+        if (known == null) {
+            JsonObject review = Trees.of(
+                    "apiVersion",
+                    REVIEWS.kind().apiVersion(),
+                    "kind",
+                    REVIEWS.kind().name());
+            Trees.ensure(review, "spec").add("resourceAttributes", question);
+            Call call = Call.create(REVIEWS, new Ref("", ""), review)
+                    .param("dryRun", "All")
+                    .optional()
+                    .within(PATIENCE);
+            try {
+                known = Trees.text(transport.send(call, Span::tree), "status", "allowed")
+                        .equals("true");
+            } catch (ApiFailure failure) {
+                if (failure.code() != 403) {
+                    throw failure;
+                }
+                known = false;
+            }
+            answers.put(question, known);
+        }
+        return known;
+    }
+}

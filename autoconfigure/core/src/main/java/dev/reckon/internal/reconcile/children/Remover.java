@@ -1,0 +1,60 @@
+package dev.reckon.internal.reconcile.children;
+
+import dev.reckon.internal.client.ApiFailure;
+import dev.reckon.internal.cluster.ObjectWriter;
+import dev.reckon.internal.decide.Decision;
+import dev.reckon.internal.decide.Means;
+import dev.reckon.internal.decide.Reason;
+import dev.reckon.internal.decide.Removal;
+import dev.reckon.internal.decide.Why;
+import dev.reckon.internal.model.StoredObject;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends the deletions and evictions that the gate has allowed, and announces them together, since a primary may raise
+ * only so many Events.
+ */
+final class Remover {
+    private final ObjectWriter writer;
+    private final Announcer announcer;
+    private final Map<StoredObject, Reason> sent = new LinkedHashMap<>();
+
+    Remover(ObjectWriter writer, Announcer announcer) {
+        this.writer = writer;
+        this.announcer = announcer;
+    }
+
+    /** Returns why the object is still there, or null if it is gone. */
+    @Nullable
+    Reason send(Decision.Remove removal) {
+        StoredObject object = removal.permit().object();
+        try {
+            // Locked on the version, since a stale copy may hide that the child was orphaned, retained or handed on.
+            StoredObject going = writer.delete(removal.permit(), true);
+            sent.put(object, removal.reason());
+            return going == null ? null : Removal.Wait.GOING.of();
+        } catch (ApiFailure failure) {
+            String budget = failure.disruptionBudget();
+            if (budget != null) {
+                return Why.EVICTION_REFUSED.of(budget);
+            } else if (removal.permit().means() == Means.EVICT && failure.is(ApiFailure.Meaning.DENIED)) {
+                return Why.EVICTION_REFUSED.of("the operator may not evict Pods. Grant it \"create\" on pods/eviction");
+            } else if (failure.is(ApiFailure.Meaning.UNKNOWN)) {
+                // The deletion may have landed although it got no answer. Announce it now, because no later pass would
+                // know of it.
+                sent.put(object, removal.reason());
+            }
+            throw failure;
+        }
+    }
+
+    void announce() {
+        if (!sent.isEmpty()) {
+            announcer.deleted(
+                    List.copyOf(sent.keySet()), sent.values().iterator().next());
+        }
+    }
+}
