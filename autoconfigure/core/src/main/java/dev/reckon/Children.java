@@ -9,11 +9,11 @@ import java.util.function.Supplier;
 
 /**
  * Declares the children that a primary should have. Reckon creates a declared child, mends it when it drifts, and
- * deletes it with the primary. One that is no longer declared is deleted by {@link Pass#prune}. The primary is ready
- * when all its declared children are.
+ * deletes it with the primary unless it is data. One that is no longer declared is deleted by {@link Pass#prune}. The
+ * primary is ready when all its declared children are.
  *
  * <pre>{@code
- * var claim = pass.after(volume).apply(db.name() + "-data", Manifests.claim(db, volume.name()));
+ * var claim = data.after(volume).apply(db.name() + "-data", Manifests.claim(db, volume.name()));
  * pass.after(claim, secret).apply(db.name(), Manifests.statefulSet(db, image, claim.name(), secret.name()));
  * }</pre>
  */
@@ -88,7 +88,8 @@ public interface Children {
 
     /**
      * Declares a child that is built only when it is missing, and is never updated, such as a generated password. If
-     * someone deletes it, it is built anew. It is pruned only with {@link ChildOption#PRUNE}.
+     * someone deletes it, it is built anew only while the primary has no data. It is pruned only with
+     * {@link ChildOption#PRUNE}.
      *
      * <pre>{@code
      * pass.once(V1Secret.class, site.name() + "-auth", password);

@@ -142,4 +142,27 @@ class EntryRemovalIT extends OnACluster {
         kube.await("widgets", "a", widget -> !widget.has("metadata.finalizers"));
         kube.awaitGone("widgets", "b");
     }
+
+    @Test
+    void keyThatLeavesOutAFieldSparesTheItemOfAPrimaryThatHasIt() {
+        switches.logic = (widget, pass) -> {
+            Map<String, String> key =
+                    widget.name().equals("a") ? Map.of("controller", "us") : Map.of("controller", "us", "zone", "east");
+            pass.list(Track.class).forEach(track -> pass.statusEntry(track, "parents", key, Map.of("accepted", true)));
+            pass.prune();
+        };
+        App app = start(switches);
+        readyWidget("b", "{text: x}");
+        readyWidget("a", "{text: x}");
+        settle();
+
+        app.nudge("a");
+        assertThat(entries()).map(entry -> entry.text("zone")).containsExactly("east", "");
+        assertThat(proxy.writes()).isEmpty();
+
+        kube.delete("widgets", "a");
+        kube.awaitGone("widgets", "a");
+        assertThat(requests("patch", "tracks")).hasSize(1);
+        assertThat(entries()).map(entry -> entry.text("zone")).containsExactly("east");
+    }
 }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.reckon.Child;
+import dev.reckon.ChildOption;
+import dev.reckon.Children;
 import dev.reckon.Pass;
 import dev.reckon.Ref;
 import dev.reckon.Untyped;
@@ -47,7 +49,8 @@ class GarbageCollectorIT extends OnACluster {
     }
 
     private void storage(Widget widget, Pass pass) {
-        Child<Untyped> claim = pass.after(pass.apply(Manifests.volume(namespace)))
+        Children data = pass.with(ChildOption.CASCADE);
+        Child<Untyped> claim = data.after(data.apply(Manifests.volume(namespace)))
                 .apply(Manifests.claim("data", "storageClassName: '', volumeName: " + namespace));
         pass.after(claim).apply("user", data("1"));
     }

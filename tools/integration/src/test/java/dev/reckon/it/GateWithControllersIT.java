@@ -180,7 +180,7 @@ class GateWithControllersIT extends OnACluster {
     @Test
     void teardownEndsAlthoughAPodMountsAClaimOfAHigherOrder() {
         run((widget, pass) -> {
-            pass.after(pass.apply("first", data("1"))).apply(Manifests.claim("data", ""));
+            pass.after(pass.apply("first", data("1"))).with(ChildOption.CASCADE).apply(Manifests.claim("data", ""));
             pass.apply(Manifests.pod(
                     "user", "", "nodeName: node, volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]"));
         });

@@ -2,6 +2,7 @@ package dev.reckon.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reckon.ChildOption;
 import dev.reckon.Kind;
 import dev.reckon.Operator;
 import dev.reckon.Untyped;
@@ -45,8 +46,8 @@ class KindsOfOneNameIT extends OnACluster {
 
     @Test
     void oneThatIsReplacedByTheOtherIsPruned() {
-        both.logic = (widget, pass) ->
-                pass.apply("web", widget.spec().count() == 0 ? new OtherService() : Manifests.service("web"));
+        both.logic = (widget, pass) -> pass.with(ChildOption.PRUNE)
+                .apply("web", widget.spec().count() == 0 ? new OtherService() : Manifests.service("web"));
         start(both);
         readyWidget("a", "{}");
         kube.get(OTHERS, "web");

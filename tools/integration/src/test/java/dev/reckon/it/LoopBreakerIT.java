@@ -116,4 +116,18 @@ class LoopBreakerIT extends OnACluster {
 
         assertThat(app.count("reckon.loops")).isZero();
     }
+
+    @Test
+    void requestThatAUserSetsAgainAndAgainIsNoFight() {
+        App app = run((widget, pass) -> widget.annotation("refresh", null));
+        readyWidget("a", "{}");
+
+        for (int i = 0; i < 7; i++) {
+            proxy.awaitSilence(Duration.ofMillis(700));
+            annotate("a", "refresh", "now");
+            kube.await("widgets", "a", widget -> !widget.has("metadata.annotations.refresh"));
+        }
+
+        assertThat(app.count("reckon.loops")).isZero();
+    }
 }

@@ -75,7 +75,11 @@ class LostTiesIT extends OnACluster {
         String uid = where.awaitReady("widgets", "a").uid();
         proxy.awaitSilence(QUIET);
         assertThat(children(where))
-                .allMatch(child -> child.text("metadata.ownerReferences[0].uid").equals(uid))
+                .allMatch(child -> child.text(
+                                child.name().endsWith("-auth")
+                                        ? "metadata.annotations['reckon.dev/owner-uid']"
+                                        : "metadata.ownerReferences[0].uid")
+                        .equals(uid))
                 .map(child -> child.name() + child.text("data.key"))
                 .isEqualTo(children.stream()
                         .map(child -> child.name() + child.text("data.key"))
@@ -174,7 +178,7 @@ class LostTiesIT extends OnACluster {
                 "configmaps",
                 map.name(),
                 now -> now.uid().equals(map.uid())
-                        && now.has("metadata.ownerReferences")
+                        && now.has(map.name().equals("once") ? "metadata.labels" : "metadata.ownerReferences")
                         && now.text("data.key").equals(map.name().equals("once") ? "theirs" : "1")));
         kube.awaitReady("widgets", "a");
     }

@@ -2,6 +2,7 @@ package dev.reckon.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reckon.ChildOption;
 import dev.reckon.Kind;
 import dev.reckon.Operator;
 import dev.reckon.Pass;
@@ -158,7 +159,7 @@ class OptionalKindsIT extends OnACluster {
         ---
         """.formatted(target) + Crds.of("Bundled", false) + "---\n";
         Installing operator = new Installing();
-        operator.logic = (widget, pass) -> pass.applyAll(Untyped.parseAll(chart));
+        operator.logic = (widget, pass) -> pass.with(ChildOption.CASCADE).applyAll(Untyped.parseAll(chart));
         launch(operator);
         readyWidget("a", "{}");
         assertThat(proxy.writes()).noneMatch(write -> write.status() == 404);

@@ -112,12 +112,16 @@ class OwnershipIT extends OnACluster {
 
         assertThat(kube.list("configmaps"))
                 .map(Json::name)
-                .containsExactlyInAnyOrder("generated", "retained", "created");
+                .containsExactlyInAnyOrder("generated", "expendable", "retained", "created");
         assertThat(kube.get("persistentvolumeclaims", "data").has("metadata.deletionTimestamp"))
                 .isFalse();
         assertThat(app.entry("a").children())
                 .map(child -> child.name() + " " + child.status())
                 .contains("data LEFT_OVER", "created CREATED");
+
+        kube.patch("persistentvolumeclaims", "data", "{metadata: {finalizers: null}}");
+        kube.delete("persistentvolumeclaims", "data");
+        kube.awaitGone("configmaps", "expendable");
     }
 
     @Test

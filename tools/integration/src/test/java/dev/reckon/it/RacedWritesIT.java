@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.reckon.Ref;
 import dev.reckon.testkit.FaultRule;
 import dev.reckon.testkit.Request;
+import io.kubernetes.client.openapi.models.V1ConfigMap;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Writes and deletions that someone else comes between. */
@@ -106,5 +108,18 @@ class RacedWritesIT extends OnACluster {
 
         assertThat(readyWidget("a", "{}").text("metadata.finalizers"))
                 .contains("example.com/mine", "reckon.dev/script");
+    }
+
+    @Test
+    void updatesOfObjectsThatVanishMeanwhileJustRunAgain() {
+        IntStream.range(0, 3).forEach(i -> configMap("m" + i, "{key: old}"));
+        proxy.always(request -> request.is("patch", "configmaps"))
+                .before(request -> kube.delete("configmaps", request.name()));
+        App app = run((widget, pass) -> pass.list(V1ConfigMap.class)
+                .forEach(map -> pass.update(map, latest -> latest.putDataItem("key", "new"))));
+
+        readyWidget("a", "{}");
+
+        assertThat(app.count("reckon.reconciles", "result", "error")).isZero();
     }
 }

@@ -10,10 +10,12 @@ import dev.reckon.testkit.FaultRule;
 import dev.reckon.testkit.Json;
 import dev.reckon.testkit.Kube;
 import io.kubernetes.client.openapi.models.V1Pod;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -404,5 +406,67 @@ class RecordIT extends OnACluster {
 
         kube.awaitReady("widgets", "a");
         assertThat(other.list("pods")).hasSize(2);
+    }
+
+    @Test
+    void recordFollowsItsKeyThroughADeletionAndARestoreThatComesLast() {
+        start(operator);
+        String seal = "script.record.reckon.dev/signatures";
+        Function<Json, String> sealOf =
+                widget -> widget.at("metadata.annotations").toJson().replaceFirst(".*" + seal, "");
+        String first = sealOf.apply(readyWidget("a", "{}"));
+        String backup = kube.get("secrets", KEY).at("data").toJson();
+
+        kube.delete("secrets", KEY);
+        kube.await("secrets", KEY);
+        kube.await("widgets", "a", widget -> !sealOf.apply(widget).equals(first));
+
+        kube.patch("secrets", KEY, "{data: " + backup + "}");
+        kube.await("widgets", "a", widget -> sealOf.apply(widget).equals(first));
+        assertThat(things).hasSize(1);
+    }
+
+    @Test
+    void resultThatIsTooLongStillReachesTheCleanUp() {
+        String id = "x".repeat(300_000);
+        operator.logic = (widget, pass) -> pass.remember("thing", key -> {
+            things.add(id);
+            return id;
+        });
+        start(operator);
+        widget("a", "{}");
+        awaitNotReady("a", "at most 4096");
+
+        kube.delete("widgets", "a");
+
+        kube.awaitGone("widgets", "a");
+        assertThat(things.size()).isZero();
+    }
+
+    @Test
+    void callIsNotMadeIfItsResultMightFindNoRoom() {
+        start(operator);
+        create(kube, "a", "{filler: " + "x".repeat(255 * 1024) + "}");
+        awaitNotReady("a", "no room");
+
+        kube.delete("widgets", "a");
+
+        kube.awaitGone("widgets", "a");
+        assertThat(used).isEmpty();
+    }
+
+    @Test
+    void forgottenNamesLeaveAndTheirKeysAreNotUsedAgain() {
+        Set<String> keys = new HashSet<>();
+        operator.logic = (widget, pass) -> {
+            for (String name : List.of("one", "two", "one")) {
+                pass.remember(name, key -> "" + keys.add(key));
+                pass.forget(name);
+            }
+        };
+        start(operator);
+
+        assertThat(readyWidget("a", "{}").toJson()).doesNotContain("remembered");
+        assertThat(keys).hasSize(3);
     }
 }

@@ -1,7 +1,6 @@
 package dev.reckon.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.reckon.Child;
@@ -40,11 +39,10 @@ class ReportingIT extends OnACluster {
 
     @Operator(owns = V1Job.class)
     static class Archiving extends Scripted<Widget> implements CleanUp<Widget> {
-        volatile boolean careful;
 
         @Override
         public void cleanUp(Widget widget, Pass pass) {
-            if (careful && pass.isNamespaceTerminating()) {
+            if (pass.isNamespaceTerminating()) {
                 return;
             }
             Child<Untyped> archive = pass.apply(Manifests.job("archive", "archiver"));
@@ -98,24 +96,18 @@ class ReportingIT extends OnACluster {
     }
 
     @Test
-    void refusedCleanUpJobIsNamedAndAHookCanAskAboutItsNamespace() {
+    void hookCanWaitForAJobAndAskAboutItsNamespace() {
         Archiving operator = new Archiving();
-        operator.careful = true;
+
         start(operator);
         readyWidget("a", "{}");
         kube.delete("widgets", "a");
         awaitNotReady("a", "the archive");
         assertThat(kube.get("widgets", "a").text("status.echo")).isEqualTo("archiving");
-        operator.careful = false;
         kube.delete("namespaces", namespace);
-        eventually(() -> assertThatThrownBy(() -> configMap("probe" + System.nanoTime(), "{}"))
-                .hasMessageContaining("terminated"));
-        kube.delete("jobs", "archive");
-        assertThat(awaitNotReady("a", "being terminated").text("reason")).isEqualTo("ChildRefused");
-
-        operator.careful = true;
 
         kube.awaitGone("widgets", "a");
+        assertThat(names("jobs")).containsExactly("archive");
     }
 
     @Test

@@ -118,7 +118,7 @@ class TeardownIT extends OnACluster {
         Kube elsewhere = kube.newNamespace();
         properties.put("reckon.namespaces", namespace + "," + elsewhere.namespace());
         run((widget, pass) -> {
-            pass.apply(Manifests.volume(namespace));
+            pass.with(ChildOption.CASCADE).apply(Manifests.volume(namespace));
             pass.apply(V1ConfigMap.class, new Ref(elsewhere.namespace(), "far"), () -> data("1"));
             pass.with(widget.spec().count() > 0 ? new ChildOption[] {ChildOption.RETAIN} : new ChildOption[0])
                     .apply("kept", data("1"));

@@ -101,11 +101,14 @@ final class Checks {
                 .toList();
     }
 
-    /** Returns what the operator made, and left behind without saying that it is to be kept. */
+    /**
+     * Returns what the operator made, and left behind. A child with no owner reference is left only if its teardown has
+     * spared it, as it does with data.
+     */
     static List<String> leaks(Snapshot end, Set<String> others) {
         return end.made().stream()
                 .filter(identity -> !others.contains(identity)
-                        && Snapshot.mark(end.get(identity), "retain").isEmpty()
+                        && Snapshot.mark(end.get(identity), "owner-uid").isEmpty()
                         && !end.get(identity).has("metadata.deletionTimestamp"))
                 .map(identity -> identity + " is left")
                 .toList();

@@ -137,4 +137,12 @@ class WorkQueueTest {
             }
         }
     }
+
+    @Test
+    void causeOfASortOfItsOwnIsKeptHoweverManyThereAre() {
+        IntStream.range(0, 20).forEach(i -> schedule.add("a", "change " + i, WorkQueue.Priority.NEW, 0));
+        schedule.add("a", "resync", WorkQueue.Priority.BACKLOG, 0);
+
+        assertThat(schedule.take(0).causes()).contains("resync");
+    }
 }

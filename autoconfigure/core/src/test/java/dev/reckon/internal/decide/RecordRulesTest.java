@@ -95,8 +95,11 @@ class RecordRulesTest {
         StoredObject restored = annotated(primary(OLD, "1"), KEY, true);
 
         assertThat(decide(restored, KEY).notes()).isEqualTo(NOTES);
-        assertThat(decide(restored, OTHER_KEY).doubtful()).containsExactly(JOB, BUCKET);
-        assertThat(decide(restored, null).doubtful()).containsExactly(JOB, BUCKET);
+        assertThat(decide(restored, OTHER_KEY).doubtful()).containsExactly(BUCKET);
+        assertThat(decide(restored, null).notes())
+                .as("the inventory needs no key")
+                .containsOnlyKeys(JOB);
+        assertThat(decide(restored, null).doubtful()).containsExactly(BUCKET);
         assertThat(decide(replaced(restored, "\\\"id\\\"", "\\\"theirs\\\""), KEY)
                         .doubtful())
                 .containsExactly(BUCKET);
@@ -123,8 +126,8 @@ class RecordRulesTest {
         Set<NoteId> inherited = Migration.inheritedNotes(unsigned, reason, () -> KEY);
         RecordRules.Trusted found = RecordRules.decide(unsigned, new RecordRules.Facts(KEY, inherited::contains, null));
 
-        assertThat(found.notes().size()).isEqualTo(holds ? 2 : 0);
-        assertThat(found.doubtful().size()).isEqualTo(holds ? 0 : 2);
+        assertThat(found.notes().size()).isEqualTo(holds ? 2 : 1);
+        assertThat(found.doubtful().size()).isEqualTo(holds ? 0 : 1);
     }
 
     @Test
