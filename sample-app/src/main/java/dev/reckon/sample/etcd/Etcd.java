@@ -1,6 +1,7 @@
 package dev.reckon.sample.etcd;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.Gson;
 import com.google.gson.JsonElement;
@@ -8,6 +9,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.reckon.Ref;
 import io.kubernetes.client.openapi.models.V1Pod;
+import io.kubernetes.client.openapi.models.V1PodCondition;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -94,7 +96,13 @@ final class Etcd {
             call(leader, "maintenance/transfer-leadership", Map.of("targetID", idOf(heir.get())));
             return false;
         }
-        return leader >= 0;
+        // With no leader, a member that does not answer has nothing to hand over, and may be what keeps the others from
+        // a quorum.
+        return leader >= 0
+                || pod.getStatus() == null
+                || requireNonNullElse(pod.getStatus().getConditions(), List.<V1PodCondition>of()).stream()
+                        .noneMatch(each -> each.getType().equals("Ready")
+                                && each.getStatus().equals("True"));
     }
 
     /** Returns whether a Pod is known to be no member any more. */

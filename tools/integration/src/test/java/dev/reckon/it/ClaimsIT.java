@@ -2,11 +2,15 @@ package dev.reckon.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reckon.ChildOption;
+import dev.reckon.Resources;
 import dev.reckon.Untyped;
 import dev.reckon.testkit.WorkloadSimulator;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A claim can grow and never shrink, and is in use whatever becomes of its resize. */
 class ClaimsIT extends OnACluster {
@@ -69,5 +73,45 @@ class ClaimsIT extends OnACluster {
         assertThat(awaitNotReady("a", "refuses").text("message"))
                 .contains("too large for this plan")
                 .doesNotContain("1.5 MB");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, false", "true, true", "false, false"})
+    void largerTemplateGrowsTheClaimsOfAStatefulSetOrSaysWhyNot(boolean expandable, boolean recreates) {
+        kube.apply("{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: " + namespace
+                + "}, provisioner: example.com/none, allowVolumeExpansion: " + expandable + "}");
+        WorkloadSimulator nodes = closing(new WorkloadSimulator(kube).automatic());
+        List.of("data-db-0", "data-db-1")
+                .forEach(
+                        name -> kube.create(Resources.toJson(Manifests.claim(name, "storageClassName: " + namespace))));
+        run((widget, pass) -> pass.with(recreates ? ChildOption.RECREATE : ChildOption.CASCADE)
+                .apply(Untyped.parse(Manifests.workload(
+                        "StatefulSet",
+                        "db",
+                        "serviceName: a, volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: "
+                                + widget.spec().text() + "}}}}]",
+                        "args: ['" + widget.spec().count() + "']"))));
+        readyWidget("a", "{text: 1Gi}");
+        nodes.close();
+
+        edit("a", "{text: 2Gi, count: 1}");
+        if (recreates) {
+            // No garbage collector runs here.
+            kube.await("statefulsets", "db", set -> set.has("metadata.deletionTimestamp"));
+            kube.patch("statefulsets", "db", "{metadata: {finalizers: null}}");
+        }
+
+        awaitNotReady("a", expandable ? "has yet to grow from 1Gi to 2Gi" : "cannot grow to 2Gi");
+        assertThat(kube.get("statefulsets", "db").text("spec.template.spec.containers[0].args[0]"))
+                .isEqualTo("1");
+        if (expandable) {
+            nodes.automatic();
+            assertThat(kube.awaitReady("widgets", "a").toJson()).doesNotContain("growing");
+            kube.awaitList(
+                    "persistentvolumeclaims",
+                    claims -> claims.stream()
+                            .allMatch(claim ->
+                                    claim.text("status.capacity.storage").equals("2Gi")));
+        }
     }
 }

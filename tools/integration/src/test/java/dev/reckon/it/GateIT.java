@@ -13,7 +13,7 @@ import io.kubernetes.client.openapi.models.V1Pod;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** The gate on a real server. {@code LossTest} has its many cases. */
+/** The gate on a real server. {@code SimulationTest} has its many cases. */
 class GateIT extends OnACluster {
     @Operator(owns = V1Pod.class)
     static class PodsOnly extends Scripted<Widget> {}

@@ -32,8 +32,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * What outlives a primary, with the real garbage collector and StatefulSet controller. {@code LossTest} has the many
- * cases.
+ * What outlives a primary, with the real garbage collector and StatefulSet controller. {@code SimulationTest} has the
+ * many cases.
  */
 class KeptDataIT extends OnACluster {
     private static final String TEMPLATES =

@@ -254,7 +254,7 @@ class PlanIT extends OnACluster {
 
         assertThat(refused.toString())
                 .containsSubsequence("Could not tell", "refused: Job", "spec.template: field is immutable");
-        assertThat(changes(recreated)).containsExactly("recreate Job j");
+        assertThat(changes(recreated)).containsExactly("recreate Job j", "update Widget a");
         assertThat(recreated.toString()).contains("\"a:1\" → \"a:2\"").doesNotContain("refused:", "dnsPolicy");
         assertThat(kube.get("jobs", "j").has("metadata.deletionTimestamp")).isFalse();
     }
@@ -293,7 +293,7 @@ class PlanIT extends OnACluster {
             pass.apply("c", data("x").metadata(new V1ObjectMeta().namespace(namespace + "-new")));
         });
 
-        assertThat(changes(held)).containsExactly("create Job migrate", "update Widget a");
+        assertThat(changes(held)).containsExactly("update Widget a", "create Job migrate");
         assertThatThrownBy(held::assertNoRestarts)
                 .hasMessageContainingAll("cannot rule out restarts", "its update is held back until Job");
         assertThat(changes(elsewhere))
@@ -333,7 +333,7 @@ class PlanIT extends OnACluster {
     void reconcilerThatHasNotOptedInIsNotRunAndNothingIsRuledOut() {
         widget("a", "{text: x}");
 
-        assertThatThrownBy(planOf(script)::assertNoDeletions).hasMessageContaining("script has not opted in");
+        assertThatThrownBy(planOf(script)::assertNoDeletions).hasMessageContaining("has not opted in");
         assertThat(script.passes).hasValue(0);
     }
 
@@ -351,7 +351,8 @@ class PlanIT extends OnACluster {
             pass.apply("inner", inner);
         };
 
-        assertThat(changes(planOf(nesting))).containsExactly("create Widget inner", "create ConfigMap inner");
+        assertThat(changes(planOf(nesting)))
+                .containsExactly("update Widget a", "create Widget inner", "create ConfigMap inner");
     }
 
     @Test

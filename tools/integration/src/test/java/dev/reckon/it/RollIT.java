@@ -40,6 +40,7 @@ class RollIT extends OnACluster {
                 .toList();
         if (!isAnnotated(widget, "skip") || pass.owned(V1Pod.class).isEmpty()) {
             pass.roll(pods)
+                    .minReady(Duration.ZERO)
                     .last("p0")
                     .beforeStop(pod -> hooks.add("stop " + Ref.of(pod).name()) && drained)
                     .beforeRemoval(pod -> hooks.add("remove " + Ref.of(pod).name()));

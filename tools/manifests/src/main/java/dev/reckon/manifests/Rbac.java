@@ -9,6 +9,7 @@ import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.schema.Grant;
 import io.kubernetes.client.openapi.models.V1PersistentVolumeClaim;
 import io.kubernetes.client.openapi.models.V1Pod;
+import io.kubernetes.client.openapi.models.V1StatefulSet;
 import io.kubernetes.client.openapi.models.V1StorageClass;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -107,6 +108,10 @@ final class Rbac {
         if (operator.isOwned(KindId.of(V1PersistentVolumeClaim.class))) {
             // Whether a pending claim counts as ready depends on its class's binding mode.
             allow(KindId.info(V1StorageClass.class), "", READ);
+        }
+        if (operator.isOwned(KindId.of(V1StatefulSet.class))) {
+            // A larger claim template grows the claims that exist.
+            allow(KindId.info(V1PersistentVolumeClaim.class), "", List.of("get", "list", "watch", "patch"));
         }
         if (operator.isWritable(KindId.of(V1Pod.class))) {
             // A running Pod is evicted, not deleted, when it is pruned, recreated or rolled, and by Pass.evict.

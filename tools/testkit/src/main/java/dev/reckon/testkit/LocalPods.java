@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Plays the kubelet for the Pods of some images, whose first container it runs as a local process. */
@@ -41,10 +42,13 @@ final class LocalPods implements AutoCloseable {
     private final Map<String, Run> runs = new HashMap<>();
     private final HttpClient http =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final Supplier<Instant> readySince;
     private final Path folder;
     private final Processes processes;
 
-    LocalPods() throws IOException {
+    /** The supplier gives the time that is reported for a Pod which has just become ready. */
+    LocalPods(Supplier<Instant> readySince) throws IOException {
+        this.readySince = readySince;
         folder = Files.createTempDirectory("reckon-pods-");
         processes = new Processes(folder, folder);
     }
@@ -98,14 +102,18 @@ final class LocalPods implements AutoCloseable {
         } else if (pod.text("status.phase").equals("Failed")) {
             // As after the kubelet has evicted it, which a test can play by writing that phase.
             processes.kill(pod.uid());
+        } else if (process != null && ReadyStatus.hasNewImage(pod)) {
+            processes.kill(pod.uid());
+            run.process = null;
+            report(kube, pod, "Running", false, "Its image has changed.");
         } else if (process != null && process.isAlive()) {
-            report(kube, pod, "Running", isReady(pod) ? "" : "Its readiness probe fails.");
+            report(kube, pod, "Running", true, isReady(pod) ? "" : "Its readiness probe fails.");
         } else if (process != null) {
             String policy = pod.text("spec.restartPolicy");
             boolean restarts = policy.equals("Always") || (policy.equals("OnFailure") && process.exitValue() != 0);
             String problem = "Its process exited with status " + process.exitValue() + ". Its log is "
                     + processes.log(pod.uid()) + ".";
-            report(kube, pod, restarts ? "Running" : process.exitValue() == 0 ? "Succeeded" : "Failed", problem);
+            report(kube, pod, restarts ? "Running" : process.exitValue() == 0 ? "Succeeded" : "Failed", false, problem);
             run.process = null;
             run.notBefore = restarts ? Instant.now().plus(RESTART_DELAY) : Instant.MAX;
         } else if (Instant.now().isAfter(run.notBefore)) {
@@ -120,7 +128,7 @@ final class LocalPods implements AutoCloseable {
                     pod.uid(), requireNonNull(programOf(pod)), command.arguments(), command.variables());
         } catch (IOException | UncheckedIOException | KubeException | IllegalStateException e) {
             run.notBefore = Instant.now().plus(RESTART_DELAY);
-            report(kube, pod, pod.text("status.phase"), "It cannot start: " + e.getMessage());
+            report(kube, pod, pod.text("status.phase"), false, "It cannot start: " + e.getMessage());
         }
     }
 
@@ -157,21 +165,25 @@ final class LocalPods implements AutoCloseable {
     }
 
     /** @param problem empty if it is ready */
-    private static void report(Kube kube, Json pod, String phase, String problem) {
+    private void report(Kube kube, Json pod, String phase, boolean runs, String problem) {
         Json known = pod.condition("Ready");
         if (known.exists()
                 && known.text("message").equals(problem)
                 && pod.text("status.phase").equals(phase)) {
             return;
         }
-        Map<String, String> ready =
-                Map.of("type", "Ready", "status", problem.isEmpty() ? "True" : "False", "message", problem);
+        Map<String, Object> status = new HashMap<>(ReadyStatus.ofPod(
+                pod,
+                phase,
+                runs,
+                problem.isEmpty() ? "" : "ContainersNotReady",
+                problem,
+                problem.isEmpty() ? readySince.get() : Instant.now()));
+        status.put("podIP", Ports.HOST);
         kube.patchStatus(
                 "pods",
                 pod.name(),
-                Json.of(Map.of(
-                                "metadata", Map.of("resourceVersion", pod.resourceVersion()),
-                                "status", Map.of("phase", phase, "podIP", Ports.HOST, "conditions", List.of(ready))))
+                Json.of(Map.of("metadata", Map.of("resourceVersion", pod.resourceVersion()), "status", status))
                         .toJson());
     }
 

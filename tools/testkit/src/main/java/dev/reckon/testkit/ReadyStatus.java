@@ -1,7 +1,9 @@
 package dev.reckon.testkit;
 
+import dev.reckon.internal.decide.Volumes;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +14,9 @@ final class ReadyStatus {
     static final List<String> RESOURCES =
             List.of("deployments", "statefulsets", "daemonsets", "jobs", "pods", "services", "persistentvolumeclaims");
 
+    /** The reason of a Pod whose container starts again with another image. */
+    static final String RESTARTING = "ContainerRestarting";
+
     private ReadyStatus() {}
 
     /** Whether the object has no such status yet, and could have. */
@@ -21,7 +26,17 @@ final class ReadyStatus {
                 object.number("status.observedGeneration") != object.number("metadata.generation");
             case "Job" ->
                 !object.has("status.startTime") && !object.text("spec.suspend").equals("true");
-            case "Pod", "PersistentVolumeClaim" -> object.text("status.phase").equals("Pending");
+            case "Pod" ->
+                object.text("status.phase").equals("Pending")
+                        || hasNewImage(object)
+                        || object.condition("Ready").text("reason").equals(RESTARTING);
+            case "PersistentVolumeClaim" ->
+                object.text("status.phase").equals("Pending")
+                        || (object.has("status.capacity.storage")
+                                && !object.has("status.conditions")
+                                && Volumes.isLarger(
+                                        object.text("spec.resources.requests.storage"),
+                                        object.text("status.capacity.storage")));
             case "Service" ->
                 object.text("spec.type").equals("LoadBalancer") && !object.has("status.loadBalancer.ingress");
             default -> false;
@@ -74,12 +89,7 @@ final class ReadyStatus {
                 status.put("completionTime", now());
             }
             case "Pod" -> {
-                status.put("phase", "Running");
-                status.put(
-                        "conditions",
-                        Stream.of("PodScheduled", "Initialized", "ContainersReady", "Ready")
-                                .map(type -> condition(type, "Simulated"))
-                                .toList());
+                status.putAll(ofPod(object, "Running", true, "", "", Instant.now()));
             }
             // An address reserved for documentation, which leads nowhere.
             case "Service" -> status.put("loadBalancer", Map.of("ingress", List.of(Map.of("ip", "192.0.2.1"))));
@@ -99,6 +109,80 @@ final class ReadyStatus {
         Map<String, Object> status = finishedJob(job, "BackoffLimitExceeded", "FailureTarget", "Failed");
         status.put("failed", job.number("spec.backoffLimit") + 1);
         return status;
+    }
+
+    /** Returns whether a kubelet would restart a container of a Pod, because its image has been changed in place. */
+    static boolean hasNewImage(Json pod) {
+        return pod.text("status.phase").equals("Running")
+                && pod.list("spec.containers").stream().anyMatch(container -> isReplaced(pod, container));
+    }
+
+    /**
+     * Returns the status that a kubelet would give a Pod.
+     *
+     * @param runs whether its containers run
+     * @param reason empty if it is ready
+     * @param since when it became ready or unready, if that is news
+     */
+    static Map<String, Object> ofPod(
+            Json pod, String phase, boolean runs, String reason, String message, Instant since) {
+        boolean ready = reason.isEmpty();
+        List<Map<String, Object>> conditions = new ArrayList<>();
+        for (String type : List.of("PodScheduled", "Initialized", "ContainersReady", "Ready")) {
+            boolean follows = type.endsWith("Ready");
+            String value = ready || !follows ? "True" : "False";
+            Json known = pod.condition(type);
+            conditions.add(Map.of(
+                    "type",
+                    type,
+                    "status",
+                    value,
+                    "reason",
+                    follows ? reason : "",
+                    "message",
+                    follows ? message : "",
+                    "lastTransitionTime",
+                    known.text("status").equals(value) && known.has("lastTransitionTime")
+                            ? known.text("lastTransitionTime")
+                            : since.truncatedTo(ChronoUnit.SECONDS).toString()));
+        }
+        List<Map<String, Object>> containers = new ArrayList<>();
+        for (Json container : pod.list("spec.containers")) {
+            Json known = statusOf(pod, container);
+            boolean ran = known.has("state.running");
+            long restarts = known.number("restartCount") + (isReplaced(pod, container) || (ran && !runs) ? 1 : 0);
+            Map<String, Object> state = phase.equals("Failed") || phase.equals("Succeeded")
+                    ? Map.of("terminated", Map.of("exitCode", phase.equals("Failed") ? 1 : 0))
+                    : runs
+                            ? Map.of(
+                                    "running", Map.of("startedAt", ran ? known.text("state.running.startedAt") : now()))
+                            : Map.of("waiting", Map.of("reason", reason));
+            containers.add(Map.of(
+                    "name",
+                    container.text("name"),
+                    "image",
+                    container.text("image"),
+                    "imageID",
+                    "",
+                    "ready",
+                    ready,
+                    "started",
+                    runs,
+                    "restartCount",
+                    restarts,
+                    "state",
+                    state));
+        }
+        return Map.of("phase", phase, "conditions", conditions, "containerStatuses", containers);
+    }
+
+    private static boolean isReplaced(Json pod, Json container) {
+        Json known = statusOf(pod, container);
+        return known.exists() && !known.text("image").equals(container.text("image"));
+    }
+
+    private static Json statusOf(Json pod, Json container) {
+        return pod.at("status.containerStatuses[name=" + container.text("name") + "]");
     }
 
     /** Newer servers accept a Job's final condition only together with its interim one. */

@@ -21,6 +21,7 @@ final class Stage implements AutoCloseable {
         this.setting = setting;
         footprint = new Footprint(ControlPlane.forExploration().kube().withTimeout(setting.timeout));
         simulator = footprint.simulator();
+        simulator.giveHeadStart(Duration.ofHours(1));
     }
 
     void begin() {

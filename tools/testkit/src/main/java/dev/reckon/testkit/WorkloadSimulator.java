@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +29,7 @@ public final class WorkloadSimulator implements AutoCloseable {
     private volatile @Nullable LocalPods local;
     private volatile boolean sawBudget;
     private volatile Runnable pace = () -> {};
+    private volatile Duration headStart = Duration.ZERO;
     private @Nullable Thread ticker;
     private final List<Follower> followers = new ArrayList<>();
     private final Queue<KubeException> refusals = new ConcurrentLinkedQueue<>();
@@ -63,9 +66,9 @@ public final class WorkloadSimulator implements AutoCloseable {
     }
 
     /**
-     * Until closed, makes every workload ready when it appears or its generation changes. It also binds claims, keeps
-     * the status of disruption budgets, and drops the protection finalizers of terminating claims and volumes, unless a
-     * controller manager runs to do that.
+     * Until closed, makes every workload ready when it appears or its generation changes. It restarts a container whose
+     * image changes. It also binds and grows claims, keeps the status of disruption budgets, and drops the protection
+     * finalizers of terminating claims and volumes, unless a controller manager runs to do that.
      */
     public synchronized WorkloadSimulator automatic() {
         if (followers.isEmpty()) {
@@ -93,7 +96,7 @@ public final class WorkloadSimulator implements AutoCloseable {
                     program + " is no program. Give the path of one that can stand in for " + image + ".");
         }
         try {
-            LocalPods pods = local != null ? local : new LocalPods();
+            LocalPods pods = local != null ? local : new LocalPods(this::readySince);
             pods.add(image, program);
             local = pods;
         } catch (IOException e) {
@@ -139,6 +142,28 @@ public final class WorkloadSimulator implements AutoCloseable {
         pace = wait;
     }
 
+    /**
+     * Reports Pods as having been ready for some time already, so that no roll has to wait for its {@code minReady}.
+     */
+    void giveHeadStart(Duration time) {
+        headStart = time;
+    }
+
+    private Instant readySince() {
+        return Instant.now().minus(headStart);
+    }
+
+    /** A Pod whose image has changed is unready for one step, as its container starts again. */
+    private Map<String, Object> next(Json object) {
+        if (!object.text("kind").equals("Pod")) {
+            return ReadyStatus.of(object);
+        }
+        return ReadyStatus.hasNewImage(object)
+                ? ReadyStatus.ofPod(
+                        object, "Running", false, ReadyStatus.RESTARTING, "Its image has changed.", Instant.now())
+                : ReadyStatus.ofPod(object, "Running", true, "", "", readySince());
+    }
+
     private void tick() {
         try {
             while (true) {
@@ -174,7 +199,7 @@ public final class WorkloadSimulator implements AutoCloseable {
                 pace.run();
                 Map<String, Object> patch = Map.of(
                         "metadata", Map.of("resourceVersion", object.resourceVersion()),
-                        "status", ReadyStatus.of(object));
+                        "status", next(object));
                 there.patchStatus(resource, object.name(), Json.of(patch).toJson());
             }
         } catch (KubeException e) {

@@ -32,6 +32,10 @@ final class SimulatedCluster {
 
     final MemoryCluster memory = MemoryCluster.of(Clocks.system(), List.of());
 
+    Instant now = Instant.parse("2030-01-01T00:00:00Z");
+    // What a webhook does to each new object.
+    Consumer<JsonObject> admission = object -> {};
+
     // Hears of each object that has gone, and of the one that took it along, if one did.
     private final BiConsumer<StoredObject, StoredObject> onGone;
     private final Map<String, StoredObject> goneByUid = new HashMap<>();
@@ -39,7 +43,6 @@ final class SimulatedCluster {
     // along.
     private final Map<Ref, String> mounted = new HashMap<>();
     private final Map<MemoryCluster.Entry, StoredObject> decoded = new IdentityHashMap<>();
-    private Instant now = Instant.parse("2030-01-01T00:00:00Z");
 
     SimulatedCluster(BiConsumer<StoredObject, StoredObject> onGone) {
         this.onGone = onGone;
@@ -63,7 +66,7 @@ final class SimulatedCluster {
 
     StoredObject create(KindId kind, Ref ref, JsonObject object) {
         JsonObject metadata = Trees.ensure(memory.asCreated(object), "metadata");
-        now = now.plusSeconds(1);
+        admission.accept(object);
         metadata.addProperty("creationTimestamp", now.toString());
         // It tells an object from a later one of its name, and unlike the UID, it survives a restore.
         metadata.asMap().putIfAbsent("identity", metadata.get("uid"));

@@ -35,6 +35,8 @@ import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.support.Threads;
 import dev.reckon.internal.view.Write;
+import java.time.Clock;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -69,7 +71,7 @@ final class SimulatedOperator {
     /** Runs one pass, and dies if that tries more than so many writes. */
     PassOutcome pass(StoredObject primary, PassInput.Deletion deletion, int mostWrites) {
         writesLeft = mostWrites;
-        Clocks clocks = Clocks.system();
+        Clocks clocks = new Clocks(Clock.fixed(cluster.now, ZoneOffset.UTC), System::nanoTime);
         Settings settings = Settings.ofTest(List.of(spec), List.of());
         KubeCluster view = KubeCluster.over(
                 new FixedTransport(spec.classes().stream().map(KindId::info).toList(), cluster.memory, false),

@@ -29,6 +29,7 @@ public final class ApiFailure extends ClusterException {
 
     private static final Pattern TOO_LARGE =
             Pattern.compile("^(etcdserver: request is too large|rpc error: .*message larger than max)");
+    private static final String TWO_BUDGETS = "more than one PodDisruptionBudget";
     private static final Pattern PARTICULARS = Pattern.compile("^\\S+ \"[^\"]*\" is forbidden: |, used: .*");
 
     /** What a caller can conclude. */
@@ -184,7 +185,7 @@ public final class ApiFailure extends ClusterException {
                 .filter(cause -> cause.reason().equals("DisruptionBudget"))
                 .map(Cause::message)
                 .findFirst()
-                .orElse(null);
+                .orElse(explanation.contains(TWO_BUDGETS) ? explanation : null);
     }
 
     public boolean is(Meaning other) {
@@ -230,8 +231,11 @@ public final class ApiFailure extends ClusterException {
                 || (code == 500 && HOPELESS.matcher(said).find())) {
             return Meaning.INVALID;
         }
-        // Admission comes before storage, so a webhook that fails has let nothing through.
-        boolean inAdmission = said.contains("failed calling webhook") || said.contains("admission webhook");
+        // Admission comes before storage, so a webhook that fails has let nothing through. Nor has an eviction that
+        // finds two budgets.
+        boolean inAdmission = said.contains("failed calling webhook")
+                || said.contains("admission webhook")
+                || said.contains(TWO_BUDGETS);
         return (code >= 500 || code == 408) && !inAdmission ? Meaning.UNKNOWN : Meaning.OTHER;
     }
 

@@ -5,8 +5,10 @@ import dev.reckon.Ref;
 import dev.reckon.internal.codec.Span;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.support.Clocks;
 import java.time.Duration;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -22,17 +24,22 @@ public final class Permissions {
             false,
             false);
 
+    private static final Duration REFUSAL_STANDS = Duration.ofSeconds(30);
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private final ApiTransport transport;
-    private final Map<JsonObject, Boolean> answers = new ConcurrentHashMap<>();
+    private final Clocks clocks;
+    // For each question, until when its answer is no; empty if it is yes.
+    private final Map<JsonObject, OptionalLong> answers = new ConcurrentHashMap<>();
 
-    public Permissions(ApiTransport transport) {
+    public Permissions(ApiTransport transport, Clocks clocks) {
+        this.clocks = clocks;
         this.transport = transport;
     }
 
     /**
-     * Returns whether the operator has a verb on an object, or with an empty name, on all. Each question is asked once.
+     * Returns whether the operator has a verb on an object, or with an empty name, on all. A yes stands for good, and a
+     * no for half a minute.
      */
     public boolean allow(String verb, Resource resource, Ref ref) {
         JsonObject question = Trees.of(
@@ -46,8 +53,9 @@ public final class Permissions {
                 ref.namespace(),
                 "name",
                 ref.name());
-        Boolean known = answers.get(question);
-        if (known == null) {
+        OptionalLong known = answers.get(question);
+        if (known == null || (known.isPresent() && clocks.nanos() > known.getAsLong())) {
+            boolean allowed = false;
             JsonObject review = Trees.of(
                     "apiVersion",
                     REVIEWS.kind().apiVersion(),
@@ -59,16 +67,16 @@ public final class Permissions {
                     .optional()
                     .within(PATIENCE);
             try {
-                known = Trees.text(transport.send(call, Span::tree), "status", "allowed")
+                allowed = Trees.text(transport.send(call, Span::tree), "status", "allowed")
                         .equals("true");
             } catch (ApiFailure failure) {
                 if (failure.code() != 403) {
                     throw failure;
                 }
-                known = false;
             }
+            known = allowed ? OptionalLong.empty() : OptionalLong.of(clocks.nanos() + REFUSAL_STANDS.toNanos());
             answers.put(question, known);
         }
-        return known;
+        return known.isEmpty();
     }
 }

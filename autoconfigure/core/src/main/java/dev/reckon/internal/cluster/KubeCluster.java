@@ -77,7 +77,7 @@ public record KubeCluster(
                 clocks,
                 writers,
                 new SharedRefusals(clocks),
-                new Permissions(transport));
+                new Permissions(transport, clocks));
     }
 
     /**

@@ -158,10 +158,20 @@ final class LiveWriter implements ObjectWriter {
     public @Nullable StoredObject delete(Gate.Permit permit, boolean locked) {
         StoredObject base = permit.object();
         Means means = permit.means();
+        if (locked && means == Means.EVICT) {
+            // The server spends the budget before it looks at a precondition, so a version in that would block drains
+            // for minutes.
+            StoredObject live = cluster.caches().readLive(base.kind(), base.ref());
+            if (live != null && live.digestWithoutStatus() != base.digestWithoutStatus()) {
+                throw new Superseded(base + " changed before its eviction.");
+            }
+        }
         JsonObject options = Trees.of("propagationPolicy", means == Means.ORPHAN ? "Orphan" : "Background");
         options.add(
                 "preconditions",
-                locked ? Trees.of("uid", base.uid(), "resourceVersion", base.version()) : Trees.of("uid", base.uid()));
+                locked && means != Means.EVICT
+                        ? Trees.of("uid", base.uid(), "resourceVersion", base.version())
+                        : Trees.of("uid", base.uid()));
         StoredObject last;
         try {
             last = send(

@@ -100,6 +100,34 @@ public final class ChildMarks {
         return labels.isEmpty() ? labels : Trees.holding("metadata", Trees.holding("labels", labels));
     }
 
+    /**
+     * Returns the patch that gives a child the labels and annotations of a declaration, and takes off those that the
+     * reconciler no longer declares; empty if it has them.
+     */
+    public JsonObject metadataPatch(StoredObject child, JsonObject declared) {
+        JsonObject patch = new JsonObject();
+        for (String part : List.of("labels", "annotations")) {
+            JsonObject stored = Trees.object(child.tree("metadata"), part);
+            JsonObject wanted = stored.deepCopy();
+            wanted.keySet()
+                    .removeIf(key -> !key.startsWith(PREFIX)
+                            && child.managedFields().stream()
+                                    .anyMatch(entry -> entry.manager().equals(ownership.manager())
+                                            && Trees.object(entry.fields(), "f:metadata", "f:" + part)
+                                                    .has("f:" + key)));
+            Trees.object(declared, "metadata", part).asMap().forEach((key, value) -> {
+                if (!key.startsWith(PREFIX)) {
+                    wanted.add(key, value);
+                }
+            });
+            JsonObject changes = MergePatch.between(stored, wanted);
+            if (!changes.isEmpty()) {
+                Trees.ensure(patch, "metadata").add(part, changes);
+            }
+        }
+        return patch;
+    }
+
     private void putDigested(JsonObject metadata, Ref ref, Placement placement, Set<String> kept) {
         JsonObject labels = Trees.ensure(metadata, "labels");
         JsonObject annotations = Trees.ensure(metadata, "annotations");

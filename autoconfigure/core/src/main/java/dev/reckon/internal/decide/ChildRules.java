@@ -65,7 +65,12 @@ public final class ChildRules {
     private Decision write(Wanted child, StoredObject state, Found found) {
         Placement placement = child.placement();
         if (child.mode().isNeverUpdated()) {
-            return afterMending(state, placement, null, found, new Decision.Hold(Why.IN_ORDER.of()));
+            return afterMending(
+                    state,
+                    placement,
+                    child.mode() == Mode.MEMBER ? found.needs() : null,
+                    found,
+                    new Decision.Hold(Why.IN_ORDER.of()));
         } else if (child.regrants() && !placement.retain()) {
             // A role cannot be changed, and the old one is withdrawn even if the new one cannot be granted yet.
             Decision judged = Gate.judge(new Existing(state, placement), Gate.Motive.REGRANTED.of());

@@ -8,7 +8,6 @@ import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
-import io.kubernetes.client.custom.Quantity;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +70,7 @@ public final class DesiredState {
                 .anyMatch(entry -> !entry.isApplyBy(manager)
                         && Trees.object(entry.fields(), "f:spec", "f:resources", "f:requests")
                                 .has("f:storage"));
-        if (!byAnother || !isLarger(stored, Trees.text(body, "spec", "resources", "requests", "storage"))) {
+        if (!byAnother || !Volumes.isLarger(stored, Volumes.sizeOf(body))) {
             return this;
         }
         JsonObject larger = body.deepCopy();
@@ -79,6 +78,27 @@ public final class DesiredState {
         DesiredState state = new DesiredState(false, declared, claim.ref(), larger, placement, marks);
         state.grown = true;
         return state;
+    }
+
+    /**
+     * Returns this for a StatefulSet whose claim templates are smaller than declared. They cannot be changed, so they
+     * stay as they are, and the claims are grown one by one.
+     */
+    public DesiredState keepingTemplatesOf(@Nullable StoredObject set, ChildMarks marks) {
+        if (set == null
+                || !set.kind().is("apps", "StatefulSet")
+                || !Trees.object(body, "spec").has("volumeClaimTemplates")) {
+            return this;
+        }
+        JsonObject kept = body.deepCopy();
+        Map<String, JsonObject> stored = Volumes.templatesOf(set.tree("spec"));
+        Volumes.templatesOf(Trees.object(kept, "spec")).forEach((name, template) -> {
+            String size = Volumes.sizeOf(stored.get(name));
+            if (Volumes.isLarger(Volumes.sizeOf(template), size)) {
+                Trees.ensure(template, "spec", "resources", "requests").addProperty("storage", size);
+            }
+        });
+        return kept.equals(body) ? this : new DesiredState(false, declared, set.ref(), kept, placement, marks);
     }
 
     /**
@@ -126,18 +146,6 @@ public final class DesiredState {
         return stamp.equals(state.annotations().get(Marks.DIGEST))
                 && (!secret || hasValues(state))
                 && Coverage.isComplete(body, state, manager);
-    }
-
-    private static boolean isLarger(String size, String other) {
-        try {
-            return Quantity.fromString(size)
-                            .getNumber()
-                            .compareTo(Quantity.fromString(other).getNumber())
-                    > 0;
-        } catch (RuntimeException malformed) {
-            // Let the apply go ahead, since the server's refusal explains the fault best.
-            return false;
-        }
     }
 
     private boolean hasValues(StoredObject state) {

@@ -3,6 +3,7 @@ package dev.reckon.internal.decide;
 import dev.reckon.Ref;
 import dev.reckon.internal.codec.Digest;
 import dev.reckon.internal.model.Marks;
+import java.util.Set;
 
 /**
  * Names one note in the record of a primary.
@@ -16,6 +17,9 @@ public record NoteId(String topic, String name) implements Comparable<NoteId> {
     /** A {@code once} child. */
     public static final String ONCE = "once";
 
+    /** The members of a roll. */
+    public static final String ROLL = "roll";
+
     /** A call of {@code remember}. */
     public static final String REMEMBERED = "remembered";
 
@@ -25,6 +29,8 @@ public record NoteId(String topic, String name) implements Comparable<NoteId> {
     public static final NoteId OTHER_NAMESPACES = new NoteId("children", "other-namespaces");
     public static final NoteId KINDS = new NoteId("children", "kinds");
     public static final NoteId REPLICAS = new NoteId("children", "replicas");
+    public static final NoteId GROWING = new NoteId("children", "growing");
+    public static final NoteId RESTARTING = new NoteId("children", "restarting");
     public static final NoteId SHARD = new NoteId("children", "shard");
 
     /** Returns the note of a child. Where its name will not do, as in another namespace, a digest stands for it. */
@@ -49,7 +55,7 @@ public record NoteId(String topic, String name) implements Comparable<NoteId> {
 
     /** Returns whether it is signed. The inventory is not, since it only says where to look or what not to repeat. */
     public boolean isSigned() {
-        return isCopied() && !topic.equals(JOB) && !topic.equals(ONCE);
+        return isCopied() && !Set.of(JOB, ONCE, ROLL).contains(topic);
     }
 
     /**

@@ -29,7 +29,10 @@ public final class Readiness {
             return unobserved(object);
         }
         return switch (kind.group() + "/" + kind.name()) {
-            case "/PersistentVolumeClaim" -> claim(object.tree("spec"), status, bindsLate);
+            case "/PersistentVolumeClaim" -> {
+                String growth = Trees.text(status, "phase").equals("Bound") ? Volumes.growthOf(object) : null;
+                yield growth != null ? ChildStatus.waiting(growth) : claim(object.tree("spec"), status, bindsLate);
+            }
             case "/Pod" -> observed > 0 && observed < object.generation() ? unobserved(object) : pod(status);
             case "/Service" ->
                 Trees.text(object.tree("spec"), "type").equals("LoadBalancer")
@@ -49,6 +52,13 @@ public final class Readiness {
                         : ChildStatus.waiting("it is not established yet" + detail(status, "NamesAccepted", "False"));
             default -> conventional(object, status, promisesReady);
         };
+    }
+
+    /** Returns whether an object is a claim that Pods can mount, and that only has yet to grow. */
+    public static boolean isGrowing(StoredObject object) {
+        return object.kind().is("", "PersistentVolumeClaim")
+                && Trees.text(object.tree("status"), "phase").equals("Bound")
+                && Volumes.growthOf(object) != null;
     }
 
     private static ChildStatus claim(JsonObject spec, JsonObject status, Predicate<String> bindsLate) {

@@ -12,7 +12,9 @@ public enum RestartStage {
     EDITED("Edited", "Its last edit is under way, so its restarts are not staged."),
     QUEUED("Queued", "Its Pods are due for a restart, which waits for a place under reckon.restarts.max-concurrent."),
     /** It holds a place. */
-    RESTARTING("Restarting", "Its Pods are being restarted. It keeps its place until it is ready.");
+    RESTARTING(
+            "Restarting",
+            "Its Pods are being restarted. It keeps its place until what was ready before is ready again.");
 
     public static final String CONDITION = "StagedRestart";
 

@@ -1,45 +1,29 @@
 package dev.reckon.internal.decide;
 
-import dev.reckon.internal.codec.Trees;
-import dev.reckon.internal.model.ObjectKey;
+import static java.util.Objects.requireNonNull;
+
+import dev.reckon.internal.decide.RollMember.Health;
+import dev.reckon.internal.decide.RollMember.Wish;
 import dev.reckon.internal.model.StoredObject;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Decides which Pod of a roll is stopped next, from nothing but the Pods as they are. Each is named by its key. */
+/** Decides which Pod of a roll is stopped next, from nothing but the Pods as they are and the time. */
 public final class RollRules {
-    /** How a Pod is doing. */
-    public enum Health {
-        MISSING,
-        TERMINATING,
-        /** Its containers have ended for good. */
-        FAILED,
-        NOT_READY,
-        /** Kubernetes finds it ready, so it may be serving, and it fails the reconciler's own test. */
-        UNSETTLED,
-        READY;
+    private static final Duration LONGEST_BACKOFF = Duration.ofMinutes(5);
 
-        public boolean isServing() {
-            return this == UNSETTLED || this == READY;
-        }
-    }
-
-    /** What the pass wants of a Pod. */
-    public enum Wish {
-        KEEP,
-        /** Its spec is not the declared one. */
-        REPLACE,
-        /** It is no longer among the members. */
-        REMOVE
-    }
-
-    /** One Pod, whether or not it exists. */
-    public record Member(ObjectKey key, Wish wish, Health health) {
-        boolean isDue() {
-            return health == Health.FAILED || (wish != Wish.KEEP && (health == Health.NOT_READY || health.isServing()));
-        }
+    /**
+     * The times that a reconciler can set.
+     *
+     * @param minReady for how long the first member on a new version must stay ready
+     * @param brokenAfter for how long a member must be unready before it waits for no other
+     */
+    public record Pace(Duration minReady, Duration brokenAfter) {
+        public static final Pace DEFAULT = new Pace(Duration.ofSeconds(10), Duration.ofMinutes(2));
     }
 
     /** Why a Pod that is due is not stopped now. */
@@ -47,8 +31,11 @@ public final class RollRules {
         UNDECIDED("the pass ended before its roll took a step"),
         NOT_ITS_TURN("its turn comes after that of %s"),
         OTHER_IS_DOWN("its turn has come, but %s is not ready"),
+        ON_TRIAL("its turn has come, but %s is the first on the new version, and has not been ready for %s s yet"),
+        BACKOFF("it has failed %s times in a row, so it is made again only after a pause"),
         NEED_NOT_READY("its turn has come, but %s is not ready, without which it could not come back"),
         HOOK("its turn has come, but %s has not agreed yet"),
+        MEMBER_HAS_NOT_LEFT("it was mounted by %s, for which beforeRemoval has not agreed yet"),
         NO_ROLL(
                 "it is a member of the roll \"%s\", which the pass has not declared. Declare that with no members to end it");
 
@@ -64,60 +51,171 @@ public final class RollRules {
         }
     }
 
-    private final List<Member> members;
-    private final List<Member> due;
+    private final List<RollMember> members;
+    private final Pace pace;
+    private final Instant now;
+    private final List<RollMember> due;
+    private final @Nullable RollMember onTrial;
+    private final @Nullable RollMember next;
 
     /** @param last the name of the Pod that goes after the other healthy ones */
-    public RollRules(List<Member> members, @Nullable String last) {
+    public RollRules(List<RollMember> members, @Nullable String last, Pace pace, Instant now) {
         this.members = members;
+        this.pace = pace;
+        this.now = now;
         this.due = members.stream()
-                .filter(Member::isDue)
-                .sorted(Comparator.comparing((Member each) -> each.health().isServing())
-                        .thenComparing(each -> each.health() == Health.READY)
-                        // The hook for one that leaves may need a quorum, so broken ones that stay are mended first.
-                        .thenComparing(each ->
-                                (each.wish() == Wish.REMOVE) != each.health().isServing())
+                .filter(RollMember::isDue)
+                .sorted(Comparator.comparing((RollMember each) -> each.health() == Health.READY)
+                        .thenComparing(each -> each.health() == Health.UNSETTLED)
+                        // One that an earlier edit has put on trial may be between two crashes.
+                        .thenComparing(each -> !(each.health() == Health.READY
+                                && trialEnd(each).isAfter(now)
+                                && isInFlight(each)))
+                        // The hook for one that leaves may need a quorum, so unready ones that stay are mended first.
+                        .thenComparing(each -> (each.wish() == Wish.REMOVE) != (each.health() == Health.READY))
+                        // The newest of the unready ones may be what an earlier edit has broken, while the others only
+                        // falter.
+                        .thenComparing(
+                                each -> each.health() == Health.READY ? Instant.EPOCH : each.createdAt(),
+                                Comparator.reverseOrder())
                         .thenComparing(each -> each.key().name().equals(last)))
                 .toList();
-    }
-
-    /** Returns the Pods that are to be stopped, in their order: the broken, then those that leave, then the rest. */
-    public List<Member> due() {
-        return due;
-    }
-
-    /** Returns why a Pod that is due has to wait, or null if it may be stopped now. */
-    public @Nullable Reason obstacle(Member member) {
-        if (!member.equals(due.get(0))) {
-            return Wait.NOT_ITS_TURN.of(due.get(due.indexOf(member) - 1).key());
-        }
-        // A broken one does not wait for the others to be ready, since without it they may have no quorum.
-        return members.stream()
-                .filter(other -> !other.equals(member))
-                .filter(other -> member.health().isServing()
-                        ? other.health() != Health.READY
-                        : member.health() != Health.FAILED && other.health() == Health.TERMINATING)
-                .map(other -> Wait.OTHER_IS_DOWN.of(other.key()))
+        this.onTrial = memberOnTrial();
+        this.next = due.stream()
+                .filter(each -> ownObstacle(each) == null)
                 .findFirst()
                 .orElse(null);
     }
 
-    /** Returns {@code Remove} if the gate lets a member be replaced, and otherwise {@code Hold}. */
-    public static Decision replace(Member member, Existing pod) {
-        Reason why = Gate.Motive.ROLLED.of(
-                member.health() == Health.FAILED ? "it has failed" : "it is outdated, and its turn has come");
-        Decision judged = Gate.judge(pod, why);
-        return judged instanceof Decision.Hold ? new Decision.Hold(Why.AWAITS_TURN.of(judged.reason())) : judged;
+    /** Returns the Pods that are to be stopped, in their order: the unready, then those that leave, then the rest. */
+    public List<RollMember> due() {
+        return due;
     }
 
-    public static Health healthOf(@Nullable StoredObject pod) {
-        if (pod == null || pod.isDeleting()) {
-            return pod == null ? Health.MISSING : Health.TERMINATING;
-        } else if (Set.of("Failed", "Succeeded").contains(Trees.text(pod.tree("status"), "phase"))) {
-            return Health.FAILED;
+    /** Returns the Pod that may be stopped now, if there is one. */
+    public @Nullable RollMember next() {
+        return next;
+    }
+
+    /** Returns why a Pod that is due has to wait, or null if it is the next. */
+    public @Nullable Reason obstacle(RollMember member) {
+        Reason own = ownObstacle(member);
+        return own != null || member.equals(next)
+                ? own
+                : Wait.NOT_ITS_TURN.of(requireNonNull(next).key());
+    }
+
+    /** Returns how long it is until time alone may let a Pod go, or null if it never will. */
+    public @Nullable Duration nextChange() {
+        return Stream.concat(
+                        Stream.ofNullable(onTrial).map(this::trialEnd),
+                        due.stream().map(this::patienceEnd))
+                .filter(end -> end.isAfter(now) && !end.equals(Instant.MAX))
+                .min(Comparator.naturalOrder())
+                .map(end -> Duration.between(now, end))
+                .orElse(null);
+    }
+
+    /** Returns {@code Remove} if the gate lets a member be replaced, and otherwise its refusal. */
+    public static Decision replace(RollMember member, StoredObject pod) {
+        Decision judged = Gate.judge(
+                new Existing(pod),
+                Gate.Motive.ROLLED.of(
+                        member.health() == Health.FAILED ? "it has failed" : "it is outdated, and its turn has come"));
+        return judged instanceof Decision.Hold
+                ? new Decision.Refuse(
+                        Why.REFUSED.of("it cannot be rolled, because " + judged.reason()
+                                + ". Declare the members without RETAIN and without Helm's keep"),
+                        null)
+                : judged;
+    }
+
+    /**
+     * Returns how many Pods of a name have failed in a row, once this one has. One that has run for long starts the
+     * count anew.
+     */
+    public int failuresWith(RollMember member) {
+        return member.health() != Health.FAILED || member.wish() != Wish.KEEP
+                ? 0
+                : member.createdAt().plus(LONGEST_BACKOFF.multipliedBy(2)).isBefore(now) ? 1 : member.failures() + 1;
+    }
+
+    private @Nullable Reason ownObstacle(RollMember member) {
+        boolean waited = !patienceEnd(member).isAfter(now);
+        if (member.health() == Health.FAILED) {
+            return waited ? null : Wait.BACKOFF.of(member.failures() + 1);
+        } else if (waited) {
+            // Without it the others may have no quorum, and never get ready.
+            return null;
+        } else if (!member.equals(due.get(0))) {
+            return Wait.NOT_ITS_TURN.of(due.get(due.indexOf(member) - 1).key());
+        } else if (member.health() == Health.NOT_READY && isInFlight(member)) {
+            return null;
         }
-        return Readiness.of(pod, false, storageClass -> false).equals(ChildStatus.READY)
-                ? Health.READY
-                : Health.NOT_READY;
+        for (RollMember other : members) {
+            // Another that is unready and due is not in flight, and would wait for this one in turn.
+            if (!other.equals(member)
+                    && other.health() != Health.READY
+                    && (member.health() == Health.READY || !other.isDue() || other.wish() == Wish.KEEP)) {
+                return Wait.OTHER_IS_DOWN.of(other.key());
+            }
+        }
+        return onTrial == null
+                ? null
+                : Wait.ON_TRIAL.of(onTrial.key(), pace.minReady().toSeconds());
+    }
+
+    /**
+     * Returns whether a member was the last to be made. If it is not ready, it has never been, or the roll would have
+     * gone on.
+     */
+    private boolean isInFlight(RollMember member) {
+        return members.stream()
+                .allMatch(other -> other.equals(member)
+                        || (other.health().compareTo(Health.TERMINATING) > 0
+                                && other.createdAt().plusSeconds(1).isBefore(member.createdAt())));
+    }
+
+    /** Returns when a member stops waiting for the others. */
+    private Instant patienceEnd(RollMember member) {
+        return switch (member.health()) {
+            case MISSING -> Instant.MIN;
+            case FAILED ->
+                member.wish() != Wish.KEEP || member.failures() == 0
+                        ? Instant.MIN
+                        : member.createdAt()
+                                .plusSeconds(Math.min(
+                                        LONGEST_BACKOFF.toSeconds(), 1L << Math.min(member.failures() + 1, 30)));
+            case NOT_READY ->
+                member.since().equals(Instant.MAX)
+                        ? Instant.MAX
+                        : member.since().plus(pace.brokenAfter());
+            case TERMINATING, UNSETTLED, READY -> Instant.MAX;
+        };
+    }
+
+    /** Returns the first member on the new version, unless any on that version has been ready for long enough. */
+    private @Nullable RollMember memberOnTrial() {
+        Instant newestOutdated = members.stream()
+                .filter(each -> each.wish() == Wish.REPLACE)
+                .map(RollMember::createdAt)
+                .max(Comparator.naturalOrder())
+                .orElse(Instant.MAX);
+        List<RollMember> replaced = members.stream()
+                .filter(each -> each.wish() == Wish.KEEP
+                        && each.health() == Health.READY
+                        && !each.createdAt().isBefore(newestOutdated))
+                .toList();
+        return replaced.isEmpty()
+                        || replaced.stream().anyMatch(each -> !trialEnd(each).isAfter(now))
+                ? null
+                : replaced.get(0);
+    }
+
+    // Kubernetes cuts its times to whole seconds.
+    private Instant trialEnd(RollMember member) {
+        return pace.minReady().isZero()
+                ? Instant.MIN
+                : member.since().plus(pace.minReady()).plusSeconds(1);
     }
 }

@@ -76,7 +76,7 @@ public final class Marks {
 
     /** The key of an annotation that is part of a record. Its groups are the reconciler, the topic and the name. */
     public static final Pattern NOTE = Pattern.compile(
-            "([a-z0-9-]+)\\.(job|once|remembered|children|entries|spec|record)\\.reckon\\.dev/([\\w.-]+)");
+            "([a-z0-9-]+)\\.(job|once|roll|remembered|children|entries|spec|record)\\.reckon\\.dev/([\\w.-]+)");
 
     private Marks() {}
 

@@ -142,10 +142,7 @@ final class CallFinder {
                         record,
                         real.reads().feeds().spec(),
                         real.reads().feeds().shard()),
-                new RestartTurn(
-                        new RestartPlaces(0, real.cluster().clocks()),
-                        primary,
-                        real.reads().feeds().spec()),
+                new RestartTurn(new RestartPlaces(0, real.cluster().clocks()), primary, record, real.reads()),
                 real.redactor(),
                 new LentParts(),
                 failure -> {});

@@ -86,6 +86,7 @@ final class PassEnding {
                 }
                 verdict = finish(changes, inContext(returned.verdict()));
                 record.finish();
+                restarts.tidy();
                 if (verdict.state() == State.READY) {
                     finalizer.review(children::needFinalizer);
                 }
@@ -168,6 +169,8 @@ final class PassEnding {
                 entries.condition().ifPresent(want);
                 children.condition().ifPresent(want);
                 want.accept(restarts.condition(verdict.state() == State.READY));
+            } else {
+                restarts.whilePaused().ifPresent(want);
             }
             want.accept(Pause.condition(spec, verdict));
         }

@@ -83,7 +83,7 @@ public final class PassExecutor {
                 primary,
                 record,
                 new Finalizer(primary, record, spec, shared.feeds().shard()),
-                new RestartTurn(shared.places(), primary, spec),
+                new RestartTurn(shared.places(), primary, record, reads),
                 redactor,
                 new LentParts(),
                 usage::threw);

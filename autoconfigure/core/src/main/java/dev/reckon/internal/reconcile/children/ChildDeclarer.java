@@ -1,5 +1,6 @@
 package dev.reckon.internal.reconcile.children;
 
+import com.google.gson.JsonObject;
 import dev.reckon.Child;
 import dev.reckon.ChildOption;
 import dev.reckon.Children;
@@ -136,17 +137,18 @@ final class ChildDeclarer implements Children {
         KindId kind = KindId.of(V1Pod.class);
         for (V1Pod pod : members) {
             set.lendTo(pod);
-            roll.declare(
-                    new Declaration<>(
-                            V1Pod.class,
-                            kind,
-                            set.locate(V1Pod.class, kind, Ref.of(pod)),
-                            () -> pod,
-                            Mode.ALWAYS,
-                            needs,
-                            options,
-                            ""),
-                    restartDigest);
+            Declaration<V1Pod> member = new Declaration<>(
+                    V1Pod.class,
+                    kind,
+                    set.locate(V1Pod.class, kind, Ref.of(pod)),
+                    () -> pod,
+                    Mode.MEMBER,
+                    needs,
+                    options,
+                    "");
+            JsonObject body = set.build(member);
+            body.remove("status");
+            roll.members.declare(member, body, restartDigest);
         }
         return roll;
     }

@@ -3,6 +3,7 @@ package dev.reckon.internal.reconcile.children;
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonObject;
+import dev.reckon.ChildOption;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.cluster.Attempts;
 import dev.reckon.internal.cluster.KubeCluster;
@@ -63,8 +64,12 @@ final class ChildExecutor {
             Wanted declared = child.wanted();
             this.child = child;
             this.builder = () -> build.apply(placement);
-            this.desired =
-                    declared.isBuildable() ? builder.get().keepingGrowthOf(holder, ownership.manager(), marks) : null;
+            DesiredState built = declared.isBuildable() ? builder.get() : null;
+            // With RECREATE, a StatefulSet gets its larger templates as a new object.
+            built = built == null || declared.options().contains(ChildOption.RECREATE)
+                    ? built
+                    : built.keepingTemplatesOf(holder, marks);
+            this.desired = built == null ? null : built.keepingGrowthOf(holder, ownership.manager(), marks);
             boolean ours = holder != null && ownership.isOurs(holder);
             // Whoever makes an object under the name of a child that was reported as missing is restoring that child.
             this.wanted = (holder != null && !ours && facts.wasAwaited(child) ? declared.adopting() : declared)
@@ -230,7 +235,7 @@ final class ChildExecutor {
      * @param decide applies the rules to the children as they are then. It is called again only after a lost race.
      */
     Map<StoredObject, Reason> carryOut(Supplier<List<Removal>> decide) {
-        Remover remover = new Remover(writer, announcer);
+        Remover remover = remover();
         try {
             return Attempts.untilDone("the children of " + ownership.owner(), lost -> carryOut(decide.get(), remover));
         } finally {
@@ -244,7 +249,7 @@ final class ChildExecutor {
         if (!(decision instanceof Decision.Remove removal)) {
             return decision;
         }
-        Remover remover = new Remover(writer, announcer);
+        Remover remover = remover();
         try {
             Reason left = remover.send(removal);
             return left == null || left.is(Removal.Wait.GOING) ? null : new Decision.Hold(left);
@@ -253,13 +258,9 @@ final class ChildExecutor {
         }
     }
 
-    /** Gives a child those of some labels that it lacks. */
-    StoredObject label(StoredObject child, JsonObject labels) {
-        JsonObject lacking = labels.deepCopy();
-        lacking.entrySet()
-                .removeIf(label -> label.getKey().startsWith("reckon.dev/")
-                        || Trees.text(label.getValue()).equals(child.labels().get(label.getKey())));
-        return lacking.isEmpty() ? child : patch(child, Trees.holding("metadata", Trees.holding("labels", lacking)));
+    /** Brings a child's labels and annotations to its declaration, and nothing else of it. */
+    StoredObject updateMetadata(StoredObject child, JsonObject declared) {
+        return patch(child, marks.metadataPatch(child, declared));
     }
 
     /** Gives a child that was restored or replaced its marks back. */
@@ -320,6 +321,13 @@ final class ChildExecutor {
             }
         }
         return left;
+    }
+
+    private Remover remover() {
+        return new Remover(
+                writer,
+                announcer,
+                cluster.discovery().resource(ownership.owner().kind()).scales());
     }
 
     private StoredObject patch(StoredObject child, JsonObject patch) {

@@ -8,6 +8,7 @@ import dev.reckon.Children;
 import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.client.Discovery;
+import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.decide.ChildMarks;
 import dev.reckon.internal.decide.Mode;
 import dev.reckon.internal.decide.Needs;
@@ -27,12 +28,16 @@ import dev.reckon.internal.reconcile.status.WantedCondition;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.view.ChildState;
 import io.kubernetes.client.common.KubernetesObject;
+import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +58,8 @@ public final class ChildSet {
     private final Leftovers leftovers;
     private final Reach reach;
     private final ChildReporter reporter;
-    private final Rolls rolls = new Rolls();
+    private final Rolls rolls;
+    private final TemplateClaims claims;
 
     private final Map<ObjectKey, DeclaredChild<?>> declared = new LinkedHashMap<>();
 
@@ -75,6 +81,8 @@ public final class ChildSet {
                 new JobRuns(record, scope.cluster(), feeds.owned().get(KindId.JOB), ownership, previous.unstarted()),
                 new DetachedKinds(scope.cluster(), record, ownership, owned),
                 new KeptReplicas(record));
+        this.rolls = new Rolls(record);
+        this.claims = new TemplateClaims(scope.cluster(), scope.reads(), scope.writer(), record);
         this.reach = new Reach(scope);
         this.ties = new Ties(ownership, scope.finalizer(), finder, inventory, reach, owned);
         this.executor = new ChildExecutor(
@@ -209,15 +217,17 @@ public final class ChildSet {
         } catch (DeclaredRoll.HookFailed failed) {
             throw (Exception) requireNonNull(failed.getCause());
         }
-        if (rolls.lookAgain() != null) {
-            return new Leftovers.Result(
-                    result.obstacle() != null ? result.obstacle() : rolls.removalUnderWay(), rolls.lookAgain());
-        }
+        rolls.afterPruning();
         // No watch tells when a budget allows an eviction again.
-        return result.lookAgain() == null
-                        && declared.values().stream().anyMatch(child -> child.is(Why.EVICTION_REFUSED::equals))
-                ? new Leftovers.Result(result.obstacle(), Leftovers.EVICTION_RETRY)
-                : result;
+        Duration eviction = declared.values().stream().anyMatch(child -> child.is(Why.EVICTION_REFUSED::equals))
+                ? Leftovers.EVICTION_RETRY
+                : null;
+        return new Leftovers.Result(
+                result.obstacle() != null ? result.obstacle() : rolls.obstacle(),
+                Stream.concat(rolls.lookAgain(), Stream.of(result.lookAgain(), eviction))
+                        .filter(Objects::nonNull)
+                        .min(Comparator.naturalOrder())
+                        .orElse(null));
     }
 
     /** Returns the message of a primary that waits for a deleted child to go, if it does. */
@@ -269,6 +279,10 @@ public final class ChildSet {
         scope.lent().lendTo(child);
     }
 
+    JsonObject build(Declaration<?> declaration) {
+        return declaration.build(scope.lent(), scope.cluster().discovery().hasStatus(declaration.kind()));
+    }
+
     void leftOutHook(String hook) {
         // The text is the chart's, and there must be no end of different warnings.
         String sort = hook.matches("(pre|post)-(delete|upgrade|rollback)|test(-success|-failure)?") ? hook : "unknown";
@@ -292,16 +306,18 @@ public final class ChildSet {
     }
 
     DeclaredRoll roll(String group) {
-        return rolls.add(group, new DeclaredRoll(group, scope, this, executor, ownership));
+        return rolls.add(
+                group,
+                new DeclaredRoll(
+                        group,
+                        new RollMembers(group, this, executor, scope.cluster(), scope.reads(), ownership),
+                        scope,
+                        executor));
     }
 
     <T extends KubernetesObject> Child<T> declare(Declaration<T> declaration) {
         DeclaredChild<T> child = enlist(declaration);
-        settle(
-                child,
-                () -> declaration.build(
-                        scope.lent(), scope.cluster().discovery().hasStatus(child.kind)),
-                Map.of());
+        settle(child, () -> build(declaration), Map.of());
         return child;
     }
 
@@ -336,14 +352,21 @@ public final class ChildSet {
     }
 
     void settle(DeclaredChild<?> child, Supplier<JsonObject> build, Map<String, String> moreMarks) {
+        AtomicReference<@Nullable JsonObject> set = new AtomicReference<>();
         boolean created = executor.settle(
                 child,
                 () -> {
                     JsonObject body = build.get();
                     scope.redactor().note(child.kind, body);
+                    if (Trees.at(body, "spec", "volumeClaimTemplates") != null
+                            && child.kind.is("apps", "StatefulSet")) {
+                        set.set(Trees.object(body, "spec"));
+                        claims.beforeWrite(child, Trees.object(body, "spec"));
+                    }
                     return body;
                 },
                 moreMarks);
+        Optional.ofNullable(set.get()).ifPresent(spec -> claims.grow(child, spec));
         if (created) {
             leftovers.created(child.key);
         }

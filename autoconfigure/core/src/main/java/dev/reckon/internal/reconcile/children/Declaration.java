@@ -16,6 +16,7 @@ import dev.reckon.internal.model.PodTemplates;
 import io.kubernetes.client.common.KubernetesObject;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
@@ -39,6 +40,18 @@ record Declaration<T extends KubernetesObject>(
             order = Math.max(order, need.placement().order() + 1);
         }
         return Placement.declared(kind, order, mode, options);
+    }
+
+    Declaration<T> without(Predicate<DeclaredChild<?>> unneeded) {
+        return new Declaration<>(
+                type,
+                kind,
+                ref,
+                builder,
+                mode,
+                needs.stream().filter(unneeded.negate()).toList(),
+                options,
+                restartDigest);
     }
 
     /** Calls the reconciler's builder, and returns the fields to apply, with no marks yet. */

@@ -11,6 +11,7 @@ import dev.reckon.internal.decide.Decision;
 import dev.reckon.internal.decide.Declared;
 import dev.reckon.internal.decide.Existing;
 import dev.reckon.internal.decide.Placement;
+import dev.reckon.internal.decide.Readiness;
 import dev.reckon.internal.decide.Reason;
 import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.decide.Wanted;
@@ -165,12 +166,13 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
     }
 
     /**
-     * Returns whether what comes after it may go ahead. A bound claim is still good for that when its resize is
-     * refused.
+     * Returns whether what comes after it may go ahead. A bound claim is still good for that when it grows, or when
+     * that is refused.
      */
     private boolean isUsable() {
         // Whatever comes after it would take its old state for the new one.
         return (isSettled() && !is(Why.RESTART_QUEUED::equals))
+                || (state != null && !ownTest && !isHeld() && !state.isDeleting() && Readiness.isGrowing(state))
                 || (state != null
                         && isRefused()
                         && Stake.holdsData(kind)

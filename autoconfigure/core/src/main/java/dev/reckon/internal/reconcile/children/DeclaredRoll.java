@@ -2,34 +2,39 @@ package dev.reckon.internal.reconcile.children;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.gson.JsonObject;
 import dev.reckon.Child;
 import dev.reckon.Roll;
+import dev.reckon.TerminalException;
 import dev.reckon.internal.client.ApiFailure;
-import dev.reckon.internal.codec.Digest;
-import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.decide.Decision;
-import dev.reckon.internal.decide.Existing;
-import dev.reckon.internal.decide.Ownership;
+import dev.reckon.internal.decide.Quotas;
 import dev.reckon.internal.decide.Reason;
+import dev.reckon.internal.decide.RollMember;
 import dev.reckon.internal.decide.RollRules;
 import dev.reckon.internal.decide.Why;
-import dev.reckon.internal.model.KindId;
-import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
+import io.kubernetes.client.openapi.models.V1ObjectMeta;
 import io.kubernetes.client.openapi.models.V1Pod;
-import java.util.ArrayList;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One roll of a pass. It gathers the facts for {@link RollRules}, asks the hooks, and has the executor act. */
+/** One roll of a pass. It asks {@link RollRules} for the next step, then the hooks, and has the executor act. */
 final class DeclaredRoll implements Roll {
+    private static final Duration HOOK_RETRY = Duration.ofSeconds(1);
+
     /** Carries what a hook threw through code that throws no checked exception. */
     static final class HookFailed extends RuntimeException {
         private static final long serialVersionUID = 1L;
@@ -39,27 +44,26 @@ final class DeclaredRoll implements Roll {
         }
     }
 
-    private record Declared(DeclaredChild<V1Pod> child, JsonObject body, String revision) {}
+    final RollMembers members;
 
-    private final String group;
     private final PassScope scope;
-    private final ChildSet set;
     private final ChildExecutor executor;
-    private final Ownership ownership;
-    private final Map<ObjectKey, Declared> declared = new LinkedHashMap<>();
+    private final RollNote note;
     private final Map<ObjectKey, Optional<Reason>> leaving = new HashMap<>();
     private @Nullable String last;
+    private RollRules.Pace pace = RollRules.Pace.DEFAULT;
     private Hook beforeStop = member -> true;
-    private Hook beforeRemoval = member -> true;
-    private boolean polls;
+    private @Nullable Hook beforeRemoval;
+    private @Nullable Duration lookAgain;
     private @Nullable ObjectKey released;
 
-    DeclaredRoll(String group, PassScope scope, ChildSet set, ChildExecutor executor, Ownership ownership) {
-        this.group = group;
+    DeclaredRoll(String group, RollMembers members, PassScope scope, ChildExecutor executor) {
+        this.members = members;
         this.scope = scope;
-        this.set = set;
         this.executor = executor;
-        this.ownership = ownership;
+        this.note = RollNote.of(
+                group,
+                scope.record().get(RollNote.id(group, scope.primary().current().ref())));
     }
 
     @Override
@@ -81,81 +85,130 @@ final class DeclaredRoll implements Roll {
     }
 
     @Override
+    public Roll minReady(Duration time) {
+        pace = new RollRules.Pace(checked("minReady", time), pace.brokenAfter());
+        return this;
+    }
+
+    @Override
+    public Roll brokenAfter(Duration time) {
+        pace = new RollRules.Pace(pace.minReady(), checked("brokenAfter", time));
+        return this;
+    }
+
+    @Override
     public List<Child<V1Pod>> members() {
-        return declared.values().stream().<Child<V1Pod>>map(Declared::child).toList();
+        return members.declared().values().stream()
+                .<Child<V1Pod>>map(RollMembers.Declared::child)
+                .toList();
     }
 
-    /** Returns whether it waits for something that no watch reports. */
-    boolean polls() {
-        return polls;
-    }
-
-    /** Returns the former member that this pass has let go, if there is one. */
+    /** Returns when it has to be looked at again, if it waits for something that no watch reports. */
     @Nullable
-    ObjectKey released() {
-        return released;
+    Duration lookAgain() {
+        return lookAgain;
     }
 
-    /** Creates or mends a member at once, so that a reconciler which fails later still gets its Pods back. */
-    void declare(Declaration<V1Pod> declaration, String restartDigest) {
-        DeclaredChild<V1Pod> child = set.enlist(declaration);
-        JsonObject body = declaration.build(scope.lent(), true);
-        String revision =
-                Long.toHexString(Digest.combine(Digest.of(Trees.object(body, "spec")), Digest.of(restartDigest)));
-        Declared member = new Declared(child, body, revision);
-        declared.put(child.key, member);
-        StoredObject pod = stateOf(child.key, false);
-        if (pod != null && !pod.isDeleting() && isOutdated(member, pod)) {
-            // A label may name the leader for a Service, and cannot wait for the Pod's turn.
-            StoredObject labelled = executor.label(pod, Trees.object(body, "metadata", "labels"));
-            child.settle(new Decision.Hold(Why.AWAITS_TURN.of(RollRules.Wait.UNDECIDED.of())), labelled, true);
-        } else {
-            settle(member);
+    /**
+     * Returns why the primary is not ready although no Pod shows that: a member has just left, or has lost its Pod and
+     * has yet to leave.
+     */
+    Optional<String> obstacle() {
+        if (released != null) {
+            return Optional.of("Waiting for " + released + ": it is leaving its roll.");
         }
+        return absentees()
+                .findFirst()
+                .map(pod -> pod + " is gone, and has yet to leave its roll: "
+                        + holdOn(pod).map(Reason::toString).orElse("") + ".");
+    }
+
+    /** Notes the members that {@code beforeRemoval} will have to be asked about. Call it however the pass has ended. */
+    void enrol(List<StoredObject> former) {
+        if (beforeRemoval == null) {
+            note.members().clear();
+        } else {
+            former.stream()
+                    .filter(pod -> !pod.isDeleting())
+                    .forEach(pod -> note.members().putIfAbsent(pod.ref(), RollMembers.claimsOf(pod.tree("spec"))));
+            members.declared().forEach((key, member) -> {
+                if (member.child().state() != null) {
+                    note.members().put(key.ref(), member.claims());
+                }
+            });
+        }
+        note.failures()
+                .keySet()
+                .retainAll(members.declared().keySet().stream()
+                        .map(ObjectKey::name)
+                        .collect(Collectors.toSet()));
+        storeNote();
     }
 
     /**
      * Takes the next step. A former member is only released here, and the pruning removes it.
      *
      * @param former the Pods of this roll that are not declared
-     * @param removable those of them that the pruning would let go
+     * @param removable tells those of them that the pruning would let go
+     * @param complete whether the pass has declared all that it wants
      */
-    void advance(List<StoredObject> former, Set<ObjectKey> removable) {
-        RollRules rules = rules(former, removable, false);
+    void advance(List<StoredObject> former, Predicate<ObjectKey> removable, boolean complete) {
+        Set<ObjectKey> others = Stream.concat(former.stream().map(StoredObject::key), absentees())
+                .collect(Collectors.toCollection(TreeSet::new));
+        Predicate<ObjectKey> mayLeave = pod -> members.cached(pod) == null ? complete : removable.test(pod);
+        RollRules rules = rules(members::cached, others, mayLeave);
+        RollMember next = rules.next();
         if (scope.effects() == Effects.SKIP) {
             // No Pod really stops, so each is taken to come back, and all take their turns at once.
             rules.due().forEach(member -> conclude(member, prepare(member)));
             return;
-        } else if (!rules.due().isEmpty() && rules.obstacle(rules.due().get(0)) == null) {
-            RollRules.Member next = rules.due().get(0);
+        } else if (next != null) {
             Reason wait = prepare(next);
             if (wait == null) {
                 // A hook takes time, and a watch can be behind.
-                RollRules live = rules(former, removable, true);
-                wait = live.due().indexOf(next) == 0 && live.obstacle(next) == null
+                Set<String> namespaces = Stream.concat(others.stream(), members.declared().keySet().stream())
+                        .map(ObjectKey::namespace)
+                        .collect(Collectors.toSet());
+                wait = next.equals(rules(members.live(namespaces), others, mayLeave)
+                                .next())
                         ? null
                         : RollRules.Wait.UNDECIDED.of();
-                polls |= wait != null;
+                lookAgain = wait == null ? lookAgain : HOOK_RETRY;
+            }
+            if (wait == null) {
+                int failures = rules.failuresWith(next);
+                note.failures().compute(next.key().name(), (name, before) -> failures == 0 ? null : failures);
+                storeNote();
             }
             conclude(next, wait);
-            released = wait == null && next.wish() == RollRules.Wish.REMOVE ? next.key() : null;
-            rules = rules(former, removable, false);
+            released = wait == null && next.wish() == RollMember.Wish.REMOVE ? next.key() : null;
+            rules = rules(members::cached, others, mayLeave);
             // Our own writes cause no pass, and a Pod that goes at once leaves no other event.
-            polls |= wait == null
-                    && (next.wish() == RollRules.Wish.REMOVE || !rules.due().contains(next));
+            lookAgain = wait == null && (released != null || !rules.due().contains(next)) ? HOOK_RETRY : lookAgain;
         }
-        for (RollRules.Member member : rules.due()) {
+        for (RollMember member : rules.due()) {
             Reason wait = rules.obstacle(member);
-            if (wait != null) {
+            if (wait != null && !member.key().equals(released)) {
                 conclude(member, wait);
             }
         }
+        Instant resizeDue = members.resizeDue();
+        lookAgain = lookAgain != null ? lookAgain : resizeDue != null ? HOOK_RETRY : rules.nextChange();
         if (scope.restarts().isQueued()) {
             // They all wait for the same place, and the primary stays ready meanwhile.
-            declared.values().stream()
-                    .map(Declared::child)
+            members.declared().values().stream()
+                    .map(RollMembers.Declared::child)
                     .filter(child -> child.is(Why.AWAITS_TURN::equals))
                     .forEach(child -> child.settle(new Decision.Hold(Why.RESTART_QUEUED.of()), child.state(), true));
+        }
+    }
+
+    /** Drops the member that has just been let go from the inventory, once the pruning has got rid of its Pod. */
+    void afterPruning() {
+        StoredObject pod = released == null ? null : members.cached(released);
+        if (released != null && (pod == null || pod.isDeleting())) {
+            note.members().remove(released.ref());
+            storeNote();
         }
     }
 
@@ -164,43 +217,89 @@ final class DeclaredRoll implements Roll {
         return leaving.getOrDefault(pod, Optional.of(RollRules.Wait.UNDECIDED.of()));
     }
 
+    /** Adds why the claims of its former members stay. Those of a Pod that still exists stay for that Pod's sake. */
+    void holdClaims(Map<ObjectKey, Optional<Reason>> holds) {
+        note.holdClaims(
+                pod -> {
+                    ObjectKey key = ObjectKey.of(RollMembers.POD, pod);
+                    return members.declared().containsKey(key) || holdOn(key).isEmpty();
+                },
+                holds);
+    }
+
+    /**
+     * Returns the former members whose Pods someone else has deleted. The note is not signed, so it counts only for the
+     * roll's own namespaces.
+     */
+    private Stream<ObjectKey> absentees() {
+        Set<String> namespaces = members.declared().keySet().stream()
+                .map(ObjectKey::namespace)
+                .collect(Collectors.toCollection(HashSet::new));
+        namespaces.add(scope.primary().current().ref().namespace());
+        return note.members().keySet().stream()
+                .map(pod -> ObjectKey.of(RollMembers.POD, pod))
+                .filter(pod -> namespaces.contains(pod.namespace())
+                        && !members.declared().containsKey(pod)
+                        && members.cached(pod) == null);
+    }
+
     /** Stops a Pod that is due, unless there is a reason to wait. */
-    private void conclude(RollRules.Member member, @Nullable Reason wait) {
-        Declared staying = declared.get(member.key());
+    private void conclude(RollMember member, @Nullable Reason wait) {
+        RollMembers.Declared staying = members.declared().get(member.key());
+        StoredObject pod = members.cached(member.key());
         if (staying == null) {
             leaving.put(member.key(), Optional.ofNullable(wait));
-        } else if (wait == null) {
-            replace(member, staying);
+            return;
+        }
+        Decision held = wait == null
+                ? (pod == null ? null : executor.replace(RollRules.replace(member, pod)))
+                : wait.is(Why.REFUSED)
+                        ? new Decision.Refuse(wait, Duration.ZERO)
+                        : new Decision.Hold(
+                                (wait.is(RollRules.Wait.BACKOFF) ? Why.KEEPS_FAILING : Why.AWAITS_TURN).of(wait));
+        if (held == null) {
+            members.settle(staying);
         } else {
-            Decision held = wait.is(Why.REFUSED)
-                    ? new Decision.Refuse(wait, ApplyMemo.REFUSAL_STANDS)
-                    : new Decision.Hold(Why.AWAITS_TURN.of(wait));
-            staying.child().settle(held, staying.child().state(), true);
+            staying.child().settle(held, pod, true);
         }
     }
 
-    /** Returns what keeps a Pod whose turn has come from being stopped, or null. */
-    private @Nullable Reason prepare(RollRules.Member member) {
-        Declared staying = declared.get(member.key());
-        boolean healthy = member.health().isServing();
-        if (staying != null) {
-            Reason lost = whyItCouldNotReturn(staying);
+    /**
+     * Returns what keeps a Pod whose turn has come from being stopped, or null. The hooks come last, since they act.
+     */
+    private @Nullable Reason prepare(RollMember member) {
+        RollMembers.Declared staying = members.declared().get(member.key());
+        StoredObject pod = members.cached(member.key());
+        if (staying != null && pod != null) {
+            Reason lost = RollRules.replace(member, pod) instanceof Decision.Refuse refusal
+                    ? refusal.reason()
+                    : whyItCouldNotReturn(staying, pod);
             if (lost != null) {
                 return lost;
-            } else if (healthy && !scope.restarts().mayRestart()) {
+            } else if (member.wish() == RollMember.Wish.REPLACE
+                    && !scope.restarts().mayRestart()) {
                 return Why.RESTART_QUEUED.of();
             }
         }
-        StoredObject pod = stateOf(member.key(), false);
-        if (scope.effects() == Effects.SKIP || pod == null) {
+        if (scope.effects() == Effects.SKIP) {
             return null;
-        } else if (healthy && !agrees(beforeStop, pod)) {
+        } else if (pod != null && RollMember.runs(pod) && !agrees(beforeStop, pod.as(V1Pod.class))) {
             return RollRules.Wait.HOOK.of("beforeStop");
         }
-        return staying == null && !agrees(beforeRemoval, pod) ? RollRules.Wait.HOOK.of("beforeRemoval") : null;
+        boolean leaves = staying != null
+                || beforeRemoval == null
+                || agrees(
+                        beforeRemoval,
+                        pod != null
+                                ? pod.as(V1Pod.class)
+                                : new V1Pod()
+                                        .metadata(new V1ObjectMeta()
+                                                .namespace(member.key().namespace())
+                                                .name(member.key().name())));
+        return leaves ? null : RollRules.Wait.HOOK.of("beforeRemoval");
     }
 
-    private @Nullable Reason whyItCouldNotReturn(Declared member) {
+    private @Nullable Reason whyItCouldNotReturn(RollMembers.Declared member, StoredObject pod) {
         DeclaredChild<V1Pod> child = member.child();
         ObjectKey need = child.wanted().firstUnreadyNeed();
         if (need != null) {
@@ -208,76 +307,53 @@ final class DeclaredRoll implements Roll {
         }
         ApiFailure refusal =
                 scope.writer().tryCreate(child.kind, child.ref, member.body().deepCopy());
-        // A quota still counts the Pod that is to go.
-        return refusal == null || refusal.explanation().contains("exceeded quota")
+        return refusal == null || Quotas.fitsInPlaceOf(pod, refusal.explanation())
                 ? null
                 : Why.REFUSED.of("it is not stopped, because the API server would refuse its replacement: "
                         + refusal.explanation());
     }
 
-    private boolean agrees(Hook hook, StoredObject pod) {
+    private boolean agrees(Hook hook, V1Pod pod) {
         scope.guard().checkCurrent();
         try {
-            boolean agreed = hook.prepare(pod.as(V1Pod.class));
-            polls |= !agreed;
+            boolean agreed = hook.prepare(pod);
+            lookAgain = agreed ? lookAgain : HOOK_RETRY;
             return agreed;
         } catch (Exception e) {
             throw new HookFailed(e);
         }
     }
 
-    private void replace(RollRules.Member member, Declared staying) {
-        StoredObject pod = stateOf(member.key(), false);
-        Decision held = pod == null ? null : executor.replace(RollRules.replace(member, new Existing(pod)));
-        if (held == null) {
-            settle(staying);
-        } else {
-            staying.child().settle(held, pod, true);
-        }
-    }
-
-    private void settle(Declared member) {
-        set.settle(
-                member.child(),
-                () -> member.body().deepCopy(),
-                Map.of(Marks.ROLL, group, Marks.REVISION, member.revision()));
-    }
-
-    private RollRules rules(List<StoredObject> former, Set<ObjectKey> removable, boolean live) {
-        List<RollRules.Member> members = new ArrayList<>();
-        declared.forEach((key, member) -> {
-            StoredObject pod = stateOf(key, live);
-            RollRules.Health health = RollRules.healthOf(pod);
-            members.add(new RollRules.Member(
-                    key,
-                    pod != null && isOutdated(member, pod) ? RollRules.Wish.REPLACE : RollRules.Wish.KEEP,
-                    health == RollRules.Health.READY && member.child().failsItsOwnTest()
-                            ? RollRules.Health.UNSETTLED
-                            : health));
-        });
-        for (StoredObject pod : former) {
-            RollRules.Health health = RollRules.healthOf(stateOf(pod.key(), live));
+    private RollRules rules(
+            Function<ObjectKey, @Nullable StoredObject> pods, Set<ObjectKey> former, Predicate<ObjectKey> mayLeave) {
+        List<RollMember> all = members.facts(pods, note.failures());
+        for (ObjectKey key : former) {
+            RollMember pod = RollMember.of(key, RollMember.Wish.REMOVE, pods.apply(key), true, 0);
             // One that may not go yet still counts among the others, and is never due.
-            members.add(
-                    removable.contains(pod.key())
-                            ? new RollRules.Member(pod.key(), RollRules.Wish.REMOVE, health)
-                            : new RollRules.Member(
-                                    pod.key(),
-                                    RollRules.Wish.KEEP,
-                                    health == RollRules.Health.FAILED ? RollRules.Health.NOT_READY : health));
+            all.add(
+                    mayLeave.test(key)
+                            ? pod
+                            : new RollMember(
+                                    key,
+                                    RollMember.Wish.KEEP,
+                                    pod.health() == RollMember.Health.FAILED
+                                            ? RollMember.Health.NOT_READY
+                                            : pod.health(),
+                                    Instant.EPOCH,
+                                    pod.since(),
+                                    0));
         }
-        return new RollRules(members, last);
+        return new RollRules(all, last, pace, scope.cluster().clocks().now());
     }
 
-    private @Nullable StoredObject stateOf(ObjectKey pod, boolean live) {
-        KindId kind = KindId.of(V1Pod.class);
-        StoredObject state = live
-                ? scope.cluster().caches().readLive(kind, pod.ref())
-                : scope.reads().holderOf(kind, pod.ref());
-        return state != null && ownership.isOurs(state) ? state : null;
+    private void storeNote() {
+        note.storeIn(scope.record(), scope.primary().current().ref());
     }
 
-    private static boolean isOutdated(Declared member, StoredObject pod) {
-        return !member.revision().equals(pod.annotations().get(Marks.REVISION));
+    private static Duration checked(String name, Duration time) {
+        if (time.isNegative() || time.toDays() > 365) {
+            throw new TerminalException(name + " was given " + time + ". Give it between zero and a year.");
+        }
+        return time;
     }
 }

@@ -114,10 +114,6 @@ final class DetachedKinds {
     }
 
     private void store(Set<String> kinds) {
-        if (kinds.isEmpty()) {
-            record.remove(List.of(NoteId.KINDS));
-        } else {
-            record.put(NoteId.KINDS, Trees.holding(KINDS, Trees.strings(kinds)));
-        }
+        record.putTexts(NoteId.KINDS, KINDS, kinds);
     }
 }

@@ -116,7 +116,8 @@ public final class Leftovers {
                         .filter(Removal::goes)
                         .map(each -> each.child().key())
                         .collect(Collectors.toSet()),
-                !pass.failed() && !pass.changedSpec());
+                pass,
+                rules.veto() == null);
         if (any) {
             left = executor.carryOut(() -> {
                 // On the very states that the rules see, since a Job may end at any moment and is then pruned.

@@ -11,6 +11,8 @@ import dev.reckon.internal.model.StoredObject;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,11 +20,18 @@ import org.jspecify.annotations.Nullable;
  * only so many Events.
  */
 final class Remover {
+    // What the server says of a budget whose controller could count its Pods.
+    private static final Pattern SHORT_OF_PODS =
+            Pattern.compile("needs ([1-9]\\d{0,8}) healthy pods and has (\\d{1,9})");
+
     private final ObjectWriter writer;
     private final Announcer announcer;
+    private final boolean scales;
     private final Map<StoredObject, Reason> sent = new LinkedHashMap<>();
 
-    Remover(ObjectWriter writer, Announcer announcer) {
+    /** @param scales whether the primary has a scale subresource */
+    Remover(ObjectWriter writer, Announcer announcer, boolean scales) {
+        this.scales = scales;
         this.writer = writer;
         this.announcer = announcer;
     }
@@ -39,7 +48,13 @@ final class Remover {
         } catch (ApiFailure failure) {
             String budget = failure.disruptionBudget();
             if (budget != null) {
-                return Why.EVICTION_REFUSED.of(budget);
+                return Why.EVICTION_REFUSED.of(
+                        scales || failure.code() != 429 || isShortOfPods(budget)
+                                ? budget
+                                : budget.replaceFirst("\\.?$", ". ")
+                                        + "A budget with maxUnavailable or a percentage never allows an eviction here, because "
+                                        + announcer.primary().kind().name()
+                                        + " has no scale subresource. Give it a number as minAvailable, or give the kind @Scale");
             } else if (removal.permit().means() == Means.EVICT && failure.is(ApiFailure.Meaning.DENIED)) {
                 return Why.EVICTION_REFUSED.of("the operator may not evict Pods. Grant it \"create\" on pods/eviction");
             } else if (failure.is(ApiFailure.Meaning.UNKNOWN)) {
@@ -56,5 +71,10 @@ final class Remover {
             announcer.deleted(
                     List.copyOf(sent.keySet()), sent.values().iterator().next());
         }
+    }
+
+    private static boolean isShortOfPods(String budget) {
+        Matcher counts = SHORT_OF_PODS.matcher(budget);
+        return counts.find() && Long.parseLong(counts.group(2)) <= Long.parseLong(counts.group(1));
     }
 }

@@ -2,13 +2,24 @@ package dev.reckon.internal.reconcile.children;
 
 import com.google.gson.JsonObject;
 import dev.reckon.internal.cluster.Draft;
+import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.decide.ChildStatus;
+import dev.reckon.internal.decide.Needs;
+import dev.reckon.internal.decide.NoteId;
+import dev.reckon.internal.decide.Readiness;
 import dev.reckon.internal.decide.RestartStage;
+import dev.reckon.internal.decide.Workloads;
+import dev.reckon.internal.model.Conditions;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.reads.TrackedReads;
+import dev.reckon.internal.reconcile.record.PrimaryRecord;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.reconcile.status.WantedCondition;
 import dev.reckon.internal.spec.OperatorSpec;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One pass's part in the staged restarts. */
@@ -16,8 +27,12 @@ public final class RestartTurn {
     // In case the wake-up for a free place went to a resource that did not take it.
     private static final Duration QUEUE_POLL = Duration.ofSeconds(30);
 
+    private static final String WORKLOADS = "workloads";
+
     private final RestartPlaces places;
     private final PrimaryWriter primary;
+    private final PrimaryRecord record;
+    private final TrackedReads reads;
     private final String type;
     private final boolean on;
     private final boolean edited;
@@ -25,8 +40,11 @@ public final class RestartTurn {
     private boolean queued;
     private boolean asked;
 
-    public RestartTurn(RestartPlaces places, PrimaryWriter primary, OperatorSpec spec) {
+    public RestartTurn(RestartPlaces places, PrimaryWriter primary, PrimaryRecord record, TrackedReads reads) {
+        OperatorSpec spec = reads.feeds().spec();
         StoredObject seen = primary.current();
+        this.record = record;
+        this.reads = reads;
         this.places = places;
         this.primary = primary;
         this.type = spec.conditionBeside(RestartStage.CONDITION);
@@ -48,9 +66,7 @@ public final class RestartTurn {
     boolean mayRestart() {
         if (isStaged() && !queued) {
             asked = true;
-            queued = !places.take(
-                    primary.current().uid(),
-                    () -> primary.checkpoint(new JsonObject(), List.of(conditionOf(RestartStage.RESTARTING))));
+            queued = !places.take(primary.current().uid(), this::storePlace);
             stage = queued ? stage : RestartStage.RESTARTING;
         }
         return !queued;
@@ -73,7 +89,51 @@ public final class RestartTurn {
         if (on && !asked) {
             places.settled(primary.current().uid());
         }
-        return conditionOf(stage.after(ready, edited, queued));
+        JsonObject note = record.get(NoteId.RESTARTING);
+        boolean unharmed = note != null && workloads(false).noneMatch(Trees.texts(note, WORKLOADS)::contains);
+        return conditionOf(stage.after(ready || (unharmed && stage == RestartStage.RESTARTING), edited, queued));
+    }
+
+    /** Returns the condition of a primary that is paused, and so would keep a place for as long as that lasts. */
+    public Optional<WantedCondition> whilePaused() {
+        return stage == RestartStage.RESTARTING ? Optional.of(conditionOf(RestartStage.NONE)) : Optional.empty();
+    }
+
+    /** Drops the note of a place that has been given up. Call it once the status is written. */
+    public void tidy() {
+        if (RestartPlaces.stageOf(primary.current(), reads.feeds().spec()) != RestartStage.RESTARTING) {
+            record.remove(List.of(NoteId.RESTARTING));
+        }
+    }
+
+    /**
+     * A primary that is not ready beforehand may never get ready. It keeps its place only for those of its workloads
+     * that are.
+     */
+    private void storePlace() {
+        JsonObject ready = Conditions.find(
+                primary.current().tree("status"), reads.feeds().spec().condition());
+        if (Trees.text(ready, "status").equals("True")) {
+            record.remove(List.of(NoteId.RESTARTING));
+        } else {
+            record.put(
+                    NoteId.RESTARTING,
+                    Trees.holding(
+                            WORKLOADS, Trees.strings(workloads(true).sorted().toList())));
+        }
+        primary.checkpoint(new JsonObject(), List.of(conditionOf(RestartStage.RESTARTING)));
+    }
+
+    private Stream<String> workloads(boolean ready) {
+        StoredObject owner = primary.current();
+        return reads.feeds().searchable().stream()
+                .flatMap(kind -> reads.claiming(kind, owner.uid()).stream())
+                .filter(child -> Workloads.runsPods(child)
+                        && ready
+                                == (!child.isDeleting()
+                                        && Readiness.of(child, false, storageClass -> false)
+                                                .equals(ChildStatus.READY)))
+                .map(child -> Needs.mark(child.key(), owner.ref()));
     }
 
     private WantedCondition conditionOf(RestartStage wanted) {

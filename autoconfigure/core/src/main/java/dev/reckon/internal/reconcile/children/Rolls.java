@@ -1,28 +1,35 @@
 package dev.reckon.internal.reconcile.children;
 
 import dev.reckon.TerminalException;
+import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.decide.NoteId;
+import dev.reckon.internal.decide.PassFacts;
 import dev.reckon.internal.decide.Reason;
 import dev.reckon.internal.decide.RollRules;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.record.PrimaryRecord;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rolls of one pass. */
 final class Rolls {
-    private static final Duration HOOK_RETRY = Duration.ofSeconds(1);
-
+    private final PrimaryRecord record;
     private final Map<String, DeclaredRoll> byGroup = new LinkedHashMap<>();
+
+    Rolls(PrimaryRecord record) {
+        this.record = record;
+    }
 
     DeclaredRoll add(String group, DeclaredRoll roll) {
         if (byGroup.putIfAbsent(group, roll) != null) {
@@ -33,31 +40,37 @@ final class Rolls {
     }
 
     /**
-     * Lets each roll take its step.
+     * Lets each roll take its step, unless the pass has failed or has worked from a spec that is outdated by now.
      *
      * @param removable tells which undeclared children the pruning would let go, given the holds on former members
-     * @param current false if the pass has failed, or has worked from a spec that is outdated by now
+     * @param complete whether the pass may prune at all
      */
     void advance(
             List<StoredObject> undeclared,
             Function<Map<ObjectKey, Optional<Reason>>, Set<ObjectKey>> removable,
-            boolean current) {
-        if (current) {
-            byGroup.forEach((group, roll) -> {
-                List<StoredObject> former = undeclared.stream()
-                        .filter(child -> group.equals(groupOf(child)))
-                        .toList();
-                roll.advance(
-                        former,
-                        former.isEmpty()
-                                ? Set.of()
-                                : removable.apply(former.stream()
-                                        .collect(Collectors.toMap(StoredObject::key, pod -> Optional.empty()))));
-            });
-        }
+            PassFacts pass,
+            boolean complete) {
+        byGroup.forEach((group, roll) -> {
+            List<StoredObject> former = undeclared.stream()
+                    .filter(child -> group.equals(groupOf(child)))
+                    .toList();
+            if (!pass.outdated()) {
+                roll.enrol(former);
+            }
+            if (!pass.failed() && !pass.changedSpec()) {
+                Set<ObjectKey> free = former.isEmpty()
+                        ? Set.of()
+                        : removable.apply(
+                                former.stream().collect(Collectors.toMap(StoredObject::key, pod -> Optional.empty())));
+                roll.advance(former, free::contains, complete);
+            }
+        });
     }
 
-    /** Returns why each former member stays. Only one that its roll has released in this pass has no such reason. */
+    /**
+     * Returns why each former member and each of its claims stays. Only one that its roll has released in this pass has
+     * no such reason.
+     */
     Map<ObjectKey, Optional<Reason>> holdsAmong(List<StoredObject> undeclared) {
         Map<ObjectKey, Optional<Reason>> holds = new HashMap<>();
         for (StoredObject child : undeclared) {
@@ -69,31 +82,36 @@ final class Rolls {
                         roll == null ? Optional.of(RollRules.Wait.NO_ROLL.of(group)) : roll.holdOn(child.key()));
             }
         }
+        byGroup.values().forEach(roll -> roll.holdClaims(holds));
+        record.all(NoteId.ROLL).values().stream()
+                .map(note -> RollNote.of(Trees.text(note, "group"), note))
+                .filter(note -> !byGroup.containsKey(note.group()))
+                .forEach(note -> note.holdClaims(pod -> false, holds));
         return holds;
     }
 
-    private static @Nullable String groupOf(StoredObject child) {
-        return child.kind().is("", "Pod") ? child.annotations().get(Marks.ROLL) : null;
+    void afterPruning() {
+        byGroup.values().forEach(DeclaredRoll::afterPruning);
     }
 
     boolean isEmpty() {
         return byGroup.isEmpty();
     }
 
-    /** Returns why the primary is not ready in a pass that has removed a member: others may be left to follow it. */
+    /** Returns why the primary is not ready although no child shows that, if a roll knows. */
     @Nullable
-    String removalUnderWay() {
+    String obstacle() {
         return byGroup.values().stream()
-                .map(DeclaredRoll::released)
-                .filter(Objects::nonNull)
+                .flatMap(roll -> roll.obstacle().stream())
                 .findFirst()
-                .map(pod -> "Waiting for " + pod + ": it is leaving its roll.")
                 .orElse(null);
     }
 
-    /** Returns when a hook is to be asked again, if one is. */
-    @Nullable
-    Duration lookAgain() {
-        return byGroup.values().stream().anyMatch(DeclaredRoll::polls) ? HOOK_RETRY : null;
+    Stream<@Nullable Duration> lookAgain() {
+        return byGroup.values().stream().map(DeclaredRoll::lookAgain);
+    }
+
+    private static @Nullable String groupOf(StoredObject child) {
+        return child.kind().is("", "Pod") ? child.annotations().get(Marks.ROLL) : null;
     }
 }

@@ -19,6 +19,7 @@ import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.spec.OperatorSpec;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -177,6 +178,15 @@ public final class PrimaryRecord {
 
     public void putAll(Map<NoteId, JsonObject> more) {
         change(changed -> changed.putAll(more), false);
+    }
+
+    /** Stores a note that is one list of texts, or removes it if there are none. */
+    public void putTexts(NoteId id, String member, Set<String> texts) {
+        if (texts.isEmpty()) {
+            remove(List.of(id));
+        } else {
+            put(id, Trees.holding(member, Trees.strings(texts)));
+        }
     }
 
     public void remove(Collection<NoteId> ids) {

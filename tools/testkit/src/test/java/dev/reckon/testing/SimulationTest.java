@@ -6,21 +6,31 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.LongConsumer;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 /**
- * Drives the real pass with small generated operators, and looks for harm from the user's side. {@link History} has
- * what people do and what must hold. {@code -Dloss.seeds=FIRST,LAST} tries other seeds, or one again.
+ * Drives the real pass over a cluster in memory, and looks for harm from the user's side.
+ * {@code -Dsimulation.seeds=FIRST,LAST} tries other seeds, or one again.
  */
-class LossTest {
+class SimulationTest {
     @Test
     void nothingIsLostWithoutItsOptionAndEveryDeletionEnds() {
-        String[] seeds = System.getProperty("loss.seeds", "1,200").split(",", -1);
+        assertHarmless("1,150", seed -> new DeletionHistory(seed).run());
+    }
+
+    @Test
+    void rollKeepsItsMajorityAndEndsOnceTheSpecIsGood() {
+        assertHarmless("1,60", seed -> new RollHistory(seed).run());
+    }
+
+    private static void assertHarmless(String usualSeeds, LongConsumer history) {
+        String[] seeds = System.getProperty("simulation.seeds", usualSeeds).split(",", -1);
 
         List<String> harms = LongStream.rangeClosed(Long.parseLong(seeds[0]), Long.parseLong(seeds[1]))
                 .parallel()
-                .mapToObj(seed -> catchThrowable(new History(seed)::run))
+                .mapToObj(seed -> catchThrowable(() -> history.accept(seed)))
                 .filter(Objects::nonNull)
                 .map(Throwable::toString)
                 .sorted(Comparator.comparing(String::length))

@@ -30,7 +30,7 @@ import java.util.stream.Stream;
  * One random run of what people do to a primary. It knows what each child was declared with, and nothing of Reckon's
  * rules.
  */
-final class History {
+final class DeletionHistory {
     private static final List<ChildOption> OPTIONS = List.of(
             ChildOption.RETAIN, ChildOption.PRUNE, ChildOption.CASCADE, ChildOption.RECREATE, ChildOption.DISCARD_DATA);
 
@@ -50,7 +50,7 @@ final class History {
     private boolean byHand;
     private String violation;
 
-    History(long seed) {
+    DeletionHistory(long seed) {
         random = new Random(seed * 0x9E3779B97F4A7C15L);
         boolean namespaced = random.nextBoolean();
         operator = new SimulatedOperator(cluster, namespaced ? new Part.ShopOperator() : new Part.TenantOperator());
@@ -104,7 +104,7 @@ final class History {
         cluster.edit(cluster.get(primary), tree -> tree.add("spec", spec()));
         settle();
         checkWhatStaysKeepsItsNeeds(before);
-        boolean noneServes = cluster.objects().stream().noneMatch(History::serves);
+        boolean noneServes = cluster.objects().stream().noneMatch(DeletionHistory::serves);
         check(
                 !noneServes
                         || before.stream()
@@ -263,6 +263,7 @@ final class History {
     }
 
     private void settle() {
+        cluster.now = cluster.now.plusSeconds(1);
         cluster.runControllers();
         if (random.nextBoolean()) {
             int writes = random.nextInt(8);
@@ -323,7 +324,7 @@ final class History {
     private void checkPasswords() {
         check(violation == null, violation);
         Set<String> data = Stream.concat(cluster.objects().stream(), unrestored.stream())
-                .filter(History::isData)
+                .filter(DeletionHistory::isData)
                 .map(each -> each.metadataText("identity"))
                 .collect(Collectors.toSet());
         for (StoredObject secret : cluster.objects()) {

@@ -1,0 +1,225 @@
+package dev.reckon.it;
+
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.reckon.Child;
+import dev.reckon.ChildOption;
+import dev.reckon.Pass;
+import dev.reckon.Ref;
+import dev.reckon.Resources;
+import dev.reckon.testkit.Json;
+import dev.reckon.testkit.WorkloadSimulator;
+import io.kubernetes.client.custom.Quantity;
+import io.kubernetes.client.openapi.models.V1PersistentVolumeClaim;
+import io.kubernetes.client.openapi.models.V1Pod;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Rolls beside what real clusters have: admission, drains, quotas, budgets and volumes that grow.
+ * {@code SimulationTest} has the timing.
+ */
+class RollHazardsIT extends OnACluster {
+    private final List<String> hooks = new CopyOnWriteArrayList<>();
+    private WorkloadSimulator nodes;
+    private volatile boolean agrees = true;
+    private volatile ChildOption[] options = {};
+
+    private void members(Widget widget, Pass pass) {
+        List<Child<?>> claims = new ArrayList<>();
+        List<V1Pod> pods = new ArrayList<>();
+        for (int i = 0; i < widget.spec().count(); i++) {
+            V1PersistentVolumeClaim claim = Resources.fromJson(
+                    Resources.toJson(Manifests.claim("p" + i, "storageClassName: " + namespace)),
+                    V1PersistentVolumeClaim.class);
+            claim.getSpec()
+                    .getResources()
+                    .putRequestsItem("storage", new Quantity(isAnnotated(widget, "large") ? "2Gi" : "1Gi"));
+            claims.add(pass.with(ChildOption.PRUNE).apply(claim));
+            V1Pod pod = Resources.fromJson(
+                    Resources.toJson(Manifests.pod(
+                            "p" + i,
+                            "resources: {requests: {cpu: '" + widget.spec().text() + "'}}",
+                            "volumes: [{name: data, persistentVolumeClaim: {claimName: p" + i + "}}]")),
+                    V1Pod.class);
+            requireNonNullElse(widget.getMetadata().getLabels(), Map.<String, String>of())
+                    .forEach(pod.getMetadata()::putLabelsItem);
+            pods.add(pod);
+        }
+        pass.with(options)
+                .after(claims)
+                .roll(pods)
+                .minReady(Duration.ZERO)
+                .beforeStop(pod -> hooks.add("stop " + Ref.of(pod).name()))
+                .beforeRemoval(pod -> hooks.add("remove " + Ref.of(pod).name()) && agrees);
+    }
+
+    private App ready(int members) {
+        kube.apply("{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: " + namespace
+                + "}, provisioner: example.com/none, allowVolumeExpansion: true}");
+        nodes = closing(new WorkloadSimulator(kube).automatic());
+        App app = run(this::members);
+        readyWidget("a", "{text: '1', count: " + members + "}");
+        settle();
+        return app;
+    }
+
+    private List<String> uids() {
+        return kube.list("pods").stream().map(Json::uid).toList();
+    }
+
+    private void budget(String name, String rule) {
+        kube.create("{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: " + name + "}, spec: {" + rule
+                + ", selector: {matchLabels: {app: a}}}}");
+    }
+
+    @Test
+    void memberThatAdmissionHasRewrittenGetsOnlyItsLabels() {
+        properties.put("reckon.resync", "2s");
+        ready(3);
+
+        kube.as("mirror")
+                .patch(
+                        "pods",
+                        "p0",
+                        "{spec: " + kube.get("pods", "p0").at("spec").toJson().replace("\"app\"", "\"mirror/app\"")
+                                + "}");
+        List<String> before = uids();
+
+        kube.patch("widgets", "a", "{metadata: {labels: {tier: gold}}}");
+        kube.awaitList("pods", pods -> pods.stream().allMatch(pod -> pod.has("metadata.labels.tier")));
+        kube.patch("widgets", "a", "{metadata: {labels: null}}");
+        kube.awaitList("pods", pods -> pods.stream().noneMatch(pod -> pod.has("metadata.labels.tier")));
+        int passes = script.passes.get();
+        eventually(() -> assertThat(script.passes.get()).isGreaterThan(passes + 2));
+
+        assertThat(uids()).isEqualTo(before);
+        assertThat(kube.get("pods", "p0").text("spec.containers[0].image")).isEqualTo("mirror/app");
+        assertThat(requests("patch", "pods"))
+                .noneMatch(request -> request.body().has("spec"));
+    }
+
+    @Test
+    void drainedMemberReturnsAlthoughTheClaimOfANewOneFindsNoVolume() {
+        ready(3);
+        nodes.close();
+        edit("a", "{count: 4}");
+        kube.await("persistentvolumeclaims", "p3");
+        String drained = kube.get("pods", "p0").uid();
+
+        kube.delete("pods", "p0");
+
+        kube.await("pods", "p0", pod -> !pod.uid().equals(drained));
+        assertThat(names("pods")).doesNotContain("p3");
+    }
+
+    @Test
+    void claimOfALeaverThatADrainHasTakenWaitsForTheHookAlsoAcrossARestart() {
+        App first = ready(3);
+        agrees = false;
+        edit("a", "{count: 2}");
+        awaitNotReady("a", "beforeRemoval");
+        first.close();
+
+        kube.delete("pods", "p2");
+        start(script);
+
+        awaitNotReady("a", "is gone, and has yet to leave");
+        assertThat(requests("delete", "persistentvolumeclaims")).isEmpty();
+        agrees = true;
+        kube.awaitGone("persistentvolumeclaims", "p2");
+        assertThat(kube.awaitReady("widgets", "a").toJson()).doesNotContain("p2");
+    }
+
+    @Test
+    void memberIsStoppedOnlyIfItsReplacementFitsTheQuotaWithoutIt() {
+        ready(3);
+        kube.create("{apiVersion: v1, kind: ResourceQuota, metadata: {name: q}, spec: {hard: {requests.cpu: '3'}}}");
+        kube.patchStatus("resourcequotas", "q", "{status: {hard: {requests.cpu: '3'}, used: {requests.cpu: '3'}}}");
+        eventually(() -> assertThatThrownBy(() -> kube.request(
+                        "POST",
+                        "/api/v1/namespaces/" + namespace + "/pods?dryRun=All",
+                        Resources.toJson(Manifests.pod("probe", "", ""))))
+                .hasMessageContaining("quota"));
+
+        edit("a", "{text: '2'}");
+        awaitNotReady("a", "exceeded quota");
+        assertThat(hooks).isEmpty();
+
+        edit("a", "{text: 500m}");
+        kube.awaitGone("pods", "p0");
+    }
+
+    @Test
+    void retainedMemberIsRefusedBeforeAnyHook() {
+        options = new ChildOption[] {ChildOption.RETAIN};
+        ready(3);
+
+        edit("a", "{text: '2'}");
+
+        assertThat(awaitNotReady("a", "without RETAIN").text("reason")).isEqualTo("ChildRefused");
+        assertThat(hooks).isEmpty();
+    }
+
+    @Test
+    void budgetsThatCanNeverAllowAnEvictionAreNamedAndNothingIsAnnounced() {
+        ready(3);
+        nodes.close();
+        budget("one", "maxUnavailable: 1");
+        edit("a", "{text: '2'}");
+        awaitNotReady("a", "has no scale subresource");
+
+        budget("two", "minAvailable: 1");
+
+        awaitNotReady("a", "more than one PodDisruptionBudget");
+        assertThat(kube.list("events")).noneMatch(event -> event.text("reason").equals("Rolling"));
+        assertThat(proxy.requests(request -> request.subresource().equals("eviction")))
+                .isNotEmpty()
+                .noneMatch(request -> request.body().has("deleteOptions.preconditions.resourceVersion"));
+    }
+
+    @Test
+    void memberWhoseFileSystemWaitsIsRolledAlsoWithANewVersion() {
+        ready(2);
+        nodes.close();
+        List<String> before = uids();
+        annotate("a", "large", "'yes'");
+        awaitNotReady("a", "has yet to grow from 1Gi to 2Gi");
+
+        kube.patchStatus(
+                "persistentvolumeclaims",
+                "p1",
+                "{status: {conditions: [{type: FileSystemResizePending, status: 'True', lastTransitionTime: '"
+                        + Instant.now().truncatedTo(ChronoUnit.SECONDS) + "'}]}}");
+        kube.await("pods", "p1", pod -> !before.contains(pod.uid()));
+        assertThat(uids()).contains(before.get(0));
+
+        edit("a", "{text: '2'}");
+        nodes.automatic();
+        kube.awaitList(
+                "pods",
+                pods -> pods.size() == 2
+                        && pods.stream()
+                                .allMatch(pod -> pod.text("spec.containers[0].resources.requests.cpu")
+                                        .equals("2")));
+    }
+
+    @Test
+    void requestsOfARollGrowWithItsMembersAndNotWithTheirSquare() {
+        ready(12);
+
+        edit("a", "{text: '2'}");
+        kube.awaitReady("widgets", "a");
+
+        assertThat(proxy.requests(request -> request.is("get", "pods") || request.is("list", "pods")))
+                .hasSizeLessThanOrEqualTo(4 * 12);
+    }
+}
