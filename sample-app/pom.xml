@@ -25,6 +25,14 @@
       <groupId>dev.reckon</groupId>
       <artifactId>reckon-spring-boot-starter</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+    </dependency>
     <!-- Not test-scoped, because the demo starts its control plane. -->
     <dependency>
       <groupId>dev.reckon</groupId>

@@ -5,6 +5,7 @@ resources:
 - buckets.samples.reckon.dev.yaml
 - databases.samples.reckon.dev.yaml
 - etcdclusters.samples.reckon.dev.yaml
+- logins.samples.reckon.dev.yaml
 - pages.samples.reckon.dev.yaml
 - routers.samples.reckon.dev.yaml
 - schedules.samples.reckon.dev.yaml

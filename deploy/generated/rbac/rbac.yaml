@@ -13,7 +13,7 @@ metadata:
 rules:
 - apiGroups: [coordination.k8s.io]
   resources: [leases]
-  verbs: [create, get, update]
+  verbs: [create, delete, get, update]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -81,13 +81,13 @@ rules:
   resources: [poddisruptionbudgets]
   verbs: [create, delete, get, list, patch, watch]
 - apiGroups: [samples.reckon.dev]
-  resources: [buckets, databases, etcdclusters, pages, routers, schedules, webapps, workerpools]
+  resources: [buckets, databases, etcdclusters, logins, pages, routers, schedules, webapps, workerpools]
   verbs: [get, list, patch, watch]
 - apiGroups: [samples.reckon.dev]
-  resources: [buckets/finalizers, databases/finalizers, etcdclusters/finalizers, pages/finalizers, routers/finalizers, schedules/finalizers, webapps/finalizers, workerpools/finalizers]
+  resources: [buckets/finalizers, databases/finalizers, etcdclusters/finalizers, logins/finalizers, pages/finalizers, routers/finalizers, schedules/finalizers, webapps/finalizers, workerpools/finalizers]
   verbs: [update]
 - apiGroups: [samples.reckon.dev]
-  resources: [buckets/status, databases/status, etcdclusters/status, pages/status, routers/status, routes/status, schedules/status, webapps/status, workerpools/status]
+  resources: [buckets/status, databases/status, etcdclusters/status, logins/status, pages/status, routers/status, routes/status, schedules/status, webapps/status, workerpools/status]
   verbs: [patch]
 - apiGroups: [samples.reckon.dev]
   resources: [routes]
@@ -98,7 +98,7 @@ rules:
 - apiGroups: [apiextensions.k8s.io]
   resources: [customresourcedefinitions]
   verbs: [get]
-  resourceNames: [buckets.samples.reckon.dev, databases.samples.reckon.dev, etcdclusters.samples.reckon.dev, webapps.samples.reckon.dev]
+  resourceNames: [buckets.samples.reckon.dev, databases.samples.reckon.dev, etcdclusters.samples.reckon.dev, logins.samples.reckon.dev, webapps.samples.reckon.dev]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

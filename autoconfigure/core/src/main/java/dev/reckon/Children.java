@@ -129,6 +129,15 @@ public interface Children {
     Child<V1Job> runOnce(Ref ref, Supplier<V1Job> job);
 
     /**
+     * Begins the declaration of a Secret whose password is true outside the cluster, and can be rotated.
+     *
+     * <pre>{@code
+     * pass.credential(site.name() + "-cdn").issuedBy(() -> cdn.newToken(site.name()));
+     * }</pre>
+     */
+    Credential credential(String secretName);
+
+    /**
      * Declares workloads whose Pods restart when the data of one of these Secrets or ConfigMaps changes.
      *
      * <pre>{@code

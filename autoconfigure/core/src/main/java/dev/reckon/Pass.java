@@ -49,6 +49,9 @@ import java.util.concurrent.ThreadLocalRandom;
  *   <dt>Keep something for later passes
  *   <dd>{@link #remember remember}, {@link #remembered remembered}, {@link #forget forget}, {@link #checkpoint
  *       checkpoint}, {@link #lastReadySpec lastReadySpec}
+ *   <dt>Act outside the cluster
+ *   <dd>{@link #outside outside}, {@link #credential credential}, {@link #claim claim}, {@link #claimed claimed},
+ *       {@link #hold(Class, String) hold}
  *   <dt>Take part in a plan
  *   <dd>{@link #isPlan isPlan}, {@link #outsideChange outsideChange}, {@link #noOutsideChange noOutsideChange}
  * </dl>
@@ -91,6 +94,64 @@ public interface Pass extends Cluster, Children {
      * }</pre>
      */
     <T extends KubernetesObject> T require(Class<T> kind, String name);
+
+    /**
+     * As {@link #require(Class, Ref)}, for an object that the clean-up needs too. A finalizer keeps it until the
+     * clean-up has ended, also if its namespace is deleted, or until a pass no longer asks for it.
+     *
+     * <pre>{@code
+     * V1Secret account = pass.hold(V1Secret.class, new Ref("platform", "cdn-account"));
+     * }</pre>
+     */
+    <T extends KubernetesObject> T hold(Class<T> kind, Ref ref);
+
+    /**
+     * As {@link #hold(Class, Ref)}, in the primary's namespace.
+     *
+     * <pre>{@code
+     * Postgres db = servers.of(pass.hold(V1Secret.class, spec.server()));
+     * }</pre>
+     */
+    <T extends KubernetesObject> T hold(Class<T> kind, String name);
+
+    /**
+     * Makes a thing outside the cluster this primary's, for as long as that exists. If another primary has it, the pass
+     * ends here, and {@code Ready} names that one.
+     *
+     * <p>A claim is new until the pass goes on to its first effect or gets to its end. A {@link TerminalException} before that
+     * gives it up, which is how to refuse a thing that exists already.
+     *
+     * <pre>{@code
+     * if (pass.claim("role", db.prefix() + role) && db.has(role) && !spec.adopt()) {
+     * }</pre>
+     *
+     * @param sort what the thing is, in one word
+     * @param id tells it from all others of its sort. Whoever may read the primary can read it.
+     * @return whether the claim is new
+     */
+    boolean claim(String sort, String id);
+
+    /**
+     * Returns the IDs of the things of a sort that the primary has won, which are all that its clean-up may delete.
+     *
+     * <pre>{@code
+     * for (String id : pass.claimed("role")) {
+     * }</pre>
+     */
+    List<String> claimed(String sort);
+
+    /**
+     * Changes something outside the cluster. A plan lists the change and does not make it, so call this only when there
+     * is something to change.
+     *
+     * <pre>{@code
+     * pass.outside("The role " + role + " is created.", () -> db.create(role));
+     * }</pre>
+     *
+     * @param what a sentence, for the plan
+     * @param effect must be safe to repeat
+     */
+    <E extends Exception> void outside(String what, Effect<E> effect) throws E;
 
     /**
      * Returns the primary's children of a kind, oldest first. Children that are terminating are among them.
@@ -345,10 +406,8 @@ public interface Pass extends Cluster, Children {
      * {@link #outsideChange} or {@link #noOutsideChange}, or the plan answers that it could not tell.
      *
      * <pre>{@code
-     * pass.outsideChange(change);
      * if (!pass.isPlan()) {
-     *     service.setQuota(id, quota);
-     *     pass.event("Resizing", change);
+     *     cdn.warmUp(site.name());
      * }
      * }</pre>
      */
@@ -388,5 +447,16 @@ public interface Pass extends Cluster, Children {
     interface IdempotentCall<E extends Exception> {
         /** Makes the thing, or finds the one that was made with this key, and returns its ID. */
         String call(String key) throws E;
+    }
+
+    /**
+     * A change outside the cluster.
+     *
+     * @param <E> what it throws
+     */
+    @FunctionalInterface
+    interface Effect<E extends Exception> {
+        /** Makes the change. */
+        void run() throws E;
     }
 }

@@ -149,7 +149,7 @@ class ArchitectureTest {
                         && type.getModifiers().contains(JavaModifier.PUBLIC))
                 .toList();
 
-        assertThat(api).hasSizeLessThanOrEqualTo(37);
+        assertThat(api).hasSizeLessThanOrEqualTo(38);
         assertThat(api.stream()
                         .flatMap(type -> Stream.of(type.reflect().getMethods()))
                         .map(Method::toGenericString))

@@ -31,11 +31,9 @@ class BucketOperator implements Reconciler<Bucket>, CleanUp<Bucket> {
             id = pass.remember("bucket", key -> service.create(key, quota));
         } else if (actual.getAsInt() != quota) {
             String change = "The quota goes from " + actual.getAsInt() + " to " + quota + ".";
-            pass.outsideChange(change);
-            if (!pass.isPlan()) {
-                service.setQuota(id, quota);
-                pass.event("Resizing", change);
-            }
+            String resized = id;
+            pass.outside(change, () -> service.setQuota(resized, quota));
+            pass.event("Resizing", change);
         }
         pass.apply(bucket.name() + "-bucket", new V1ConfigMap().putDataItem("id", id));
         bucket.status(new Bucket.Status(id));

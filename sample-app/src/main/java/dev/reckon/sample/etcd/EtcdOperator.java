@@ -74,25 +74,26 @@ class EtcdOperator implements Reconciler<EtcdCluster> {
         String running = cluster.status() == null ? null : cluster.status().version();
         cluster.status(
                 new EtcdCluster.Status(etcd.leader(), settled ? cluster.spec().version() : running));
-        if (led && etcd.voters() != size) {
-            pass.outsideChange("The number of members goes from " + etcd.voters() + " to " + size + ".");
-        }
+
         if (!led) {
             pass.waitFor("the members to elect a leader");
             return;
-        } else if (etcd.voters() != size && !pass.isPlan()) {
+        } else if (etcd.voters() != size) {
             int next = IntStream.range(0, size)
                     .filter(i -> !members.contains(i))
                     .min()
                     .orElse(size);
-            etcd.promoteLearners();
             // A member that returns must not find the claim that it left.
-            if (settled
+            boolean grows = settled
                     && next < size
                     && pass.get(V1PersistentVolumeClaim.class, cluster.member(next))
-                            .isEmpty()) {
-                etcd.addLearner(next);
-            }
+                            .isEmpty();
+            pass.outside("The number of members goes from " + etcd.voters() + " to " + size + ".", () -> {
+                etcd.promoteLearners();
+                if (grows) {
+                    etcd.addLearner(next);
+                }
+            });
             pass.waitFor("the number of members to go from " + etcd.voters() + " to " + size);
         }
         pass.requeueAfter(Duration.ofSeconds(etcd.voters() == size ? 30 : 1));

@@ -162,7 +162,9 @@ class EntryRemovalIT extends OnACluster {
 
         kube.delete("widgets", "a");
         kube.awaitGone("widgets", "a");
-        assertThat(requests("patch", "tracks")).hasSize(1);
+        assertThat(proxy.writes())
+                .filteredOn(write -> write.resource().equals("tracks"))
+                .hasSize(1);
         assertThat(entries()).map(entry -> entry.text("zone")).containsExactly("east");
     }
 }

@@ -64,7 +64,7 @@ class FeedbackIT extends OnACluster {
     @Test
     void childWithANewNameOnEveryPass() {
         App app = run((widget, pass) -> {
-            pass.apply(Manifests.job("j" + System.nanoTime(), "app"));
+            pass.apply("p" + System.nanoTime(), pod(null));
             pass.requeueAfter(Duration.ofMinutes(5));
         });
         closing(new WorkloadSimulator(kube).automatic());

@@ -30,6 +30,8 @@ final class PassExamples {
         boolean isPublished(String site);
 
         void warmUp(String site);
+
+        String newToken(String site);
     }
 
     static void get(Pass pass) {
@@ -230,5 +232,13 @@ final class PassExamples {
 
     static void delete(Cluster cluster, V1Pod pod) {
         cluster.delete(pod);
+    }
+
+    static void hold(Pass pass) {
+        V1Secret account = pass.hold(V1Secret.class, new Ref("platform", "cdn-account"));
+    }
+
+    static void credential(Site site, Pass pass, Cdn cdn) {
+        pass.credential(site.name() + "-cdn").issuedBy(() -> cdn.newToken(site.name()));
     }
 }

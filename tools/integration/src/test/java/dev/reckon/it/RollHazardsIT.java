@@ -132,7 +132,7 @@ class RollHazardsIT extends OnACluster {
         kube.delete("pods", "p2");
         start(script);
 
-        awaitNotReady("a", "is gone, and has yet to leave");
+        awaitNotReady("a", "it was mounted by Pod");
         assertThat(requests("delete", "persistentvolumeclaims")).isEmpty();
         agrees = true;
         kube.awaitGone("persistentvolumeclaims", "p2");

@@ -6,6 +6,7 @@ import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.KindId.KindInfo;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.internal.spec.UsedCalls;
 import dev.reckon.schema.Grant;
 import io.kubernetes.client.openapi.models.V1PersistentVolumeClaim;
 import io.kubernetes.client.openapi.models.V1Pod;
@@ -35,6 +36,7 @@ final class Rbac {
     private record Resource(String group, String name, boolean namespaced) {}
 
     private final Account account;
+    private boolean claims;
     private final Set<String> crds = new TreeSet<>();
     // A teardown reads its primary's CRD if it may. That alone is not worth a ClusterRole, since discovery tells too.
     private final Set<String> primaryCrds = new TreeSet<>();
@@ -98,6 +100,12 @@ final class Rbac {
             // this.
             allow(primary, "/finalizers", List.of("update"));
         }
+        UsedCalls calls = UsedCalls.of(operator);
+        claims |= calls.claims();
+        operator.classes().stream()
+                .map(KindId::info)
+                .filter(kind -> calls.held().contains(kind.id()))
+                .forEach(kind -> allow(kind, "", List.of("patch")));
         operator.reads().forEach(type -> allow(KindId.info(type), "", READ));
         operator.owns().forEach(type -> allow(KindId.info(type), "", WRITE));
         operator.writes().forEach(type -> allow(KindId.info(type), "", WRITE));
@@ -185,8 +193,11 @@ final class Rbac {
         return documents;
     }
 
-    private static ObjectNode leases() {
-        return rule("coordination.k8s.io", List.of("leases"), List.of("create", "get", "update"));
+    private ObjectNode leases() {
+        return rule(
+                "coordination.k8s.io",
+                List.of("leases"),
+                claims ? List.of("create", "delete", "get", "update") : List.of("create", "get", "update"));
     }
 
     // Whether a reconciler remembers anything shows only when it runs. It uses this only if it does.

@@ -22,8 +22,8 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.Pause;
 import dev.reckon.internal.reconcile.Reconciliation;
 import dev.reckon.internal.reconcile.TypedReconciler;
-import dev.reckon.internal.reconcile.children.Effects;
 import dev.reckon.internal.reconcile.children.RestartPlaces;
+import dev.reckon.internal.reconcile.outside.Effects;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
 import dev.reckon.internal.reconcile.record.RecordKeys;
 import dev.reckon.internal.spec.OperatorSpec;
@@ -51,6 +51,7 @@ public final class Controller {
     private final MappedEvents mapped;
     private final Threads threads;
     private final Strays strays;
+    private final HoldKeeper holds;
     private @Nullable Workers workers;
     // The reconciler, if it overrides handles and this replica can be a standby. A standby runs no passes, so it has
     // to ask handles itself.
@@ -88,6 +89,7 @@ public final class Controller {
                 leadership,
                 new ResourceStates(Marks.manager(spec.name()), ownWrites, listeners));
         this.threads = threads;
+        this.holds = new HoldKeeper(feeds, cluster, leadership, threads);
         this.strays = new Strays(feeds, cluster.caches(), threads);
         this.mapped = new MappedEvents(feeds, dispatcher, threads);
         feeds.primary().listen(this::onPrimary);
@@ -138,15 +140,18 @@ public final class Controller {
             planResync();
             dispatcher.enter(term);
             strays.search();
+            holds.search();
         }
         if (dispatcher.term() != 0 && cluster.clocks().timerNanos() >= nextResync) {
             planResync();
             dispatcher.resync();
             strays.search();
+            holds.search();
         }
         requireNonNull(workers).timeOutOverduePasses();
         dispatcher.tick();
         strays.tick(dispatcher.term() != 0);
+        holds.tick(dispatcher.term());
     }
 
     public boolean enqueue(Ref ref, String reason) {
@@ -241,6 +246,7 @@ public final class Controller {
             strays.departed(change.latest());
         }
         dispatcher.onPrimary(change, origin);
+        holds.changed(change);
         TypedReconciler<?> reconciler = sharing;
         if (reconciler != null && dispatcher.term() == 0) {
             mapped.ask(change.latest().ref(), reconciler);

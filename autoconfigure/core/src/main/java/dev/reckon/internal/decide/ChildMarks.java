@@ -22,6 +22,7 @@ public final class ChildMarks {
             Marks.PAUSED,
             Marks.CONVERSION,
             Marks.DIGEST,
+            Marks.CREDENTIAL,
             Marks.ROLL,
             Marks.REVISION,
             Marks.SELF,

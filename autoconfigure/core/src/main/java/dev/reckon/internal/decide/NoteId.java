@@ -20,11 +20,16 @@ public record NoteId(String topic, String name) implements Comparable<NoteId> {
     /** The members of a roll. */
     public static final String ROLL = "roll";
 
+    /** A claim on a thing outside the cluster. */
+    public static final String CLAIM = "claim";
+
     /** A call of {@code remember}. */
     public static final String REMEMBERED = "remembered";
 
     public static final NoteId LAST_READY_SPEC = new NoteId("spec", "last-ready");
     public static final NoteId ENTRIES = new NoteId("entries", "keys");
+    public static final NoteId CREDENTIALS = new NoteId("credential", "installed");
+    public static final NoteId HELD = new NoteId("held", "objects");
     public static final NoteId ROUND = new NoteId("record", "round");
     public static final NoteId OTHER_NAMESPACES = new NoteId("children", "other-namespaces");
     public static final NoteId KINDS = new NoteId("children", "kinds");
@@ -55,7 +60,8 @@ public record NoteId(String topic, String name) implements Comparable<NoteId> {
 
     /** Returns whether it is signed. The inventory is not, since it only says where to look or what not to repeat. */
     public boolean isSigned() {
-        return isCopied() && !Set.of(JOB, ONCE, ROLL).contains(topic);
+        return isCopied()
+                && !Set.of(JOB, ONCE, ROLL, CREDENTIALS.topic, HELD.topic).contains(topic);
     }
 
     /**

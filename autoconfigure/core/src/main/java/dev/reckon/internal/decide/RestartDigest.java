@@ -5,6 +5,7 @@ import dev.reckon.TerminalException;
 import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.SecretData;
 import io.kubernetes.client.common.KubernetesObject;
 import java.util.List;
@@ -31,6 +32,7 @@ public final class RestartDigest {
             throw new TerminalException(
                     "restartingOn was given a Secret that is not stored. Give it what get, require or apply returned.");
         }
+        Trees.object(tree, "data").remove(Marks.NEXT_PASSWORD);
         StringBuilder data = new StringBuilder(digest);
         for (String member : List.of("data", "binaryData")) {
             new TreeMap<>(Trees.object(tree, member).asMap())

@@ -166,8 +166,8 @@ public final class RollRules {
     }
 
     /**
-     * Returns whether a member was the last to be made. If it is not ready, it has never been, or the roll would have
-     * gone on.
+     * Returns whether a member was made after all the others, and not together with them. The roll has then not got
+     * past it.
      */
     private boolean isInFlight(RollMember member) {
         return members.stream()

@@ -39,6 +39,17 @@ public final class Marks {
     /** On a Pod template: a digest of the objects whose changes restart its Pods. */
     public static final String RESTART_ON = "reckon.dev/restart-on";
 
+    /**
+     * On a credential's Secret: a digest of the version that its password was made for, and when that was installed.
+     */
+    public static final String CREDENTIAL = "reckon.dev/credential";
+
+    /** A key of a credential's Secret: the password that is being installed. */
+    public static final String NEXT_PASSWORD = "reckon.next-password";
+
+    /** On a Lease: the thing outside the cluster that it stands for. */
+    public static final String CLAIM = "reckon.dev/claim";
+
     public static final String ROLL = "reckon.dev/roll";
     public static final String REVISION = "reckon.dev/revision";
     /** On an object of a kind with converters: what its other versions hold and this one cannot. */
@@ -76,7 +87,7 @@ public final class Marks {
 
     /** The key of an annotation that is part of a record. Its groups are the reconciler, the topic and the name. */
     public static final Pattern NOTE = Pattern.compile(
-            "([a-z0-9-]+)\\.(job|once|roll|remembered|children|entries|spec|record)\\.reckon\\.dev/([\\w.-]+)");
+            "([a-z0-9-]+)\\.(job|once|roll|credential|claim|held|remembered|children|entries|spec|record)\\.reckon\\.dev/([\\w.-]+)");
 
     private Marks() {}
 
@@ -110,5 +121,15 @@ public final class Marks {
 
     public static String finalizer(String reconciler) {
         return "reckon.dev/" + reconciler;
+    }
+
+    /** Returns the label and the finalizer of an object that a reconciler's primaries hold. */
+    public static String held(String reconciler) {
+        return reconciler + ".reckon.dev/held";
+    }
+
+    /** Returns the annotation that names those primaries, for people. */
+    public static String heldBy(String reconciler) {
+        return held(reconciler) + "-by";
     }
 }

@@ -10,15 +10,18 @@ import dev.reckon.internal.cluster.PretendWriter;
 import dev.reckon.internal.reconcile.children.Announcer;
 import dev.reckon.internal.reconcile.children.ChildMemo;
 import dev.reckon.internal.reconcile.children.ChildSet;
-import dev.reckon.internal.reconcile.children.Effects;
 import dev.reckon.internal.reconcile.children.PassScope;
 import dev.reckon.internal.reconcile.children.RestartPlaces;
 import dev.reckon.internal.reconcile.children.RestartTurn;
 import dev.reckon.internal.reconcile.entries.StatusEntries;
+import dev.reckon.internal.reconcile.outside.Effects;
+import dev.reckon.internal.reconcile.outside.Holds;
+import dev.reckon.internal.reconcile.outside.Outside;
 import dev.reckon.internal.reconcile.record.Finalizer;
 import dev.reckon.internal.reconcile.record.PrimaryRecord;
 import dev.reckon.internal.reconcile.record.Remembered;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
+import dev.reckon.internal.spec.OperatorSpec;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +61,7 @@ final class CallFinder {
         // Each replay gets past the calls that are settled by then, and so reaches one more.
         for (List<String> open = remembered.unsettled(); !open.isEmpty(); open = remembered.unsettled()) {
             Map<String, Pass.IdempotentCall<?>> found = new HashMap<>(remembered.openCalls());
-            String obstacle = replay(found);
+            String obstacle = open.stream().anyMatch(found::containsKey) ? "" : replay(found);
             String name = open.stream().filter(found::containsKey).findFirst().orElse(open.get(0));
             Pass.IdempotentCall<?> call = found.get(name);
             if (call == null) {
@@ -127,21 +130,21 @@ final class CallFinder {
                 PrimaryWriter.NoOps.NONE,
                 real.primary().current());
         PrimaryRecord record = real.record().writingTo(primary);
+        OperatorSpec spec = real.reads().feeds().spec();
+        Finalizer finalizer =
+                new Finalizer(primary, record, spec, real.reads().feeds().shard());
         return new PassScope(
                 real.cluster(),
                 real.reconcilers(),
-                Effects.SKIP,
+                new Outside(Effects.SKIP, real.guard(), real.outside().claims().onlyLooking(record, finalizer)),
+                new Holds(real.cluster(), writer, spec, record, finalizer),
                 new Announcer((subject, warning, reason, message) -> {}, primary.current(), real.redactor()),
                 real.guard(),
                 real.reads(),
                 writer,
                 primary,
                 record,
-                new Finalizer(
-                        primary,
-                        record,
-                        real.reads().feeds().spec(),
-                        real.reads().feeds().shard()),
+                finalizer,
                 new RestartTurn(new RestartPlaces(0, real.cluster().clocks()), primary, record, real.reads()),
                 real.redactor(),
                 new LentParts(),

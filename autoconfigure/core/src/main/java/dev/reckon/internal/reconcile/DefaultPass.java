@@ -24,10 +24,11 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.reconcile.children.Announcer;
 import dev.reckon.internal.reconcile.children.ChildSet;
-import dev.reckon.internal.reconcile.children.Effects;
 import dev.reckon.internal.reconcile.children.NotReadyReason;
 import dev.reckon.internal.reconcile.children.PassScope;
 import dev.reckon.internal.reconcile.entries.StatusEntries;
+import dev.reckon.internal.reconcile.outside.Holds;
+import dev.reckon.internal.reconcile.outside.Outside;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.reconcile.record.KeptSpec;
 import dev.reckon.internal.reconcile.record.Remembered;
@@ -59,7 +60,6 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     String waitingFor;
 
     boolean saidPrune;
-    OutsideChanges outside = OutsideChanges.NONE;
 
     /** The first object that a list has left out, because it does not fit its class. */
     volatile @Nullable ObjectKey unfit;
@@ -69,7 +69,8 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     RuntimeException unsettled;
 
     private final KubeCluster cluster;
-    private final Effects effects;
+    private final Outside outside;
+    private final Holds holds;
     private final Announcer announcer;
     private final OperatorSpec spec;
     private final StoredObject primary;
@@ -89,7 +90,8 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
         this.entries = entries;
         this.remembered = remembered;
         this.cluster = scope.cluster();
-        this.effects = scope.effects();
+        this.outside = scope.outside();
+        this.holds = scope.holds();
         this.announcer = scope.announcer();
         this.reads = scope.reads();
         this.spec = reads.feeds().spec();
@@ -129,6 +131,38 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     @Override
     public <T extends KubernetesObject> T require(Class<T> kind, String name) {
         return require(kind, new Ref("", name));
+    }
+
+    @Override
+    public <T extends KubernetesObject> T hold(Class<T> kind, Ref ref) {
+        checkWritable();
+        T object = require(kind, ref);
+        Optional.ofNullable(reads.get(KindId.of(kind), Ref.of(object)))
+                .ifPresent(stored -> holds.hold(stored, primary));
+        return object;
+    }
+
+    @Override
+    public <T extends KubernetesObject> T hold(Class<T> kind, String name) {
+        return hold(kind, new Ref("", name));
+    }
+
+    @Override
+    public boolean claim(String sort, String id) {
+        checkWritable();
+        return outside.claims().claim(sort, id);
+    }
+
+    @Override
+    public List<String> claimed(String sort) {
+        fence.check();
+        return outside.claims().claimed(sort);
+    }
+
+    @Override
+    public <E extends Exception> void outside(String what, Effect<E> effect) throws E {
+        checkWritable();
+        outside.run(what, effect);
     }
 
     @Override
@@ -250,8 +284,11 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     @Override
     public <E extends Exception> String remember(String name, IdempotentCall<E> call) throws E {
         checkWritable();
-        if (effects == Effects.SKIP && remembered.value(name).isEmpty()) {
-            throw new SkippedCall(name);
+        if (remembered.value(name).isEmpty()) {
+            if (outside.isSkipped()) {
+                throw new SkippedCall(name);
+            }
+            outside.beforeEffect();
         }
         return remembered.remember(name, call);
     }
@@ -299,18 +336,17 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
 
     @Override
     public boolean isPlan() {
-        outside = outside.asked();
-        return effects == Effects.SKIP;
+        return outside.isPlan();
     }
 
     @Override
     public void outsideChange(String what) {
-        outside = outside.with(what);
+        outside.note(what);
     }
 
     @Override
     public void noOutsideChange() {
-        outside = outside.stated();
+        outside.noteNoChange();
     }
 
     @Override

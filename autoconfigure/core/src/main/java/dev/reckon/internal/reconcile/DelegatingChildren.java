@@ -3,6 +3,7 @@ package dev.reckon.internal.reconcile;
 import dev.reckon.Child;
 import dev.reckon.ChildOption;
 import dev.reckon.Children;
+import dev.reckon.Credential;
 import dev.reckon.Ref;
 import dev.reckon.Roll;
 import io.kubernetes.client.common.KubernetesObject;
@@ -84,5 +85,10 @@ interface DelegatingChildren extends Children {
     @Override
     default Child<V1Job> runOnce(Ref ref, Supplier<V1Job> job) {
         return declarer().runOnce(ref, job);
+    }
+
+    @Override
+    default Credential credential(String secretName) {
+        return declarer().credential(secretName);
     }
 }

@@ -22,12 +22,17 @@ import dev.reckon.internal.reconcile.children.PassGuard;
 import dev.reckon.internal.reconcile.children.PassScope;
 import dev.reckon.internal.reconcile.children.RestartTurn;
 import dev.reckon.internal.reconcile.entries.StatusEntries;
+import dev.reckon.internal.reconcile.outside.Claims;
+import dev.reckon.internal.reconcile.outside.Effects;
+import dev.reckon.internal.reconcile.outside.Holds;
+import dev.reckon.internal.reconcile.outside.Outside;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.reconcile.record.Finalizer;
 import dev.reckon.internal.reconcile.record.PrimaryRecord;
 import dev.reckon.internal.reconcile.record.Remembered;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.internal.spec.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -72,17 +77,30 @@ public final class PassExecutor {
                 input.primary());
         TrackedReads reads = new TrackedReads(shared.feeds(), input.primary().ref());
         this.record = new PrimaryRecord(primary, reads, shared.keys(), guard, previous.record(), input.resync());
+        Finalizer finalizer =
+                new Finalizer(primary, record, spec, shared.feeds().shard());
+        Settings.Records records = shared.settings().records();
+        Claims.Leases leases = new Claims.Leases(
+                cluster,
+                writer,
+                records == null ? null : records.namespace(),
+                shared.effects() == Effects.RUN,
+                input.startup() || input.resync());
         this.scope = new PassScope(
                 cluster,
                 shared.settings().reconcilers().keySet(),
-                shared.effects(),
+                new Outside(
+                        shared.effects(),
+                        guard::checkCurrent,
+                        new Claims(leases, reads, record, finalizer, input.primary())),
+                new Holds(cluster, writer, spec, record, finalizer),
                 new Announcer(shared.events(), input.primary(), redactor),
                 guard,
                 reads,
                 writer,
                 primary,
                 record,
-                new Finalizer(primary, record, spec, shared.feeds().shard()),
+                finalizer,
                 new RestartTurn(shared.places(), primary, record, reads),
                 redactor,
                 new LentParts(),
@@ -216,7 +234,7 @@ public final class PassExecutor {
                 scope.reads().made(),
                 children.report().withMessages(redactor::message),
                 written.dropped(),
-                pass.outside,
+                scope.outside().changes(),
                 reconcile.ranToItsEnd(),
                 carryover);
     }

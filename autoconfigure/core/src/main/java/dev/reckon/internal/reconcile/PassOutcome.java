@@ -3,6 +3,7 @@ package dev.reckon.internal.reconcile;
 import dev.reckon.internal.cluster.WriteResult;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.children.ChildReport;
+import dev.reckon.internal.reconcile.outside.OutsideChanges;
 import dev.reckon.internal.reconcile.reads.Dependency;
 import java.time.Duration;
 import java.util.List;

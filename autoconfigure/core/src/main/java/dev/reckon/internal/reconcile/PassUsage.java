@@ -3,8 +3,10 @@ package dev.reckon.internal.reconcile;
 import static java.util.Objects.requireNonNull;
 
 import dev.reckon.Children;
+import dev.reckon.Credential;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.cluster.Superseded;
+import dev.reckon.internal.reconcile.outside.Claims;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.Comparator;
@@ -24,7 +26,11 @@ final class PassUsage {
                 api.getClassLoader(), new Class<?>[] {api}, (proxy, method, arguments) -> {
                     try {
                         Object result = method.invoke(target, arguments);
-                        return result instanceof Children children ? watch(Children.class, children) : result;
+                        return result instanceof Children children
+                                ? watch(Children.class, children)
+                                : result instanceof Credential credential
+                                        ? watch(Credential.class, credential)
+                                        : result;
                     } catch (InvocationTargetException e) {
                         Throwable cause = requireNonNull(e.getCause());
                         threw(cause);
@@ -53,7 +59,10 @@ final class PassUsage {
      */
     Throwable unwrapped(Throwable failure) {
         Throwable cause = failure.getCause();
-        boolean routine = cause instanceof MissingInput || cause instanceof SkippedCall || cause instanceof Superseded;
+        boolean routine = cause instanceof MissingInput
+                || cause instanceof Claims.Taken
+                || cause instanceof SkippedCall
+                || cause instanceof Superseded;
         return cause != null && routine && thrown.contains(cause) && !(failure instanceof TerminalException)
                 ? cause
                 : failure;

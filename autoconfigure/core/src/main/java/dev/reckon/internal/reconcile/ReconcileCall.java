@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.gson.JsonObject;
 import dev.reckon.ClusterException;
 import dev.reckon.Pass;
+import dev.reckon.TerminalException;
 import dev.reckon.internal.cluster.Draft;
 import dev.reckon.internal.decide.PassFacts;
 import dev.reckon.internal.model.StoredObject;
@@ -121,6 +122,9 @@ final class ReconcileCall {
             if (wrote.getAsBoolean()) {
                 children.secure();
             }
+            if (failure instanceof TerminalException) {
+                scope.outside().claims().abandon();
+            }
         } catch (ClusterException e) {
             failure = failure == null ? e : failure;
         }
@@ -145,6 +149,14 @@ final class ReconcileCall {
         pruned = children.prune(facts);
         ranToItsEnd = facts.ranToItsEnd();
         pass.entries.prune(ranToItsEnd, pass.unfit);
+        // A reconciler with nothing to prune cannot say that it has got to its end, and is taken to unless it waits.
+        if (!failed
+                && !outdated
+                && (pass.saidPrune || (!scope.reads().feeds().spec().expectsPrune() && pass.waitingFor == null))) {
+            scope.outside().claims().confirm();
+            scope.outside().claims().abandon();
+            scope.holds().releaseTheRest();
+        }
         NotReadyReason notReady = children.notReadyReason();
         if (pass.waitingFor != null) {
             return pass.waiting(State.WAITING, notReady);

@@ -6,7 +6,6 @@ import dev.reckon.internal.cluster.Draft;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.children.ChildSet;
 import dev.reckon.internal.reconcile.children.ChildTeardown;
-import dev.reckon.internal.reconcile.children.Effects;
 import dev.reckon.internal.reconcile.children.NotReadyReason;
 import dev.reckon.internal.reconcile.children.PassScope;
 import dev.reckon.internal.reconcile.record.Remembered;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -77,7 +77,8 @@ public final class Teardown {
         Optional<Boolean> withKind = hasHook || teardown.anyMayBeData()
                 ? scope.cluster()
                         .isBeingDeleted(
-                                input.primary().kind(), now - since >= DISCOVERY_LAG || scope.effects() == Effects.SKIP)
+                                input.primary().kind(),
+                                now - since >= DISCOVERY_LAG || scope.outside().isSkipped())
                 : Optional.of(false);
         if (withKind.isEmpty()) {
             return waiting(
@@ -93,7 +94,14 @@ public final class Teardown {
             cleanedUp = unfinished == null;
             return unfinished != null ? unfinished : finish(draft.patches(), () -> teardown.run(false));
         } catch (Throwable thrown) {
-            return new Ending.Threw(usage.unwrapped(thrown), draft);
+            Throwable cause = usage.unwrapped(thrown);
+            return cause instanceof MissingInput
+                    ? waiting(
+                            cause.getMessage()
+                                    + " The clean-up needs it. Restore it, and have reconcile ask for it with pass.hold, which keeps it until the clean-up has ended.",
+                            false,
+                            none)
+                    : new Ending.Threw(cause, draft);
         }
     }
 
@@ -157,7 +165,15 @@ public final class Teardown {
             return waiting(refusal, false, changes);
         }
         children.undeclareAll();
+        // A child that the primary holds would wait for the teardown, which waits for it.
+        scope.holds().release(held -> {
+            StoredObject object = scope.cluster().caches().newest(held.kind(), held.ref());
+            return object != null && children.isChild(object);
+        });
         ChildTeardown.Wait wait = removeChildren.get();
+        if (wait == null) {
+            scope.outside().claims().release();
+        }
         return wait == null ? new Ending.Finalized(changes, holder()) : waiting(wait.message(), wait.polls(), changes);
     }
 
@@ -183,6 +199,14 @@ public final class Teardown {
         }
         return collected && (stored == null || stored.message().isEmpty())
                 ? null
-                : "Its deletion is held by " + String.join(", ", finalizers) + ".";
+                : "Its deletion is held by "
+                        + finalizers.stream()
+                                .map(name -> name
+                                        + Optional.ofNullable(
+                                                        primary.annotations().get(name + "-by"))
+                                                .map(holders -> " for " + holders)
+                                                .orElse(""))
+                                .collect(Collectors.joining(", "))
+                        + ".";
     }
 }

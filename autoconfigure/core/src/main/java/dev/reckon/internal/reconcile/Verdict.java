@@ -17,6 +17,7 @@ import dev.reckon.internal.model.Conditions;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.children.NotReadyReason;
+import dev.reckon.internal.reconcile.outside.Claims;
 import dev.reckon.internal.reconcile.record.PrimaryRecord;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.support.Texts;
@@ -156,6 +157,9 @@ public record Verdict(
         String said = thrown.getMessage() == null ? "" : thrown.getMessage();
         if (thrown instanceof MissingInput) {
             return waiting(State.WAITING, said, false);
+        } else if (thrown instanceof Claims.Taken) {
+            // Its holder may be of a kind that no watch shows.
+            return waiting(State.WAITING, said, true);
         } else if (thrown instanceof PrimaryRecord.NotTrusted) {
             // No watch tells when the key is restored.
             return of(Result.TERMINAL, State.FAILED, RecordRules.NOT_TRUSTED, said, Retry.POLL);
@@ -254,7 +258,9 @@ public record Verdict(
                     || request.code() >= 500
                     || (failure instanceof Superseded && request.code() != 404);
         }
-        return !(failure instanceof MissingInput || failure instanceof TerminalException);
+        return !(failure instanceof MissingInput
+                || failure instanceof Claims.Taken
+                || failure instanceof TerminalException);
     }
 
     private static Verdict of(Result result, @Nullable State state, String reason, String message, Retry retry) {

@@ -4,6 +4,7 @@ import com.google.gson.JsonObject;
 import dev.reckon.Child;
 import dev.reckon.ChildOption;
 import dev.reckon.Children;
+import dev.reckon.Credential;
 import dev.reckon.Ref;
 import dev.reckon.Roll;
 import dev.reckon.TerminalException;
@@ -14,6 +15,7 @@ import dev.reckon.internal.model.KindId;
 import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.openapi.models.V1Job;
 import io.kubernetes.client.openapi.models.V1Pod;
+import io.kubernetes.client.openapi.models.V1Secret;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -103,6 +105,19 @@ final class ChildDeclarer implements Children {
     @Override
     public Child<V1Job> runOnce(Ref ref, Supplier<V1Job> job) {
         return declare(V1Job.class, KindId.JOB, ref, job, Mode.RUN_ONCE);
+    }
+
+    @Override
+    public Credential credential(String secretName) {
+        return set.credential(new Declaration<>(
+                V1Secret.class,
+                KindId.SECRET,
+                set.locate(V1Secret.class, KindId.SECRET, new Ref("", secretName)),
+                V1Secret::new,
+                Mode.ALWAYS,
+                needs,
+                options,
+                ""));
     }
 
     @Override

@@ -16,6 +16,7 @@ import dev.reckon.internal.decide.DesiredState;
 import dev.reckon.internal.decide.Found;
 import dev.reckon.internal.decide.Gate;
 import dev.reckon.internal.decide.Migration;
+import dev.reckon.internal.decide.Mode;
 import dev.reckon.internal.decide.Needs;
 import dev.reckon.internal.decide.Ownership;
 import dev.reckon.internal.decide.Placement;
@@ -26,6 +27,7 @@ import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.decide.Wanted;
 import dev.reckon.internal.decide.Why;
 import dev.reckon.internal.model.FieldSets;
+import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
@@ -106,6 +108,13 @@ final class ChildExecutor {
                                         holder(), requireNonNull(desired).body());
                     }
                     return replace(decision);
+                } else if (decision instanceof Decision.Create
+                        && wanted.mode() == Mode.ONCE
+                        && skipsEffects
+                        && !child.kind.equals(KindId.SECRET)
+                        && !child.kind.is("", "ConfigMap")) {
+                    // A Secret or a ConfigMap is valid with no content, and stands in for the real one.
+                    return new Decision.Hold(Why.NOT_BUILT.of());
                 } else if (decision instanceof Decision.Create || decision instanceof Decision.Apply) {
                     if (apply()) {
                         return decision;
@@ -118,6 +127,12 @@ final class ChildExecutor {
 
         /** Returns false if the server refuses, which is then a further fact. */
         private boolean apply() {
+            Found.Refusal unusable =
+                    desired == null && wanted.mode() == Mode.ONCE ? applier.refusalOfName(child) : null;
+            if (unusable != null) {
+                found = found.with(null, unusable);
+                return false;
+            }
             desired = desired != null ? desired : builder.get();
             ties.beforeWrite(child.kind, child.ref, desired.placement(), desired.body());
             FieldApplier.Result result = applier.apply(child, desired, found);
@@ -178,6 +193,7 @@ final class ChildExecutor {
     private final Ties ties;
     private final Announcer announcer;
     private final RestartTurn restarts;
+    private final boolean skipsEffects;
 
     ChildExecutor(
             PassScope scope,
@@ -195,6 +211,7 @@ final class ChildExecutor {
         this.marks = marks;
         this.rules = new ChildRules(ownership, marks, scope.restarts().isStaged());
         this.restarts = scope.restarts();
+        this.skipsEffects = scope.outside().isSkipped();
         this.facts = facts;
         this.applier = applier;
         this.inventory = inventory;
@@ -216,7 +233,13 @@ final class ChildExecutor {
                                 : built.values().iterator().next().at(child.ref, placement, marks))
                 .annotated(moreMarks);
         return Attempts.untilDone(child, lost -> {
-            Work work = new Work(child, build, facts.holder(child, lost != null));
+            // The supplier of a once child may act outside the cluster, so it must not run for a name that turns out to
+            // be taken.
+            boolean live = lost != null
+                    || (child.declaration.mode() == Mode.ONCE
+                            && child.wanted().firstUnreadyNeed() == null
+                            && facts.holder(child, false) == null);
+            Work work = new Work(child, build, facts.holder(child, live));
             Decision last = work.run();
             if (last == null) {
                 return null;

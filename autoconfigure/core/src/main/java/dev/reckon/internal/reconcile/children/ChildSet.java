@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import com.google.gson.JsonObject;
 import dev.reckon.Child;
 import dev.reckon.Children;
+import dev.reckon.Credential;
 import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.client.Discovery;
+import dev.reckon.internal.cluster.Edits;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.decide.ChildMarks;
 import dev.reckon.internal.decide.Mode;
@@ -28,7 +30,11 @@ import dev.reckon.internal.reconcile.status.WantedCondition;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.view.ChildState;
 import io.kubernetes.client.common.KubernetesObject;
+import io.kubernetes.client.openapi.models.V1ConfigMap;
+import io.kubernetes.client.openapi.models.V1Secret;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -64,6 +70,7 @@ public final class ChildSet {
     private final Map<ObjectKey, DeclaredChild<?>> declared = new LinkedHashMap<>();
 
     private boolean complete;
+    private Instant lookAgainAt = Instant.MAX;
 
     public ChildSet(PassScope scope, ChildMemo previous, boolean resync) {
         ReconcilerFeeds feeds = scope.reads().feeds();
@@ -218,13 +225,18 @@ public final class ChildSet {
             throw (Exception) requireNonNull(failed.getCause());
         }
         rolls.afterPruning();
+        Duration expiry = lookAgainAt.equals(Instant.MAX)
+                ? null
+                : Collections.max(List.of(
+                        Duration.ofMillis(1),
+                        Duration.between(scope.cluster().clocks().now(), lookAgainAt)));
         // No watch tells when a budget allows an eviction again.
         Duration eviction = declared.values().stream().anyMatch(child -> child.is(Why.EVICTION_REFUSED::equals))
                 ? Leftovers.EVICTION_RETRY
                 : null;
         return new Leftovers.Result(
                 result.obstacle() != null ? result.obstacle() : rolls.obstacle(),
-                Stream.concat(rolls.lookAgain(), Stream.of(result.lookAgain(), eviction))
+                Stream.concat(rolls.lookAgain(), Stream.of(result.lookAgain(), eviction, expiry))
                         .filter(Objects::nonNull)
                         .min(Comparator.naturalOrder())
                         .orElse(null));
@@ -280,7 +292,15 @@ public final class ChildSet {
     }
 
     JsonObject build(Declaration<?> declaration) {
-        return declaration.build(scope.lent(), scope.cluster().discovery().hasStatus(declaration.kind()));
+        boolean once = declaration.mode() == Mode.ONCE;
+        if (once && scope.outside().isSkipped()) {
+            return Edits.body(declaration.kind(), declaration.ref(), new V1ConfigMap());
+        }
+        try {
+            return declaration.build(scope.lent(), scope.cluster().discovery().hasStatus(declaration.kind()));
+        } catch (RuntimeException e) {
+            throw once && declaration.kind().equals(KindId.SECRET) ? Withheld.from(e) : e;
+        }
     }
 
     void leftOutHook(String hook) {
@@ -313,6 +333,19 @@ public final class ChildSet {
                         new RollMembers(group, this, executor, scope.cluster(), scope.reads(), ownership),
                         scope,
                         executor));
+    }
+
+    Credential credential(Declaration<V1Secret> declaration) {
+        return new DeclaredCredential(declaration, this, scope);
+    }
+
+    boolean isDeclared(ObjectKey child) {
+        return declared.containsKey(child);
+    }
+
+    /** Asks for a pass at a time, or before it. */
+    void lookAgainAt(Instant time) {
+        lookAgainAt = time.isBefore(lookAgainAt) ? time : lookAgainAt;
     }
 
     <T extends KubernetesObject> Child<T> declare(Declaration<T> declaration) {

@@ -158,7 +158,7 @@ final class DeclaredRoll implements Roll {
         Predicate<ObjectKey> mayLeave = pod -> members.cached(pod) == null ? complete : removable.test(pod);
         RollRules rules = rules(members::cached, others, mayLeave);
         RollMember next = rules.next();
-        if (scope.effects() == Effects.SKIP) {
+        if (scope.outside().isSkipped()) {
             // No Pod really stops, so each is taken to come back, and all take their turns at once.
             rules.due().forEach(member -> conclude(member, prepare(member)));
             return;
@@ -281,7 +281,7 @@ final class DeclaredRoll implements Roll {
                 return Why.RESTART_QUEUED.of();
             }
         }
-        if (scope.effects() == Effects.SKIP) {
+        if (scope.outside().isSkipped()) {
             return null;
         } else if (pod != null && RollMember.runs(pod) && !agrees(beforeStop, pod.as(V1Pod.class))) {
             return RollRules.Wait.HOOK.of("beforeStop");

@@ -6,6 +6,7 @@ import com.google.gson.JsonObject;
 import dev.reckon.ChildOption;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.client.Discovery;
+import dev.reckon.internal.cluster.Edits;
 import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.cluster.WriteResult;
 import dev.reckon.internal.codec.Trees;
@@ -22,6 +23,7 @@ import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
+import io.kubernetes.client.openapi.models.V1ConfigMap;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
@@ -136,6 +138,31 @@ final class FieldApplier {
                         child.ref,
                         withoutOwnPorts(body(child, desired, found), requireNonNull(found.holder())))
                 == null;
+    }
+
+    /** Asks by a dry run whether the server would refuse a child whatever is in it. */
+    Found.@Nullable Refusal refusalOfName(DeclaredChild<?> child) {
+        ApiFailure refusal = absenceOf(child.kind);
+        if (refusal != null) {
+            return new Found.Refusal(Why.REFUSED.of(refusal.explanation()), null, null);
+        }
+        try {
+            refusal = writer.tryCreate(child.kind, child.ref, Edits.body(child.kind, child.ref, new V1ConfigMap()));
+        } catch (ApiFailure failure) {
+            return refusal(failure, new JsonObject(), null);
+        }
+        boolean invalid = refusal != null
+                && refusal.causes().stream().anyMatch(cause -> cause.field().equals("metadata.name"));
+        return refusal != null
+                        && (invalid
+                                || refusal.is(ApiFailure.Meaning.DENIED)
+                                || refusal.isNamespaceTerminating()
+                                || refusal.explanation().contains("exceeded quota"))
+                ? new Found.Refusal(
+                        Why.REFUSED.of("the API server refuses it: " + refusal.explanation()),
+                        null,
+                        invalid ? null : Duration.ZERO)
+                : null;
     }
 
     /** Asks by a dry run whether bringing a child to its declaration would end running Pods. */

@@ -4,6 +4,8 @@ import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.LentParts;
 import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.model.Redactor;
+import dev.reckon.internal.reconcile.outside.Holds;
+import dev.reckon.internal.reconcile.outside.Outside;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.reconcile.record.Finalizer;
 import dev.reckon.internal.reconcile.record.PrimaryRecord;
@@ -21,7 +23,8 @@ import java.util.function.Consumer;
 public record PassScope(
         KubeCluster cluster,
         Collection<OperatorSpec> reconcilers,
-        Effects effects,
+        Outside outside,
+        Holds holds,
         Announcer announcer,
         PassGuard guard,
         TrackedReads reads,

@@ -54,7 +54,10 @@ public final class Finalizer {
 
     /** Returns whether something would be left behind without a teardown, whoever handles the primary by then. */
     public boolean guardsAgainstALeak() {
-        return spec.cleansUp() || record.get(NoteId.KINDS) != null;
+        return spec.cleansUp()
+                || record.get(NoteId.KINDS) != null
+                || record.get(NoteId.HELD) != null
+                || !record.all(NoteId.CLAIM).isEmpty();
     }
 
     /** Removes it from a primary that is ready, unless something needs it. */

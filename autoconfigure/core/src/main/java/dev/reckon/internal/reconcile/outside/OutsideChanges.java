@@ -1,4 +1,4 @@
-package dev.reckon.internal.reconcile;
+package dev.reckon.internal.reconcile.outside;
 
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,0 +1,62 @@
+package dev.reckon.internal.reconcile.outside;
+
+import dev.reckon.Pass;
+import dev.reckon.internal.client.Fence;
+
+/**
+ * The way from one pass to the world outside the cluster. Every effect goes through here, so a plan can skip them all.
+ */
+public final class Outside {
+    private final Effects effects;
+    private final Fence fence;
+    private final Claims claims;
+    private OutsideChanges changes = OutsideChanges.NONE;
+
+    public Outside(Effects effects, Fence fence, Claims claims) {
+        this.effects = effects;
+        this.fence = fence;
+        this.claims = claims;
+    }
+
+    public boolean isSkipped() {
+        return effects == Effects.SKIP;
+    }
+
+    public Claims claims() {
+        return claims;
+    }
+
+    /** Returns what the pass has said of its changes. */
+    public OutsideChanges changes() {
+        return changes;
+    }
+
+    /** Makes a change, or only notes it. */
+    public <E extends Exception> void run(String what, Pass.Effect<E> effect) throws E {
+        note(what);
+        if (!isSkipped()) {
+            beforeEffect();
+            effect.run();
+        }
+    }
+
+    /** From here on something may exist outside, so the claims that the pass has made are no longer new. */
+    public void beforeEffect() {
+        claims.confirm();
+        fence.check();
+    }
+
+    /** As {@link #isSkipped}, for a reconciler that may leave something undone because of the answer. */
+    public boolean isPlan() {
+        changes = changes.asked();
+        return isSkipped();
+    }
+
+    public void note(String change) {
+        changes = isSkipped() ? changes.with(change) : changes.stated();
+    }
+
+    public void noteNoChange() {
+        changes = changes.stated();
+    }
+}
