@@ -78,6 +78,7 @@ class GalleryIT {
                 .values("spec.image", "shop:2")
                 .values("spec.exposed", false)
                 .budget(2)
+                .patience(Duration.ofSeconds(10))
                 .run();
 
         assertThat(result.edits()).hasSize(2);

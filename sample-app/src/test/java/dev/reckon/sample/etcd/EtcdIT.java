@@ -23,7 +23,9 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** Real etcd under the packaged application, which has only the generated RBAC. */
+/**
+ * Real etcd under the packaged application, which has only the generated RBAC, beside a webhook that rewrites images.
+ */
 class EtcdIT {
     private final int firstPort = ThreadLocalRandom.current().nextInt(10_000, 14_000);
     private final List<String> outages = new CopyOnWriteArrayList<>();
@@ -36,6 +38,10 @@ class EtcdIT {
                 Path.of("target", "sample-app.jar"),
                 kubeconfig,
                 "--spring.profiles.active=stateful",
+                "--reckon.leader-election.enabled=true",
+                "--reckon.leader-election.lease-duration=6s",
+                "--reckon.leader-election.renew-deadline=4s",
+                "--reckon.leader-election.retry-period=500ms",
                 "--samples.etcd.local-ports=" + firstPort);
     }
 
@@ -63,6 +69,10 @@ class EtcdIT {
         return kube.list("pods").stream().map(Json::uid).toList();
     }
 
+    private String leaseHolder() {
+        return kube.in("reckon-sample").list("leases").get(0).text("spec.holderIdentity");
+    }
+
     private void checkMajority() {
         List<Json> pods = kube.list("pods");
         long up = pods.stream()
@@ -79,7 +89,9 @@ class EtcdIT {
     void majorityStaysUpAndNoAcknowledgedWriteIsLost() throws Exception {
         ScheduledExecutorService watcher = Executors.newSingleThreadScheduledExecutor();
         try (ControlPlane plane = ControlPlane.start();
-                WorkloadSimulator nodes = new WorkloadSimulator(plane.kube().in("default")).run("etcd", plane.etcd());
+                WorkloadSimulator nodes =
+                        new WorkloadSimulator(plane.kube().in("default")).run("mirror/etcd", plane.etcd());
+                ImageMirror mirror = new ImageMirror(plane, plane.kube().in("default"));
                 Writer writer = new Writer(firstPort)) {
             kube = plane.kube().in("default").withTimeout(Duration.ofMinutes(2));
             for (String kind : List.of("databases", "pages", "workerpools", "etcdclusters")) {
@@ -145,15 +157,21 @@ class EtcdIT {
             ready();
             assertThat(uids()).isEqualTo(before);
 
-            edit("{flags: {snapshot-count: '5000'}}");
-            kube.awaitList("pods", pods -> pods.toString().contains("snapshot-count=5000"));
-            operator.close();
+            String holder = leaseHolder();
+            try (Program killed = operator) {
+                startOperator();
+                operator.awaitOutput("Started ");
+                edit("{flags: {snapshot-count: '5000'}}");
+                kube.awaitList("pods", pods -> pods.toString().contains("snapshot-count=5000"));
+                assertThat(killed.output()).doesNotContain("may not evict");
+            }
             edit("{flags: {snapshot-count: '6000'}}");
-            startOperator();
             ready();
+            assertThat(leaseHolder()).isNotEqualTo(holder);
             assertThat(kube.list("pods"))
                     .hasSize(3)
-                    .allMatch(pod -> pod.toJson().contains("snapshot-count=6000"));
+                    .allMatch(pod -> pod.toJson().contains("snapshot-count=6000"))
+                    .allMatch(pod -> pod.text("spec.containers[0].image").equals("mirror/etcd:v3.5.2"));
 
             Set<String> acknowledged = writer.acknowledged();
             assertThat(acknowledged).hasSizeGreaterThan(20);
