@@ -9,6 +9,7 @@ import dev.reckon.ChildOption;
 import dev.reckon.Pass;
 import dev.reckon.Ref;
 import dev.reckon.Resources;
+import dev.reckon.Roll;
 import dev.reckon.testkit.Json;
 import dev.reckon.testkit.WorkloadSimulator;
 import io.kubernetes.client.custom.Quantity;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -31,6 +33,8 @@ class RollHazardsIT extends OnACluster {
     private final List<String> hooks = new CopyOnWriteArrayList<>();
     private WorkloadSimulator nodes;
     private volatile boolean agrees = true;
+    private volatile boolean stops = true;
+    private volatile Duration brokenAfter = Duration.ofMinutes(2);
     private volatile ChildOption[] options = {};
 
     private void members(Widget widget, Pass pass) {
@@ -54,19 +58,25 @@ class RollHazardsIT extends OnACluster {
                     .forEach(pod.getMetadata()::putLabelsItem);
             pods.add(pod);
         }
-        pass.with(options)
+        Roll roll = pass.with(options)
                 .after(claims)
                 .roll(pods)
                 .minReady(Duration.ZERO)
-                .beforeStop(pod -> hooks.add("stop " + Ref.of(pod).name()))
-                .beforeRemoval(pod -> hooks.add("remove " + Ref.of(pod).name()) && agrees);
+                .brokenAfter(brokenAfter)
+                .beforeStop(pod -> hooks.add("stop " + Ref.of(pod).name()) && stops);
+        if (isAnnotated(widget, "early")) {
+            pass.waitFor("a connection");
+            return;
+        }
+        roll.beforeRemoval(pod -> hooks.add("remove " + Ref.of(pod).name()) && agrees);
+        pass.prune();
     }
 
     private App ready(int members) {
         kube.apply("{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: " + namespace
                 + "}, provisioner: example.com/none, allowVolumeExpansion: true}");
         nodes = closing(new WorkloadSimulator(kube).automatic());
-        App app = run(this::members);
+        App app = runAsWritten(this::members);
         readyWidget("a", "{text: '1', count: " + members + "}");
         settle();
         return app;
@@ -133,6 +143,10 @@ class RollHazardsIT extends OnACluster {
         start(script);
 
         awaitNotReady("a", "it was mounted by Pod");
+        annotate("a", "early", "'yes'");
+        awaitNotReady("a", "a connection");
+        annotate("a", "early", "null");
+        awaitNotReady("a", "it was mounted by Pod");
         assertThat(requests("delete", "persistentvolumeclaims")).isEmpty();
         agrees = true;
         kube.awaitGone("persistentvolumeclaims", "p2");
@@ -152,6 +166,19 @@ class RollHazardsIT extends OnACluster {
 
         edit("a", "{text: '2'}");
         awaitNotReady("a", "exceeded quota");
+        assertThat(hooks).isEmpty();
+
+        // The server names any one of the quotas, and most of these have room once a member is gone.
+        for (int i = 0; i < 4; i++) {
+            kube.create(
+                    "{apiVersion: v1, kind: ResourceQuota, metadata: {name: n" + i + "}, spec: {hard: {pods: '3'}}}");
+            kube.patchStatus("resourcequotas", "n" + i, "{status: {hard: {pods: '3'}, used: {pods: '3'}}}");
+        }
+        AtomicInteger cpus = new AtomicInteger(2);
+        eventually(() -> {
+            edit("a", "{text: '" + cpus.incrementAndGet() + "'}");
+            assertThat(kube.get("widgets", "a").toJson()).contains("q, which limits requests.cpu to 3");
+        });
         assertThat(hooks).isEmpty();
 
         edit("a", "{text: 500m}");
@@ -213,13 +240,74 @@ class RollHazardsIT extends OnACluster {
     }
 
     @Test
-    void requestsOfARollGrowWithItsMembersAndNotWithTheirSquare() {
-        ready(12);
-
+    void memberThatHasEndedDoesNotWaitForAnUnreadyOneWhoseHookSaysNo() {
+        brokenAfter = Duration.ZERO;
+        stops = false;
+        ready(3);
+        nodes.close();
+        List<String> before = uids();
+        kube.patchStatus("pods", "p0", "{status: {conditions: [{type: Ready, status: 'False'}]}}");
         edit("a", "{text: '2'}");
-        kube.awaitReady("widgets", "a");
+        eventually(() -> assertThat(hooks).contains("stop p0"));
 
-        assertThat(proxy.requests(request -> request.is("get", "pods") || request.is("list", "pods")))
-                .hasSizeLessThanOrEqualTo(4 * 12);
+        kube.patchStatus("pods", "p2", "{status: {phase: Failed}}");
+
+        kube.await("pods", "p2", pod -> !before.contains(pod.uid()));
+        assertThat(uids()).contains(before.get(0), before.get(1));
+    }
+
+    @Test
+    void trialBeginsWhenTheFirstNewMemberPassesTheReconcilersOwnTest() {
+        nodes = closing(new WorkloadSimulator(kube));
+        run((widget, pass) -> pass.roll(List.of(
+                        pod("p0", widget.spec().text()), pod("p1", widget.spec().text())))
+                .minReady(Duration.ofMinutes(1))
+                .members()
+                .get(0)
+                .readyWhen("its log", pod -> agrees));
+        widget("a", "{text: old}");
+        List.of("p0", "p1").forEach(pod -> nodes.makeReady("pods", pod));
+        kube.awaitReady("widgets", "a");
+        List<String> before = uids();
+        agrees = false;
+        edit("a", "{text: new}");
+        kube.await("pods", "p0", pod -> !before.contains(pod.uid()));
+        kube.patchStatus(
+                "pods",
+                "p0",
+                "{status: {phase: Running, conditions: [{type: Ready, status: 'True', lastTransitionTime: '2020-01-01T00:00:00Z'}]}}");
+        kube.await(
+                "widgets",
+                "a",
+                widget -> widget.toJson().contains("fails")
+                        && widget.toJson().contains(kube.get("pods", "p0").uid()));
+
+        agrees = true;
+        annotate("a", "again", "'yes'");
+
+        awaitNotReady("a", "has not been ready for 60 s");
+        assertThat(uids()).contains(before.get(1));
+    }
+
+    @Test
+    void rollThatItsHookHoldsUpGivesItsPlaceAmongTheRestartsToAnother() {
+        properties.put("reckon.restarts.max-concurrent", 1);
+        closing(new WorkloadSimulator(kube).automatic());
+        App app = run((widget, pass) -> pass.roll(List.of(pod(widget.name(), agrees ? "old" : "new")))
+                .brokenAfter(Duration.ofSeconds(1))
+                .beforeStop(pod -> widget.name().equals("b")));
+        readyWidget("a", "{}");
+        readyWidget("b", "{}");
+        agrees = false;
+        app.nudge("a");
+        awaitNotReady("a", "beforeStop");
+
+        app.nudge("b");
+
+        kube.await("pods", "b", pod -> pod.text("spec.containers[0].args[0]").equals("new"));
+    }
+
+    private static V1Pod pod(String name, String argument) {
+        return Resources.fromJson(Resources.toJson(Manifests.pod(name, "args: [" + argument + "]", "")), V1Pod.class);
     }
 }

@@ -10,6 +10,7 @@ import dev.reckon.internal.spec.UsedCalls;
 import dev.reckon.schema.Grant;
 import io.kubernetes.client.openapi.models.V1PersistentVolumeClaim;
 import io.kubernetes.client.openapi.models.V1Pod;
+import io.kubernetes.client.openapi.models.V1ResourceQuota;
 import io.kubernetes.client.openapi.models.V1StatefulSet;
 import io.kubernetes.client.openapi.models.V1StorageClass;
 import java.util.ArrayList;
@@ -124,6 +125,10 @@ final class Rbac {
         if (operator.isWritable(KindId.of(V1Pod.class))) {
             // A running Pod is evicted, not deleted, when it is pruned, recreated or rolled, and by Pass.evict.
             allow(KindId.info(V1Pod.class), "/eviction", List.of("create"));
+        }
+        if (operator.isOwned(KindId.of(V1Pod.class))) {
+            // A roll stops no member whose replacement a quota would refuse.
+            allow(KindId.info(V1ResourceQuota.class), "", List.of("list"));
         }
         // The events of a cluster-scoped object go to a namespace that may not be watched.
         allow(new Resource("", "events", primary.namespaced()), List.of("create", "patch"));

@@ -6,12 +6,14 @@ import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.StoredObject;
 import io.kubernetes.client.custom.Quantity;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Works out whether a Pod that a quota refuses would fit in the place of another. */
 public final class Quotas {
@@ -36,6 +38,29 @@ public final class Quotas {
             others = freed.compareTo(others) > 0 ? others : others.subtract(freed);
             return others.add(asked.getValue()).compareTo(limited.getOrDefault(asked.getKey(), BigDecimal.ZERO)) <= 0;
         });
+    }
+
+    /**
+     * Returns which quota has no room for a Pod's spec even once another Pod is gone, or null if all have. One with a
+     * scope may not apply, and is left to the server.
+     */
+    public static @Nullable String exceeded(List<StoredObject> quotas, StoredObject old, JsonObject spec) {
+        for (StoredObject quota : quotas) {
+            if (quota.tree("spec").has("scopes") || quota.tree("spec").has("scopeSelector")) {
+                continue;
+            }
+            JsonObject status = quota.tree("status");
+            for (String resource : Trees.object(status, "hard").keySet()) {
+                BigDecimal asked = usage(spec, resource);
+                BigDecimal others =
+                        amount(Trees.text(status, "used", resource)).subtract(usage(old.tree("spec"), resource));
+                String limit = Trees.text(status, "hard", resource);
+                if (asked.signum() > 0 && others.add(asked).compareTo(amount(limit)) > 0) {
+                    return "exceeded quota: " + quota.ref().name() + ", which limits " + resource + " to " + limit;
+                }
+            }
+        }
+        return null;
     }
 
     private static Map<String, BigDecimal> amounts(String list) {

@@ -1,7 +1,5 @@
 package dev.reckon.internal.decide;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.reckon.internal.decide.RollMember.Health;
 import dev.reckon.internal.decide.RollMember.Wish;
 import dev.reckon.internal.model.StoredObject;
@@ -56,7 +54,7 @@ public final class RollRules {
     private final Instant now;
     private final List<RollMember> due;
     private final @Nullable RollMember onTrial;
-    private final @Nullable RollMember next;
+    private final List<RollMember> free;
 
     /** @param last the name of the Pod that goes after the other healthy ones */
     public RollRules(List<RollMember> members, @Nullable String last, Pace pace, Instant now) {
@@ -81,10 +79,7 @@ public final class RollRules {
                         .thenComparing(each -> each.key().name().equals(last)))
                 .toList();
         this.onTrial = memberOnTrial();
-        this.next = due.stream()
-                .filter(each -> ownObstacle(each) == null)
-                .findFirst()
-                .orElse(null);
+        this.free = due.stream().filter(each -> ownObstacle(each) == null).toList();
     }
 
     /** Returns the Pods that are to be stopped, in their order: the unready, then those that leave, then the rest. */
@@ -92,24 +87,26 @@ public final class RollRules {
         return due;
     }
 
-    /** Returns the Pod that may be stopped now, if there is one. */
-    public @Nullable RollMember next() {
-        return next;
+    /** Returns the Pods that wait for no other. The first of them that nothing else holds back is stopped. */
+    public List<RollMember> free() {
+        return free;
     }
 
-    /** Returns why a Pod that is due has to wait, or null if it is the next. */
+    /** Returns why a Pod that is due has to wait, or null if it is the first that may be stopped. */
     public @Nullable Reason obstacle(RollMember member) {
         Reason own = ownObstacle(member);
-        return own != null || member.equals(next)
+        return own != null || member.equals(free.get(0))
                 ? own
-                : Wait.NOT_ITS_TURN.of(requireNonNull(next).key());
+                : Wait.NOT_ITS_TURN.of(free.get(0).key());
     }
 
     /** Returns how long it is until time alone may let a Pod go, or null if it never will. */
     public @Nullable Duration nextChange() {
-        return Stream.concat(
+        return Stream.of(
                         Stream.ofNullable(onTrial).map(this::trialEnd),
-                        due.stream().map(this::patienceEnd))
+                        due.stream().map(this::patienceEnd),
+                        members.stream().filter(any -> !due.isEmpty()).map(this::stuckAt))
+                .flatMap(ends -> ends)
                 .filter(end -> end.isAfter(now) && !end.equals(Instant.MAX))
                 .min(Comparator.naturalOrder())
                 .map(end -> Duration.between(now, end))
@@ -156,6 +153,7 @@ public final class RollRules {
             // Another that is unready and due is not in flight, and would wait for this one in turn.
             if (!other.equals(member)
                     && other.health() != Health.READY
+                    && (stuckAt(member).isAfter(now) || stuckAt(other).isAfter(now))
                     && (member.health() == Health.READY || !other.isDue() || other.wish() == Wish.KEEP)) {
                 return Wait.OTHER_IS_DOWN.of(other.key());
             }
@@ -192,6 +190,14 @@ public final class RollRules {
                         : member.since().plus(pace.brokenAfter());
             case TERMINATING, UNSETTLED, READY -> Instant.MAX;
         };
+    }
+
+    /**
+     * Returns when a member has failed only the reconciler's test for too long. Two such do not wait for each other,
+     * since the test may need a quorum of cured ones. They may be serving, so they still go one at a time.
+     */
+    private Instant stuckAt(RollMember member) {
+        return member.health() == Health.UNSETTLED ? member.since().plus(pace.brokenAfter()) : Instant.MAX;
     }
 
     /** Returns the first member on the new version, unless any on that version has been ready for long enough. */

@@ -61,9 +61,9 @@ class RollRulesTest {
         RollMember broken = member("old", Wish.REPLACE, Health.NOT_READY, 1000, 120);
         RollRules waiting = rules(inFlight, member("old", Wish.REPLACE, Health.NOT_READY, 1000, 100));
 
-        assertThat(waiting.next()).isNull();
+        assertThat(waiting.free()).isEmpty();
         assertThat(waiting.nextChange()).isEqualTo(Duration.ofSeconds(20));
-        assertThat(rules(inFlight, broken).next()).isEqualTo(broken);
+        assertThat(rules(inFlight, broken).free()).first().isEqualTo(broken);
     }
 
     @Test
@@ -74,10 +74,27 @@ class RollRulesTest {
                                 first,
                                 member("second", Wish.REPLACE, Health.UNSETTLED),
                                 member("third", Wish.REPLACE, Health.READY))
-                        .next())
+                        .free())
+                .first()
                 .isEqualTo(first);
-        assertThat(rules(first, member("starting", Wish.KEEP, Health.NOT_READY)).next())
-                .isNull();
+        assertThat(rules(first, member("starting", Wish.KEEP, Health.NOT_READY)).free())
+                .isEmpty();
+    }
+
+    @Test
+    void ownTestThatNeedsAQuorumLetsOneMoreMemberGoOnceTheFirstHasFailedItForLong() {
+        RollMember second = member("second", Wish.REPLACE, Health.UNSETTLED, 1000, 500);
+        RollMember third = member("third", Wish.REPLACE, Health.UNSETTLED, 1001, 500);
+        RollRules waiting = rules(member("first", Wish.KEEP, Health.UNSETTLED, 200, 100), second, third);
+
+        assertThat(waiting.free()).isEmpty();
+        assertThat(waiting.nextChange()).isEqualTo(Duration.ofSeconds(20));
+        assertThat(rules(member("first", Wish.KEEP, Health.UNSETTLED, 200, 120), second, third)
+                        .free())
+                .containsExactly(second);
+        assertThat(rules(member("first", Wish.KEEP, Health.NOT_READY, 200, 200), second, third)
+                        .free())
+                .isEmpty();
     }
 
     @Test
@@ -88,7 +105,8 @@ class RollRulesTest {
         assertThat(rules(fresh, old).obstacle(old).is(RollRules.Wait.ON_TRIAL)).isTrue();
         assertThat(rules(fresh, old).nextChange()).isEqualTo(Duration.ofSeconds(9));
         assertThat(rules(member("proven", Wish.KEEP, Health.READY, 20, 11), fresh, old)
-                        .next())
+                        .free())
+                .first()
                 .isEqualTo(old);
     }
 
@@ -97,7 +115,7 @@ class RollRulesTest {
         IntFunction<RollRules> afterFailures = count ->
                 rules(new RollMember(new ObjectKey("", "Pod", "ns", "p"), Wish.KEEP, Health.FAILED, NOW, NOW, count));
 
-        assertThat(afterFailures.apply(0).next()).isNotNull();
+        assertThat(afterFailures.apply(0).free()).first().isNotNull();
         assertThat(IntStream.of(1, 2, 100).mapToObj(afterFailures).map(RollRules::nextChange))
                 .containsExactly(Duration.ofSeconds(4), Duration.ofSeconds(8), Duration.ofMinutes(5));
     }
@@ -116,7 +134,7 @@ class RollRulesTest {
             RollRules rules = rules(members.toArray(RollMember[]::new));
             boolean allReady = members.stream().allMatch(member -> member.health() == Health.READY);
 
-            assertThat(rules.next() != null && rules.next().health() == Health.READY)
+            assertThat(rules.free().stream().anyMatch(member -> member.health() == Health.READY))
                     .isEqualTo(allReady && !rules.due().isEmpty());
         }
     }

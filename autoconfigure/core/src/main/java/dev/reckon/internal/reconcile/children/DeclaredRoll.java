@@ -6,6 +6,7 @@ import dev.reckon.Child;
 import dev.reckon.Roll;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.client.ApiFailure;
+import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.decide.Decision;
 import dev.reckon.internal.decide.Quotas;
 import dev.reckon.internal.decide.Reason;
@@ -123,10 +124,14 @@ final class DeclaredRoll implements Roll {
                         + holdOn(pod).map(Reason::toString).orElse("") + ".");
     }
 
-    /** Notes the members that {@code beforeRemoval} will have to be asked about. Call it however the pass has ended. */
-    void enrol(List<StoredObject> former) {
+    /**
+     * Notes the members that {@code beforeRemoval} will have to be asked about. Call it however the pass has ended.
+     *
+     * @param complete false if the pass may have returned before it got to the hook
+     */
+    void enrol(List<StoredObject> former, boolean complete) {
         if (beforeRemoval == null) {
-            note.members().clear();
+            note.members().keySet().removeIf(any -> complete);
         } else {
             former.stream()
                     .filter(pod -> !pod.isDeleting())
@@ -137,11 +142,15 @@ final class DeclaredRoll implements Roll {
                 }
             });
         }
-        note.failures()
-                .keySet()
-                .retainAll(members.declared().keySet().stream()
-                        .map(ObjectKey::name)
-                        .collect(Collectors.toSet()));
+        Set<String> names =
+                members.declared().keySet().stream().map(ObjectKey::name).collect(Collectors.toSet());
+        note.failures().keySet().retainAll(names);
+        note.tests().keySet().retainAll(names);
+        members.facts(members::cached, note)
+                .forEach(member -> note.observe(
+                        member,
+                        members.cached(member.key()),
+                        scope.cluster().clocks().now()));
         storeNote();
     }
 
@@ -157,38 +166,28 @@ final class DeclaredRoll implements Roll {
                 .collect(Collectors.toCollection(TreeSet::new));
         Predicate<ObjectKey> mayLeave = pod -> members.cached(pod) == null ? complete : removable.test(pod);
         RollRules rules = rules(members::cached, others, mayLeave);
-        RollMember next = rules.next();
         if (scope.outside().isSkipped()) {
             // No Pod really stops, so each is taken to come back, and all take their turns at once.
             rules.due().forEach(member -> conclude(member, prepare(member)));
             return;
-        } else if (next != null) {
-            Reason wait = prepare(next);
-            if (wait == null) {
-                // A hook takes time, and a watch can be behind.
-                Set<String> namespaces = Stream.concat(others.stream(), members.declared().keySet().stream())
-                        .map(ObjectKey::namespace)
-                        .collect(Collectors.toSet());
-                wait = next.equals(rules(members.live(namespaces), others, mayLeave)
-                                .next())
-                        ? null
-                        : RollRules.Wait.UNDECIDED.of();
-                lookAgain = wait == null ? lookAgain : HOOK_RETRY;
-            }
-            if (wait == null) {
-                int failures = rules.failuresWith(next);
-                note.failures().compute(next.key().name(), (name, before) -> failures == 0 ? null : failures);
-                storeNote();
-            }
-            conclude(next, wait);
-            released = wait == null && next.wish() == RollMember.Wish.REMOVE ? next.key() : null;
-            rules = rules(members::cached, others, mayLeave);
-            // Our own writes cause no pass, and a Pod that goes at once leaves no other event.
-            lookAgain = wait == null && (released != null || !rules.due().contains(next)) ? HOOK_RETRY : lookAgain;
         }
+        Set<ObjectKey> tried = new HashSet<>();
+        for (RollMember member : rules.free()) {
+            tried.add(member.key());
+            if (stop(member, rules.failuresWith(member), others, mayLeave)) {
+                // Our own writes cause no pass, and a Pod that goes at once leaves no other event.
+                lookAgain = HOOK_RETRY;
+                break;
+            } else if (member.health() == RollMember.Health.READY) {
+                scope.restarts().stalled(scope.cluster().clocks().now().minus(pace.brokenAfter()));
+            }
+        }
+        rules = tried.isEmpty() ? rules : rules(members::cached, others, mayLeave);
         for (RollMember member : rules.due()) {
             Reason wait = rules.obstacle(member);
-            if (wait != null && !member.key().equals(released)) {
+            if (wait != null
+                    && !member.key().equals(released)
+                    && !(tried.contains(member.key()) && wait.is(RollRules.Wait.NOT_ITS_TURN))) {
                 conclude(member, wait);
             }
         }
@@ -241,6 +240,29 @@ final class DeclaredRoll implements Roll {
                 .filter(pod -> namespaces.contains(pod.namespace())
                         && !members.declared().containsKey(pod)
                         && members.cached(pod) == null);
+    }
+
+    /** Tries to stop a Pod that waits for no other, and returns whether it has. */
+    private boolean stop(RollMember member, int failures, Set<ObjectKey> former, Predicate<ObjectKey> mayLeave) {
+        Reason wait = prepare(member);
+        if (wait == null) {
+            // A hook takes time, and a watch can be behind.
+            Set<String> namespaces = Stream.concat(former.stream(), members.declared().keySet().stream())
+                    .map(ObjectKey::namespace)
+                    .collect(Collectors.toSet());
+            if (rules(members.live(namespaces), former, mayLeave).free().contains(member)) {
+                note.failures().compute(member.key().name(), (name, before) -> failures == 0 ? null : failures);
+                storeNote();
+            } else {
+                wait = RollRules.Wait.UNDECIDED.of();
+                lookAgain = HOOK_RETRY;
+            }
+        }
+        conclude(member, wait);
+        released = wait == null && member.wish() == RollMember.Wish.REMOVE ? member.key() : null;
+        return wait == null
+                && (released != null
+                        || !rules(members::cached, former, mayLeave).due().contains(member));
     }
 
     /** Stops a Pod that is due, unless there is a reason to wait. */
@@ -307,10 +329,16 @@ final class DeclaredRoll implements Roll {
         }
         ApiFailure refusal =
                 scope.writer().tryCreate(child.kind, child.ref, member.body().deepCopy());
-        return refusal == null || Quotas.fitsInPlaceOf(pod, refusal.explanation())
+        if (refusal == null) {
+            return null;
+        }
+        // The server names only the first quota that is exceeded.
+        String cause = !Quotas.fitsInPlaceOf(pod, refusal.explanation())
+                ? refusal.explanation()
+                : Quotas.exceeded(members.quotasIn(child.ref.namespace()), pod, Trees.object(member.body(), "spec"));
+        return cause == null
                 ? null
-                : Why.REFUSED.of("it is not stopped, because the API server would refuse its replacement: "
-                        + refusal.explanation());
+                : Why.REFUSED.of("it is not stopped, because the API server would refuse its replacement: " + cause);
     }
 
     private boolean agrees(Hook hook, V1Pod pod) {
@@ -326,7 +354,7 @@ final class DeclaredRoll implements Roll {
 
     private RollRules rules(
             Function<ObjectKey, @Nullable StoredObject> pods, Set<ObjectKey> former, Predicate<ObjectKey> mayLeave) {
-        List<RollMember> all = members.facts(pods, note.failures());
+        List<RollMember> all = members.facts(pods, note);
         for (ObjectKey key : former) {
             RollMember pod = RollMember.of(key, RollMember.Wish.REMOVE, pods.apply(key), true, 0);
             // One that may not go yet still counts among the others, and is never due.

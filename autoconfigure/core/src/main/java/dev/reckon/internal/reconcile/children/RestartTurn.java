@@ -17,6 +17,7 @@ import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.reconcile.status.WantedCondition;
 import dev.reckon.internal.spec.OperatorSpec;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -39,6 +40,7 @@ public final class RestartTurn {
     private RestartStage stage;
     private boolean queued;
     private boolean asked;
+    private boolean stalled;
 
     public RestartTurn(RestartPlaces places, PrimaryWriter primary, PrimaryRecord record, TrackedReads reads) {
         OperatorSpec spec = reads.feeds().spec();
@@ -72,6 +74,15 @@ public final class RestartTurn {
         return !queued;
     }
 
+    /**
+     * Takes in that a hook or a budget holds a healthy roll up. A place that was taken before some time is then given
+     * up.
+     */
+    void stalled(Instant takenBefore) {
+        String since = Trees.text(Conditions.find(primary.current().tree("status"), type), "lastTransitionTime");
+        stalled |= !since.isEmpty() && Instant.parse(since).isBefore(takenBefore);
+    }
+
     /** Gives up the place of a primary that will get no further pass. */
     public void leave() {
         if (stage != RestartStage.NONE) {
@@ -90,7 +101,9 @@ public final class RestartTurn {
             places.settled(primary.current().uid());
         }
         JsonObject note = record.get(NoteId.RESTARTING);
-        boolean unharmed = note != null && workloads(false).noneMatch(Trees.texts(note, WORKLOADS)::contains);
+        boolean unharmed = note != null
+                ? workloads(false).noneMatch(Trees.texts(note, WORKLOADS)::contains)
+                : stalled && workloads(false).findAny().isEmpty();
         return conditionOf(stage.after(ready || (unharmed && stage == RestartStage.RESTARTING), edited, queued));
     }
 

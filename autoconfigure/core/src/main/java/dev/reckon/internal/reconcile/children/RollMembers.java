@@ -2,6 +2,7 @@ package dev.reckon.internal.reconcile.children;
 
 import com.google.gson.JsonObject;
 import dev.reckon.Ref;
+import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.client.Scope;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.codec.Digest;
@@ -14,12 +15,14 @@ import dev.reckon.internal.decide.Volumes;
 import dev.reckon.internal.decide.Why;
 import dev.reckon.internal.decide.Workloads;
 import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
 import io.kubernetes.client.openapi.models.V1PersistentVolumeClaim;
 import io.kubernetes.client.openapi.models.V1Pod;
+import io.kubernetes.client.openapi.models.V1ResourceQuota;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -121,16 +124,16 @@ final class RollMembers {
     }
 
     /** Returns the members as facts. */
-    List<RollMember> facts(Function<ObjectKey, @Nullable StoredObject> pods, Map<String, Integer> failures) {
+    List<RollMember> facts(Function<ObjectKey, @Nullable StoredObject> pods, RollNote note) {
         List<RollMember> members = new ArrayList<>();
         declared.forEach((key, member) -> {
             StoredObject pod = pods.apply(key);
-            members.add(RollMember.of(
+            members.add(note.dated(RollMember.of(
                     key,
                     pod != null && isOutdated(member, pod) ? RollMember.Wish.REPLACE : RollMember.Wish.KEEP,
                     pod,
                     !member.child().failsItsOwnTest(),
-                    failures.getOrDefault(key.name(), 0)));
+                    note.failures().getOrDefault(key.name(), 0))));
         });
         return members;
     }
@@ -151,6 +154,20 @@ final class RollMembers {
         }
         pods.values().forEach(cluster.caches()::learn);
         return pods::get;
+    }
+
+    /** Returns the quotas of a namespace, or none if the operator may not list them. */
+    List<StoredObject> quotasIn(String namespace) {
+        cluster.discovery().declare(KindId.info(V1ResourceQuota.class));
+        try {
+            return cluster.caches()
+                    .search(KindId.of(V1ResourceQuota.class), new Scope(namespace, LabelSelector.ALL, ""), any -> true);
+        } catch (ApiFailure failure) {
+            if (failure.code() != 403) {
+                throw failure;
+            }
+            return List.of();
+        }
     }
 
     private boolean isOutdated(Declared member, StoredObject pod) {

@@ -55,7 +55,7 @@ final class Rolls {
                     .filter(child -> group.equals(groupOf(child)))
                     .toList();
             if (!pass.outdated()) {
-                roll.enrol(former);
+                roll.enrol(former, complete);
             }
             if (!pass.failed() && !pass.changedSpec()) {
                 Set<ObjectKey> free = former.isEmpty()
