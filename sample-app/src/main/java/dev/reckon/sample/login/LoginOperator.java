@@ -43,7 +43,9 @@ class LoginOperator implements Reconciler<Login>, CleanUp<Login> {
     @Override
     public void cleanUp(Login login, Pass pass) {
         for (String id : pass.claimed("role")) {
-            servers.of(pass.hold(V1Secret.class, login.spec().server())).dropIfHere(id);
+            if (!servers.of(pass.hold(V1Secret.class, login.spec().server())).drop(id)) {
+                pass.warning("RoleLeft", "The role " + id + " is on an earlier server. Drop it by hand.");
+            }
         }
     }
 }

@@ -6,6 +6,7 @@ import dev.reckon.TerminalException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.BadSqlGrammarException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The SQL. A statement on roles takes no parameters, so the server itself quotes their names and passwords. */
@@ -29,7 +30,13 @@ record Postgres(JdbcClient jdbc, String administrator) {
     }
 
     void create(String role) {
-        run(format("CREATE ROLE %I", role, ""));
+        try {
+            run(format("CREATE ROLE %I", role, ""));
+        } catch (BadSqlGrammarException refused) {
+            // Spring has this name for all of SQL's class 42, such as a reserved name or a missing privilege.
+            throw new TerminalException("The role " + role + " cannot be created. "
+                    + refused.getMostSpecificCause().getMessage());
+        }
     }
 
     void setPassword(String role, String password) {
@@ -53,12 +60,13 @@ record Postgres(JdbcClient jdbc, String administrator) {
         return statements;
     }
 
-    /** Drops the role that a claim names, unless that is on another server. */
-    void dropIfHere(String claim) {
+    /** Drops the role that a claim names, and returns false if that is on another server. */
+    boolean drop(String claim) {
         String prefix = prefix();
-        if (claim.startsWith(prefix)) {
+        if (claim.startsWith(prefix) && has(claim.substring(prefix.length()))) {
             run(format("DROP ROLE IF EXISTS %I", claim.substring(prefix.length()), ""));
         }
+        return claim.startsWith(prefix);
     }
 
     void run(String statement) {

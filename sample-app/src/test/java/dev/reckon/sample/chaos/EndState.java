@@ -89,7 +89,11 @@ final class EndState {
 
     private Json owned(Json owner, String kind, String suffix) {
         Json child = claim(kind + " " + owner.name() + suffix);
-        expect(child, "metadata.ownerReferences[0].uid", owner.uid());
+        expect(child, "metadata.labels['reckon.dev/owner-uid']", owner.uid());
+        expect(
+                child,
+                "metadata.ownerReferences[0].uid",
+                Set.of("-auth", "-data").contains(suffix) ? "" : owner.uid());
         return child;
     }
 

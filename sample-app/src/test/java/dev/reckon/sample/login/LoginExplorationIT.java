@@ -24,6 +24,7 @@ import org.springframework.test.context.ActiveProfiles;
 
 /** Whichever write or SQL statement fails, a Login ends with a password that works, and leaves no role. */
 class LoginExplorationIT {
+    private static final boolean ALL = "all".equals(System.getProperty("faults"));
     private static final AtomicInteger UNTIL_FAULT = new AtomicInteger(-1);
 
     private static volatile boolean afterCommit;
@@ -99,7 +100,7 @@ class LoginExplorationIT {
                 .step(LoginExplorationIT::create)
                 .step(LoginExplorationIT::rotate)
                 .step(LoginExplorationIT::delete)
-                .replay("all".equals(System.getProperty("faults")) ? "" : "restart:*:secrets:*,restore:step:1")
+                .replay(ALL ? "" : "restart:*:secrets:*,restore:step:1")
                 .run();
 
         assertThat(result.survived()).contains("restart:apply:secrets:3", "restore:step:1");
@@ -119,7 +120,8 @@ class LoginExplorationIT {
                 afterCommit = late;
                 int statement = 0;
                 do {
-                    UNTIL_FAULT.set(statement++);
+                    UNTIL_FAULT.set(statement);
+                    statement += ALL ? 1 : 5;
                     for (Consumer<Kube> step : List.<Consumer<Kube>>of(
                             LoginExplorationIT::create, LoginExplorationIT::rotate, LoginExplorationIT::delete)) {
                         step.accept(kube);
@@ -131,7 +133,7 @@ class LoginExplorationIT {
             }
             UNTIL_FAULT.set(-1);
 
-            assertThat(faults).isGreaterThan(30);
+            assertThat(faults).isGreaterThan(ALL ? 30 : 6);
         }
     }
 

@@ -176,6 +176,18 @@ class LoginIT {
     }
 
     @Test
+    void nameThatTheServerRefusesLeavesNoClaimAndHoldsNoDeletion() {
+        create(kube, "public", "");
+        awaitMessage(kube, "cannot be created");
+        assertThat(kube.get("logins", "app").toJson()).doesNotContain(".claim.reckon.dev");
+
+        working("{role: " + role + "}", "app-login");
+
+        delete(kube);
+        assertThat(postgres.roles(role)).isEmpty();
+    }
+
+    @Test
     void roleIsDroppedAlthoughTheServersSecretIsDeletedFirst() {
         create(kube, role, "");
         working("{}", "app-login");

@@ -14,6 +14,7 @@ import io.kubernetes.client.openapi.models.V1ConfigMap;
 import io.kubernetes.client.openapi.models.V1Secret;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -30,6 +31,7 @@ class OutsideIT extends OnACluster {
     private static final String HELD = "script.reckon.dev/held";
 
     private final Set<String> winners = ConcurrentHashMap.newKeySet();
+    private final Set<String> newFor = ConcurrentHashMap.newKeySet();
     private final List<String> calls = new CopyOnWriteArrayList<>();
 
     @Operator(name = "script", reads = V1ConfigMap.class)
@@ -57,7 +59,9 @@ class OutsideIT extends OnACluster {
     private void claim(Widget widget, Pass pass) {
         boolean isNew = pass.claim("role", "app");
         pass.outside("It is made.", () -> winners.add(widget.name()));
-        widget.status(new Widget.Status(isNew ? "new" : "known", 0));
+        if (isNew) {
+            newFor.add(widget.name());
+        }
     }
 
     @Test
@@ -126,15 +130,17 @@ class OutsideIT extends OnACluster {
     void claimSurvivesAReplaceAndARestoreWithNoLeaseButNotAFinalizerThatIsRemovedByHand() {
         App first = run(this::claim);
         Json before = readyWidget("a", "{}");
-        assertThat(before.text("status.echo")).isEqualTo("new");
         first.close();
+        assertThat(newFor).containsExactly("a");
+        newFor.clear();
         kube.request(
                 "PUT",
                 "/apis/test.reckon.dev/v1/namespaces/" + namespace + "/widgets/a",
                 "{apiVersion: test.reckon.dev/v1, kind: Widget, metadata: {name: a, resourceVersion: '"
                         + before.resourceVersion() + "'}, spec: {count: 1}}");
         App second = start(script);
-        assertThat(kube.awaitReady("widgets", "a").text("status.echo")).isEqualTo("known");
+        kube.awaitReady("widgets", "a");
+        assertThat(newFor).isEmpty();
 
         second.close();
         kube.patch("widgets", "a", "{metadata: {finalizers: null}}");
@@ -144,14 +150,16 @@ class OutsideIT extends OnACluster {
         kube.create("{apiVersion: test.reckon.dev/v1, kind: Widget, metadata: {name: a, annotations: "
                 + before.at("metadata.annotations").toJson() + "}, spec: {}}");
         App third = start(script);
-        assertThat(kube.awaitReady("widgets", "a").text("status.echo")).isEqualTo("known");
+        kube.awaitReady("widgets", "a");
+        assertThat(newFor).isEmpty();
         awaitNotReady("0-first", "/a");
 
         third.close();
         kube.patch("widgets", "a", "{metadata: {finalizers: null}}");
         kube.delete("widgets", "a");
         start(script);
-        assertThat(kube.awaitReady("widgets", "0-first").text("status.echo")).isEqualTo("new");
+        kube.awaitReady("widgets", "0-first");
+        assertThat(newFor).containsExactly("0-first");
     }
 
     @Test
@@ -173,6 +181,52 @@ class OutsideIT extends OnACluster {
         assertThat(kube.get("secrets", "token").map("data"))
                 .containsOnly(entry("password", Base64.getEncoder().encodeToString("token-1".getBytes(UTF_8))));
         assertThat(kube.get("deployments", "web").number("metadata.generation")).isLessThanOrEqualTo(3);
+    }
+
+    /** Installs a password, and then fails if the Widget says so. */
+    private void installing(Widget widget, Pass pass) {
+        pass.credential("auth")
+                .entry("user", widget.spec().text())
+                .version(widget.spec().text())
+                .install(password -> {
+                    calls.add(password);
+                    if (isAnnotated(widget, "failing")) {
+                        throw new IllegalStateException("The answer was lost.");
+                    }
+                });
+    }
+
+    @Test
+    void passwordIsInstalledAgainIfAnEditIsUndoneWhileItsInstallationIsInDoubt() {
+        run(this::installing);
+        readyWidget("a", "{text: ann}");
+        annotate("a", "failing", "'yes'");
+        String first = calls.get(0);
+        kube.patch("secrets", "auth", "{stringData: {password: edited}}");
+        awaitNotReady("a", "The answer was lost");
+
+        kube.patch("secrets", "auth", "{stringData: {password: '" + first + "'}}");
+        annotate("a", "failing", "null");
+
+        kube.awaitReady("widgets", "a");
+        assertThat(calls).contains("edited").endsWith(first);
+    }
+
+    @Test
+    void entriesChangeOnlyWithThePassword() {
+        run(this::installing);
+        readyWidget("a", "{text: ann}");
+        Map<String, String> before = kube.get("secrets", "auth").map("data");
+
+        kube.patch("widgets", "a", "{metadata: {annotations: {failing: 'yes'}}, spec: {text: bob}}");
+        awaitNotReady("a", "The answer was lost");
+        assertThat(kube.get("secrets", "auth").map("data")).containsAllEntriesOf(before);
+
+        annotate("a", "failing", "null");
+        kube.awaitReady("widgets", "a");
+        assertThat(kube.get("secrets", "auth").map("data"))
+                .doesNotContainValue(before.get("user"))
+                .doesNotContainValue(before.get("password"));
     }
 
     @ParameterizedTest

@@ -12,8 +12,11 @@ import dev.reckon.testkit.Kube;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
 import io.kubernetes.client.openapi.models.V1Namespace;
 import io.kubernetes.client.openapi.models.V1PersistentVolumeClaim;
+import io.kubernetes.client.openapi.models.V1Secret;
+import io.kubernetes.client.openapi.models.V1Service;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.node.ObjectNode;
@@ -34,6 +37,26 @@ class RbacIT {
     static class Labeller implements Reconciler<V1ConfigMap> {
         @Override
         public void reconcile(V1ConfigMap configMap, Pass pass) {}
+    }
+
+    @Operator(reads = {V1Secret.class, V1Service.class})
+    static class Holder implements Reconciler<V1ConfigMap> {
+        @Override
+        public void reconcile(V1ConfigMap configMap, Pass pass) {
+            pass.hold(
+                    V1Secret.class,
+                    pass.require(V1Service.class, "db").getSpec().getExternalName());
+            Map.of("role", "app").forEach(pass::claim);
+        }
+    }
+
+    @Test
+    void holdsAndClaimsAreFoundAlsoAroundAnotherCallAndInAMethodReference() {
+        install(rbac(Holder.class).clusterWide());
+
+        assertThat(verbs(watched, "", "secrets")).isEqualTo("get list watch patch");
+        assertThat(verbs(watched, "", "services")).isEqualTo("get list watch");
+        assertThat(verbs(home, "coordination.k8s.io", "leases")).contains("delete");
     }
 
     @Test

@@ -20,7 +20,7 @@ final class State {
     private static final Pattern TIME =
             Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?(Z|[+-]\\d\\d:\\d\\d)");
     private static final Pattern NOTE = Pattern.compile(
-            ".+\\.(job|remembered|record|entries|spec)\\.reckon\\.dev/.+|reckon\\.dev/(was-after|restart-on)");
+            ".+\\.(job|once|roll|claim|credential|held|children|remembered|record|entries|spec)\\.reckon\\.dev/.+|reckon\\.dev/(was-after|restart-on)");
     private static final Set<String> BOOKKEEPING =
             Set.of("managedFields", "resourceVersion", "generation", "reckon.dev/digest", NUDGE);
 

@@ -342,6 +342,9 @@ class DefaultPass extends AbstractCluster implements Pass, DelegatingChildren {
     @Override
     public void outsideChange(String what) {
         outside.note(what);
+        if (!outside.isSkipped()) {
+            outside.beforeEffect();
+        }
     }
 
     @Override

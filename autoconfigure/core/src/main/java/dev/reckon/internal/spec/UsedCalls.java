@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import org.springframework.asm.ClassReader;
 import org.springframework.asm.ClassVisitor;
+import org.springframework.asm.Handle;
 import org.springframework.asm.MethodVisitor;
 import org.springframework.asm.SpringAsmInfo;
 import org.springframework.asm.Type;
@@ -78,29 +79,47 @@ public record UsedCalls(Set<KindId> held, boolean claims) {
             }
         }
 
+        void called(String owner, String method, @Nullable String literal) {
+            if (!owner.equals(PASS)) {
+                follow(owner);
+            } else if (method.equals("hold")) {
+                // A class that comes from elsewhere than a literal may be any of them.
+                KindId kind = declared.get(literal);
+                held.addAll(kind != null ? List.of(kind) : declared.values());
+            }
+            claims |= owner.equals(PASS) && method.equals("claim");
+        }
+
         @Override
         public MethodVisitor visitMethod(
                 int access, String method, String descriptor, String signature, String[] exceptions) {
             return new MethodVisitor(SpringAsmInfo.ASM_VERSION) {
-                private @Nullable KindId lastKind;
+                // The class literals that no call has taken yet, since one call can be an argument of another.
+                private final Deque<String> literals = new ArrayDeque<>();
 
                 @Override
                 public void visitLdcInsn(Object constant) {
-                    lastKind = constant instanceof Type type
-                            ? declared.getOrDefault(type.getInternalName(), lastKind)
-                            : lastKind;
+                    if (constant instanceof Type type) {
+                        literals.push(type.getInternalName());
+                    }
                 }
 
                 @Override
                 public void visitMethodInsn(
                         int opcode, String owner, String name, String parameters, boolean isInterface) {
-                    if (!owner.equals(PASS)) {
-                        follow(owner);
-                    } else if (name.equals("hold")) {
-                        // A class that comes from elsewhere than a literal may be any of them.
-                        held.addAll(lastKind != null ? List.of(lastKind) : declared.values());
+                    boolean takesClass =
+                            List.of(Type.getArgumentTypes(parameters)).contains(Type.getType(Class.class));
+                    called(owner, name, takesClass ? literals.poll() : null);
+                }
+
+                @Override
+                public void visitInvokeDynamicInsn(
+                        String name, String parameters, Handle factory, Object... arguments) {
+                    for (Object argument : arguments) {
+                        if (argument instanceof Handle reference) {
+                            called(reference.getOwner(), reference.getName(), null);
+                        }
                     }
-                    claims |= owner.equals(PASS) && name.equals("claim");
                 }
             };
         }

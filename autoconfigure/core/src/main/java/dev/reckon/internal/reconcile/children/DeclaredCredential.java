@@ -116,9 +116,14 @@ final class DeclaredCredential implements Credential {
         String begun = rules.value(Marks.NEXT_PASSWORD);
         String next = step != Step.RENEW ? "" : begun.isEmpty() ? randomPassword() : begun;
         // This write also shows that the name is free and allowed, before anything outside has changed.
-        write(child, present, next, rules.mark());
+        Map<String, String> matching = new TreeMap<>(entries);
+        if (step == Step.RENEW && !present.isEmpty()) {
+            // Another user's name beside the old password would lock out whoever reads the Secret meanwhile.
+            matching.replaceAll((key, value) -> rules.value(key).isEmpty() ? value : rules.value(key));
+        }
+        write(child, matching, present, next, rules.mark());
         if (step != Step.NOTHING && child.state() != null && child.isSettled()) {
-            doubtTheOthers(child);
+            doubt(child, step);
             AtomicReference<String> value = new AtomicReference<>(step == Step.RENEW ? next : present);
             scope.outside()
                     .run(
@@ -126,6 +131,7 @@ final class DeclaredCredential implements Credential {
                             () -> value.set(exchange.apply(requireNonNull(value.get()))));
             write(
                     child,
+                    entries,
                     requireNonNull(value.get()),
                     "",
                     step == Step.RENEW
@@ -146,19 +152,25 @@ final class DeclaredCredential implements Credential {
     }
 
     /**
-     * A Secret that the pass has not declared may be this one under an earlier name, whose password is about to die.
+     * Forgets that some passwords are installed, since they are about to die. A Secret that the pass has not declared
+     * may be this one under an earlier name. And an edit of this one may be undone before its stamp is stored.
      */
-    private void doubtTheOthers(DeclaredChild<V1Secret> child) {
+    private void doubt(DeclaredChild<V1Secret> child, Step step) {
         JsonObject note = scope.record().get(NoteId.CREDENTIALS);
-        if (note != null && !note.has(child.ref.name())) {
+        if (note == null) {
+            return;
+        } else if (!note.has(child.ref.name())) {
             note.keySet()
                     .removeIf(name -> !set.isDeclared(ObjectKey.of(child.kind, new Ref(child.ref.namespace(), name))));
-            scope.record().put(NoteId.CREDENTIALS, note);
+        } else if (step == Step.REINSTALL) {
+            note.addProperty(child.ref.name(), "");
         }
+        scope.record().put(NoteId.CREDENTIALS, note);
     }
 
-    private void write(DeclaredChild<V1Secret> child, String password, String next, String mark) {
-        Map<String, String> data = new TreeMap<>(entries);
+    private void write(
+            DeclaredChild<V1Secret> child, Map<String, String> others, String password, String next, String mark) {
+        Map<String, String> data = new TreeMap<>(others);
         Map.of(PASSWORD, password, Marks.NEXT_PASSWORD, next)
                 .forEach((key, value) -> data.compute(key, (same, none) -> value.isEmpty() ? null : value));
         set.settle(

@@ -120,25 +120,42 @@ public final class Claims {
         record.all(NoteId.CLAIM).forEach((name, note) -> {
             if (Trees.text(note, SORT).equals(sort)
                     && note.has(WON)
-                    && (!primary.isDeleting() || rivalOf(leaseOf(name), name) == null)) {
+                    && (!primary.isDeleting() || retake(new NoteId(NoteId.CLAIM, name), note))) {
                 ids.add(Trees.text(note, ID));
             }
         });
         return ids;
     }
 
-    /** Takes in that the reconciler has accepted the claims that this pass has made. */
-    public void confirm() {
+    /**
+     * Takes in that the reconciler has accepted the claims that this pass has made, and returns those that were new.
+     */
+    public List<NoteId> confirm() {
+        List<NoteId> won = new ArrayList<>(0);
         Map<NoteId, JsonObject> notes = new HashMap<>();
         for (NoteId name : fresh) {
             JsonObject note = record.get(name);
             if (note != null) {
+                if (!note.has(WON)) {
+                    won.add(name);
+                }
                 note.addProperty(WON, primary.uid());
                 notes.put(name, note);
             }
         }
         record.putAll(notes);
         fresh.clear();
+        return won;
+    }
+
+    /** Makes claims new again, since the outside has refused the only effect that they had. */
+    void retract(List<NoteId> won) {
+        for (NoteId name : won) {
+            JsonObject note = requireNonNull(record.get(name));
+            note.remove(WON);
+            record.put(name, note);
+            fresh.add(name);
+        }
     }
 
     /** Gives up the claims that are still new. */
@@ -154,6 +171,15 @@ public final class Claims {
     /** Gives up all claims of a primary whose teardown has ended. */
     public void release() {
         record.all(NoteId.CLAIM).keySet().forEach(this::deleteLease);
+    }
+
+    /** A clean-up that is repeated has let its Lease go already, and must not delete what the next holder has made. */
+    private boolean retake(NoteId name, JsonObject note) {
+        try {
+            return Attempts.untilDone("the claim on the " + Trees.text(note, SORT), lost -> acquire(name, note));
+        } catch (Taken taken) {
+            return false;
+        }
     }
 
     private boolean acquire(NoteId name, JsonObject note) {

@@ -1,7 +1,10 @@
 package dev.reckon.internal.reconcile.outside;
 
 import dev.reckon.Pass;
+import dev.reckon.TerminalException;
 import dev.reckon.internal.client.Fence;
+import dev.reckon.internal.decide.NoteId;
+import java.util.List;
 
 /**
  * The way from one pass to the world outside the cluster. Every effect goes through here, so a plan can skip them all.
@@ -35,8 +38,14 @@ public final class Outside {
     public <E extends Exception> void run(String what, Pass.Effect<E> effect) throws E {
         note(what);
         if (!isSkipped()) {
-            beforeEffect();
-            effect.run();
+            List<NoteId> won = claims.confirm();
+            fence.check();
+            try {
+                effect.run();
+            } catch (TerminalException refused) {
+                claims.retract(won);
+                throw refused;
+            }
         }
     }
 
