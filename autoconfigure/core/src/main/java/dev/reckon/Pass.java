@@ -317,7 +317,7 @@ public interface Pass extends Cluster, Children {
      *
      * <pre>{@code
      * if (spec.monitoring() && pass.serves(ServiceMonitor.class)) {
-     *     pass.apply(Manifests.serviceMonitor(app));
+     *     pass.with(ChildOption.PRUNE).apply(Manifests.serviceMonitor(app));
      * }
      * }</pre>
      */

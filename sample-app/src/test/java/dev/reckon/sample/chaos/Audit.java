@@ -90,7 +90,7 @@ final class Audit {
     }
 
     private static String owner(Json child) {
-        return child.text("metadata.ownerReferences[0].uid");
+        return child.text("metadata.labels['reckon.dev/owner-uid']");
     }
 
     private void offend(Change change, String how) {

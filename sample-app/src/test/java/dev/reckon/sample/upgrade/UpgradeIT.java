@@ -16,8 +16,10 @@ import dev.reckon.testkit.Request;
 import dev.reckon.testkit.WorkloadSimulator;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -38,9 +40,13 @@ class UpgradeIT {
             kube.list("buckets").forEach(bucket -> service.put(bucket.text("status.id"), 1));
             Map<String, Integer> buckets = service.buckets("");
             List<String> before = contents(kube);
+            List<String> collectable = withOwner(kube);
+            assertThat(collectable).contains("db-auth", "db-data");
+            collectable.removeAll(List.of("db-auth", "db-data"));
 
             start(kube, proxy, service).close();
             assertThat(contents(kube)).isEqualTo(before);
+            assertThat(withOwner(kube)).isEqualTo(collectable);
             assertThat(kube.list("jobs")).isEmpty();
             assertThat(service.buckets("")).isEqualTo(buckets);
             assertThat(kube.list("buckets"))
@@ -97,20 +103,23 @@ class UpgradeIT {
         return kube;
     }
 
-    /** Returns what must not change of each object: all but its annotations and the status of a primary. */
+    /** Returns what must not change of each object: all but its annotations, its owner and the status of a primary. */
     private static List<String> contents(Kube kube) {
         return ReleaseFixture.RESOURCES.stream()
                 .flatMap(resource -> kube.list(resource).stream())
                 .map(object -> object.uid()
-                        + Stream.of(
-                                        "spec",
-                                        "data",
-                                        "metadata.labels",
-                                        "metadata.ownerReferences",
-                                        "metadata.finalizers")
+                        + Stream.of("spec", "data", "metadata.labels", "metadata.finalizers")
                                 .map(object::text)
                                 .toList())
                 .toList();
+    }
+
+    private static List<String> withOwner(Kube kube) {
+        return ReleaseFixture.RESOURCES.stream()
+                .flatMap(resource -> kube.list(resource).stream())
+                .filter(object -> object.has("metadata.ownerReferences"))
+                .map(Json::name)
+                .collect(Collectors.toCollection(ArrayList::new));
     }
 
     /** Starts the sample app, and waits until each resource has had its passes and is ready. */

@@ -107,7 +107,7 @@ class ReportingIT extends OnACluster {
         kube.delete("namespaces", namespace);
 
         kube.awaitGone("widgets", "a");
-        assertThat(names("jobs")).containsExactly("archive");
+        assertThat(requests("delete", "jobs")).map(Request::name).containsExactly("archive");
     }
 
     @Test

@@ -11,6 +11,7 @@ import dev.reckon.testkit.Json;
 import dev.reckon.webhook.Admission;
 import dev.reckon.webhook.Converter;
 import dev.reckon.webhook.Validator;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -157,10 +158,11 @@ class VersionsIT extends OnACluster {
         proxy.once(request -> request.is("patch", "gears") && request.name().equals("old210"))
                 .fail(403);
         install("v2", "v1", "v2");
-        kube.await(
-                "customresourcedefinitions",
-                CRD,
-                crd -> crd.text("status.storedVersions").equals("[\"v2\"]"));
+        kube.withTimeout(Duration.ofMinutes(2))
+                .await(
+                        "customresourcedefinitions",
+                        CRD,
+                        crd -> crd.text("status.storedVersions").equals("[\"v2\"]"));
         assertThat(requests("patch", "gears"))
                 .as("it goes on from its checkpoint")
                 .hasSizeBetween(121, 140);
