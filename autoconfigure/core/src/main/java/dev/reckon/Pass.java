@@ -118,11 +118,13 @@ public interface Pass extends Cluster, Children {
      * Makes a thing outside the cluster this primary's, for as long as that exists. If another primary has it, the pass
      * ends here, and {@code Ready} names that one.
      *
-     * <p>A claim is new until the pass goes on to its first effect or gets to its end. A {@link TerminalException} before that
-     * gives it up, which is how to refuse a thing that exists already.
+     * <p>A claim is new until the pass goes on to its first effect or gets to its end. A {@link TerminalException}
+     * before that gives it up, which is how to refuse a thing that exists already.
      *
      * <pre>{@code
      * if (pass.claim("role", db.prefix() + role) && db.has(role) && !spec.adopt()) {
+     *     throw new TerminalException("The role " + role + " exists. Set spec.adopt to take it over.");
+     * }
      * }</pre>
      *
      * @param sort what the thing is, in one word
@@ -136,6 +138,10 @@ public interface Pass extends Cluster, Children {
      *
      * <pre>{@code
      * for (String id : pass.claimed("role")) {
+     *     if (!servers.of(pass.hold(V1Secret.class, login.spec().server())).drop(id)) {
+     *         pass.warning("RoleLeft", "The role " + id + " is on an earlier server. Drop it by hand.");
+     *     }
+     * }
      * }</pre>
      */
     List<String> claimed(String sort);

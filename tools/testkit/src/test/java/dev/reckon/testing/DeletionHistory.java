@@ -188,9 +188,9 @@ final class DeletionHistory {
         boolean replaces = random.nextBoolean();
         if (!replaces
                 && cluster.objects().stream()
-                        .noneMatch(each -> each.hasController() || each.labels().isEmpty()
-                                ? false
-                                : isData(each) || each.kind().is("apps", "StatefulSet"))) {
+                        .noneMatch(each -> !each.hasController()
+                                && !each.labels().isEmpty()
+                                && (isData(each) || each.kind().is("apps", "StatefulSet")))) {
             // With no child and no annotation left, nothing leads from a new primary to the claims of an old
             // StatefulSet.
             unlocks.keySet()
@@ -299,7 +299,7 @@ final class DeletionHistory {
             part = takenBy == null ? null : everDeclared.get(takenBy.ref().name());
         }
         boolean ofAResource = !deletedHow.isEmpty() && !deletedHow.equals("kind");
-        boolean unwanted = part != null && (parts.stream().map(Part::name).noneMatch(part.name()::equals));
+        boolean unwanted = part != null && parts.stream().map(Part::name).noneMatch(part.name()::equals);
         boolean consent = part != null
                 && !part.has(ChildOption.RETAIN)
                 && !deletedHow.equals("kind")
@@ -389,6 +389,10 @@ final class DeletionHistory {
                                 .noneMatch(user -> user.kind().group().equals("apps")
                                         && user.tree("spec").toString().contains(part.name())),
                         old + " went while it is mounted");
+                Set<String> locked = unlocks.getOrDefault(old.ref().name(), Set.of());
+                check(
+                        cluster.objects().stream().noneMatch(data -> locked.contains(data.metadataText("identity"))),
+                        old + " went, and has left its data locked");
             }
         }
     }

@@ -42,7 +42,7 @@ final class SimulatedCluster {
     // The claims that have a Pod, each with its StatefulSet. Only the surplus Pods of a scale-down take their claims
     // along.
     private final Map<Ref, String> mounted = new HashMap<>();
-    private final Map<MemoryCluster.Entry, StoredObject> decoded = new IdentityHashMap<>();
+    private final IdentityHashMap<MemoryCluster.Entry, StoredObject> decoded = new IdentityHashMap<>();
 
     SimulatedCluster(BiConsumer<StoredObject, StoredObject> onGone) {
         this.onGone = onGone;

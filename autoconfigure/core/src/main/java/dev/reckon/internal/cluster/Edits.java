@@ -114,7 +114,7 @@ public final class Edits {
         });
     }
 
-    /** @param isChild tells the children of the pass that deletes, if one does */
+    /** Deletes an object. The predicate tells the children of the pass that does so, if one does. */
     public void delete(KindId kind, Ref ref, KubernetesObject object, Means means, Predicate<StoredObject> isChild) {
         StoredObject base = cached(kind, ref, object);
         // With no UID, the caller means whichever object has the name now, and the cache may know an older one.

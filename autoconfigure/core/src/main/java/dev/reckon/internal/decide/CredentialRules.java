@@ -73,7 +73,7 @@ public final class CredentialRules {
         }
     }
 
-    /** @param installed the stamp that the record has for this Secret; empty if it has none */
+    /** Decides, given the stamp that the record has for this Secret, which is empty if it has none. */
     public Step next(String version, @Nullable Duration maxAge, String installed, boolean issued, Instant now) {
         // A password that was being installed may be the true one by now, whatever has been undone since.
         if (value(PASSWORD).isEmpty()

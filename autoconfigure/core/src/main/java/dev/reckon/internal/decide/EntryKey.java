@@ -62,7 +62,9 @@ public record EntryKey(KindId kind, String list, SortedMap<String, JsonElement> 
         return Trees.array(object.tree("status"), steps(list));
     }
 
-    /** @param spared the keys of items that are another entry's although they have this key too */
+    /**
+     * Returns our items, without those with the spared keys, which are another entry's although they have this key too.
+     */
     public List<JsonElement> oursAmong(JsonArray items, List<EntryKey> spared) {
         return items.asList().stream().filter(item -> isOurs(item, spared)).toList();
     }

@@ -39,7 +39,7 @@ public record RollMember(ObjectKey key, Wish wish, Health health, Instant create
         REMOVE
     }
 
-    /** @param settled whether it passes the reconciler's own test */
+    /** Reads a Pod's state. It is settled if it passes the reconciler's own test. */
     public static RollMember of(ObjectKey key, Wish wish, @Nullable StoredObject pod, boolean settled, int failures) {
         if (pod == null) {
             return new RollMember(key, wish, Health.MISSING, Instant.EPOCH, Instant.EPOCH, failures);

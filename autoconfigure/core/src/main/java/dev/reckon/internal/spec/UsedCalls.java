@@ -26,8 +26,8 @@ import org.springframework.util.ClassUtils;
  * follows the classes that the reconciler names, as far as they come from the same jar or folder, and does not see
  * behind an interface.
  *
- * @param held the kinds that it gives to {@code hold}
- * @param claims whether it calls {@code claim}
+ * @param held the kinds that it gives to {@link Pass#hold}
+ * @param claims whether it calls {@link Pass#claim}
  */
 public record UsedCalls(Set<KindId> held, boolean claims) {
     private static final String PASS = Type.getInternalName(Pass.class);
