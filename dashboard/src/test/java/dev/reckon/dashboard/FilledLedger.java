@@ -45,7 +45,17 @@ final class FilledLedger implements LedgerView, ReconcilerRegistry {
     void put(Row row, List<PassView> passes, List<ChildView> children) {
         ResourceView resource = row.build();
         put(new ResourceDetail(
-                resource, passes, children, children.size(), null, List.of(), 0, List.of(), List.of(), List.of()));
+                resource,
+                passes,
+                children,
+                children.size(),
+                null,
+                List.of(),
+                List.of(),
+                0,
+                List.of(),
+                List.of(),
+                List.of()));
     }
 
     void put(ResourceDetail detail) {

@@ -67,6 +67,7 @@ final class Scenes {
                 children(),
                 130,
                 new ResourceDetail.Owner("page", "Page", "default", "home"),
+                List.of("Login shop/app"),
                 List.of("Secret shop/db"),
                 1,
                 List.of(new Remembered.Call("backup", "3f2a9c1e-7b44-3d0a-9e61-52c8d0f7ab13", true)),

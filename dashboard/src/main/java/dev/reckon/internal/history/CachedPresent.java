@@ -15,6 +15,7 @@ import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.record.Remembered;
+import dev.reckon.internal.support.Texts;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -101,6 +102,18 @@ record CachedPresent(
     public List<Remembered.Call> remembered() {
         StoredObject primary = controller.feeds().primary().peek(ref);
         return primary == null ? List.of() : Remembered.storedOn(primary, controller.spec());
+    }
+
+    @Override
+    public List<String> heldBy() {
+        StoredObject primary = controller.feeds().primary().peek(ref);
+        return primary == null
+                ? List.of()
+                : primary.finalizers().stream()
+                        .map(finalizer -> Marks.holdersOf(primary, finalizer))
+                        .filter(holders -> !holders.isEmpty())
+                        .map(Texts::shorten)
+                        .toList();
     }
 
     private Feed owned(KindId kind) {

@@ -34,5 +34,7 @@ public interface Present {
 
     ResourceDetail.@Nullable Owner owner();
 
+    List<String> heldBy();
+
     List<Remembered.Call> remembered();
 }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param children in the order of their declaration, then those not declared
  * @param totalChildren also counts those that a long list leaves out
  * @param owner null unless it is the child of another resource here
+ * @param heldBy the resources that hold it for their clean-ups, as one text for each reconciler
  * @param reads what its last pass read, besides its children
  * @param warnings what the API server said of the latest write to each object
  * @param refusals the writes to it that this replica's webhooks have refused, newest first
@@ -21,6 +22,7 @@ public record ResourceDetail(
         List<ChildView> children,
         int totalChildren,
         @Nullable Owner owner,
+        List<String> heldBy,
         List<String> reads,
         int totalReads,
         List<Remembered.Call> remembered,

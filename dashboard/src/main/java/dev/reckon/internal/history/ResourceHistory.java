@@ -247,6 +247,7 @@ public final class ResourceHistory extends Standing {
                 ChildHistory.views(children, present),
                 children.size() + omitted,
                 present.owner(),
+                present.heldBy(),
                 described.stream().limit(MOST_READS).map(Texts::shorten).toList(),
                 described.size(),
                 present.remembered(),

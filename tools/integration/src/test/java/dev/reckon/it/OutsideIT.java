@@ -56,6 +56,24 @@ class OutsideIT extends OnACluster {
                         && found.text("metadata.finalizers").contains(HELD) == (widgets.length > 0));
     }
 
+    @Test
+    void pageOfAHeldResourceAndItsDeletionNameTheHolder() {
+        App app = run((widget, pass) -> {
+            if (widget.name().equals("user")) {
+                pass.hold(Widget.class, "server");
+            }
+        });
+        readyWidget("server", "{}");
+        readyWidget("user", "{}");
+        String holder = "Widget " + namespace + "/user";
+
+        eventually(() -> assertThat(app.entry("server").heldBy()).containsExactly(holder));
+        kube.delete("widgets", "server");
+        awaitNotReady("server", holder);
+        kube.delete("widgets", "user");
+        kube.awaitGone("widgets", "server");
+    }
+
     private void claim(Widget widget, Pass pass) {
         boolean isNew = pass.claim("role", "app");
         pass.outside("It is made.", () -> winners.add(widget.name()));

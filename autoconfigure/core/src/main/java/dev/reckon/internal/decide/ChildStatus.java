@@ -1,5 +1,6 @@
 package dev.reckon.internal.decide;
 
+import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.view.ChildState;
 import java.util.List;
@@ -36,6 +37,6 @@ public record ChildStatus(ChildState status, String why) {
     /** Returns the end of a clause that names the finalizers of an object; empty if it has none. */
     static String holders(StoredObject child) {
         List<String> finalizers = child.finalizers();
-        return finalizers.isEmpty() ? "" : ", and held by " + String.join(", ", finalizers);
+        return finalizers.isEmpty() ? "" : ", and held by " + Marks.describeFinalizers(child, finalizers);
     }
 }

@@ -3,6 +3,7 @@ package dev.reckon.internal.model;
 import dev.reckon.Ref;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The names that Reckon leaves on objects. They are users' data, listed in docs/stored-format.md, and never change. */
@@ -131,5 +132,17 @@ public final class Marks {
     /** Returns the annotation that names those primaries, for people. */
     public static String heldBy(String reconciler) {
         return held(reconciler) + "-by";
+    }
+
+    /** Returns the primaries that one of an object's finalizers holds it for; empty if it is no hold. */
+    public static String holdersOf(StoredObject object, String finalizer) {
+        return finalizer.endsWith(held("")) ? object.annotations().getOrDefault(finalizer + "-by", "") : "";
+    }
+
+    /** Returns some of an object's finalizers as text, each hold with its primaries. */
+    public static String describeFinalizers(StoredObject object, List<String> finalizers) {
+        return finalizers.stream()
+                .map(name -> holdersOf(object, name).isEmpty() ? name : name + " for " + holdersOf(object, name))
+                .collect(Collectors.joining(", "));
     }
 }

@@ -3,6 +3,7 @@ package dev.reckon.internal.reconcile;
 import dev.reckon.Pass;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.cluster.Draft;
+import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.children.ChildSet;
 import dev.reckon.internal.reconcile.children.ChildTeardown;
@@ -17,7 +18,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -199,14 +199,6 @@ public final class Teardown {
         }
         return collected && (stored == null || stored.message().isEmpty())
                 ? null
-                : "Its deletion is held by "
-                        + finalizers.stream()
-                                .map(name -> name
-                                        + Optional.ofNullable(
-                                                        primary.annotations().get(name + "-by"))
-                                                .map(holders -> " for " + holders)
-                                                .orElse(""))
-                                .collect(Collectors.joining(", "))
-                        + ".";
+                : "Its deletion is held by " + Marks.describeFinalizers(primary, finalizers) + ".";
     }
 }
