@@ -6,6 +6,7 @@ import com.google.gson.JsonObject;
 import dev.reckon.Overlay.Privilege;
 import dev.reckon.internal.codec.Trees;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,7 @@ final class PodPrivileges {
     record Use(Privilege privilege, String field, String value) {}
 
     private final List<Use> uses = new ArrayList<>();
+    private final Set<String> hostVolumes = new HashSet<>();
 
     private PodPrivileges(JsonObject template, boolean tokenWithheld) {
         JsonObject pod = Trees.object(template, "spec");
@@ -61,6 +63,9 @@ final class PodPrivileges {
         for (JsonElement volume : Trees.array(pod, "volumes")) {
             String place = named("spec.volumes", volume);
             add(Privilege.HOST_PATH, place + ".hostPath", Trees.at(volume, "hostPath"));
+            if (Trees.at(volume, "hostPath") != null) {
+                hostVolumes.add(Trees.text(volume, "name"));
+            }
             for (JsonElement source : tokenWithheld ? Trees.array(volume, "projected", "sources") : new JsonArray()) {
                 add(Privilege.SERVICE_ACCOUNT, place + ".projected", Trees.at(source, "serviceAccountToken"));
             }
@@ -104,6 +109,11 @@ final class PodPrivileges {
         for (JsonElement capability : Trees.array(container, "securityContext", "capabilities", "add")) {
             if (!DEFAULT_CAPABILITIES.contains(Trees.text(capability))) {
                 add(Privilege.CAPABILITIES, place + ".securityContext.capabilities.add", capability);
+            }
+        }
+        for (JsonElement mount : Trees.array(container, "volumeMounts")) {
+            if (hostVolumes.contains(Trees.text(mount, "name"))) {
+                add(Privilege.HOST_PATH, named(place + ".volumeMounts", mount), mount);
             }
         }
         Trees.array(container, "ports")

@@ -105,6 +105,7 @@ class OverlayIT {
         automountServiceAccountToken: false | automountServiceAccountToken: true | automountServiceAccountToken
         automountServiceAccountToken: false | volumes: [{name: t, projected: {sources: [{serviceAccountToken: {path: t}}]}}] | volumes[t]
         volumes: [{name: v, hostPath: {path: /logs}}] | volumes: [{name: v, hostPath: {path: /}}] | volumes[v].hostPath
+        volumes: [{name: v, hostPath: {path: /logs}}] | initContainers: [{name: mine, volumeMounts: [{name: v, mountPath: /v}]}] | volumeMounts[v]
         """, quoteCharacter = '"')
     void templateGetsNoMoreThanTheOperatorsOwnHas(String own, String users, String field) {
         assertThatThrownBy(() -> Overlay.of(workload(own), template("{spec: {" + users + "}}")))
