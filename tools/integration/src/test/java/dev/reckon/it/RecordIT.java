@@ -6,6 +6,8 @@ import dev.reckon.CustomResource;
 import dev.reckon.Kind;
 import dev.reckon.Operator;
 import dev.reckon.Pass;
+import dev.reckon.Reconciler;
+import dev.reckon.TerminalException;
 import dev.reckon.testkit.FaultRule;
 import dev.reckon.testkit.Json;
 import dev.reckon.testkit.Kube;
@@ -260,6 +262,32 @@ class RecordIT extends OnACluster {
         assertThat(idOf("a")).isEqualTo("old");
         assertThat(kube.get("widgets", "a").map("metadata.annotations"))
                 .containsKey("script.record.reckon.dev/signatures");
+    }
+
+    @Operator(name = "script")
+    static class Picky implements Reconciler<Widget> {
+        @Override
+        public void reconcile(Widget widget, Pass pass) {
+            if (widget.spec().count() == 0) {
+                throw new TerminalException("It needs a count.");
+            }
+            widget.status(new Widget.Status(pass.remember("thing", key -> "own"), 0));
+        }
+    }
+
+    @Test
+    void noteThatIsAddedWhileTheOperatorIsDownDoesNotPassForFormatTwoForWantOfAKey() {
+        try (App unused = start(new Picky())) {
+            widget("a", "{}");
+            awaitNotReady("a", "needs a count");
+        }
+        kube.patch("widgets", "a", "{metadata: {annotations: " + formatTwo("a", "stolen") + "}, spec: {count: 1}}");
+
+        start(new Picky());
+
+        assertThat(kube.await("widgets", "a", found -> found.condition("Ready").number("observedGeneration") == 2)
+                        .text("status.echo"))
+                .isNotEqualTo("stolen");
     }
 
     @Test

@@ -17,7 +17,6 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.outside.HeldObject;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
 import dev.reckon.internal.spec.OperatorSpec;
-import dev.reckon.internal.spec.UsedCalls;
 import dev.reckon.internal.support.Threads;
 import java.time.Duration;
 import java.util.List;
@@ -25,11 +24,9 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.util.function.SingletonSupplier;
 
 /**
  * Takes the finalizer off an object once no primary holds it any more, and keeps the list of its holders true. No pass
@@ -48,7 +45,7 @@ final class HoldKeeper {
     private final Index holders;
     private final Set<HeldObject> due = ConcurrentHashMap.newKeySet();
     private final Set<KindId> kinds = ConcurrentHashMap.newKeySet();
-    private final Supplier<UsedCalls> calls;
+
     private final AtomicBoolean searchDue = new AtomicBoolean();
     private final AtomicBoolean busy = new AtomicBoolean();
     private volatile long notBefore = Long.MIN_VALUE;
@@ -61,7 +58,6 @@ final class HoldKeeper {
         this.worker = threads.pool("holds", 1);
         this.holders = new Index(primary ->
                 HeldObject.heldBy(primary, spec).stream().map(HeldObject::entry).toList());
-        this.calls = SingletonSupplier.of(() -> UsedCalls.of(spec));
     }
 
     /** Takes in a change of a primary. */
@@ -107,7 +103,7 @@ final class HoldKeeper {
                 write -> {},
                 List.of());
         if (searchDue.getAndSet(false)) {
-            kinds.addAll(calls.get().held());
+            kinds.addAll(feeds.calls().held());
             for (KindId kind : kinds) {
                 for (String name : spec.names()) {
                     attempt(

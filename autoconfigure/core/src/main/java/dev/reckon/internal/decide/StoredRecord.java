@@ -114,14 +114,14 @@ public final class StoredRecord {
     }
 
     /** Returns the merge patch that makes the copy in the status hold some notes; empty if it does, or need not. */
-    public JsonObject statusPatch(Map<NoteId, JsonObject> notes, @Nullable RecordKey key) {
+    public JsonObject statusPatch(Map<NoteId, JsonObject> notes, @Nullable RecordKey key, boolean evenIfEmpty) {
         JsonObject wanted = new JsonObject();
         new TreeMap<>(notes).forEach((id, note) -> {
             if (id.isCopied()) {
                 wanted.add(id.toString(), note);
             }
         });
-        if (!hasCopy || (wanted.isEmpty() && copy.isEmpty() && !isBare())) {
+        if (!hasCopy || (wanted.isEmpty() && copy.isEmpty() && !isBare() && !evenIfEmpty)) {
             return new JsonObject();
         }
         // The copy stays when its last note goes, so that the record can never again be bare.

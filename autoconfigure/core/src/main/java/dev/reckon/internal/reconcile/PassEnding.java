@@ -153,6 +153,7 @@ final class PassEnding {
 
     /** Returns the verdict as it was written. */
     private Verdict finish(Draft.Patches changes, Verdict raw) {
+        record.markAsSeen();
         redactor.note(spec.primaryKind(), changes.resource());
         Verdict verdict = raw.cleaned(redactor);
         boolean paused = verdict.state() == State.PAUSED;

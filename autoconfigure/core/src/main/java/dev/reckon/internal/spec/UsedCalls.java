@@ -22,14 +22,14 @@ import org.springframework.asm.Type;
 import org.springframework.util.ClassUtils;
 
 /**
- * The calls of a reconciler that take more permissions than its {@code @Operator} shows, as its class files tell. It
- * follows the classes that the reconciler names, as far as they come from the same jar or folder, and does not see
- * behind an interface.
+ * The calls of a reconciler that its {@code @Operator} does not show, as its class files tell. It follows the classes
+ * that the reconciler names, as far as they come from the same jar or folder, and does not see behind an interface.
  *
  * @param held the kinds that it gives to {@link Pass#hold}
  * @param claims whether it calls {@link Pass#claim}
+ * @param remembers whether it calls {@link Pass#remember}
  */
-public record UsedCalls(Set<KindId> held, boolean claims) {
+public record UsedCalls(Set<KindId> held, boolean claims, boolean remembers) {
     private static final String PASS = Type.getInternalName(Pass.class);
     private static final int MOST_CLASSES = 200;
 
@@ -50,7 +50,7 @@ public record UsedCalls(Set<KindId> held, boolean claims) {
                 }
             }
         }
-        return new UsedCalls(scan.held, scan.claims);
+        return new UsedCalls(scan.held, scan.claims, scan.remembers);
     }
 
     private static String placeOf(ClassLoader loader, String name) {
@@ -61,6 +61,7 @@ public record UsedCalls(Set<KindId> held, boolean claims) {
         final Deque<String> open = new ArrayDeque<>();
         final Set<KindId> held = new HashSet<>();
         boolean claims;
+        boolean remembers;
 
         private final Set<String> seen = new HashSet<>();
         private final Map<String, KindId> declared = new HashMap<>();
@@ -88,6 +89,7 @@ public record UsedCalls(Set<KindId> held, boolean claims) {
                 held.addAll(kind != null ? List.of(kind) : declared.values());
             }
             claims |= owner.equals(PASS) && method.equals("claim");
+            remembers |= owner.equals(PASS) && method.equals("remember");
         }
 
         @Override

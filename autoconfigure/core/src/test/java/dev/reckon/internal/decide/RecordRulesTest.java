@@ -56,7 +56,7 @@ class RecordRulesTest {
 
     private static StoredObject complete(String created) {
         StoredObject signed = annotated(primary(created, "1"), KEY, true);
-        return patched(signed, stored(signed).statusPatch(NOTES, KEY));
+        return patched(signed, stored(signed).statusPatch(NOTES, KEY, false));
     }
 
     private static StoredObject without(StoredObject primary, String... annotations) {
@@ -75,7 +75,7 @@ class RecordRulesTest {
         StoredRecord stored = stored(complete(YOUNG));
 
         assertThat(stored.annotationPatch(NOTES, KEY, true).size()
-                        + stored.statusPatch(NOTES, KEY).size())
+                        + stored.statusPatch(NOTES, KEY, false).size())
                 .isZero();
     }
 
@@ -133,7 +133,7 @@ class RecordRulesTest {
     @Test
     void nothingIsInheritedOnceTheStatusHasACopyOrIfTheAuthorCanWriteTheStatus() {
         StoredObject unsigned = annotated(primary(OLD, "1"), null, false);
-        StoredObject seen = patched(unsigned, stored(unsigned).statusPatch(Map.of(), null));
+        StoredObject seen = patched(unsigned, stored(unsigned).statusPatch(Map.of(), null, false));
 
         assertThat(List.of(stored(seen), new StoredRecord(unsigned, List.of("bucket"), false)))
                 .allSatisfy(stored -> assertThat(Migration.inheritedNotes(stored, "Reconciled", () -> KEY))

@@ -17,6 +17,7 @@ import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.Selection;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.internal.spec.UsedCalls;
 import dev.reckon.internal.support.SetMap;
 import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.openapi.models.V1ObjectMeta;
@@ -34,7 +35,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.function.SingletonSupplier;
 
 /** The feeds of one reconciler, and which of its primaries read what from them. */
 public final class ReconcilerFeeds {
@@ -56,6 +59,7 @@ public final class ReconcilerFeeds {
     private final SetMap<Dependency, Ref> readers = new SetMap<>();
     private final Feed.Listener listener;
     private final Unlabelled unlabelled;
+    private final Supplier<UsedCalls> calls = SingletonSupplier.of(() -> UsedCalls.of(spec()));
 
     /** The listener hears of changes to anything that the reconciler owns or may read. */
     public ReconcilerFeeds(OperatorSpec spec, LabelSelector shardSelector, Caches caches, Feed.Listener listener) {
@@ -83,6 +87,10 @@ public final class ReconcilerFeeds {
 
     public OperatorSpec spec() {
         return spec;
+    }
+
+    public UsedCalls calls() {
+        return calls.get();
     }
 
     public Feed primary() {

@@ -14,6 +14,7 @@ import dev.reckon.internal.decide.RecordKey;
 import dev.reckon.internal.decide.RecordRules;
 import dev.reckon.internal.decide.StoredRecord;
 import dev.reckon.internal.model.Conditions;
+import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.spec.OperatorSpec;
@@ -56,6 +57,7 @@ public final class PrimaryRecord {
     private @Nullable Map<NoteId, JsonObject> notes;
     private boolean noRoom;
     private boolean refused;
+    private boolean evenIfEmpty;
     private final boolean resync;
     private RecordRules.@Nullable Trusted trusted;
 
@@ -92,6 +94,22 @@ public final class PrimaryRecord {
         notes = found.notes();
         if (stored.isPresent() || !found.notes().isEmpty()) {
             store();
+        }
+    }
+
+    /**
+     * Gives a primary that has not got as far as {@code remember} an empty copy. Otherwise a note that its author adds
+     * could pass for one from a release with no signatures.
+     */
+    public void markAsSeen() {
+        evenIfEmpty = trusted != null
+                && !isInDoubt()
+                && hasCopy()
+                && !primary.current().isDeleting()
+                && primary.current().statusText(Marks.RECORDS, spec.name()).isEmpty()
+                && reads.feeds().calls().remembers();
+        if (evenIfEmpty) {
+            storeCopy(notes(), null, true);
         }
     }
 
@@ -238,8 +256,8 @@ public final class PrimaryRecord {
             return;
         }
         try {
-            primary.patchNow(true, () -> stored().statusPatch(wanted, key), regardless);
-            noRoom = !stored().statusPatch(wanted, key).isEmpty();
+            primary.patchNow(true, () -> stored().statusPatch(wanted, key, evenIfEmpty), regardless);
+            noRoom = !stored().statusPatch(wanted, key, evenIfEmpty).isEmpty();
         } catch (ApiFailure failure) {
             // A schema may demand fields that only the reconciler's own status brings. The pass tries again at its end.
             if (!failure.is(ApiFailure.Meaning.INVALID)) {
