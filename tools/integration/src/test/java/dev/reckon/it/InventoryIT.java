@@ -177,6 +177,58 @@ class InventoryIT extends OnACluster {
     }
 
     @Test
+    void consentIsWithdrawnAlsoWhileTheUpdateOfTheClaimIsRefused() {
+        run((widget, pass) -> {
+            ChildOption[] options =
+                    widget.spec().count() == 0 ? new ChildOption[] {ChildOption.CASCADE} : new ChildOption[0];
+            pass.with(options)
+                    .apply(Manifests.claim(
+                            "data", "storageClassName: " + widget.spec().text()));
+        });
+        widget("a", "{text: slow}");
+        kube.await("persistentvolumeclaims", "data");
+        edit("a", "{text: fast, count: 1}");
+        awaitNotReady("a", "immutable");
+
+        kube.delete("widgets", "a");
+
+        kube.awaitGone("widgets", "a");
+        assertThat(requests("delete", "persistentvolumeclaims")).isEmpty();
+    }
+
+    @Test
+    void dataOfAKindThatIsNoLongerOwnedStillKeepsAPasswordFromBeingMadeAgain() {
+        try (App unused = run(InventoryIT::database)) {
+            readyWidget("a", "{}");
+        }
+        kube.delete("secrets", "auth");
+        WithoutConfigMaps next = new WithoutConfigMaps();
+        next.logic = (widget, pass) -> pass.once(V1Secret.class, "auth", V1Secret::new);
+
+        start(next);
+
+        awaitNotReady("a", "it is missing");
+        assertThat(names("secrets")).doesNotContain("auth");
+    }
+
+    @Test
+    void finalizerThatAReplaceHasDroppedReturnsForAChildThatNoPassDeclares() {
+        App app = run((widget, pass) -> {
+            if (widget.spec().count() == 0) {
+                pass.apply(Manifests.claim("data", ""));
+            }
+        });
+        widget("a", "{}");
+        kube.await("persistentvolumeclaims", "data");
+        app.close();
+
+        kube.patch("widgets", "a", "{metadata: {finalizers: null}, spec: {count: 1}}");
+        start(script);
+
+        kube.await("widgets", "a", widget -> widget.has("metadata.finalizers"));
+    }
+
+    @Test
     void passMayNotDeleteARetainedChild() {
         run((widget, pass) ->
                 pass.with(ChildOption.RETAIN).apply("kept", data("1")).get().ifPresent(pass::delete));

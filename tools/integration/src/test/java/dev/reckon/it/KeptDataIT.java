@@ -11,11 +11,14 @@ import dev.reckon.Kind;
 import dev.reckon.Operator;
 import dev.reckon.Pass;
 import dev.reckon.Ref;
+import dev.reckon.TerminalException;
 import dev.reckon.Untyped;
+import dev.reckon.internal.view.State;
 import dev.reckon.testkit.ControlPlane;
 import dev.reckon.testkit.FaultRule;
 import dev.reckon.testkit.Json;
 import dev.reckon.testkit.Kube;
+import dev.reckon.testkit.Request;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
 import io.kubernetes.client.openapi.models.V1Namespace;
 import io.kubernetes.client.openapi.models.V1PersistentVolumeClaim;
@@ -58,6 +61,14 @@ class KeptDataIT extends OnACluster {
         @Override
         public void cleanUp(Doomed doomed, Pass pass) {
             cleanUps.incrementAndGet();
+        }
+    }
+
+    @Operator(name = "script", owns = V1StatefulSet.class)
+    static class OfOneClass extends Scripted<Widget> {
+        @Override
+        public boolean handles(Widget widget) {
+            return widget.spec().count() == 0;
         }
     }
 
@@ -223,7 +234,12 @@ class KeptDataIT extends OnACluster {
 
     @Test
     void primaryThatIsMadeAgainOnTheClaimsOfItsStatefulSetGetsTheOldPassword() {
-        run((widget, pass) -> pass.after(password(pass)).apply(set("a", "")));
+        run((widget, pass) -> {
+            if (widget.spec().count() > 0) {
+                throw new TerminalException("The count is a mistake.");
+            }
+            pass.after(password(pass)).apply(set("a", ""));
+        });
         widget("a", "{}");
         kube.await("persistentvolumeclaims", "data-db-0");
         String password = kube.get("secrets", "auth").text("data");
@@ -232,10 +248,47 @@ class KeptDataIT extends OnACluster {
         eventually(() -> assertThat(kube.list("pods")).allMatch(pod -> pod.has("metadata.deletionTimestamp")));
         kube.awaitGone("widgets", "a");
         assertThat(awaitEvent("ChildrenLeft")).contains("Secret", "auth");
+        widget("a", "{count: 1}");
+        awaitNotReady("a", "a mistake");
+        kube.delete("widgets", "a");
+        kube.awaitGone("widgets", "a");
         widget("a", "{}");
 
         kube.await("statefulsets", "db");
         assertThat(kube.get("secrets", "auth").text("data")).isEqualTo(password);
+    }
+
+    @Test
+    void claimThatAStatefulSetTakesByItsNameGoesAfterThatSet() {
+        run((widget, pass) -> {
+            pass.after(password(pass)).with(ChildOption.CASCADE).apply(Manifests.claim("data-db-0", ""));
+            pass.apply(set("a", ""));
+        });
+        widget("a", "{}");
+        kube.await("pods", "db-0");
+
+        kube.delete("widgets", "a");
+
+        proxy.awaitRequest(request -> request.is("delete", "persistentvolumeclaims"));
+        assertThat(proxy.requests(request -> request.verb().equals("delete")))
+                .map(Request::resource)
+                .startsWith("statefulsets");
+    }
+
+    @Test
+    void primaryThatIsNoLongerHandledKeepsItsFinalizerForAChildThatMayHoldData() {
+        OfOneClass operator = new OfOneClass();
+        operator.logic = (widget, pass) -> pass.apply(set("a", "whenDeleted: Delete"));
+        App app = start(operator);
+        widget("a", "{}");
+        kube.await("statefulsets", "db");
+
+        edit("a", "{count: 1}");
+
+        app.awaitEntry("a", view -> view.state() == State.IGNORED);
+        assertThat(kube.get("widgets", "a").text("metadata.finalizers")).contains("script");
+        kube.delete("widgets", "a");
+        kube.awaitGone("widgets", "a");
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.reckon.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reckon.Child;
 import dev.reckon.ChildOption;
 import dev.reckon.CustomResource;
 import dev.reckon.Kind;
@@ -10,9 +11,11 @@ import dev.reckon.Reconciler;
 import dev.reckon.Untyped;
 import dev.reckon.schema.Crd;
 import dev.reckon.testkit.WorkloadSimulator;
+import io.kubernetes.client.openapi.models.RbacV1Subject;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
 import io.kubernetes.client.openapi.models.V1RoleBinding;
 import io.kubernetes.client.openapi.models.V1RoleRef;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -82,6 +85,33 @@ class LeftoversIT extends OnACluster {
 
         awaitNotReady("a", "refuses");
         assertThat(names("rolebindings")).isEmpty();
+    }
+
+    @Test
+    void subjectLeavesItsBindingAlthoughANewNeedIsRefused() {
+        runWithLedgers((widget, pass) -> {
+            boolean edited = widget.spec().count() > 0;
+            List<Child<?>> needs =
+                    edited ? List.of(pass.apply("quota", new V1ConfigMap().putDataItem("not valid", "1"))) : List.of();
+            pass.after(needs)
+                    .apply(
+                            "owners",
+                            new V1RoleBinding()
+                                    .roleRef(new V1RoleRef()
+                                            .apiGroup("rbac.authorization.k8s.io")
+                                            .kind("ClusterRole")
+                                            .name("admin"))
+                                    .addSubjectsItem(
+                                            new RbacV1Subject().kind("User").name(edited ? "new" : "old")));
+        });
+        readyWidget("a", "{}");
+
+        edit("a", "{count: 1}");
+
+        awaitNotReady("a", "refuses");
+        assertThat(kube.get("rolebindings", "owners").list("subjects"))
+                .map(subject -> subject.text("name"))
+                .containsExactly("new");
     }
 
     @Test

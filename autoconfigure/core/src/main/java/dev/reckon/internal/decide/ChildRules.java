@@ -78,7 +78,8 @@ public final class ChildRules {
         }
         ObjectKey unmet = firstUnmetNeed(child, state);
         ObjectKey awaited = unmet == null && !child.isBuildable() ? child.firstUnreadyNeed() : unmet;
-        if (awaited != null) {
+        // An update of a binding may withdraw a grant, which waits for no other child.
+        if (awaited != null && !(Stake.isGrant(state.kind()) && child.isBuildable())) {
             // An outdated child must not count as ready, or the children that come after it would be written before it
             // is.
             boolean outdated = child.isBuildable() ? !found.applied() : unmet != null;
@@ -105,9 +106,12 @@ public final class ChildRules {
         } else {
             next = new Decision.Apply(Why.DIFFERS.of());
         }
-        // An apply cannot remove a reference or a mark that a patch has added.
+        Placement stored = Placement.storedOn(state);
+        // An apply cannot remove a reference or a mark that a patch has added. And a consent that is withdrawn must not
+        // stay on the child for as long as its apply is refused.
         boolean surplus = (state.hasController() && !ownership.wantsReference(child.ref(), placement))
-                || (!placement.retain() && Placement.storedOn(state).retain());
+                || (!placement.retain() && stored.retain())
+                || (!(next instanceof Decision.Apply) && stored.allowsMoreThan(placement));
         return surplus ? afterMending(state, placement, null, found, next) : next;
     }
 

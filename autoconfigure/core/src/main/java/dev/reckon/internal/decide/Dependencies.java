@@ -20,6 +20,7 @@ final class Dependencies {
     private final Map<ObjectKey, Existing> byKey = new HashMap<>();
     private final Map<String, Existing> byMark = new HashMap<>();
     private final Map<String, Existing> definitions = new HashMap<>();
+    private final Map<Ref, List<Existing>> claimsByPrefix = new HashMap<>();
     private final List<Existing> once = new ArrayList<>();
     private final Set<ObjectKey> used = new HashSet<>();
     private final Map<ObjectKey, Integer> ranks = new HashMap<>();
@@ -29,6 +30,15 @@ final class Dependencies {
             byKey.put(child.key(), child);
             byMark.put(Needs.mark(child.key(), primary), child);
             definitions.put(child.definedKind(), child);
+            if (child.state().kind().is("", "PersistentVolumeClaim")) {
+                claimsByPrefix
+                        .computeIfAbsent(
+                                new Ref(
+                                        child.key().namespace(),
+                                        child.key().name().replaceFirst("\\d+$", "")),
+                                unused -> new ArrayList<>())
+                        .add(child);
+            }
             if (child.isOnce() && !child.stake().mayBeData()) {
                 once.add(child);
             }
@@ -62,8 +72,18 @@ final class Dependencies {
                 .filter(Objects::nonNull);
     }
 
+    /**
+     * Returns the children that one's Pods mount or read. A StatefulSet takes a claim that has the name that it would
+     * give.
+     */
     Stream<Existing> inputsOf(Existing user) {
-        return user.inputs().stream().map(byKey::get).filter(Objects::nonNull);
+        return Stream.concat(
+                user.inputs().stream().map(byKey::get).filter(Objects::nonNull),
+                user.claimPrefixes()
+                        .flatMap(prefix ->
+                                claimsByPrefix
+                                        .getOrDefault(new Ref(user.key().namespace(), prefix), List.of())
+                                        .stream()));
     }
 
     /** Returns the children that one needs in any way, and that therefore go after it. */

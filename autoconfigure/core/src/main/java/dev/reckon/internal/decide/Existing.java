@@ -6,6 +6,7 @@ import dev.reckon.internal.codec.UnfitObjectException;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What the rules for removal know of a child that exists. */
 public final class Existing {
@@ -83,6 +84,12 @@ public final class Existing {
     Set<ObjectKey> inputs() {
         boolean hasPods = runs() || state.kind().is("", "Pod") || state.kind().is("batch", "Job");
         return hasPods ? Workloads.inputsOf(spec, state.ref().namespace(), false) : Set.of();
+    }
+
+    /** Returns what the names of the claims from its templates begin with, before the ordinal. */
+    Stream<String> claimPrefixes() {
+        return Trees.array(spec, "volumeClaimTemplates").asList().stream()
+                .map(template -> Trees.text(template, "metadata", "name") + "-" + key().name() + "-");
     }
 
     /** Returns the volume that it is bound to, if it is a claim; else an empty text. */

@@ -1,5 +1,7 @@
 package dev.reckon.internal.reconcile;
 
+import dev.reckon.internal.decide.Existing;
+import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.children.PassScope;
@@ -9,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The work of a pass whose primary is not this reconciler's: it takes back what it left there while it was, or still
- * tears it down if something would leak.
+ * tears it down if something would leak or be lost.
  */
 final class Handover {
     private final TypedReconciler<?> reconciler;
@@ -44,7 +46,7 @@ final class Handover {
             if (scope.primary().hasOwnFinalizer()) {
                 scope.reads().tolerateAbsence();
                 scope.record().open();
-                if (seen.isDeleting() && scope.finalizer().guardsAgainstALeak()) {
+                if (seen.isDeleting() && needsTeardown()) {
                     return null;
                 }
             }
@@ -52,6 +54,16 @@ final class Handover {
         } catch (RuntimeException e) {
             return new Ending.Ignored(Verdict.undecided(e, scope.redactor()));
         }
+    }
+
+    /** With no teardown, the garbage collector would take data together with the primary's CRD. */
+    private boolean needsTeardown() {
+        String uid = scope.primary().current().uid();
+        return scope.finalizer().guardsAgainstALeak()
+                || scope.reads().feeds().searchable().stream()
+                        .filter(Stake::canHaveData)
+                        .flatMap(kind -> scope.reads().claiming(kind, uid).stream())
+                        .anyMatch(child -> new Existing(child).stake().mayBeData());
     }
 
     private Verdict release() {
@@ -62,7 +74,7 @@ final class Handover {
             }
         }
         scope.restarts().leave();
-        if (!scope.finalizer().guardsAgainstALeak()) {
+        if (!needsTeardown()) {
             scope.primary().removeOwnFinalizer();
         }
         return Verdict.IGNORED;

@@ -31,12 +31,14 @@ final class OnceChildren {
 
     private final PrimaryRecord record;
     private final StoredObject primary;
+    private final boolean ownsSets;
     private final Map<NoteId, StoredObject> present = new HashMap<>(0);
     private final Set<NoteId> missing = new HashSet<>(0);
     private final Set<String> claimsIn = new HashSet<>(0);
     private boolean hasData;
 
-    OnceChildren(PrimaryRecord record, StoredObject primary) {
+    OnceChildren(PrimaryRecord record, StoredObject primary, Set<KindId> owned) {
+        this.ownsSets = owned.stream().anyMatch(kind -> kind.is("apps", "StatefulSet"));
         this.record = record;
         this.primary = primary;
     }
@@ -47,6 +49,12 @@ final class OnceChildren {
                 .values()
                 .forEach(note -> claimsIn.addAll(OnceNote.parse(note).claimsIn()));
         return claimsIn;
+    }
+
+    /** Takes in the children of kinds that are no longer owned. What cannot be looked for may be data. */
+    void survey(DetachedKinds.Unwatched unwatched) {
+        hasData |= unwatched.obstacle() != null;
+        survey(unwatched.children().stream().map(Existing::new).toList());
     }
 
     /** Takes in the children that exist. */
@@ -63,11 +71,15 @@ final class OnceChildren {
 
     /** Call it before children are taken back from an earlier primary of this name. */
     void inherit(List<StoredObject> restored) {
-        if (record.all(NoteId.ONCE).isEmpty()
-                && restored.stream()
-                        .map(Existing::new)
-                        .anyMatch(child -> child.stake().mayBeData() || child.leavesClaims())) {
-            record.put(INHERITED, new OnceNote("", Set.of(), Set.of()).toJson());
+        List<Existing> children = restored.stream().map(Existing::new).toList();
+        boolean withData = children.stream().anyMatch(child -> child.stake().mayBeData() || child.leavesClaims());
+        // A once child that has stayed with no data beside it has done so for the claims of a StatefulSet.
+        Set<String> claims = children.stream()
+                .filter(child -> ownsSets && !withData && child.isOnce())
+                .map(child -> child.key().namespace())
+                .collect(Collectors.toSet());
+        if (record.all(NoteId.ONCE).isEmpty() && (withData || !claims.isEmpty())) {
+            record.put(INHERITED, new OnceNote("", Set.of(), claims).toJson());
         }
     }
 

@@ -80,9 +80,14 @@ final class Ties {
                     || placement.retain()
                     || (placement.wasDeclared() && !placement.mayPrune());
             inventory.kinds().add(child.kind(), child.ref(), placement);
+            // kubectl replace drops the finalizer, and the pass may never declare this child.
+            if (ownership.needsFinalizer(child.ref(), placement, Stake.NOTHING)) {
+                finalizer.require();
+            }
         }
         List<Existing> children = atStake ? all.stream().map(Existing::new).toList() : List.of();
         inventory.once().survey(children);
+        inventory.once().survey(inventory.kinds().search());
         List<Removal> mends = atStake
                 ? TeardownRules.detach(
                         ownership.owner().key(), children, inventory.once().claimsIn(), canHaveData)
