@@ -40,8 +40,8 @@ public interface Reconciler<T extends KubernetesObject> {
 
     /**
      * Returns whether a resource is this reconciler's, as by a class name in its spec. One that is not gets no pass, no
-     * write and no Event. One that stops being so loses this reconciler's finalizer and status entries, and keeps its
-     * children. {@link CleanUp#cleanUp} is not called for it.
+     * write and no Event. One that stops being so loses this reconciler's status entries, and keeps its children.
+     * {@link CleanUp#cleanUp} still runs when it is deleted.
      *
      * <p>It is asked before each pass, and on a standby too, so it must be quick and change nothing. If the answer
      * depends on another object, wake the resource with {@link Setup#watch}.

@@ -64,8 +64,10 @@ class ManualExamplesIT extends OnACluster {
         properties.put(
                 "reckon.namespaces",
                 namespace + "," + tenants.stream().map(Kube::namespace).collect(Collectors.joining(",")));
-        tenants.forEach(
-                each -> kube.patch("namespaces", each.namespace(), "{metadata: {labels: {team: " + namespace + "}}}"));
+        tenants.forEach(each -> kube.patch(
+                "namespaces",
+                each.namespace(),
+                "{metadata: {labels: {team: %1$s, example.com/mirror-from: %1$s}}}".formatted(namespace)));
         String theirs = clashing.apply("{apiVersion: v1, kind: Secret, metadata: {name: login}}")
                 .resourceVersion();
         full.apply("{apiVersion: v1, kind: ResourceQuota, metadata: {name: q}, spec: {hard: {secrets: '0'}}}");

@@ -16,7 +16,9 @@ class MirrorOperator implements Reconciler<V1Secret> {
     public void reconcile(V1Secret source, Pass pass) {
         Map<String, String> annotations = source.getMetadata().getAnnotations();
         String selector = annotations == null ? null : annotations.get("example.com/mirror-to");
-        List<V1Namespace> targets = selector == null ? List.of() : pass.listMatching(V1Namespace.class, selector);
+        String consent = "example.com/mirror-from=" + Ref.of(source).namespace();
+        List<V1Namespace> targets =
+                selector == null ? List.of() : pass.listMatching(V1Namespace.class, consent + "," + selector);
         for (V1Namespace target : targets) {
             Ref copy = new Ref(Ref.of(target).name(), Ref.of(source).name());
             if (!copy.equals(Ref.of(source))) {
