@@ -1,6 +1,7 @@
 package dev.reckon.internal.decide;
 
 import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
 import dev.reckon.Ref;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.ManagedFields;
@@ -8,6 +9,7 @@ import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.Settings;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
@@ -104,6 +106,22 @@ public final class Migration {
         // Status entries came with format 3.
         notes.remove(NoteId.ENTRIES);
         return known == null || known.isYoungerThan(stored.primary()) ? notes : Set.of();
+    }
+
+    /**
+     * Returns a record's notes with no trace of forgotten names, for which formats 2 and 3 kept a note with only a
+     * round.
+     */
+    public static Map<NoteId, JsonObject> withoutForgotten(Map<NoteId, JsonObject> notes) {
+        Map<NoteId, JsonObject> kept = new HashMap<>(notes);
+        notes.forEach((id, note) -> {
+            if (id.topic().equals(NoteId.REMEMBERED) && !note.has("key") && !note.has("value")) {
+                long round = Math.max(Trees.number(note, 0, "round"), Trees.number(kept.get(NoteId.ROUND), 0, "round"));
+                kept.remove(id);
+                kept.put(NoteId.ROUND, Trees.holding("round", new JsonPrimitive(round)));
+            }
+        });
+        return kept;
     }
 
     /** Returns whether a Lease that does not state its scope, as none did before format 4, is an application's. */

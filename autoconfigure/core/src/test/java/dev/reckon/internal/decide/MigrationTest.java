@@ -3,6 +3,7 @@ package dev.reckon.internal.decide;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
 import dev.reckon.internal.codec.MergePatch;
 import dev.reckon.internal.codec.Span;
 import dev.reckon.internal.codec.Trees;
@@ -13,7 +14,9 @@ import dev.reckon.internal.spec.OperatorSpec;
 import io.kubernetes.client.openapi.models.V1PersistentVolumeClaim;
 import io.kubernetes.client.openapi.models.V1Secret;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -42,6 +45,22 @@ class MigrationTest {
         StoredObject result = StoredObject.of(child.kind(), Span.of(Trees.bytes(tree)));
         assertThat(Migration.isDue(result)).isFalse();
         return result;
+    }
+
+    @Test
+    void forgottenNamesBecomeOneRoundThatNoKeyHasHad() {
+        Function<Integer, JsonObject> round = number -> Trees.holding("round", new JsonPrimitive(number));
+        NoteId kept = new NoteId(NoteId.REMEMBERED, "kept");
+        JsonObject call = Trees.of("key", "k", "value", "v");
+
+        assertThat(Migration.withoutForgotten(Map.of(
+                        kept,
+                        call,
+                        new NoteId(NoteId.REMEMBERED, "a"),
+                        round.apply(3),
+                        new NoteId(NoteId.REMEMBERED, "b"),
+                        round.apply(1))))
+                .isEqualTo(Map.of(kept, call, NoteId.ROUND, round.apply(3)));
     }
 
     @Test

@@ -91,7 +91,7 @@ public final class PrimaryRecord {
         RecordRules.Trusted found = decide(stored, vouched, false);
         found = found.doubtful().isEmpty() ? found : decide(stored, vouched, true);
         trusted = found;
-        notes = found.notes();
+        notes = Migration.withoutForgotten(found.notes());
         if (stored.isPresent() || !found.notes().isEmpty()) {
             store();
         }

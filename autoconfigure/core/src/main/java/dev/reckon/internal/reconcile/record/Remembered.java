@@ -112,7 +112,7 @@ public final class Remembered {
         }
         boolean first = !note.has(KEY);
         if (first) {
-            long round = Math.max(Trees.number(note, 0, ROUND), Trees.number(record.get(NoteId.ROUND), 0, ROUND));
+            long round = Trees.number(record.get(NoteId.ROUND), 0, ROUND);
             // Derived and not random, so that even a record that is lost altogether leads to the same thing.
             String unique = String.join("/", seed, name, String.valueOf(round));
             note.addProperty(KEY, UUID.nameUUIDFromBytes(unique.getBytes(UTF_8)).toString());
@@ -156,19 +156,12 @@ public final class Remembered {
         }
     }
 
-    /**
-     * Drops a note, and with it any that has no call. One count for all names keeps a key from being used a second
-     * time.
-     */
+    /** Drops a note. One count for all names keeps a key from being used a second time. */
     private void startOver(String name) {
         Map<NoteId, @Nullable JsonObject> edits = new HashMap<>();
-        long round = Trees.number(record.get(NoteId.ROUND), 0, ROUND);
-        for (Map.Entry<String, JsonObject> note : record.all(NoteId.REMEMBERED).entrySet()) {
-            if (note.getKey().equals(name) || !note.getValue().has(KEY)) {
-                edits.put(id(note.getKey()), null);
-                round = Math.max(round, Trees.number(note.getValue(), 0, ROUND) + 1);
-            }
-        }
+        long round = Math.max(
+                Trees.number(record.get(NoteId.ROUND), 0, ROUND), Trees.number(record.get(id(name)), 0, ROUND) + 1);
+        edits.put(id(name), null);
         edits.put(NoteId.ROUND, Trees.holding(ROUND, new JsonPrimitive(round)));
         record.putRegardless(edits);
         open.remove(name);
