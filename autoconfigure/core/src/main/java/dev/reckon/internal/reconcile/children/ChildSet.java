@@ -84,7 +84,7 @@ public final class ChildSet {
         PrimaryRecord record = scope.record();
         Set<KindId> owned = feeds.owned().keySet();
         this.inventory = new Inventory(
-                new OnceChildren(record, ownership.owner(), owned),
+                new OnceChildren(record, ownership, owned),
                 new JobRuns(record, scope.cluster(), feeds.owned().get(KindId.JOB), ownership, previous.unstarted()),
                 new DetachedKinds(scope.cluster(), record, ownership, owned),
                 new KeptReplicas(record));

@@ -6,6 +6,7 @@ import dev.reckon.internal.decide.Decision;
 import dev.reckon.internal.decide.Existing;
 import dev.reckon.internal.decide.NoteId;
 import dev.reckon.internal.decide.OnceNote;
+import dev.reckon.internal.decide.Ownership;
 import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
@@ -31,16 +32,18 @@ final class OnceChildren {
 
     private final PrimaryRecord record;
     private final StoredObject primary;
+    private final String manager;
     private final boolean ownsSets;
     private final Map<NoteId, StoredObject> present = new HashMap<>(0);
     private final Set<NoteId> missing = new HashSet<>(0);
     private final Set<String> claimsIn = new HashSet<>(0);
     private boolean hasData;
 
-    OnceChildren(PrimaryRecord record, StoredObject primary, Set<KindId> owned) {
+    OnceChildren(PrimaryRecord record, Ownership ownership, Set<KindId> owned) {
         this.ownsSets = owned.stream().anyMatch(kind -> kind.is("apps", "StatefulSet"));
         this.record = record;
-        this.primary = primary;
+        this.primary = ownership.owner();
+        this.manager = ownership.manager();
     }
 
     /** Returns the namespaces in which the primary's StatefulSets have made claims that outlast them. */
@@ -73,9 +76,15 @@ final class OnceChildren {
     void inherit(List<StoredObject> restored) {
         List<Existing> children = restored.stream().map(Existing::new).toList();
         boolean withData = children.stream().anyMatch(child -> child.stake().mayBeData() || child.leavesClaims());
-        // A once child that has stayed with no data beside it has done so for the claims of a StatefulSet.
+        // A once child that has outlived its siblings with no data beside it has done so for the claims of a
+        // StatefulSet.
+        // One that someone else has created is out of a backup, and its siblings may be yet to come.
+        boolean forClaims = ownsSets
+                && !withData
+                && children.stream()
+                        .allMatch(child -> child.isOnce() || child.placement().retain());
         Set<String> claims = children.stream()
-                .filter(child -> ownsSets && !withData && child.isOnce())
+                .filter(child -> forClaims && child.isOnce() && child.state().appliedBy(manager) != null)
                 .map(child -> child.key().namespace())
                 .collect(Collectors.toSet());
         if (record.all(NoteId.ONCE).isEmpty() && (withData || !claims.isEmpty())) {

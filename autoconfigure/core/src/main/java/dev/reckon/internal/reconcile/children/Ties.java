@@ -82,7 +82,7 @@ final class Ties {
             inventory.kinds().add(child.kind(), child.ref(), placement);
             // kubectl replace drops the finalizer, and the pass may never declare this child.
             if (ownership.needsFinalizer(child.ref(), placement, Stake.NOTHING)) {
-                finalizer.require();
+                finalizer.restore();
             }
         }
         List<Existing> children = atStake ? all.stream().map(Existing::new).toList() : List.of();

@@ -52,6 +52,14 @@ public final class Finalizer {
         }
     }
 
+    /** Puts it back for a child that exists. The pass may yet prune that child, and {@link #review} then removes it. */
+    public void restore() {
+        if (!primary.hasFinalizer() && !required) {
+            require();
+            required = false;
+        }
+    }
+
     /** Returns whether something would be left behind without a teardown, whoever handles the primary by then. */
     public boolean guardsAgainstALeak() {
         return spec.cleansUp()
