@@ -78,6 +78,11 @@ record Snapshot(Json resource, State state, Map<String, Json> objects, Set<Strin
         return resource.isReady() || reason().matches("TerminalError|ChildRefused");
     }
 
+    boolean isBehind() {
+        return resource.exists()
+                && resource.condition("Ready").number("observedGeneration") < resource.number("metadata.generation");
+    }
+
     String describeReadiness() {
         return isReady()
                 ? "it is ready"

@@ -115,9 +115,11 @@ final class Subject implements AutoCloseable {
             boolean busy = now.objects().values().stream().anyMatch(ReadyStatus::isDue)
                     || !stage.proxy().isSilentFor(setting.quiet);
             long waited = System.nanoTime() - start;
+            // An operator that has said nothing of this generation may only be slow, as in a cold JVM.
+            Duration enough = now.isBehind() ? patience.multipliedBy(6) : patience;
             if ((!busy
                             && (wanted.test(now)
-                                    || (waited > patience.toNanos()
+                                    || (waited > enough.toNanos()
                                             && stage.proxy().isSilentFor(patience))))
                     || waited > setting.timeout.toNanos()) {
                 return now;
