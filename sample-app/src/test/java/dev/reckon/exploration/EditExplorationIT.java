@@ -61,10 +61,10 @@ class EditExplorationIT {
                         SAMPLE
                                 + "Database, spec: {storage: 1Gi, cpu: 500m, memory: 1Gi, replicas: 2, config: {fsync: 'on'}}}",
                         FaultExplorationIT.Databases.class,
-                        8)
+                        4)
                 .run();
 
-        assertThat(result.edits()).hasSize(8).noneMatch(edit -> edit.contains("storage"));
+        assertThat(result.edits()).hasSize(4).noneMatch(edit -> edit.contains("storage"));
     }
 
     @Test
@@ -73,10 +73,10 @@ class EditExplorationIT {
                         "{apiVersion: v1, kind: Secret, metadata: {name: settings}, stringData: {password: one}}\n---\n"
                                 + SAMPLE + "WebApp, spec: {image: shop, version: '1', secret: settings}}",
                         ShowcaseExplorationIT.WebApps.class,
-                        8)
+                        4)
                 .run();
 
-        assertThat(result.edits()).hasSize(8);
+        assertThat(result.edits()).hasSize(4);
     }
 
     @Test

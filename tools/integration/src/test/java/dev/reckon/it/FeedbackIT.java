@@ -26,7 +26,8 @@ class FeedbackIT extends OnACluster {
     static class Editor extends Scripted<Widget> {}
 
     private void assertSlowedAndReported(App app) {
-        eventually(() -> assertThat(app.count("reckon.loops")).isPositive());
+        // It takes some hundred passes, and more on a busy machine, where a late event counts as news.
+        await().atMost(Duration.ofMinutes(3)).until(() -> app.count("reckon.loops") > 0);
         proxy.awaitSilence(
                 Duration.ofMillis(800),
                 request -> request.isWrite() && !request.resource().equals("events"));
@@ -64,10 +65,12 @@ class FeedbackIT extends OnACluster {
     @Test
     void childWithANewNameOnEveryPass() {
         App app = run((widget, pass) -> {
-            pass.apply("p" + System.nanoTime(), pod(null));
+            String name = "p" + System.nanoTime();
+            pass.apply(name, pod(null));
+            // A kubelet that lagged behind the passes would bring news, and not be part of a loop.
+            kube.patchStatus("pods", name, "{status: {phase: Running}}");
             pass.requeueAfter(Duration.ofMinutes(5));
         });
-        closing(new WorkloadSimulator(kube).automatic());
         widget("a", "{}");
 
         assertSlowedAndReported(app);

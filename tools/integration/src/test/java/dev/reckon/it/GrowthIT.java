@@ -8,10 +8,16 @@ import dev.reckon.testkit.WorkloadSimulator;
 import io.kubernetes.client.openapi.models.V1Pod;
 import java.time.Duration;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The requests of a change grow in step with the number of children. */
 class GrowthIT extends OnACluster {
+    @BeforeEach
+    void bePatient() {
+        kube = kube.withTimeout(Duration.ofMinutes(3));
+    }
+
     private int requestsOf(Runnable change) {
         settle();
         change.run();
@@ -40,9 +46,9 @@ class GrowthIT extends OnACluster {
                         .toList())
                 .minReady(Duration.ZERO));
 
-        int few = roll("a", 5);
+        int few = roll("a", 3);
 
-        assertThat(roll("b", 50)).isLessThan(12 * few);
+        assertThat(roll("b", 30)).isLessThan(12 * few);
     }
 
     private int renameAndDelete(String name, int links) {

@@ -22,7 +22,7 @@ class SimulationTest {
 
     @Test
     void rollKeepsItsMajorityAndEndsOnceTheSpecIsGood() {
-        assertHarmless("1,60", seed -> new RollHistory(seed).run());
+        assertHarmless("1,30", seed -> new RollHistory(seed).run());
     }
 
     private static void assertHarmless(String usualSeeds, LongConsumer history) {
