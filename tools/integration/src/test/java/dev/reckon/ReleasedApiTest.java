@@ -6,6 +6,7 @@ import japicmp.cmp.JApiCmpArchive;
 import japicmp.cmp.JarArchiveComparator;
 import japicmp.cmp.JarArchiveComparatorOptions;
 import japicmp.model.AccessModifier;
+import japicmp.model.JApiBehavior;
 import japicmp.model.JApiClass;
 import japicmp.model.JApiCompatibility;
 import japicmp.model.JApiMethod;
@@ -13,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -44,6 +46,7 @@ class ReleasedApiTest {
             Stream.concat(
                             type.getMethods().stream().filter(method -> !isNewAttributeWithADefault(method)),
                             type.getConstructors().stream())
+                    .filter(ReleasedApiTest::isCallable)
                     .filter(ReleasedApiTest::isBreak)
                     .forEach(member -> breaks.add(name + "." + member.getName()));
         }
@@ -61,6 +64,15 @@ class ReleasedApiTest {
     private static boolean isBreak(JApiCompatibility element) {
         return element.getCompatibilityChanges().stream()
                 .anyMatch(change -> !change.isBinaryCompatible() || !change.isSourceCompatible());
+    }
+
+    /** japicmp also reports the package-private members of a public class. */
+    private static boolean isCallable(JApiBehavior member) {
+        return Stream.of(
+                        member.getAccessModifier().getOldModifier(),
+                        member.getAccessModifier().getNewModifier())
+                .flatMap(Optional::stream)
+                .anyMatch(access -> access == AccessModifier.PUBLIC || access == AccessModifier.PROTECTED);
     }
 
     /** japicmp takes it for a new abstract method. */
