@@ -130,9 +130,9 @@ final class DeclaredRoll implements Roll {
      * @param complete false if the pass may have returned before it got to the hook
      */
     void enrol(List<StoredObject> former, boolean complete) {
-        if (beforeRemoval == null) {
-            note.members().keySet().removeIf(any -> complete);
-        } else {
+        if (beforeRemoval == null && complete) {
+            note.members().clear();
+        } else if (beforeRemoval != null) {
             former.stream()
                     .filter(pod -> !pod.isDeleting())
                     .forEach(pod -> note.members().putIfAbsent(pod.ref(), RollMembers.claimsOf(pod.tree("spec"))));

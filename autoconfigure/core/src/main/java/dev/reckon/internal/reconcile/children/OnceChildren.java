@@ -76,8 +76,7 @@ final class OnceChildren {
     void inherit(List<StoredObject> restored) {
         List<Existing> children = restored.stream().map(Existing::new).toList();
         boolean withData = children.stream().anyMatch(child -> child.stake().mayBeData() || child.leavesClaims());
-        // A once child that has outlived its siblings with no data beside it has done so for the claims of a
-        // StatefulSet.
+        // A once child that has outlived its siblings with no data beside it has stayed for a StatefulSet's claims.
         // One that someone else has created is out of a backup, and its siblings may be yet to come.
         boolean forClaims = ownsSets
                 && !withData
