@@ -211,6 +211,19 @@ class RememberIT extends OnACluster {
     }
 
     @Test
+    void deletionWhileAKeyIsBeingStoredMakesNoCall() {
+        start(operator);
+        proxy.once(request -> request.subresource().equals("status")
+                        && request.body().toJson().contains("remembered/thing"))
+                .after(request -> kube.delete("widgets", "a"));
+
+        widget("a", "{}");
+
+        kube.awaitGone("widgets", "a");
+        assertThat(idsByKey).isEmpty();
+    }
+
+    @Test
     void historyShowsWhatAFailedPassDropped() {
         App app = run((widget, pass) -> {
             widget.status(new Widget.Status("id", 0));

@@ -7,6 +7,7 @@ import com.google.gson.JsonObject;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.client.Fence;
+import dev.reckon.internal.cluster.Superseded;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.decide.Migration;
 import dev.reckon.internal.decide.NoteId;
@@ -221,7 +222,13 @@ public final class PrimaryRecord {
                 requireRoom(stored().annotationPatch(changed, null, false), 0);
             }
             noRoom = false;
-            store(changed, true, regardless);
+            try {
+                store(changed, true, regardless);
+            } catch (Superseded overtaken) {
+                // The copy may be stored by now. It would tell a later pass of a step that this one never took.
+                storeCopy(notes(), null, true);
+                throw overtaken;
+            }
             notes = changed;
         }
     }

@@ -86,13 +86,19 @@ public final class RecordKeys {
     @Nullable
     RecordKey find(TrackedReads reads, boolean anew) {
         if (settings != null && settings.key().isEmpty()) {
-            RecordKey known = key;
-            boolean watched = seals
-                    && Stream.of("list", "watch")
-                            .allMatch(verb -> cluster.permissions().allow(verb, Resource.SECRETS, ref()));
-            StoredObject secret = watched ? reads.byName(KindId.SECRET, ref()) : null;
-            if (anew || known == null || (watched && (secret == null || !known.isFrom(secret)))) {
+            if (anew || key == null) {
                 load(Call.get(Resource.SECRETS, ref()));
+            }
+            RecordKey known = key;
+            // Watched only once it exists, or its creation would give the pass that made it another.
+            if (known != null
+                    && seals
+                    && Stream.of("list", "watch")
+                            .allMatch(verb -> cluster.permissions().allow(verb, Resource.SECRETS, ref()))) {
+                StoredObject secret = reads.byName(KindId.SECRET, ref());
+                if (secret == null || !known.isFrom(secret)) {
+                    load(Call.get(Resource.SECRETS, ref()));
+                }
             }
         }
         return key;
