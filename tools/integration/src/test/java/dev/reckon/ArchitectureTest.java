@@ -6,6 +6,8 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -13,8 +15,12 @@ import io.kubernetes.client.openapi.ApiClient;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -35,8 +41,8 @@ class ArchitectureTest {
             "client",
             "cache",
             "cluster",
-            "coordination",
             "reconcile",
+            "coordination",
             "controller",
             "observe",
             "runtime",
@@ -64,14 +70,33 @@ class ArchitectureTest {
     }
 
     @Test
-    void decisionsHaveNoClientCacheClockLockOrLog() {
-        // The order of the stages keeps the client and the caches out.
-        var decisions = noClasses().that().resideInAPackage("dev.reckon.internal.decide");
-        decisions
+    void rulesHaveNoClientCacheClockLockOrLog() {
+        Set<JavaClass> pure = new HashSet<>();
+        Deque<JavaClass> open = new ArrayDeque<>(CLASSES.stream()
+                .filter(type -> type.getSimpleName().endsWith("Rules")
+                        || type.getPackageName().endsWith(".decide")
+                        || type.getSimpleName().matches("EntryKey|JobRun|OnceNote|Migration|RestartStage|LeaseScope"))
+                .toList());
+        while (!open.isEmpty()) {
+            JavaClass next = open.remove();
+            if (pure.add(next)) {
+                next.getDirectDependenciesFromSelf().stream()
+                        .map(each -> each.getTargetClass().getBaseComponentType())
+                        .filter(used -> used.getPackageName().contains(".internal.reconcile"))
+                        .forEach(open::add);
+            }
+        }
+        DescribedPredicate<JavaClass> rules = DescribedPredicate.describe("rules, or used by some", pure::contains);
+
+        noClasses()
+                .that(rules)
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(
                         "dev.reckon.internal.support",
+                        "dev.reckon.internal.client",
+                        "dev.reckon.internal.cache",
+                        "dev.reckon.internal.cluster",
                         "java.util.concurrent..",
                         "java.io..",
                         "java.net..",
@@ -93,8 +118,7 @@ class ArchitectureTest {
                 .check(CLASSES);
         noMethods()
                 .that()
-                .areDeclaredInClassesThat()
-                .resideInAPackage("dev.reckon.internal.decide")
+                .areDeclaredInClassesThat(rules)
                 .should()
                 .haveModifier(JavaModifier.SYNCHRONIZED)
                 .check(CLASSES);

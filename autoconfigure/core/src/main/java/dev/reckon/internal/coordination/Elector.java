@@ -13,7 +13,6 @@ import dev.reckon.internal.client.Call;
 import dev.reckon.internal.client.Resource;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.codec.Trees;
-import dev.reckon.internal.decide.LeaseScope;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;

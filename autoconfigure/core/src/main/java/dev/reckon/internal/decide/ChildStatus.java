@@ -35,7 +35,7 @@ public record ChildStatus(ChildState status, String why) {
     }
 
     /** Returns the end of a clause that names the finalizers of an object; empty if it has none. */
-    static String holders(StoredObject child) {
+    public static String holders(StoredObject child) {
         List<String> finalizers = child.finalizers();
         return finalizers.isEmpty() ? "" : ", and held by " + Marks.describeFinalizers(child, finalizers);
     }

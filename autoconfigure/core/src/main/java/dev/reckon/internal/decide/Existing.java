@@ -21,7 +21,7 @@ public final class Existing {
     }
 
     /** Takes the placement from a declaration, which the stored child may not show yet. */
-    Existing(StoredObject state, Placement placement) {
+    public Existing(StoredObject state, Placement placement) {
         this.state = state;
         this.placement = placement;
         this.spec = read("spec");
@@ -55,7 +55,7 @@ public final class Existing {
     }
 
     /** Returns whether Pods of it run or will run. Any custom resource may have some. */
-    boolean runs() {
+    public boolean runs() {
         return switch (stake) {
             case RUNNING_POD, RUNNING_JOB, MAY_HOLD_DATA -> true;
             case NOTHING ->
@@ -66,39 +66,39 @@ public final class Existing {
     }
 
     /** Returns whether it is known to run Pods that serve. */
-    boolean isWorkload() {
+    public boolean isWorkload() {
         return runs()
                 && (Workloads.serves(key())
                         || (!state.kind().isBuiltIn() && Trees.at(spec, "template", "spec", "containers") != null));
     }
 
-    boolean hasOldPods() {
+    public boolean hasOldPods() {
         return Workloads.hasOldPods(status);
     }
 
-    boolean hasStatus() {
+    public boolean hasStatus() {
         return !status.isEmpty();
     }
 
     /** Returns what its Pods cannot start without, if it has or had any. */
-    Set<ObjectKey> inputs() {
+    public Set<ObjectKey> inputs() {
         boolean hasPods = runs() || state.kind().is("", "Pod") || state.kind().is("batch", "Job");
         return hasPods ? Workloads.inputsOf(spec, state.ref().namespace(), false) : Set.of();
     }
 
     /** Returns what the names of the claims from its templates begin with, before the ordinal. */
-    Stream<String> claimPrefixes() {
+    public Stream<String> claimPrefixes() {
         return Trees.array(spec, "volumeClaimTemplates").asList().stream()
                 .map(template -> Trees.text(template, "metadata", "name") + "-" + key().name() + "-");
     }
 
     /** Returns the volume that it is bound to, if it is a claim; else an empty text. */
-    String volume() {
+    public String volume() {
         return state.kind().is("", "PersistentVolumeClaim") ? Trees.text(spec, "volumeName") : "";
     }
 
     /** Returns the {@code group/Kind} that it defines, if it is a CRD; else an empty text. */
-    String definedKind() {
+    public String definedKind() {
         return state.kind().is("apiextensions.k8s.io", "CustomResourceDefinition")
                 ? Trees.text(spec, "group") + "/" + Trees.text(spec, "names", "kind")
                 : "";

@@ -2,6 +2,8 @@ package dev.reckon.internal.decide;
 
 import dev.reckon.TerminalException;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.removal.PruneRules;
+import dev.reckon.internal.reconcile.roll.RollRules;
 
 /**
  * Decides whether one object may be deleted or evicted. No writer does either without a {@link Permit}, and only this
@@ -104,7 +106,7 @@ public final class Gate {
     /**
      * Returns {@code Remove} if an object may go, and otherwise {@code Hold}. The reason's code is a {@link Motive}.
      */
-    static Decision judge(Existing object, Reason reason) {
+    public static Decision judge(Existing object, Reason reason) {
         Placement placement = object.placement();
         Motive motive = (Motive) reason.code();
         return judge(
@@ -126,7 +128,7 @@ public final class Gate {
      * @param consent whether the reconciler accepts the loss of what the object holds
      * @param handsOver whether a replacement takes over its Pods and claims
      */
-    static Decision judge(Existing object, Reason reason, boolean consent, boolean handsOver) {
+    public static Decision judge(Existing object, Reason reason, boolean consent, boolean handsOver) {
         Motive motive = (Motive) reason.code();
         Stake stake = object.stake();
         boolean prunedUnasked = motive == Motive.PRUNED && !consent;

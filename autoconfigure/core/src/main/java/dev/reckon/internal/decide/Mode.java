@@ -17,7 +17,7 @@ public enum Mode {
         return this == ALWAYS || this == MEMBER || (this == WHILE_NEEDS_ARE_READY && needsAreReady);
     }
 
-    boolean isNeverUpdated() {
+    public boolean isNeverUpdated() {
         return this == ONCE || this == RUN_ONCE || this == MEMBER;
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reckon.Ref;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.record.Migration;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

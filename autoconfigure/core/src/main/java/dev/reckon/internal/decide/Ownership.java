@@ -117,7 +117,7 @@ public final class Ownership {
     /**
      * Returns whether an object names the primary as its only owner, but not as its controller, as some frameworks do.
      */
-    boolean isOnlyOwnerOf(StoredObject object) {
+    public boolean isOnlyOwnerOf(StoredObject object) {
         JsonArray references = Trees.array(object.tree("metadata"), "ownerReferences");
         return references.size() == 1
                 && Trees.text(references.get(0), "uid").equals(owner.uid())
@@ -126,7 +126,7 @@ public final class Ownership {
     }
 
     /** Returns whether an object is a child that has lost all its marks, which is what {@code kubectl replace} does. */
-    boolean wasReplaced(StoredObject object) {
+    public boolean wasReplaced(StoredObject object) {
         return object.ownerUid() == null && wasApplied(object) && !OwnerMark.isCopy(object);
     }
 

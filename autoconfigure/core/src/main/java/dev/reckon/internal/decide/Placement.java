@@ -87,11 +87,11 @@ public record Placement(
     }
 
     /** Returns whether this lets a child be deleted in a case in which another placement would not. */
-    boolean allowsMoreThan(Placement other) {
+    public boolean allowsMoreThan(Placement other) {
         return (other.retain && !retain) || (cascade && !other.cascade) || (alwaysPrune && !other.alwaysPrune);
     }
 
-    Placement withOrder(int other) {
+    public Placement withOrder(int other) {
         return new Placement(other, prune, alwaysPrune, cascade, retain, detached);
     }
 

@@ -79,7 +79,7 @@ public final class Workloads {
     }
 
     /** Returns whether a kind is one of Kubernetes' own for Pods that keep running. */
-    static boolean serves(ObjectKey object) {
+    public static boolean serves(ObjectKey object) {
         return SERVING.contains(object.group() + "/" + object.kind());
     }
 

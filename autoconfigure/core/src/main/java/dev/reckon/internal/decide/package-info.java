@@ -1,4 +1,7 @@
-/** What to do with children, as pure functions of facts. Nothing here has a client, cache, clock, lock or log. */
+/**
+ * The gate, and the facts and decisions that the rules of all features share. Nothing here has a client, cache, clock,
+ * lock or log.
+ */
 @NullMarked
 package dev.reckon.internal.decide;
 

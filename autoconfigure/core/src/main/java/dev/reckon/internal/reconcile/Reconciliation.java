@@ -4,10 +4,10 @@ import dev.reckon.internal.cluster.EventRecorder;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.WriteResult;
 import dev.reckon.internal.reconcile.children.PassGuard;
-import dev.reckon.internal.reconcile.children.RestartPlaces;
 import dev.reckon.internal.reconcile.outside.Effects;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
 import dev.reckon.internal.reconcile.record.RecordKeys;
+import dev.reckon.internal.reconcile.restarts.RestartPlaces;
 import dev.reckon.internal.spec.Settings;
 import java.util.function.Consumer;
 

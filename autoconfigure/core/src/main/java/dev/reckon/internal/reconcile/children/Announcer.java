@@ -23,7 +23,7 @@ public record Announcer(EventRecorder events, StoredObject primary, Redactor red
     }
 
     /** Logs each deletion, and raises one Event for all. The reason's code is a motive of the gate. */
-    void deleted(List<StoredObject> children, Reason reason) {
+    public void deleted(List<StoredObject> children, Reason reason) {
         String because = redactor.message(reason.toString());
         children.forEach(child -> LOG.info("Deleting {}, because {}.", child, because));
 
@@ -36,7 +36,7 @@ public record Announcer(EventRecorder events, StoredObject primary, Redactor red
     }
 
     /** Logs each child that outlives its primary, and warns of those that nobody has marked to be kept. */
-    void left(Map<StoredObject, Reason> children) {
+    public void left(Map<StoredObject, Reason> children) {
         children.forEach((child, reason) -> LOG.info("{} outlives {}, because {}.", child, primary, reason));
         List<StoredObject> unasked = children.keySet().stream()
                 .filter(child -> !Placement.storedOn(child).retain())
@@ -50,7 +50,7 @@ public record Announcer(EventRecorder events, StoredObject primary, Redactor red
         }
     }
 
-    static String names(List<StoredObject> children) {
+    public static String names(List<StoredObject> children) {
         return children.stream().limit(MOST_NAMED).map(StoredObject::toString).collect(Collectors.joining(", "))
                 + (children.size() > MOST_NAMED ? " and " + (children.size() - MOST_NAMED) + " more" : "");
     }

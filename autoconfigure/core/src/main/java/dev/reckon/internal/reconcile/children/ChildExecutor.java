@@ -9,27 +9,25 @@ import dev.reckon.internal.cluster.Attempts;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.codec.Trees;
-import dev.reckon.internal.decide.ChildMarks;
-import dev.reckon.internal.decide.ChildRules;
 import dev.reckon.internal.decide.Decision;
-import dev.reckon.internal.decide.DesiredState;
-import dev.reckon.internal.decide.Found;
 import dev.reckon.internal.decide.Gate;
-import dev.reckon.internal.decide.Migration;
 import dev.reckon.internal.decide.Mode;
 import dev.reckon.internal.decide.Needs;
 import dev.reckon.internal.decide.Ownership;
 import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.decide.Question;
 import dev.reckon.internal.decide.Reason;
-import dev.reckon.internal.decide.Removal;
 import dev.reckon.internal.decide.Stake;
-import dev.reckon.internal.decide.Wanted;
 import dev.reckon.internal.decide.Why;
 import dev.reckon.internal.model.FieldSets;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.inventory.Inventory;
+import dev.reckon.internal.reconcile.record.Migration;
+import dev.reckon.internal.reconcile.removal.Removal;
+import dev.reckon.internal.reconcile.removal.Remover;
+import dev.reckon.internal.reconcile.restarts.RestartTurn;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -47,7 +45,7 @@ import org.slf4j.LoggerFactory;
  * Carries out the decisions on children. It is the only code that writes one, and it decides nothing: it gathers facts,
  * asks the rules, does what they say, and asks again until they want nothing more.
  */
-final class ChildExecutor {
+public final class ChildExecutor {
     private static final Logger LOG = LoggerFactory.getLogger(ChildExecutor.class);
 
     /** The work on one declared child, from one state of the object that has its name. */
@@ -257,7 +255,7 @@ final class ChildExecutor {
      *
      * @param decide applies the rules to the children as they are then. It is called again only after a lost race.
      */
-    Map<StoredObject, Reason> carryOut(Supplier<List<Removal>> decide) {
+    public Map<StoredObject, Reason> carryOut(Supplier<List<Removal>> decide) {
         Remover remover = remover();
         try {
             return Attempts.untilDone("the children of " + ownership.owner(), lost -> carryOut(decide.get(), remover));
@@ -268,7 +266,7 @@ final class ChildExecutor {
 
     /** Makes an object go if that is the decision. Returns null if it is gone or going, or else why not. */
     @Nullable
-    Decision replace(Decision decision) {
+    public Decision replace(Decision decision) {
         if (!(decision instanceof Decision.Remove removal)) {
             return decision;
         }
@@ -282,7 +280,7 @@ final class ChildExecutor {
     }
 
     /** Brings a child's labels and annotations to its declaration, and nothing else of it. */
-    StoredObject updateMetadata(StoredObject child, JsonObject declared) {
+    public StoredObject updateMetadata(StoredObject child, JsonObject declared) {
         return patch(child, marks.metadataPatch(child, declared));
     }
 

@@ -8,8 +8,6 @@ import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.client.Call;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.decide.Decision;
-import dev.reckon.internal.decide.DesiredState;
-import dev.reckon.internal.decide.Found;
 import dev.reckon.internal.decide.Needs;
 import dev.reckon.internal.decide.OwnerMark;
 import dev.reckon.internal.decide.Ownership;

@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the existing children of a primary. It only reads. */
-final class ChildFinder {
+public final class ChildFinder {
     private final Caches caches;
     private final TrackedReads reads;
     private final Ownership ownership;
@@ -30,11 +30,11 @@ final class ChildFinder {
         return of(kind, child -> true);
     }
 
-    List<StoredObject> all() {
+    public List<StoredObject> all() {
         return all(child -> true);
     }
 
-    List<StoredObject> all(Predicate<StoredObject> wanted) {
+    public List<StoredObject> all(Predicate<StoredObject> wanted) {
         List<StoredObject> children = new ArrayList<>();
         reads.feeds().searchable().forEach(kind -> children.addAll(of(kind, wanted)));
         return children;

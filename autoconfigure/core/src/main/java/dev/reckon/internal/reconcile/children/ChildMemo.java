@@ -1,9 +1,10 @@
 package dev.reckon.internal.reconcile.children;
 
-import dev.reckon.internal.decide.NoteId;
 import dev.reckon.internal.decide.Reason;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
+import dev.reckon.internal.reconcile.record.NoteId;
+import dev.reckon.internal.reconcile.removal.Leftovers;
 import java.util.Map;
 import java.util.Set;
 

@@ -4,14 +4,14 @@ import dev.reckon.Ref;
 import dev.reckon.internal.decide.ChildStatus;
 import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.decide.Reason;
-import dev.reckon.internal.decide.Removal;
-import dev.reckon.internal.decide.RollRules;
-import dev.reckon.internal.decide.Survivors;
 import dev.reckon.internal.decide.Why;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.removal.Removal;
+import dev.reckon.internal.reconcile.removal.Survivors;
+import dev.reckon.internal.reconcile.roll.RollRules;
 import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.ChildState;
 import java.time.Duration;
@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Says where the children stand: for the primary's condition, and for people. */
-final class ChildReporter {
+public final class ChildReporter {
     // A report lists this many children that are not declared, such as the Pods of a pool.
     private static final int MOST_UNDECLARED = 100;
     private static final int MOST_NAMED = 3;
@@ -73,7 +73,7 @@ final class ChildReporter {
 
     /** Returns the message of a primary that waits for a child to go, if it does. */
     @Nullable
-    String awaiting(@Nullable StoredObject lingering) {
+    public String awaiting(@Nullable StoredObject lingering) {
         if (lingering == null) {
             return null;
         }

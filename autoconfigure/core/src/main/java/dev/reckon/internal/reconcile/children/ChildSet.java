@@ -11,21 +11,33 @@ import dev.reckon.TerminalException;
 import dev.reckon.internal.client.Discovery;
 import dev.reckon.internal.cluster.Edits;
 import dev.reckon.internal.codec.Trees;
-import dev.reckon.internal.decide.ChildMarks;
 import dev.reckon.internal.decide.Mode;
 import dev.reckon.internal.decide.Needs;
 import dev.reckon.internal.decide.Ownership;
-import dev.reckon.internal.decide.PassFacts;
 import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.decide.Reason;
-import dev.reckon.internal.decide.Removal;
 import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.decide.Why;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.inventory.DetachedKinds;
+import dev.reckon.internal.reconcile.inventory.Inventory;
+import dev.reckon.internal.reconcile.inventory.JobRuns;
+import dev.reckon.internal.reconcile.inventory.KeptReplicas;
+import dev.reckon.internal.reconcile.inventory.OnceChildren;
+import dev.reckon.internal.reconcile.inventory.Reach;
+import dev.reckon.internal.reconcile.outside.DeclaredCredential;
+import dev.reckon.internal.reconcile.outside.Withheld;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
 import dev.reckon.internal.reconcile.record.PrimaryRecord;
+import dev.reckon.internal.reconcile.removal.ChildTeardown;
+import dev.reckon.internal.reconcile.removal.Leftovers;
+import dev.reckon.internal.reconcile.removal.PassFacts;
+import dev.reckon.internal.reconcile.removal.Removal;
+import dev.reckon.internal.reconcile.roll.DeclaredRoll;
+import dev.reckon.internal.reconcile.roll.RollMembers;
+import dev.reckon.internal.reconcile.roll.Rolls;
 import dev.reckon.internal.reconcile.status.WantedCondition;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.view.ChildState;
@@ -339,12 +351,12 @@ public final class ChildSet {
         return new DeclaredCredential(declaration, this, scope);
     }
 
-    boolean isDeclared(ObjectKey child) {
+    public boolean isDeclared(ObjectKey child) {
         return declared.containsKey(child);
     }
 
     /** Asks for a pass at a time, or before it. */
-    void lookAgainAt(Instant time) {
+    public void lookAgainAt(Instant time) {
         lookAgainAt = time.isBefore(lookAgainAt) ? time : lookAgainAt;
     }
 
@@ -355,7 +367,7 @@ public final class ChildSet {
     }
 
     /** Counts a child as declared, and writes nothing to it yet. */
-    <T extends KubernetesObject> DeclaredChild<T> enlist(Declaration<T> declaration) {
+    public <T extends KubernetesObject> DeclaredChild<T> enlist(Declaration<T> declaration) {
         Discovery discovery = scope.cluster().discovery();
         DeclaredChild<?> namespace = namespaceOf(declaration.ref());
         DeclaredChild<T> child = new DeclaredChild<>(
@@ -384,7 +396,7 @@ public final class ChildSet {
         return child;
     }
 
-    void settle(DeclaredChild<?> child, Supplier<JsonObject> build, Map<String, String> moreMarks) {
+    public void settle(DeclaredChild<?> child, Supplier<JsonObject> build, Map<String, String> moreMarks) {
         AtomicReference<@Nullable JsonObject> set = new AtomicReference<>();
         boolean created = executor.settle(
                 child,

@@ -24,7 +24,7 @@ import java.util.function.Supplier;
  *
  * @param restartDigest of what restarts its Pods; empty for nothing
  */
-record Declaration<T extends KubernetesObject>(
+public record Declaration<T extends KubernetesObject>(
         Class<T> type,
         KindId kind,
         Ref ref,
@@ -42,7 +42,7 @@ record Declaration<T extends KubernetesObject>(
         return Placement.declared(kind, order, mode, options);
     }
 
-    Declaration<T> without(Predicate<DeclaredChild<?>> unneeded) {
+    public Declaration<T> without(Predicate<DeclaredChild<?>> unneeded) {
         return new Declaration<>(
                 type,
                 kind,

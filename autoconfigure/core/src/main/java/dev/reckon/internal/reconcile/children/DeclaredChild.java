@@ -8,17 +8,16 @@ import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.decide.ChildStatus;
 import dev.reckon.internal.decide.Decision;
-import dev.reckon.internal.decide.Declared;
 import dev.reckon.internal.decide.Existing;
 import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.decide.Readiness;
 import dev.reckon.internal.decide.Reason;
 import dev.reckon.internal.decide.Stake;
-import dev.reckon.internal.decide.Wanted;
 import dev.reckon.internal.decide.Why;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.removal.Declared;
 import dev.reckon.internal.view.ChildState;
 import io.kubernetes.client.common.KubernetesObject;
 import java.time.Duration;
@@ -31,11 +30,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A declared child as the reconciler holds it: its declaration, and the last decision on it. */
-final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
-    final Declaration<T> declaration;
-    final KindId kind;
-    final Ref ref;
-    final ObjectKey key;
+public final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
+    public final Declaration<T> declaration;
+    public final KindId kind;
+    public final Ref ref;
+    public final ObjectKey key;
 
     private final ReadinessProbe probe;
     private final Consumer<RuntimeException> onThrow;
@@ -111,7 +110,7 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
     }
 
     /** Returns its declaration as a fact. */
-    Wanted wanted() {
+    public Wanted wanted() {
         List<Wanted.Need> needs = new ArrayList<>();
         for (DeclaredChild<?> need : declaration.needs()) {
             needs.add(new Wanted.Need(need.key, need.isUsable()));
@@ -131,7 +130,7 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
      *
      * @param existing its state as a fact, where the rules need that
      */
-    Declared declared(@Nullable Existing existing, boolean successor) {
+    public Declared declared(@Nullable Existing existing, boolean successor) {
         Declared.Standing standing = isRefused()
                 ? Declared.Standing.REFUSED
                 : isFailed()
@@ -145,7 +144,7 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
      *
      * @param wasBuilt whether its declaration was built, and so compared with what exists
      */
-    void settle(Decision decision, @Nullable StoredObject left, boolean wasBuilt) {
+    public void settle(Decision decision, @Nullable StoredObject left, boolean wasBuilt) {
         // A member of a roll is settled a second time, perhaps as a new Pod.
         if (state != null && (left == null || !left.uid().equals(state.uid()))) {
             readiness = null;
@@ -156,12 +155,12 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
     }
 
     @Nullable
-    StoredObject state() {
+    public StoredObject state() {
         return state;
     }
 
     /** As {@link #isReady}, for the engine. */
-    boolean isSettled() {
+    public boolean isSettled() {
         return status().status() == ChildState.READY;
     }
 
@@ -183,7 +182,7 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
     }
 
     /** Returns whether the reconciler has given it a test of readiness, which it does not pass. */
-    boolean failsItsOwnTest() {
+    public boolean failsItsOwnTest() {
         return ownTest && !ChildStatus.READY.equals(readiness);
     }
 
@@ -204,12 +203,12 @@ final class DeclaredChild<T extends KubernetesObject> implements Child<T> {
     }
 
     /** Returns whether this pass has built it, and what exists is what was built. */
-    boolean isUpToDate() {
+    public boolean isUpToDate() {
         return built && !isHeld() && !isRefused();
     }
 
     /** Returns whether the reason of its outcome is of some sort. */
-    boolean is(Predicate<Why> sort) {
+    public boolean is(Predicate<Why> sort) {
         return outcome != null && outcome.reason().code() instanceof Why why && sort.test(why);
     }
 

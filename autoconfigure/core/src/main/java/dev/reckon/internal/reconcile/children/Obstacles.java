@@ -4,7 +4,6 @@ import com.google.gson.JsonObject;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.codec.MergePatch;
-import dev.reckon.internal.decide.Merged;
 import dev.reckon.internal.model.StoredObject;
 import java.util.ArrayList;
 import java.util.Collections;

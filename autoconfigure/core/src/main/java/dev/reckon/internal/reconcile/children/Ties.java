@@ -6,12 +6,14 @@ import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.decide.Existing;
 import dev.reckon.internal.decide.Ownership;
 import dev.reckon.internal.decide.Placement;
-import dev.reckon.internal.decide.Removal;
 import dev.reckon.internal.decide.Stake;
-import dev.reckon.internal.decide.TeardownRules;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.inventory.Inventory;
+import dev.reckon.internal.reconcile.inventory.Reach;
 import dev.reckon.internal.reconcile.record.Finalizer;
+import dev.reckon.internal.reconcile.removal.Removal;
+import dev.reckon.internal.reconcile.removal.TeardownRules;
 import java.util.List;
 import java.util.Set;
 

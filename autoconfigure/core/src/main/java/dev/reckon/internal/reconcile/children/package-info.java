@@ -1,4 +1,4 @@
-/** The children of a primary: ownership, order, no-ops, pruning and teardown. */
+/** The declared children of a primary: their marks, their order, and the applies that bring them about. */
 @NullMarked
 package dev.reckon.internal.reconcile.children;
 

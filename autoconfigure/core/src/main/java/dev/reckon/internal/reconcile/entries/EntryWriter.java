@@ -13,7 +13,6 @@ import dev.reckon.internal.cluster.Superseded;
 import dev.reckon.internal.codec.Difference;
 import dev.reckon.internal.codec.Digest;
 import dev.reckon.internal.codec.Trees;
-import dev.reckon.internal.decide.EntryKey;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.support.Backoff;

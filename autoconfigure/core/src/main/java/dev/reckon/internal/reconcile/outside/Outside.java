@@ -3,7 +3,7 @@ package dev.reckon.internal.reconcile.outside;
 import dev.reckon.Pass;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.client.Fence;
-import dev.reckon.internal.decide.NoteId;
+import dev.reckon.internal.reconcile.record.NoteId;
 import java.util.List;
 
 /**

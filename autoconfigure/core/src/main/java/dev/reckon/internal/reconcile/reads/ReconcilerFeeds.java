@@ -10,7 +10,6 @@ import dev.reckon.internal.cache.Change;
 import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.cache.Index;
 import dev.reckon.internal.cache.UserFunction;
-import dev.reckon.internal.decide.Shard;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.model.Marks;

@@ -1,10 +1,8 @@
 package dev.reckon.internal.reconcile.record;
 
 import dev.reckon.internal.codec.Trees;
-import dev.reckon.internal.decide.NoteId;
-import dev.reckon.internal.decide.Shard;
-import dev.reckon.internal.decide.StoredRecord;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.reads.Shard;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.spec.OperatorSpec;
 import java.util.Collections;

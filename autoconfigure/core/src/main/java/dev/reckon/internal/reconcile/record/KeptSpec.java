@@ -7,7 +7,6 @@ import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.codec.MergePatch;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.codec.UnfitObjectException;
-import dev.reckon.internal.decide.NoteId;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.OperatorSpec;
 import java.util.Optional;

@@ -12,7 +12,6 @@ import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.client.Resource;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.codec.Trees;
-import dev.reckon.internal.decide.RecordKey;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;

@@ -10,8 +10,6 @@ import dev.reckon.Pass;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.codec.Trees;
-import dev.reckon.internal.decide.NoteId;
-import dev.reckon.internal.decide.StoredRecord;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.support.Texts;

@@ -1,0 +1,56 @@
+package dev.reckon.internal.reconcile.children;
+
+import dev.reckon.ChildOption;
+import dev.reckon.Ref;
+import dev.reckon.internal.decide.Mode;
+import dev.reckon.internal.decide.Placement;
+import dev.reckon.internal.model.ObjectKey;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a pass has declared of one child, and how far the children have got that it comes after.
+ *
+ * @param missingNamespace its Namespace, if the pass has declared that and has not got it
+ * @param regrants whether it is a binding, and names another role than the one that exists
+ */
+public record Wanted(
+        Ref ref,
+        Mode mode,
+        Set<ChildOption> options,
+        Placement placement,
+        List<Need> needs,
+        @Nullable ObjectKey missingNamespace,
+        boolean regrants) {
+    /** A child that it comes after. */
+    public record Need(ObjectKey key, boolean ready) {}
+
+    /** Returns this with what has turned out once the child was built. */
+    public Wanted with(Placement other, boolean otherRole) {
+        return new Wanted(ref, mode, options, other, needs, missingNamespace, otherRole);
+    }
+
+    public Wanted adopting() {
+        Set<ChildOption> more = EnumSet.of(ChildOption.ADOPT);
+        more.addAll(options);
+        return new Wanted(ref, mode, more, placement, needs, missingNamespace, regrants);
+    }
+
+    public boolean isBuildable() {
+        return mode.isBuildable(firstUnreadyNeed() == null);
+    }
+
+    boolean has(ChildOption option) {
+        return options.contains(option);
+    }
+
+    public @Nullable ObjectKey firstUnreadyNeed() {
+        return needs.stream()
+                .filter(need -> !need.ready())
+                .map(Need::key)
+                .findFirst()
+                .orElse(null);
+    }
+}

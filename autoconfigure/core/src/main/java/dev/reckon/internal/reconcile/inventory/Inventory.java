@@ -1,0 +1,55 @@
+package dev.reckon.internal.reconcile.inventory;
+
+import dev.reckon.Ref;
+import dev.reckon.internal.decide.Decision;
+import dev.reckon.internal.decide.Mode;
+import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.ObjectKey;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.children.DeclaredChild;
+import dev.reckon.internal.reconcile.children.DesiredState;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the primary's record says of its children: that which could not be found out again once they are gone or out of
+ * sight.
+ */
+public record Inventory(OnceChildren once, JobRuns jobs, DetachedKinds kinds, KeptReplicas replicas) {
+    /** Returns the decision on a child that must not be made again, or null if the rules are to decide. */
+    @Nullable
+    public Decision verdict(
+            DeclaredChild<?> child, @Nullable StoredObject holder, boolean isOurs, @Nullable DesiredState desired) {
+        if (holder != null && !isOurs) {
+            return null;
+        }
+        Decision run = jobs.verdict(child, holder, desired);
+        return run == null && child.declaration.mode() == Mode.ONCE ? once.verdict(child, holder) : run;
+    }
+
+    /** Takes in how the pass has left a declared child. */
+    public void settled(DeclaredChild<?> child, @Nullable DesiredState desired) {
+        StoredObject state = child.state();
+        jobs.note(child, desired);
+        if (child.declaration.mode() == Mode.ONCE) {
+            once.settled(child);
+        } else if (state != null && !state.isDeleting()) {
+            replicas.settled(child.key);
+        }
+    }
+
+    /** Forgets an object that the reconciler itself deletes, which is how it asks for a new one. */
+    public void forget(KindId kind, Ref object) {
+        once.forget(kind, object);
+        if (kind.equals(KindId.JOB)) {
+            jobs.forget(object);
+        }
+    }
+
+    /** Drops what a pass that has declared all its children shows to be of no more use. */
+    public void tidy(Set<ObjectKey> declared) {
+        jobs.keepOnly(declared);
+        once.tidy();
+        kinds.tidy();
+    }
+}

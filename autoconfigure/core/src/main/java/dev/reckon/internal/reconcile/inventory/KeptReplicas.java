@@ -1,0 +1,50 @@
+package dev.reckon.internal.reconcile.inventory;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import dev.reckon.Ref;
+import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.decide.Needs;
+import dev.reckon.internal.model.ObjectKey;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.record.NoteId;
+import dev.reckon.internal.reconcile.record.PrimaryRecord;
+import java.util.Collections;
+
+/**
+ * Carries the replicas that someone else has set over to a workload's replacement. That would otherwise start with one,
+ * and a StatefulSet may delete the claims of the others. The count is on record for as long as neither exists.
+ */
+public record KeptReplicas(PrimaryRecord record) {
+    /** Call it before a child is deleted to be created anew. */
+    public void beforeReplacing(StoredObject old, JsonObject declared) {
+        JsonElement replicas = old.tree("spec").get("replicas");
+        if (replicas != null && Trees.at(declared, "spec", "replicas") == null) {
+            JsonObject note = Trees.object(record.get(NoteId.REPLICAS));
+            note.add(nameOf(old.key()), replicas);
+            record.put(NoteId.REPLICAS, note);
+        }
+    }
+
+    /** Gives the body of a child that is about to be created the replicas of the one that it replaces. */
+    public void restore(ObjectKey child, JsonObject body) {
+        JsonElement replicas = Trees.at(record.get(NoteId.REPLICAS), nameOf(child));
+        if (replicas != null && Trees.at(body, "spec", "replicas") == null) {
+            JsonObject spec = Trees.object(body, "spec").deepCopy();
+            spec.add("replicas", replicas);
+            body.add("spec", spec);
+        }
+    }
+
+    /** Takes in that a child exists, and is not being deleted. */
+    void settled(ObjectKey child) {
+        JsonObject note = record.get(NoteId.REPLICAS);
+        if (note != null && note.remove(nameOf(child)) != null) {
+            record.putRegardless(Collections.singletonMap(NoteId.REPLICAS, note.isEmpty() ? null : note));
+        }
+    }
+
+    private static String nameOf(ObjectKey child) {
+        return Needs.mark(child, new Ref("", ""));
+    }
+}

@@ -1,0 +1,169 @@
+package dev.reckon.internal.reconcile.inventory;
+
+import com.google.gson.JsonObject;
+import dev.reckon.Ref;
+import dev.reckon.internal.decide.Decision;
+import dev.reckon.internal.decide.Existing;
+import dev.reckon.internal.decide.Ownership;
+import dev.reckon.internal.decide.Stake;
+import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.children.DeclaredChild;
+import dev.reckon.internal.reconcile.record.NoteId;
+import dev.reckon.internal.reconcile.record.PrimaryRecord;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the inventory's {@link OnceNote}s, so that no {@code once} child is made anew beside data that needs the old
+ * one.
+ */
+public final class OnceChildren {
+    // It stands for the notes of a primary that has taken back data, and has come without its own.
+    private static final NoteId INHERITED = new NoteId(NoteId.ONCE, "inherited");
+    private static final int MOST_PAST = 100;
+
+    private final PrimaryRecord record;
+    private final StoredObject primary;
+    private final String manager;
+    private final boolean ownsSets;
+    private final Map<NoteId, StoredObject> present = new HashMap<>(0);
+    private final Set<NoteId> missing = new HashSet<>(0);
+    private final Set<String> claimsIn = new HashSet<>(0);
+    private boolean hasData;
+
+    public OnceChildren(PrimaryRecord record, Ownership ownership, Set<KindId> owned) {
+        this.ownsSets = owned.stream().anyMatch(kind -> kind.is("apps", "StatefulSet"));
+        this.record = record;
+        this.primary = ownership.owner();
+        this.manager = ownership.manager();
+    }
+
+    /** Returns the namespaces in which the primary's StatefulSets have made claims that outlast them. */
+    public Set<String> claimsIn() {
+        record.all(NoteId.ONCE)
+                .values()
+                .forEach(note -> claimsIn.addAll(OnceNote.parse(note).claimsIn()));
+        return claimsIn;
+    }
+
+    /** Takes in the children of kinds that are no longer owned. What cannot be looked for may be data. */
+    public void survey(DetachedKinds.Unwatched unwatched) {
+        hasData |= unwatched.obstacle() != null;
+        survey(unwatched.children().stream().map(Existing::new).toList());
+    }
+
+    /** Takes in the children that exist. */
+    public void survey(List<Existing> children) {
+        for (Existing child : children) {
+            hasData |= child.stake().mayBeData();
+            if (child.leavesClaims()) {
+                claimsIn.add(child.key().namespace());
+            } else if (child.isOnce()) {
+                present.put(id(child.state().kind(), child.state().ref()), child.state());
+            }
+        }
+    }
+
+    /** Call it before children are taken back from an earlier primary of this name. */
+    public void inherit(List<StoredObject> restored) {
+        List<Existing> children = restored.stream().map(Existing::new).toList();
+        boolean withData = children.stream().anyMatch(child -> child.stake().mayBeData() || child.leavesClaims());
+        // A once child that has outlived its siblings with no data beside it has stayed for a StatefulSet's claims.
+        // One that someone else has created is out of a backup, and its siblings may be yet to come.
+        boolean forClaims = ownsSets
+                && !withData
+                && children.stream()
+                        .allMatch(child -> child.isOnce() || child.placement().retain());
+        Set<String> claims = children.stream()
+                .filter(child -> forClaims && child.isOnce() && child.state().appliedBy(manager) != null)
+                .map(child -> child.key().namespace())
+                .collect(Collectors.toSet());
+        if (record.all(NoteId.ONCE).isEmpty() && (withData || !claims.isEmpty())) {
+            record.put(INHERITED, new OnceNote("", Set.of(), claims).toJson());
+        }
+    }
+
+    /** Call it before a child is written, so that no crash leaves data with no note of what unlocks it. */
+    public void beforeWrite(KindId kind, Ref ref, Stake stake, JsonObject spec) {
+        boolean news =
+                (stake.mayBeData() && !hasData) || (Stake.leavesClaims(kind, spec) && claimsIn.add(ref.namespace()));
+        hasData |= stake.mayBeData();
+        if (news) {
+            store();
+        }
+    }
+
+    /** Returns the refusal of a {@code once} child that has vanished or been emptied, if it may not be made again. */
+    @Nullable
+    Decision verdict(DeclaredChild<?> child, @Nullable StoredObject ours) {
+        NoteId own = id(child.kind, child.ref);
+        NoteId id = ours == null && record.get(own) == null ? INHERITED : own;
+        JsonObject note = record.get(id);
+        Decision refusal =
+                note == null ? null : OnceNote.parse(note).verdict(ours, primary, hasData, record.annotation(id));
+        if (ours == null && refusal == null) {
+            forget(child.kind, child.ref);
+        }
+        return refusal;
+    }
+
+    /** Takes in how the pass has left a {@code once} child. */
+    void settled(DeclaredChild<?> child) {
+        StoredObject state = child.state();
+        if (state == null) {
+            missing.add(id(child.kind, child.ref));
+        } else if (!state.isDeleting()) {
+            present.put(id(child.kind, child.ref), state);
+            store();
+        }
+    }
+
+    /** Lets a child be made anew, as the reconciler asks by deleting it. */
+    void forget(KindId kind, Ref child) {
+        present.remove(id(kind, child));
+        record.remove(List.of(id(kind, child)));
+    }
+
+    /** Notes the children that are there, if there is data beside them. */
+    public void store() {
+        Map<NoteId, JsonObject> notes = new HashMap<>();
+        if (!present.isEmpty() && (hasData || !claimsIn().isEmpty())) {
+            Set<String> claims = claimsIn();
+            present.forEach((id, child) -> {
+                JsonObject earlier = record.get(id);
+                if (!child.isDeleting()) {
+                    notes.put(
+                            id,
+                            OnceNote.of(child, primary, claims, earlier == null ? null : OnceNote.parse(earlier))
+                                    .toJson());
+                }
+            });
+            record.putAll(notes);
+        }
+    }
+
+    /** Drops what a pass that has declared all its children shows to be of no more use. */
+    void tidy() {
+        List<NoteId> surplus = record.all(NoteId.ONCE).keySet().stream()
+                .map(name -> new NoteId(NoteId.ONCE, name))
+                .filter(id -> !present.containsKey(id) && !missing.contains(id) && !id.equals(INHERITED))
+                .skip(MOST_PAST)
+                .collect(Collectors.toCollection(ArrayList::new));
+        if (missing.isEmpty()) {
+            surplus.add(INHERITED);
+        }
+        record.remove(surplus);
+    }
+
+    private NoteId id(KindId kind, Ref child) {
+        return NoteId.of(NoteId.ONCE, kind.name().toLowerCase(Locale.ROOT) + ".", child, primary.ref());
+    }
+}

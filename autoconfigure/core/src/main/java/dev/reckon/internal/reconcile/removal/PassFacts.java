@@ -1,0 +1,33 @@
+package dev.reckon.internal.reconcile.removal;
+
+import dev.reckon.Pruning;
+import dev.reckon.internal.model.ObjectKey;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a finished pass did, as far as that shows whether it meant to leave children out.
+ *
+ * @param saidPrune whether the reconciler called {@code prune}
+ * @param failed whether a call on the pass threw
+ * @param waitingFor what it gave to {@code waitFor}, if it called that
+ * @param requeued whether it called {@code requeueAfter}
+ * @param changedSpec whether the spec is no longer the one that it began with
+ * @param outdated whether that is not the doing of the reconciler's own copy
+ * @param unfit an object that one of its lists left out because it does not fit its class, if there is one
+ */
+public record PassFacts(
+        Pruning pruning,
+        boolean saidPrune,
+        boolean failed,
+        @Nullable String waitingFor,
+
+        boolean requeued,
+        boolean changedSpec,
+        boolean outdated,
+        @Nullable ObjectKey unfit) {
+
+    /** Returns whether the reconciler has declared all that it wants, as far as its lists showed it. */
+    public boolean ranToItsEnd() {
+        return saidPrune && !failed;
+    }
+}
