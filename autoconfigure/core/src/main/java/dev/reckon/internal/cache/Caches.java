@@ -12,6 +12,7 @@ import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.model.Selection;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
+import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.support.Threads;
@@ -75,6 +76,11 @@ public final class Caches {
     /** Sets what to run whenever a list ends, well or badly. */
     public void onProgress(Runnable action) {
         onProgress = action;
+    }
+
+    /** Returns the reconcilers of the application. */
+    public Set<OperatorSpec> reconcilers() {
+        return settings.reconcilers().keySet();
     }
 
     /** Makes reads wait for lists that began no earlier than this replica's term, as another was writing until then. */

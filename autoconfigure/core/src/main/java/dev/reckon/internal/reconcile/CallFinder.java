@@ -4,24 +4,24 @@ import dev.reckon.ClusterException;
 import dev.reckon.Pass;
 import dev.reckon.RetryAfter;
 import dev.reckon.internal.cluster.CurrentPass;
+import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.LentParts;
 import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.cluster.PretendWriter;
+import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.children.Announcer;
+import dev.reckon.internal.reconcile.children.Caller;
 import dev.reckon.internal.reconcile.children.ChildMemo;
 import dev.reckon.internal.reconcile.children.ChildSet;
-import dev.reckon.internal.reconcile.children.PassScope;
+import dev.reckon.internal.reconcile.children.Owner;
+import dev.reckon.internal.reconcile.children.Site;
 import dev.reckon.internal.reconcile.entries.StatusEntries;
 import dev.reckon.internal.reconcile.outside.Effects;
-import dev.reckon.internal.reconcile.outside.Holds;
 import dev.reckon.internal.reconcile.outside.Outside;
-import dev.reckon.internal.reconcile.record.Finalizer;
 import dev.reckon.internal.reconcile.record.PrimaryRecord;
 import dev.reckon.internal.reconcile.record.Remembered;
 import dev.reckon.internal.reconcile.restarts.RestartPlaces;
-import dev.reckon.internal.reconcile.restarts.RestartTurn;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
-import dev.reckon.internal.spec.OperatorSpec;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,12 +46,16 @@ final class CallFinder {
     }
 
     private final TypedReconciler<?> reconciler;
-    private final PassScope real;
+    private final Site site;
+    private final Owner owner;
+    private final Caller caller;
     private final Remembered remembered;
 
-    CallFinder(TypedReconciler<?> reconciler, PassScope real, Remembered remembered) {
+    CallFinder(TypedReconciler<?> reconciler, Site site, Owner owner, Caller caller, Remembered remembered) {
         this.reconciler = reconciler;
-        this.real = real;
+        this.site = site;
+        this.owner = owner;
+        this.caller = caller;
         this.remembered = remembered;
     }
 
@@ -88,13 +92,33 @@ final class CallFinder {
 
     /** Collects the calls that {@code reconcile} reaches, and returns what ended it. */
     private String replay(Map<String, Pass.IdempotentCall<?>> found) {
-        PassScope scope = pretending();
+        KubeCluster cluster = site.cluster();
+        StoredObject seen = owner.writer().current();
+        ObjectWriter writer = PretendWriter.toNowhere(cluster.clocks());
+        PrimaryWriter primary =
+                new PrimaryWriter(cluster, writer, site.reads().feeds().spec(), PrimaryWriter.NoOps.NONE, seen);
+        PrimaryRecord record = owner.record().writingTo(primary);
+        Site nowhere = new Site(cluster, writer, site.reads(), record, site.ownership());
+        Owner unwritten =
+                Owner.of(cluster, writer, site.reads(), primary, record, new RestartPlaces(0, cluster.clocks()));
+        Caller unheard = new Caller(
+                caller.guard(),
+                new Outside(
+                        Effects.SKIP,
+                        caller.guard(),
+                        caller.outside().claims().onlyLooking(record, unwritten.finalizer())),
+                new Announcer((subject, warning, reason, message) -> {}, seen, caller.redactor()),
+                new LentParts(),
+                failure -> {});
         DefaultPass pass =
                 new DefaultPass(
-                        scope,
-                        new ChildSet(scope, ChildMemo.NONE, false),
-                        new StatusEntries(scope, StatusEntries.Memo.NONE),
-                        remembered) {
+                        nowhere,
+                        unwritten,
+                        unheard,
+                        new ChildSet(nowhere, unwritten, unheard, ChildMemo.NONE, false),
+                        new StatusEntries(nowhere, unwritten, unheard, StatusEntries.Memo.NONE),
+                        remembered,
+                        new Statements(site.reads().feeds().spec(), caller.redactor())) {
                     @Override
                     public <E extends Exception> String remember(String name, Pass.IdempotentCall<E> call) {
                         found.put(name, call);
@@ -106,48 +130,18 @@ final class CallFinder {
                         throw new Stop();
                     }
                 };
-        return new CurrentPass(real.guard(), true, unfit -> {}).during(() -> {
+        return new CurrentPass(caller.guard(), true, unfit -> {}).during(() -> {
             try {
-                reconciler.reconcile(
-                        pass.handOut(reconciler.draft(scope, scope.primary().current())), pass);
+                reconciler.reconcile(pass.handOut(reconciler.draft(unheard.lent(), seen)), pass);
                 return "it returns before that call";
             } catch (Stop stop) {
                 return "it comes to another call first";
             } catch (Exception e) {
                 LOG.debug(
-                        "The replay of reconcile ended early.", real.redactor().clean(e));
+                        "The replay of reconcile ended early.",
+                        caller.redactor().clean(e));
                 return "it ends with: " + e.getMessage();
             }
         });
-    }
-
-    private PassScope pretending() {
-        ObjectWriter writer = PretendWriter.toNowhere(real.cluster().clocks());
-        PrimaryWriter primary = new PrimaryWriter(
-                real.cluster(),
-                writer,
-                real.reads().feeds().spec(),
-                PrimaryWriter.NoOps.NONE,
-                real.primary().current());
-        PrimaryRecord record = real.record().writingTo(primary);
-        OperatorSpec spec = real.reads().feeds().spec();
-        Finalizer finalizer =
-                new Finalizer(primary, record, spec, real.reads().feeds().shard());
-        return new PassScope(
-                real.cluster(),
-                real.reconcilers(),
-                new Outside(Effects.SKIP, real.guard(), real.outside().claims().onlyLooking(record, finalizer)),
-                new Holds(real.cluster(), writer, spec, record, finalizer),
-                new Announcer((subject, warning, reason, message) -> {}, primary.current(), real.redactor()),
-                real.guard(),
-                real.reads(),
-                writer,
-                primary,
-                record,
-                finalizer,
-                new RestartTurn(new RestartPlaces(0, real.cluster().clocks()), primary, record, real.reads()),
-                real.redactor(),
-                new LentParts(),
-                failure -> {});
     }
 }

@@ -3,9 +3,11 @@ package dev.reckon.internal.reconcile;
 import dev.reckon.internal.decide.Existing;
 import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.reconcile.children.PassScope;
+import dev.reckon.internal.reconcile.children.Owner;
 import dev.reckon.internal.reconcile.entries.StatusEntries;
+import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.view.State;
 import org.jspecify.annotations.Nullable;
 
@@ -15,23 +17,26 @@ import org.jspecify.annotations.Nullable;
  */
 final class Handover {
     private final TypedReconciler<?> reconciler;
-    private final PassScope scope;
+    private final Owner owner;
+    private final TrackedReads reads;
+    private final Redactor redactor;
     private final StatusEntries entries;
 
-    Handover(TypedReconciler<?> reconciler, PassScope scope, StatusEntries entries) {
+    Handover(TypedReconciler<?> reconciler, Owner owner, TrackedReads reads, Redactor redactor, StatusEntries entries) {
         this.reconciler = reconciler;
-        this.scope = scope;
+        this.owner = owner;
+        this.reads = reads;
+        this.redactor = redactor;
         this.entries = entries;
     }
 
     /** Returns null if the pass is to go on. */
     @Nullable
     Ending run() {
-        StoredObject seen = scope.primary().current();
+        StoredObject seen = owner.writer().current();
         // A former operator's finalizer shows nothing, as that operator may still run the other classes.
-        boolean wasOurs = scope.primary().hasOwnFinalizer()
-                || scope.reads().feeds().spec().names().stream()
-                        .anyMatch(name -> seen.isManagedBy(Marks.manager(name)));
+        boolean wasOurs = owner.writer().hasOwnFinalizer()
+                || reads.feeds().spec().names().stream().anyMatch(name -> seen.isManagedBy(Marks.manager(name)));
         try {
             if (reconciler.handles(seen)) {
                 return null;
@@ -40,42 +45,42 @@ final class Handover {
             if (wasOurs) {
                 throw e;
             }
-            return new Ending.Ignored(Verdict.undecided(e, scope.redactor()));
+            return Ending.ignored(Verdict.undecided(e, redactor));
         }
         try {
-            if (scope.primary().hasOwnFinalizer()) {
-                scope.reads().tolerateAbsence();
-                scope.record().open();
+            if (owner.writer().hasOwnFinalizer()) {
+                reads.tolerateAbsence();
+                owner.record().open();
                 if (seen.isDeleting() && needsTeardown()) {
                     return null;
                 }
             }
-            return new Ending.Ignored(wasOurs ? release() : Verdict.IGNORED);
+            return Ending.ignored(wasOurs ? release() : Verdict.IGNORED);
         } catch (RuntimeException e) {
-            return new Ending.Ignored(Verdict.undecided(e, scope.redactor()));
+            return Ending.ignored(Verdict.undecided(e, redactor));
         }
     }
 
     /** With no teardown, the garbage collector would take data together with the primary's CRD. */
     private boolean needsTeardown() {
-        String uid = scope.primary().current().uid();
-        return scope.finalizer().guardsAgainstALeak()
-                || scope.reads().feeds().searchable().stream()
+        String uid = owner.writer().current().uid();
+        return owner.finalizer().guardsAgainstALeak()
+                || reads.feeds().searchable().stream()
                         .filter(Stake::canHaveData)
-                        .flatMap(kind -> scope.reads().claiming(kind, uid).stream())
+                        .flatMap(kind -> reads.claiming(kind, uid).stream())
                         .anyMatch(child -> new Existing(child).stake().mayBeData());
     }
 
     private Verdict release() {
-        if (scope.primary().hasOwnFinalizer()) {
+        if (owner.writer().hasOwnFinalizer()) {
             String obstacle = entries.withdraw();
             if (obstacle != null) {
                 return Verdict.waiting(State.IGNORED, obstacle, true);
             }
         }
-        scope.restarts().leave();
+        owner.restarts().leave();
         if (!needsTeardown()) {
-            scope.primary().removeOwnFinalizer();
+            owner.writer().removeOwnFinalizer();
         }
         return Verdict.IGNORED;
     }

@@ -1,6 +1,6 @@
 package dev.reckon.internal.reconcile;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonObject;
 import dev.reckon.ClusterException;
@@ -9,7 +9,7 @@ import dev.reckon.internal.codec.UnfitObjectException;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.reconcile.children.ChildSet;
 import dev.reckon.internal.reconcile.children.NotReadyReason;
-import dev.reckon.internal.reconcile.children.PassScope;
+import dev.reckon.internal.reconcile.children.Owner;
 import dev.reckon.internal.reconcile.entries.StatusEntries;
 import dev.reckon.internal.reconcile.record.Finalizer;
 import dev.reckon.internal.reconcile.record.KeptSpec;
@@ -38,7 +38,11 @@ final class PassEnding {
      * @param dropped the fields of the primary that the reconciler changed before its pass failed
      * @param unfit whether an object did not fit its class
      */
-    record Written(Verdict verdict, List<String> dropped, boolean unfit) {}
+    record Written(Verdict verdict, List<String> dropped, boolean unfit) {
+        Written(Verdict verdict) {
+            this(verdict, List.of(), false);
+        }
+    }
 
     private final OperatorSpec spec;
     private final PrimaryWriter primary;
@@ -52,50 +56,40 @@ final class PassEnding {
     private final StatusEntries entries;
     private final boolean failedBefore;
 
-    PassEnding(PassScope scope, ChildSet children, DefaultPass pass, boolean failedBefore) {
-        this.spec = scope.reads().feeds().spec();
-        this.primary = scope.primary();
-        this.record = scope.record();
-        this.finalizer = scope.finalizer();
-        this.redactor = scope.redactor();
+    PassEnding(
+            OperatorSpec spec,
+            Owner owner,
+            Redactor redactor,
+            ChildSet children,
+            DefaultPass pass,
+            boolean failedBefore) {
+        this.spec = spec;
+        this.primary = owner.writer();
+        this.record = owner.record();
+        this.finalizer = owner.finalizer();
+        this.redactor = redactor;
         this.children = children;
         this.pass = pass;
 
-        this.restarts = scope.restarts();
+        this.restarts = owner.restarts();
         this.entries = pass.entries;
         this.failedBefore = failedBefore;
     }
 
     /** Never throws. A write that fails is one more way for the pass to end. */
     Written write(Ending ending) {
-        if (ending instanceof Ending.Threw threw) {
-            return failed(threw, List.of());
-        } else if (ending instanceof Ending.Ignored ignored) {
-            return new Written(ignored.verdict(), List.of(), false);
-        }
-        Draft.Patches changes = Draft.Patches.none();
         try {
-            Verdict verdict = Verdict.DELETING;
-            if (ending instanceof Ending.Paused paused) {
-                verdict = finish(changes, paused.verdict());
-            } else if (ending instanceof Ending.Returned returned) {
-                changes = returned.changes();
-                if (returned.verdict().state() == State.READY) {
-                    // Before the status, so that whoever sees Ready and then edits the spec finds this one kept.
-                    new KeptSpec(record, spec).keep(primary.current(), changes.resource());
-                }
-                verdict = finish(changes, inContext(returned.verdict()));
-                record.finish();
-                restarts.tidy();
-                if (verdict.state() == State.READY) {
-                    finalizer.review(children::needFinalizer);
-                }
-            } else if (ending instanceof Ending.Finalized finalized) {
-                verdict = release(finalized);
-            }
-            return new Written(verdict, List.of(), false);
+            return switch (ending.way()) {
+                case IGNORED -> new Written(ending.verdict());
+                case PAUSED -> new Written(finish(ending.changes(), ending.verdict()));
+                case RETURNED -> new Written(returned(ending.changes(), ending.verdict()));
+                case FINALIZED -> new Written(release(ending.changes(), ending.verdict()));
+                case THREW -> failed(requireNonNull(ending.failure()), List.of());
+            };
         } catch (RuntimeException | StackOverflowError e) {
-            return failed(new Ending.Threw(e, null), changes.fields());
+            return failed(
+                    new Ending.Failure(e, null, Draft.Patches::none),
+                    ending.changes().fields());
         }
     }
 
@@ -115,24 +109,39 @@ final class PassEnding {
         }
     }
 
+    private Verdict returned(Draft.Patches changes, Verdict found) {
+        if (found.state() == State.READY) {
+            // Before the status, so that whoever sees Ready and then edits the spec finds this one kept.
+            new KeptSpec(record, spec).keep(primary.current(), changes.resource());
+        }
+        Verdict verdict = finish(changes, inContext(found));
+        record.finish();
+        restarts.tidy();
+        if (verdict.state() == State.READY) {
+            finalizer.review(children::needFinalizer);
+        }
+        return verdict;
+    }
+
     /** Removes the finalizer. The status is still written for as long as something else keeps the primary. */
-    private Verdict release(Ending.Finalized finalized) {
-        String held = finalized.heldBecause();
-        Verdict waiting = Verdict.waiting(State.DELETING, requireNonNullElse(held, "Cleaned up."), false);
+    private Verdict release(Draft.Patches changes, Verdict verdict) {
+        boolean held = !verdict.equals(Verdict.DELETING);
         if (primary.hasFinalizer()) {
-            if (!finalized.changes().status().isEmpty()) {
-                finish(new Draft.Patches(new JsonObject(), finalized.changes().status()), waiting);
+            if (!changes.status().isEmpty()) {
+                finish(
+                        new Draft.Patches(new JsonObject(), changes.status()),
+                        held ? verdict : Verdict.waiting(State.DELETING, "Cleaned up.", false));
             }
             primary.finalizer(false);
         }
-        return held == null ? Verdict.DELETING : report(waiting, Draft.Patches.none());
+        return held ? report(verdict, Draft.Patches.none()) : verdict;
     }
 
     private Verdict inContext(Verdict verdict) {
         return primary.current().isDeleting() ? verdict.duringDeletion() : verdict;
     }
 
-    private Written failed(Ending.Threw threw, List<String> unwritten) {
+    private Written failed(Ending.Failure threw, List<String> unwritten) {
         Throwable cause = threw.cause();
         // If a required object is missing and the server has refused a child, report the refusal, which is the likely
         // cause.
@@ -175,7 +184,7 @@ final class PassEnding {
             }
             want.accept(Pause.condition(spec, verdict));
         }
-        pass.conditions.clean().forEach(want);
+        pass.said.conditions.clean().forEach(want);
         primary.finish(changes, conditions.values());
         return verdict;
     }

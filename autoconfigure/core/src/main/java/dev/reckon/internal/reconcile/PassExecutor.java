@@ -11,25 +11,25 @@ import dev.reckon.internal.cluster.LentParts;
 import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.cluster.Superseded;
 import dev.reckon.internal.cluster.WriteResult;
+import dev.reckon.internal.decide.Ownership;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.reconcile.children.Announcer;
+import dev.reckon.internal.reconcile.children.Caller;
 import dev.reckon.internal.reconcile.children.ChildSet;
+import dev.reckon.internal.reconcile.children.Owner;
 import dev.reckon.internal.reconcile.children.PassGuard;
-import dev.reckon.internal.reconcile.children.PassScope;
+import dev.reckon.internal.reconcile.children.Site;
 import dev.reckon.internal.reconcile.entries.StatusEntries;
 import dev.reckon.internal.reconcile.outside.Claims;
 import dev.reckon.internal.reconcile.outside.Effects;
-import dev.reckon.internal.reconcile.outside.Holds;
 import dev.reckon.internal.reconcile.outside.Outside;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
-import dev.reckon.internal.reconcile.record.Finalizer;
 import dev.reckon.internal.reconcile.record.PrimaryRecord;
 import dev.reckon.internal.reconcile.record.Remembered;
-import dev.reckon.internal.reconcile.restarts.RestartTurn;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
@@ -50,7 +50,9 @@ public final class PassExecutor {
     private final Redactor redactor;
     private final PrimaryWriter primary;
     private final PrimaryRecord record;
-    private final PassScope scope;
+    private final Site site;
+    private final Owner owner;
+    private final Caller caller;
     private final ChildSet children;
     private final Remembered remembered;
     private final StatusEntries entries;
@@ -77,8 +79,8 @@ public final class PassExecutor {
                 input.primary());
         TrackedReads reads = new TrackedReads(shared.feeds(), input.primary().ref());
         this.record = new PrimaryRecord(primary, reads, shared.keys(), guard, previous.record(), input.resync());
-        Finalizer finalizer =
-                new Finalizer(primary, record, spec, shared.feeds().shard());
+        this.site = new Site(cluster, writer, reads, record, new Ownership(spec, input.primary()));
+        this.owner = Owner.of(cluster, writer, reads, primary, record, shared.places());
         Settings.Records records = shared.settings().records();
         Claims.Leases leases = new Claims.Leases(
                 cluster,
@@ -86,23 +88,13 @@ public final class PassExecutor {
                 records == null ? null : records.namespace(),
                 shared.effects() == Effects.RUN,
                 input.startup() || input.resync());
-        this.scope = new PassScope(
-                cluster,
-                shared.settings().reconcilers().keySet(),
+        this.caller = new Caller(
+                guard,
                 new Outside(
                         shared.effects(),
                         guard::checkCurrent,
-                        new Claims(leases, reads, record, finalizer, input.primary())),
-                new Holds(cluster, writer, spec, record, finalizer),
+                        new Claims(leases, reads, record, owner.finalizer(), input.primary())),
                 new Announcer(shared.events(), input.primary(), redactor),
-                guard,
-                reads,
-                writer,
-                primary,
-                record,
-                finalizer,
-                new RestartTurn(shared.places(), primary, record, reads),
-                redactor,
                 new LentParts(),
                 usage::threw);
         // Children may have lost their labels while no replica was watching. That is noted in the memo, because this
@@ -110,27 +102,36 @@ public final class PassExecutor {
         // has no children to lose.
         boolean unwatched = input.startup() && (input.primary().statusDigest() != 0 || !spec.keepsCondition());
         this.children = new ChildSet(
-                scope,
+                site,
+                owner,
+                caller,
                 unwatched
                         ? previous.children()
                                 .afterDowntime(shared.feeds().owned().keySet())
                         : previous.children(),
                 input.resync());
         this.remembered = new Remembered(record, input.primary(), spec, guard::checkCurrent, previous.openCalls());
-        this.entries = new StatusEntries(scope, previous.entries());
-        this.pass = new DefaultPass(scope, children, entries, remembered);
+        this.entries = new StatusEntries(site, owner, caller, previous.entries());
+        this.pass = new DefaultPass(site, owner, caller, children, entries, remembered, new Statements(spec, redactor));
 
         this.reconcile = new ReconcileCall(
-                reconciler, scope, children, pass, usage, () -> results.stream().anyMatch(WriteResult::isChange));
-        this.teardown = new Teardown(reconciler, scope, children, pass, previous.teardown());
-        this.ending = new PassEnding(scope, children, pass, input.failedBefore());
+                reconciler,
+                site,
+                owner,
+                caller,
+                children,
+                pass,
+                usage,
+                () -> results.stream().anyMatch(WriteResult::isChange));
+        this.teardown = new Teardown(reconciler, site, owner, caller, children, pass, previous.teardown());
+        this.ending = new PassEnding(spec, owner, redactor, children, pass, input.failedBefore());
         redactor.note(input.primary());
         redactor.spare(this::named);
     }
 
     /** Never throws, whatever the reconciler does. */
     public PassOutcome run() {
-        return new CurrentPass(scope.guard(), false, pass::leavesOut)
+        return new CurrentPass(caller.guard(), false, pass.said::leftOut)
                 .during(() -> redactor.watching(() -> outcome(ending.write(work()))));
     }
 
@@ -147,13 +148,15 @@ public final class PassExecutor {
     private Ending work() {
         StoredObject seen = input.primary();
         try {
-            Feed primaries = scope.reads().feeds().primary();
+            Feed primaries = site.reads().feeds().primary();
             primaries.awaitSync(seen.ref());
             StoredObject known = primaries.peek(seen.ref());
             if (known == null || Versions.isNewer(seen.version(), known.version())) {
                 return superseded("is gone, or was restored from a backup");
             }
-            Ending ignored = reconciler.sharesPrimaries() ? new Handover(reconciler, scope, entries).run() : null;
+            Ending ignored = reconciler.sharesPrimaries()
+                    ? new Handover(reconciler, owner, site.reads(), redactor, entries).run()
+                    : null;
             if (ignored != null) {
                 return ignored;
             }
@@ -163,7 +166,7 @@ public final class PassExecutor {
                 // The primary has no finalizer of ours, so a pause cannot hold its deletion.
                 return teardown.run(input, usage, remembered);
             }
-            if (paused == null && !scope.writer().unconfirmed().isEmpty() && !confirmWrites()) {
+            if (paused == null && !site.writer().unconfirmed().isEmpty() && !confirmWrites()) {
                 return superseded("has a newer state, which has only now come to light");
             }
             // Also for a paused primary, or a pause would keep a record unsigned, and so open to forgery.
@@ -172,7 +175,7 @@ public final class PassExecutor {
                 children.secureOnly();
             }
             if (paused != null) {
-                return new Ending.Paused(paused);
+                return Ending.paused(paused);
             } else if (!seen.isDeleting()) {
                 record.requireTrusted();
             }
@@ -186,12 +189,12 @@ public final class PassExecutor {
                         seen + " cannot be converted to " + seen.kind().apiVersion()
                                 + ", so it is not reconciled. Correct it through the version that it is stored in. The operator's log has the cause.");
             }
-            new RenameCheck(scope.reconcilers(), scope.reads(), seen)
+            new RenameCheck(site.cluster().caches().reconcilers(), site.reads(), seen)
                     .run(input.startup(), reconciler.sharesPrimaries());
             children.gather(input.vanished());
             return seen.isDeleting() ? teardown.run(input, usage, remembered) : reconcile.run();
         } catch (Throwable thrown) {
-            return new Ending.Threw(thrown, null);
+            return Ending.threw(thrown, null);
         }
     }
 
@@ -199,26 +202,26 @@ public final class PassExecutor {
     private boolean confirmWrites() {
         StoredObject seen = input.primary();
         try {
-            scope.writer().confirmWrites(!seen.isDeleting());
+            site.writer().confirmWrites(!seen.isDeleting());
         } catch (ApiFailure failure) {
             // The server may answer 500 to that very object for ever. Once the spec is edited, stop sending it.
             if (input.carryover().contentDigest() == seen.contentDigest() || failure.code() != 500) {
                 throw failure;
             }
-            scope.writer().confirmWrites(false);
+            site.writer().confirmWrites(false);
         }
-        StoredObject settled = scope.reads().feeds().primary().peek(seen.ref());
+        StoredObject settled = site.reads().feeds().primary().peek(seen.ref());
         return settled != null && settled.version().equals(seen.version());
     }
 
     private Ending superseded(String how) {
-        return new Ending.Threw(new Superseded(input.primary() + " " + how + "."), null);
+        return Ending.threw(new Superseded(input.primary() + " " + how + "."), null);
     }
 
     private PassOutcome outcome(PassEnding.Written written) {
         Carryover carryover = new Carryover(
                 input.primary().contentDigest(),
-                scope.writer().unconfirmed(),
+                site.writer().unconfirmed(),
                 primary.noOps(),
                 children.memo(),
                 entries.memo(),
@@ -231,17 +234,17 @@ public final class PassExecutor {
                 primary.accounted(),
                 written.unfit() || primary.isInDoubt(),
                 results,
-                scope.reads().made(),
+                site.reads().made(),
                 children.report().withMessages(redactor::message),
                 written.dropped(),
-                scope.outside().changes(),
+                caller.outside().changes(),
                 reconcile.ranToItsEnd(),
                 carryover);
     }
 
     /** Returns the objects that a message of this pass may name. */
     private Stream<ObjectKey> named() {
-        Stream<ObjectKey> read = scope.reads().made().stream()
+        Stream<ObjectKey> read = site.reads().made().stream()
                 .flatMap(each ->
                         each.value() instanceof Ref ref ? Stream.of(ObjectKey.of(each.kind(), ref)) : Stream.empty());
         return Stream.of(

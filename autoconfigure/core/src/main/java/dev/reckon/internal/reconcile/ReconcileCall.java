@@ -8,9 +8,11 @@ import dev.reckon.Pass;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.cluster.Draft;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.children.Caller;
 import dev.reckon.internal.reconcile.children.ChildSet;
 import dev.reckon.internal.reconcile.children.NotReadyReason;
-import dev.reckon.internal.reconcile.children.PassScope;
+import dev.reckon.internal.reconcile.children.Owner;
+import dev.reckon.internal.reconcile.children.Site;
 import dev.reckon.internal.reconcile.record.KeptSpec;
 import dev.reckon.internal.reconcile.removal.Leftovers;
 import dev.reckon.internal.reconcile.removal.PassFacts;
@@ -29,7 +31,9 @@ final class ReconcileCall {
     private static final Logger LOG = LoggerFactory.getLogger(ReconcileCall.class);
 
     private final TypedReconciler<?> reconciler;
-    private final PassScope scope;
+    private final Site site;
+    private final Owner owner;
+    private final Caller caller;
     private final ChildSet children;
     private final DefaultPass pass;
     private final PassUsage usage;
@@ -42,7 +46,9 @@ final class ReconcileCall {
 
     ReconcileCall(
             TypedReconciler<?> reconciler,
-            PassScope scope,
+            Site site,
+            Owner owner,
+            Caller caller,
             ChildSet children,
             DefaultPass pass,
             PassUsage usage,
@@ -50,19 +56,21 @@ final class ReconcileCall {
         this.wrote = wrote;
         this.reconciler = reconciler;
 
-        this.scope = scope;
+        this.site = site;
+        this.owner = owner;
+        this.caller = caller;
         this.children = children;
         this.pass = pass;
         this.usage = usage;
 
-        this.seen = scope.primary().current();
+        this.seen = owner.writer().current();
     }
 
     Ending run() {
-        Draft<?> draft = pass.handOut(reconciler.draft(scope, seen));
-        new KeptSpec(scope.record(), scope.reads().feeds().spec()).requireRoom(seen);
-        if (scope.reads().feeds().spec().cleansUp()) {
-            scope.finalizer().require();
+        Draft<?> draft = pass.handOut(reconciler.draft(caller.lent(), seen));
+        new KeptSpec(owner.record(), site.reads().feeds().spec()).requireRoom(seen);
+        if (site.reads().feeds().spec().cleansUp()) {
+            owner.finalizer().require();
         }
         Draft.Patches changes;
         Throwable caught;
@@ -76,7 +84,7 @@ final class ReconcileCall {
             // A hook of a roll may have changed the status.
             changes = children.hasRolls() ? draft.patches() : changes;
         } catch (Throwable thrown) {
-            return new Ending.Threw(usage.unwrapped(thrown), draft, this::observeAlone);
+            return Ending.threw(usage.unwrapped(thrown), draft, this::observeAlone);
         }
         try {
             changes = reconciler.observes() ? observe(draft) : changes;
@@ -86,7 +94,7 @@ final class ReconcileCall {
             }
         }
         Draft.Patches counted = changes;
-        return caught == null ? new Ending.Returned(verdict, counted) : new Ending.Threw(caught, draft, () -> counted);
+        return caught == null ? Ending.returned(verdict, counted) : Ending.threw(caught, draft, () -> counted);
     }
 
     /** Returns whether the reconciler has said, by calling {@code prune}, that it did not return early. */
@@ -98,16 +106,18 @@ final class ReconcileCall {
     @Nullable
     Duration requeueAfter() {
         Duration again = pruned == null ? null : pruned.lookAgain();
-        again = again != null ? again : scope.restarts().lookAgain();
+        again = again != null ? again : owner.restarts().lookAgain();
         again = Stream.of(again, pass.entries.lookAgain())
                 .filter(Objects::nonNull)
                 .min(Comparator.naturalOrder())
                 .orElse(null);
         // If the server has not stored the change of the spec, a pass at once would only make it again.
-        if (again == null || (again.isZero() && scope.primary().current().contentDigest() == seen.contentDigest())) {
-            return pass.requeueAfter;
+        if (again == null || (again.isZero() && owner.writer().current().contentDigest() == seen.contentDigest())) {
+            return pass.said.requeueAfter;
         }
-        return pass.requeueAfter == null || again.compareTo(pass.requeueAfter) < 0 ? again : pass.requeueAfter;
+        return pass.said.requeueAfter == null || again.compareTo(pass.said.requeueAfter) < 0
+                ? again
+                : pass.said.requeueAfter;
     }
 
     private void reconcile(Draft<?> draft) throws Exception {
@@ -123,7 +133,7 @@ final class ReconcileCall {
                 children.secure();
             }
             if (failure instanceof TerminalException) {
-                scope.outside().claims().abandon();
+                caller.outside().claims().abandon();
             }
         } catch (ClusterException e) {
             failure = failure == null ? e : failure;
@@ -135,31 +145,32 @@ final class ReconcileCall {
 
     private Verdict conclude(Draft.Patches changes, boolean failed) throws Exception {
 
-        StoredObject latest = requireNonNullElse(scope.reads().feeds().primary().peek(seen.ref()), seen);
+        StoredObject latest = requireNonNullElse(site.reads().feeds().primary().peek(seen.ref()), seen);
         boolean outdated = latest.contentDigest() != seen.contentDigest();
         PassFacts facts = new PassFacts(
-                scope.reads().feeds().spec().pruning(),
-                pass.saidPrune,
+                site.reads().feeds().spec().pruning(),
+                pass.said.saidPrune,
                 failed,
-                pass.waitingFor,
-                pass.requeueAfter != null,
+                pass.said.waitingFor,
+                pass.said.requeueAfter != null,
                 changes.changeContent() || outdated,
                 outdated,
-                pass.unfit);
+                pass.said.unfit);
         pruned = children.prune(facts);
         ranToItsEnd = facts.ranToItsEnd();
-        pass.entries.prune(ranToItsEnd, pass.unfit);
+        pass.entries.prune(ranToItsEnd, pass.said.unfit);
         // A reconciler with nothing to prune cannot say that it has got to its end, and is taken to unless it waits.
         if (!failed
                 && !outdated
-                && (pass.saidPrune || (!scope.reads().feeds().spec().expectsPrune() && pass.waitingFor == null))) {
-            scope.outside().claims().confirm();
-            scope.outside().claims().abandon();
-            scope.holds().releaseTheRest();
+                && (pass.said.saidPrune
+                        || (!site.reads().feeds().spec().expectsPrune() && pass.said.waitingFor == null))) {
+            caller.outside().claims().confirm();
+            caller.outside().claims().abandon();
+            owner.holds().releaseTheRest();
         }
         NotReadyReason notReady = children.notReadyReason();
-        if (pass.waitingFor != null) {
-            return pass.waiting(State.WAITING, notReady);
+        if (pass.said.waitingFor != null) {
+            return pass.said.waiting(State.WAITING, notReady);
         } else if (notReady != null) {
             return Verdict.of(notReady);
         }
@@ -171,8 +182,7 @@ final class ReconcileCall {
 
     /** It runs after the pruning, so that it counts the children that are left. */
     private Draft.Patches observe(Draft<?> draft) throws Exception {
-        pass.closeForWrites();
-        reconciler.observe(draft, pass);
+        reconciler.observe(draft, pass.forObserve());
         return draft.patches();
     }
 
@@ -181,10 +191,11 @@ final class ReconcileCall {
         try {
             if (reconciler.observes()) {
                 return new Draft.Patches(
-                        new JsonObject(), observe(reconciler.draft(scope, seen)).status());
+                        new JsonObject(),
+                        observe(reconciler.draft(caller.lent(), seen)).status());
             }
         } catch (Throwable second) {
-            LOG.debug("observe failed too.", scope.redactor().clean(second));
+            LOG.debug("observe failed too.", caller.redactor().clean(second));
         }
         return Draft.Patches.none();
     }

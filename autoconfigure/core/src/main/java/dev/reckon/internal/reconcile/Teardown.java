@@ -5,9 +5,11 @@ import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.cluster.Draft;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.children.Caller;
 import dev.reckon.internal.reconcile.children.ChildSet;
 import dev.reckon.internal.reconcile.children.NotReadyReason;
-import dev.reckon.internal.reconcile.children.PassScope;
+import dev.reckon.internal.reconcile.children.Owner;
+import dev.reckon.internal.reconcile.children.Site;
 import dev.reckon.internal.reconcile.record.Remembered;
 import dev.reckon.internal.reconcile.removal.ChildTeardown;
 import dev.reckon.internal.spec.OperatorSpec;
@@ -39,15 +41,26 @@ public final class Teardown {
     }
 
     private final TypedReconciler<?> reconciler;
-    private final PassScope scope;
+    private final Site site;
+    private final Owner owner;
+    private final Caller caller;
     private final ChildSet children;
     private final DefaultPass pass;
     private @Nullable Long since;
     private boolean cleanedUp;
 
-    Teardown(TypedReconciler<?> reconciler, PassScope scope, ChildSet children, DefaultPass pass, Memo previous) {
+    Teardown(
+            TypedReconciler<?> reconciler,
+            Site site,
+            Owner owner,
+            Caller caller,
+            ChildSet children,
+            DefaultPass pass,
+            Memo previous) {
         this.reconciler = reconciler;
-        this.scope = scope;
+        this.site = site;
+        this.owner = owner;
+        this.caller = caller;
         this.children = children;
         this.pass = pass;
         this.since = previous.since();
@@ -60,14 +73,14 @@ public final class Teardown {
 
     Ending run(PassInput input, PassUsage usage, Remembered remembered) {
         Draft.Patches none = Draft.Patches.none();
-        if (!scope.primary().hasFinalizer()) {
-            return new Ending.Finalized(none, holder());
+        if (!owner.writer().hasFinalizer()) {
+            return Ending.finalized(none, holder());
         }
-        long now = scope.cluster().clocks().nanos();
+        long now = site.cluster().clocks().nanos();
         since = since == null ? now : since;
-        scope.reads().tolerateAbsence();
+        site.reads().tolerateAbsence();
         ChildTeardown teardown = children.beginTeardown();
-        boolean hasHook = scope.reads().feeds().spec().cleansUp() && !cleanedUp;
+        boolean hasHook = site.reads().feeds().spec().cleansUp() && !cleanedUp;
         if (teardown.areOrphaned() || input.deletion() == PassInput.Deletion.ORPHANING) {
             skipCleanUp(hasHook, "with --cascade=orphan", remembered);
             return finish(none, () -> null);
@@ -75,10 +88,10 @@ public final class Teardown {
             return waiting("Waiting for the watch to show whether the deletion orphans the children.", false, none);
         }
         Optional<Boolean> withKind = hasHook || teardown.anyMayBeData()
-                ? scope.cluster()
+                ? site.cluster()
                         .isBeingDeleted(
                                 input.primary().kind(),
-                                now - since >= DISCOVERY_LAG || scope.outside().isSkipped())
+                                now - since >= DISCOVERY_LAG || caller.outside().isSkipped())
                 : Optional.of(false);
         if (withKind.isEmpty()) {
             return waiting(
@@ -87,8 +100,8 @@ public final class Teardown {
             skipCleanUp(hasHook, "with its CustomResourceDefinition", remembered);
             return finish(none, () -> teardown.run(withKind.get()));
         }
-        scope.record().requireTrusted();
-        Draft<?> draft = pass.handOut(reconciler.draft(scope, input.primary()));
+        owner.record().requireTrusted();
+        Draft<?> draft = pass.handOut(reconciler.draft(caller.lent(), input.primary()));
         try {
             Ending unfinished = cleanUp(draft, usage, remembered);
             cleanedUp = unfinished == null;
@@ -101,14 +114,14 @@ public final class Teardown {
                                     + " The clean-up needs it. Restore it, and have reconcile ask for it with pass.hold, which keeps it until the clean-up has ended.",
                             false,
                             none)
-                    : new Ending.Threw(cause, draft);
+                    : Ending.threw(cause, draft);
         }
     }
 
     /** Returns null if the hook is done, or never can be. */
     private @Nullable Ending cleanUp(Draft<?> draft, PassUsage usage, Remembered remembered) throws Exception {
         // All of them, and first: what the hook deletes may be on the only way to a later call.
-        pass.unsettled = new CallFinder(reconciler, scope, remembered).settleAll();
+        pass.unsettled = new CallFinder(reconciler, site, owner, caller, remembered).settleAll();
         try {
             reconciler.cleanUp(draft, usage.watch(Pass.class, pass));
         } catch (ApiFailure failure) {
@@ -123,18 +136,18 @@ public final class Teardown {
         Throwable caught = usage.failure(Verdict::mayPass);
         NotReadyReason refusal = children.refusal();
         if (caught != null) {
-            return new Ending.Threw(caught, draft, () -> changes);
-        } else if (pass.waitingFor != null) {
-            StoredObject primary = scope.primary().current();
+            return Ending.threw(caught, draft, () -> changes);
+        } else if (pass.said.waitingFor != null) {
+            StoredObject primary = owner.writer().current();
             NotReadyReason lost = children.failureToCreate();
             if (lost == null
                     || primary.ref().namespace().isEmpty()
-                    || !scope.cluster().isTerminating(primary.ref().namespace())) {
-                return new Ending.Returned(pass.waiting(State.DELETING, refusal), changes);
+                    || !site.cluster().isTerminating(primary.ref().namespace())) {
+                return Ending.returned(pass.said.waiting(State.DELETING, refusal), changes);
             }
             giveUp(lost.message());
         } else if (refusal != null) {
-            scope.announcer().event(true, refusal.reason(), refusal.message());
+            caller.announcer().event(true, refusal.reason(), refusal.message());
         }
         return null;
     }
@@ -143,17 +156,17 @@ public final class Teardown {
     private void giveUp(String cause) {
         LOG.warn(
                 "The clean-up of {} is left unfinished, because it needs a child in a namespace that is being deleted. {}",
-                scope.primary().current(),
-                scope.redactor().message(cause));
+                owner.writer().current(),
+                caller.redactor().message(cause));
     }
 
     private void skipCleanUp(boolean hasHook, String how, Remembered remembered) {
         if (hasHook) {
             LOG.warn(
                     "{} is deleted {}, so its clean-up does not run. What it has made outside the cluster is left, with the remembered {}.",
-                    scope.primary().current(),
+                    owner.writer().current(),
                     how,
-                    scope.redactor().message(remembered.toString()));
+                    caller.redactor().message(remembered.toString()));
             cleanedUp = true;
         }
     }
@@ -166,25 +179,25 @@ public final class Teardown {
         }
         children.undeclareAll();
         // A child that the primary holds would wait for the teardown, which waits for it.
-        scope.holds().release(held -> {
-            StoredObject object = scope.cluster().caches().newest(held.kind(), held.ref());
+        owner.holds().release(held -> {
+            StoredObject object = site.cluster().caches().newest(held.kind(), held.ref());
             return object != null && children.isChild(object);
         });
         ChildTeardown.Wait wait = removeChildren.get();
         if (wait == null) {
-            scope.outside().claims().release();
+            caller.outside().claims().release();
         }
-        return wait == null ? new Ending.Finalized(changes, holder()) : waiting(wait.message(), wait.polls(), changes);
+        return wait == null ? Ending.finalized(changes, holder()) : waiting(wait.message(), wait.polls(), changes);
     }
 
     private static Ending waiting(String message, boolean poll, Draft.Patches changes) {
-        return new Ending.Returned(Verdict.waiting(State.DELETING, message, poll), changes);
+        return Ending.returned(Verdict.waiting(State.DELETING, message, poll), changes);
     }
 
     /** Returns what others hold the deletion with, if they do. */
     private @Nullable String holder() {
-        StoredObject primary = scope.primary().current();
-        OperatorSpec spec = scope.reads().feeds().spec();
+        StoredObject primary = owner.writer().current();
+        OperatorSpec spec = site.reads().feeds().spec();
         List<String> finalizers = new ArrayList<>(primary.finalizers());
         finalizers.removeAll(spec.finalizers());
         if (finalizers.isEmpty()) {

@@ -4,8 +4,8 @@ import dev.reckon.CleanUp;
 import dev.reckon.Pass;
 import dev.reckon.Reconciler;
 import dev.reckon.internal.cluster.Draft;
+import dev.reckon.internal.cluster.LentParts;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.reconcile.children.PassScope;
 import dev.reckon.internal.spec.OperatorSpec;
 import io.kubernetes.client.common.KubernetesObject;
 import org.springframework.util.ClassUtils;
@@ -36,8 +36,8 @@ public final class TypedReconciler<T extends KubernetesObject> {
         return observes;
     }
 
-    Draft<?> draft(PassScope scope, StoredObject primary) {
-        return Draft.ofPrimary(primary, type, scope.lent());
+    Draft<?> draft(LentParts lent, StoredObject primary) {
+        return Draft.ofPrimary(primary, type, lent);
     }
 
     public boolean sharesPrimaries() {

@@ -194,22 +194,23 @@ public final class ChildExecutor {
     private final boolean skipsEffects;
 
     ChildExecutor(
-            PassScope scope,
-            Ownership ownership,
+            Site site,
+            Owner owner,
+            Caller caller,
             ChildMarks marks,
             ChildFacts facts,
             FieldApplier applier,
             Inventory inventory,
             Ties ties) {
-        this.cluster = scope.cluster();
-        this.writer = scope.writer();
-        this.primary = scope.primary();
-        this.announcer = scope.announcer();
-        this.ownership = ownership;
+        this.cluster = site.cluster();
+        this.writer = site.writer();
+        this.primary = owner.writer();
+        this.announcer = caller.announcer();
+        this.ownership = site.ownership();
         this.marks = marks;
-        this.rules = new ChildRules(ownership, marks, scope.restarts().isStaged());
-        this.restarts = scope.restarts();
-        this.skipsEffects = scope.outside().isSkipped();
+        this.rules = new ChildRules(ownership, marks, owner.restarts().isStaged());
+        this.restarts = owner.restarts();
+        this.skipsEffects = caller.outside().isSkipped();
         this.facts = facts;
         this.applier = applier;
         this.inventory = inventory;
@@ -345,10 +346,7 @@ public final class ChildExecutor {
     }
 
     private Remover remover() {
-        return new Remover(
-                writer,
-                announcer,
-                cluster.discovery().resource(ownership.owner().kind()).scales());
+        return new Remover(writer, announcer, primary.hasScaleSubresource());
     }
 
     private StoredObject patch(StoredObject child, JsonObject patch) {

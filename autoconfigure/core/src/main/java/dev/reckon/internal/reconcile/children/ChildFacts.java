@@ -18,7 +18,6 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.spec.OperatorSpec;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -31,19 +30,19 @@ final class ChildFacts {
 
     private final KubeCluster cluster;
     private final TrackedReads reads;
-    private final Collection<OperatorSpec> reconcilers;
+
     private final PrimaryWriter primary;
     private final Ownership ownership;
 
     private final Supplier<Set<String>> siblings;
     private final ApplyMemo memo;
 
-    ChildFacts(PassScope scope, Ownership ownership, ChildFinder finder, ApplyMemo memo) {
-        this.cluster = scope.cluster();
-        this.reads = scope.reads();
-        this.reconcilers = scope.reconcilers();
-        this.primary = scope.primary();
-        this.ownership = ownership;
+    ChildFacts(Site site, PrimaryWriter primary, ChildFinder finder, ApplyMemo memo) {
+        this.cluster = site.cluster();
+        this.reads = site.reads();
+
+        this.primary = primary;
+        this.ownership = site.ownership();
 
         this.siblings = SingletonSupplier.of(() -> finder.all().stream()
                 .map(each -> Needs.mark(each.key(), ownership.owner().ref()))
@@ -126,7 +125,7 @@ final class ChildFacts {
         OwnerMark owner = requireNonNull(OwnerMark.storedOn(holder));
         String apiVersion = holder.annotations().get(Marks.OWNER_API_VERSION);
         KindId marked = apiVersion == null ? null : KindId.parse(apiVersion, owner.kind());
-        for (OperatorSpec spec : reconcilers) {
+        for (OperatorSpec spec : cluster.caches().reconcilers()) {
             KindId kind = spec.primaryKind();
             if (kind.is(marked == null ? kind.group() : marked.group(), owner.kind())) {
                 StoredObject living = reads.byName(kind, owner.ref());

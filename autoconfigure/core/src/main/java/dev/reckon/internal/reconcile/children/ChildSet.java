@@ -62,7 +62,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The children of one pass, as the rest of the pass sees them: those that it declares, and those that exist. */
 public final class ChildSet {
-    private final PassScope scope;
+    private final Site site;
+    private final Owner owner;
+    private final Caller caller;
     private final OperatorSpec spec;
     private final Ownership ownership;
     private final ChildMarks marks;
@@ -84,38 +86,41 @@ public final class ChildSet {
     private boolean complete;
     private Instant lookAgainAt = Instant.MAX;
 
-    public ChildSet(PassScope scope, ChildMemo previous, boolean resync) {
-        ReconcilerFeeds feeds = scope.reads().feeds();
-        this.scope = scope;
+    public ChildSet(Site site, Owner owner, Caller caller, ChildMemo previous, boolean resync) {
+        ReconcilerFeeds feeds = site.reads().feeds();
+        this.site = site;
+        this.owner = owner;
+        this.caller = caller;
         this.spec = feeds.spec();
-        this.ownership = new Ownership(spec, scope.primary().current());
+        this.ownership = site.ownership();
         this.marks = new ChildMarks(ownership, feeds.shard());
         this.memo = new ApplyMemo(
-                scope.cluster().clocks(), previous, resync, scope.guard().insists());
-        this.finder = new ChildFinder(scope.cluster().caches(), scope.reads(), ownership);
-        PrimaryRecord record = scope.record();
+                site.cluster().clocks(), previous, resync, caller.guard().insists());
+        this.finder = new ChildFinder(site.cluster().caches(), site.reads(), ownership);
+        PrimaryRecord record = site.notes();
         Set<KindId> owned = feeds.owned().keySet();
         this.inventory = new Inventory(
                 new OnceChildren(record, ownership, owned),
-                new JobRuns(record, scope.cluster(), feeds.owned().get(KindId.JOB), ownership, previous.unstarted()),
-                new DetachedKinds(scope.cluster(), record, ownership, owned),
+                new JobRuns(record, site.cluster(), feeds.owned().get(KindId.JOB), ownership, previous.unstarted()),
+                new DetachedKinds(site.cluster(), record, ownership, owned),
                 new KeptReplicas(record));
         this.rolls = new Rolls(record);
-        this.claims = new TemplateClaims(scope.cluster(), scope.reads(), scope.writer(), record);
-        this.reach = new Reach(scope);
-        this.ties = new Ties(ownership, scope.finalizer(), finder, inventory, reach, owned);
+        this.claims = new TemplateClaims(site.cluster(), site.reads(), site.writer(), record);
+        this.reach = new Reach(site);
+        this.ties = new Ties(ownership, owner.finalizer(), finder, inventory, reach, owned);
         this.executor = new ChildExecutor(
-                scope,
-                ownership,
+                site,
+                owner,
+                caller,
                 marks,
-                new ChildFacts(scope, ownership, finder, memo),
-                new FieldApplier(scope, ownership, marks, memo, inventory),
+                new ChildFacts(site, owner.writer(), finder, memo),
+                new FieldApplier(site, marks, memo, inventory),
                 inventory,
                 ties);
-        this.recovery = new Recovery(scope, ownership, finder, executor, inventory.once(), previous.searches());
-        this.leftovers = new Leftovers(spec, finder, executor, inventory, scope.announcer(), previous.leftovers());
-        this.reporter = new ChildReporter(scope.redactor());
-        this.teardown = new ChildTeardown(ownership, finder, executor, inventory, scope.announcer(), reporter);
+        this.recovery = new Recovery(site, owner.writer(), finder, executor, inventory.once(), previous.searches());
+        this.leftovers = new Leftovers(spec, finder, executor, inventory, caller.announcer(), previous.leftovers());
+        this.reporter = new ChildReporter(caller.redactor());
+        this.teardown = new ChildTeardown(ownership, finder, executor, inventory, caller.announcer(), reporter);
     }
 
     public Children declarer() {
@@ -167,7 +172,7 @@ public final class ChildSet {
 
     /** Returns an object that is about to be created, marked as a child. */
     public JsonObject enrol(KindId kind, Ref ref, JsonObject body) {
-        recovery.beforeCreate(kind, ref, scope.guard()::pollVanished);
+        recovery.beforeCreate(kind, ref, caller.guard()::pollVanished);
         Placement placement = ties.place(
                 kind, Placement.CREATED.over(null, ownership.owner()).of(body), false, namespaceOf(ref) != null);
         reach.vouchFor(ref, !ownership.wantsReference(ref, placement));
@@ -177,17 +182,17 @@ public final class ChildSet {
     }
 
     public Ref locate(Class<?> type, KindId kind, Ref given) {
-        scope.guard().checkCurrent();
+        caller.guard().checkCurrent();
         spec.owned(type, kind);
         String home = ownership.owner().ref().namespace();
-        Ref ref = scope.cluster().locate(kind, given, home);
+        Ref ref = site.cluster().locate(kind, given, home);
         if (spec.confineChildren()
                 && !ref.namespace().isEmpty()
                 && !ref.namespace().equals(home)) {
             throw new TerminalException(
                     "The child " + kind.describe(ref) + " must be in the namespace " + home
                             + ". Remove the namespace from its template. If the reconciler itself chooses that namespace, set confineChildren = false in its @Operator.");
-        } else if (!requireNonNull(scope.reads().feeds().owned().get(kind)).covers(ref)) {
+        } else if (!requireNonNull(site.reads().feeds().owned().get(kind)).covers(ref)) {
             throw new TerminalException(
                     "The child " + kind.describe(ref)
                             + " is outside the operator's scope. Add its namespace to reckon.namespaces, or label it for reckon.namespace-selector.");
@@ -241,7 +246,7 @@ public final class ChildSet {
                 ? null
                 : Collections.max(List.of(
                         Duration.ofMillis(1),
-                        Duration.between(scope.cluster().clocks().now(), lookAgainAt)));
+                        Duration.between(site.cluster().clocks().now(), lookAgainAt)));
         // No watch tells when a budget allows an eviction again.
         Duration eviction = declared.values().stream().anyMatch(child -> child.is(Why.EVICTION_REFUSED::equals))
                 ? Leftovers.EVICTION_RETRY
@@ -295,21 +300,21 @@ public final class ChildSet {
                 declared.values(),
                 complete ? undeclared() : List.of(),
                 reasons,
-                scope.primary().current().isDeleting(),
+                owner.writer().current().isDeleting(),
                 complete);
     }
 
     void lendTo(KubernetesObject child) {
-        scope.lent().lendTo(child);
+        caller.lent().lendTo(child);
     }
 
     JsonObject build(Declaration<?> declaration) {
         boolean once = declaration.mode() == Mode.ONCE;
-        if (once && scope.outside().isSkipped()) {
+        if (once && caller.outside().isSkipped()) {
             return Edits.body(declaration.kind(), declaration.ref(), new V1ConfigMap());
         }
         try {
-            return declaration.build(scope.lent(), scope.cluster().discovery().hasStatus(declaration.kind()));
+            return declaration.build(caller.lent(), site.cluster().discovery().hasStatus(declaration.kind()));
         } catch (RuntimeException e) {
             throw once && declaration.kind().equals(KindId.SECRET) ? Withheld.from(e) : e;
         }
@@ -318,7 +323,7 @@ public final class ChildSet {
     void leftOutHook(String hook) {
         // The text is the chart's, and there must be no end of different warnings.
         String sort = hook.matches("(pre|post)-(delete|upgrade|rollback)|test(-success|-failure)?") ? hook : "unknown";
-        scope.cluster()
+        site.cluster()
                 .health()
                 .warnOnce(
                         "The reconciler " + spec.name() + " leaves out the objects that are Helm's " + sort
@@ -341,14 +346,11 @@ public final class ChildSet {
         return rolls.add(
                 group,
                 new DeclaredRoll(
-                        group,
-                        new RollMembers(group, this, executor, scope.cluster(), scope.reads(), ownership),
-                        scope,
-                        executor));
+                        group, new RollMembers(group, this, executor, site), site, owner.restarts(), caller, executor));
     }
 
     Credential credential(Declaration<V1Secret> declaration) {
-        return new DeclaredCredential(declaration, this, scope);
+        return new DeclaredCredential(declaration, this, site, caller);
     }
 
     public boolean isDeclared(ObjectKey child) {
@@ -368,7 +370,7 @@ public final class ChildSet {
 
     /** Counts a child as declared, and writes nothing to it yet. */
     public <T extends KubernetesObject> DeclaredChild<T> enlist(Declaration<T> declaration) {
-        Discovery discovery = scope.cluster().discovery();
+        Discovery discovery = site.cluster().discovery();
         DeclaredChild<?> namespace = namespaceOf(declaration.ref());
         DeclaredChild<T> child = new DeclaredChild<>(
                 declaration,
@@ -378,8 +380,8 @@ public final class ChildSet {
                         declaration.mode() == Mode.ONCE,
                         namespace != null),
                 namespace,
-                new ReadinessProbe(discovery, scope.reads()),
-                scope.onThrow());
+                new ReadinessProbe(discovery, site.reads()),
+                caller.onThrow());
         if (child.ref.name().isEmpty()) {
             throw new TerminalException("A declared " + child.kind.name()
                     + " has no name. Give it one, or use create for a generated name.");
@@ -389,7 +391,7 @@ public final class ChildSet {
         }
         reach.vouchFor(child.ref, child.placement().detached());
         ties.expect(child.kind, child.ref, child.placement());
-        if (scope.reads().feeds().shard().isOneOfSeveral() && scope.reads().holderOf(child.kind, child.ref) == null) {
+        if (site.reads().feeds().shard().isOneOfSeveral() && site.reads().holderOf(child.kind, child.ref) == null) {
             recovery.rehome();
         }
         recovery.beforeDeclaration(child.kind, child.ref);
@@ -402,7 +404,7 @@ public final class ChildSet {
                 child,
                 () -> {
                     JsonObject body = build.get();
-                    scope.redactor().note(child.kind, body);
+                    caller.redactor().note(child.kind, body);
                     if (Trees.at(body, "spec", "volumeClaimTemplates") != null
                             && child.kind.is("apps", "StatefulSet")) {
                         set.set(Trees.object(body, "spec"));
@@ -415,7 +417,7 @@ public final class ChildSet {
         if (created) {
             leftovers.created(child.key);
         }
-        Optional.ofNullable(child.state()).ifPresent(scope.redactor()::note);
+        Optional.ofNullable(child.state()).ifPresent(caller.redactor()::note);
     }
 
     private @Nullable DeclaredChild<?> namespaceOf(Ref child) {

@@ -56,11 +56,11 @@ final class FieldApplier {
     private final ApplyMemo memo;
     private final Inventory inventory;
 
-    FieldApplier(PassScope scope, Ownership ownership, ChildMarks marks, ApplyMemo memo, Inventory inventory) {
-        this.reads = scope.reads();
-        this.discovery = scope.cluster().discovery();
-        this.writer = scope.writer();
-        this.ownership = ownership;
+    FieldApplier(Site site, ChildMarks marks, ApplyMemo memo, Inventory inventory) {
+        this.reads = site.reads();
+        this.discovery = site.cluster().discovery();
+        this.writer = site.writer();
+        this.ownership = site.ownership();
         this.marks = marks;
         this.memo = memo;
         this.inventory = inventory;

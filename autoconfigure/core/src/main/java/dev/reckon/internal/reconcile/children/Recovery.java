@@ -47,17 +47,17 @@ final class Recovery {
     private boolean listedForTeardown;
 
     Recovery(
-            PassScope scope,
-            Ownership ownership,
+            Site site,
+            PrimaryWriter primary,
             ChildFinder finder,
             ChildExecutor executor,
             OnceChildren once,
             ChildMemo.Searches searches) {
-        this.caches = scope.cluster().caches();
-        this.reads = scope.reads();
+        this.caches = site.cluster().caches();
+        this.reads = site.reads();
         this.feeds = reads.feeds();
-        this.primary = scope.primary();
-        this.ownership = ownership;
+        this.primary = primary;
+        this.ownership = site.ownership();
         this.owner = ownership.owner();
         this.finder = finder;
         this.executor = executor;

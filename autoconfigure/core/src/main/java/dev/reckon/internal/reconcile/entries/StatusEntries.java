@@ -4,14 +4,21 @@ import com.google.gson.JsonObject;
 import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.cluster.Decoded;
+import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.codec.Difference;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.reconcile.children.PassScope;
+import dev.reckon.internal.reconcile.children.Announcer;
+import dev.reckon.internal.reconcile.children.Caller;
+import dev.reckon.internal.reconcile.children.Owner;
+import dev.reckon.internal.reconcile.children.Site;
+import dev.reckon.internal.reconcile.record.Finalizer;
 import dev.reckon.internal.reconcile.record.NoteId;
+import dev.reckon.internal.reconcile.record.PrimaryRecord;
+import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.reconcile.status.WantedCondition;
 import dev.reckon.internal.spec.OperatorSpec;
 import java.time.Duration;
@@ -49,7 +56,11 @@ public final class StatusEntries {
         public static final Memo NONE = new Memo(Map.of(), Set.of(), Set.of(), Set.of());
     }
 
-    private final PassScope scope;
+    private final KubeCluster cluster;
+    private final PrimaryWriter primary;
+    private final PrimaryRecord record;
+    private final Finalizer finalizer;
+    private final Announcer announcer;
     private final OperatorSpec spec;
     private final Memo previous;
     private final EntryWriter writer;
@@ -61,17 +72,17 @@ public final class StatusEntries {
     private @Nullable Set<EntryClaim> claims;
     private boolean ended;
 
-    public StatusEntries(PassScope scope, Memo previous) {
-        this.scope = scope;
-        this.spec = scope.reads().feeds().spec();
+    public StatusEntries(Site site, Owner owner, Caller caller, Memo previous) {
+        this.cluster = site.cluster();
+        this.primary = owner.writer();
+        this.record = owner.record();
+        this.finalizer = owner.finalizer();
+        this.announcer = caller.announcer();
+        this.spec = site.reads().feeds().spec();
         this.previous = previous;
         this.writer = new EntryWriter(
-                scope.cluster(),
-                scope.writer(),
-                scope.guard().insists() ? Map.of() : previous.refused(),
-                previous.rewrites());
-        this.finder =
-                new EntryFinder(scope.cluster(), scope.reads(), scope.primary().current());
+                cluster, site.writer(), caller.guard().insists() ? Map.of() : previous.refused(), previous.rewrites());
+        this.finder = new EntryFinder(cluster, site.reads(), primary.current());
         this.uncached = new HashSet<>(previous.uncached());
         this.searched = new HashSet<>(previous.searched());
     }
@@ -85,14 +96,14 @@ public final class StatusEntries {
         } else if (declared.putIfAbsent(place, item) != null) {
             throw new TerminalException("The entry in " + place
                     + " is declared twice in one pass. Declare it once, or add a field to its key.");
-        } else if (scope.primary().current().isDeleting()) {
+        } else if (primary.current().isDeleting()) {
             // It would be removed before the pass is over.
             return;
         }
         EntryClaim claim = new EntryClaim(place.key(), ref.namespace());
         if (!claims().contains(claim)) {
             // Both come first, so that no crash leaves an entry that nothing would find.
-            scope.finalizer().require();
+            finalizer.require();
             store(Stream.concat(claims().stream(), Stream.of(claim)).toList());
             narrower.clear();
         }
@@ -110,7 +121,7 @@ public final class StatusEntries {
 
     /** Returns whether the primary may have any. */
     private boolean exist() {
-        return scope.record().get(NoteId.ENTRIES) != null;
+        return record.get(NoteId.ENTRIES) != null;
     }
 
     /**
@@ -124,7 +135,7 @@ public final class StatusEntries {
         if (!exist()) {
             return;
         }
-        scope.finalizer().require();
+        finalizer.require();
         for (EntryClaim claim : claims()) {
             // One tenant's bad object keeps its own entry and no other. One of another kind may be the reason for any.
             if (complete && (unfit == null || claim.key().kind().is(unfit.group(), unfit.kind()))) {
@@ -144,13 +155,13 @@ public final class StatusEntries {
         ended = true;
         for (EntryClaim claim : claims()) {
             // A CRD that has been removed has taken all entries with it.
-            if (scope.cluster().discovery().isServed(claim.key().kind())) {
+            if (cluster.discovery().isServed(claim.key().kind())) {
                 removeUndeclared(claim, object -> true);
             }
         }
         if (!writer.refused().isEmpty()) {
             return "Waiting for its status entries to be removed. " + refusals();
-        } else if (exist() && !scope.primary().current().isDeleting()) {
+        } else if (exist() && !primary.current().isDeleting()) {
             store(List.of());
         }
         return null;
@@ -163,8 +174,7 @@ public final class StatusEntries {
         }
         long due = Collections.min(writer.refused().values(), Comparator.comparingLong(EntryWriter.Refusal::due))
                 .due();
-        return Collections.max(
-                List.of(Duration.ofNanos(due - scope.cluster().clocks().timerNanos()), Duration.ofMillis(500)));
+        return Collections.max(List.of(Duration.ofNanos(due - cluster.clocks().timerNanos()), Duration.ofMillis(500)));
     }
 
     /** Returns nothing if the pass ended too early to know. */
@@ -248,7 +258,7 @@ public final class StatusEntries {
     }
 
     private Set<EntryClaim> claims() {
-        claims = claims != null ? claims : EntryClaim.parse(scope.record().get(NoteId.ENTRIES), spec);
+        claims = claims != null ? claims : EntryClaim.parse(record.get(NoteId.ENTRIES), spec);
         return claims;
     }
 
@@ -258,16 +268,16 @@ public final class StatusEntries {
             throw new TerminalException(
                     "Its status entries have more different keys than can be kept. Leave out of the key what differs from object to object.");
         } else if (wanted.isEmpty()) {
-            scope.record().remove(List.of(NoteId.ENTRIES));
+            record.remove(List.of(NoteId.ENTRIES));
         } else {
-            scope.record().put(NoteId.ENTRIES, note);
+            record.put(NoteId.ENTRIES, note);
         }
         claims = new LinkedHashSet<>(wanted);
     }
 
     private void warn() {
         if (!previous.refused().keySet().containsAll(writer.refused().keySet())) {
-            scope.announcer().event(true, REFUSED, refusals());
+            announcer.event(true, REFUSED, refusals());
         }
     }
 
@@ -276,7 +286,8 @@ public final class StatusEntries {
                 writer.refused().entrySet(),
                 Comparator.comparing(each -> each.getKey().ref()));
         int more = writer.refused().size() - 1;
-        return scope.redactor()
+        return announcer
+                .redactor()
                 .message("Cannot write " + first.getKey() + (more > 0 ? " and " + more + " more" : "") + ": "
                         + first.getValue().why());
     }

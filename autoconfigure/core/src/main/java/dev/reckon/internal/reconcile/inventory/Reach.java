@@ -7,7 +7,7 @@ import dev.reckon.Ref;
 import dev.reckon.internal.cluster.Superseded;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.reconcile.children.PassScope;
+import dev.reckon.internal.reconcile.children.Site;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.reconcile.record.NoteId;
 import dev.reckon.internal.reconcile.record.PrimaryRecord;
@@ -30,11 +30,11 @@ public final class Reach {
     private final Set<String> declared = new HashSet<>(0);
     private final Set<String> uncounted = new HashSet<>(0);
 
-    public Reach(PassScope scope) {
-        this.reads = scope.reads();
-        this.record = scope.record();
-        this.home = scope.primary().current().ref().namespace();
-        this.mayBeForbidden = !home.isEmpty() && scope.cluster().caches().watchesByNamespace();
+    public Reach(Site site) {
+        this.reads = site.reads();
+        this.record = site.notes();
+        this.home = site.ownership().owner().ref().namespace();
+        this.mayBeForbidden = !home.isEmpty() && site.cluster().caches().watchesByNamespace();
     }
 
     /** Call it before any child is counted. */

@@ -14,10 +14,11 @@ import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.children.Caller;
 import dev.reckon.internal.reconcile.children.ChildSet;
 import dev.reckon.internal.reconcile.children.Declaration;
 import dev.reckon.internal.reconcile.children.DeclaredChild;
-import dev.reckon.internal.reconcile.children.PassScope;
+import dev.reckon.internal.reconcile.children.Site;
 import dev.reckon.internal.reconcile.outside.CredentialRules.Step;
 import dev.reckon.internal.reconcile.record.NoteId;
 import io.kubernetes.client.openapi.models.V1Secret;
@@ -39,15 +40,17 @@ public final class DeclaredCredential implements Credential {
 
     private final Declaration<V1Secret> declaration;
     private final ChildSet set;
-    private final PassScope scope;
+    private final Site site;
+    private final Caller caller;
     private final Map<String, String> entries = new TreeMap<>();
     private String version = "";
     private @Nullable Duration maxAge;
 
-    public DeclaredCredential(Declaration<V1Secret> declaration, ChildSet set, PassScope scope) {
+    public DeclaredCredential(Declaration<V1Secret> declaration, ChildSet set, Site site, Caller caller) {
         this.declaration = declaration;
         this.set = set;
-        this.scope = scope;
+        this.site = site;
+        this.caller = caller;
     }
 
     @Override
@@ -92,7 +95,7 @@ public final class DeclaredCredential implements Credential {
                             "The issuer of " + declaration.kind().describe(declaration.ref())
                                     + " has returned no value. Make it return the new one, or throw.");
                 }
-                scope.redactor().note(KindId.SECRET, Trees.holding("stringData", Trees.of(PASSWORD, value)));
+                caller.redactor().note(KindId.SECRET, Trees.holding("stringData", Trees.of(PASSWORD, value)));
                 return value;
             } catch (Exception e) {
                 throw Withheld.from(e);
@@ -107,14 +110,14 @@ public final class DeclaredCredential implements Credential {
 
     private <E extends Exception> Child<V1Secret> declare(boolean issued, Exchange<E> exchange) throws E {
         DeclaredChild<V1Secret> child = set.enlist(declaration);
-        StoredObject holder = scope.reads().holderOf(child.kind, child.ref);
+        StoredObject holder = site.reads().holderOf(child.kind, child.ref);
         CredentialRules rules = new CredentialRules(holder);
         Step step = rules.next(
                 version,
                 maxAge,
-                Trees.text(scope.record().get(NoteId.CREDENTIALS), child.ref.name()),
+                Trees.text(site.notes().get(NoteId.CREDENTIALS), child.ref.name()),
                 issued,
-                scope.cluster().clocks().now());
+                site.cluster().clocks().now());
         String present = rules.value(PASSWORD);
         String begun = rules.value(Marks.NEXT_PASSWORD);
         String next = step != Step.RENEW ? "" : begun.isEmpty() ? randomPassword() : begun;
@@ -128,7 +131,7 @@ public final class DeclaredCredential implements Credential {
         if (step != Step.NOTHING && child.state() != null && child.isSettled()) {
             doubt(child, step);
             AtomicReference<String> value = new AtomicReference<>(step == Step.RENEW ? next : present);
-            scope.outside()
+            caller.outside()
                     .run(
                             "The password of " + child.key + " is " + (issued ? "issued." : "installed."),
                             () -> value.set(exchange.apply(requireNonNull(value.get()))));
@@ -139,12 +142,12 @@ public final class DeclaredCredential implements Credential {
                     "",
                     step == Step.RENEW
                             ? CredentialRules.mark(
-                                    version, scope.cluster().clocks().now())
+                                    version, site.cluster().clocks().now())
                             : rules.mark());
             if (child.isSettled()) {
-                JsonObject note = Trees.object(scope.record().get(NoteId.CREDENTIALS));
+                JsonObject note = Trees.object(site.notes().get(NoteId.CREDENTIALS));
                 note.addProperty(child.ref.name(), new CredentialRules(child.state()).stamp(issued));
-                scope.record().putRegardless(Map.of(NoteId.CREDENTIALS, note));
+                site.notes().putRegardless(Map.of(NoteId.CREDENTIALS, note));
             }
         }
         Duration limit = maxAge;
@@ -159,7 +162,7 @@ public final class DeclaredCredential implements Credential {
      * may be this one under an earlier name. And an edit of this one may be undone before its stamp is stored.
      */
     private void doubt(DeclaredChild<V1Secret> child, Step step) {
-        JsonObject note = scope.record().get(NoteId.CREDENTIALS);
+        JsonObject note = site.notes().get(NoteId.CREDENTIALS);
         if (note == null) {
             return;
         } else if (!note.has(child.ref.name())) {
@@ -168,7 +171,7 @@ public final class DeclaredCredential implements Credential {
         } else if (step == Step.REINSTALL) {
             note.addProperty(child.ref.name(), "");
         }
-        scope.record().put(NoteId.CREDENTIALS, note);
+        site.notes().put(NoteId.CREDENTIALS, note);
     }
 
     private void write(

@@ -3,18 +3,24 @@ package dev.reckon.internal.reconcile.roll;
 import static java.util.Objects.requireNonNull;
 
 import dev.reckon.Child;
+import dev.reckon.Ref;
 import dev.reckon.Roll;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.client.ApiFailure;
+import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.decide.Decision;
 import dev.reckon.internal.decide.Reason;
 import dev.reckon.internal.decide.Why;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.children.Caller;
 import dev.reckon.internal.reconcile.children.ChildExecutor;
 import dev.reckon.internal.reconcile.children.DeclaredChild;
-import dev.reckon.internal.reconcile.children.PassScope;
+import dev.reckon.internal.reconcile.children.Site;
+import dev.reckon.internal.reconcile.record.PrimaryRecord;
+import dev.reckon.internal.reconcile.restarts.RestartTurn;
+import dev.reckon.internal.support.Clocks;
 import io.kubernetes.client.openapi.models.V1ObjectMeta;
 import io.kubernetes.client.openapi.models.V1Pod;
 import java.time.Duration;
@@ -47,7 +53,12 @@ public final class DeclaredRoll implements Roll {
 
     public final RollMembers members;
 
-    private final PassScope scope;
+    private final Ref primary;
+    private final PrimaryRecord notes;
+    private final ObjectWriter writer;
+    private final Clocks clocks;
+    private final RestartTurn restarts;
+    private final Caller caller;
     private final ChildExecutor executor;
     private final RollNote note;
     private final Map<ObjectKey, Optional<Reason>> leaving = new HashMap<>();
@@ -58,13 +69,17 @@ public final class DeclaredRoll implements Roll {
     private @Nullable Duration lookAgain;
     private @Nullable ObjectKey released;
 
-    public DeclaredRoll(String group, RollMembers members, PassScope scope, ChildExecutor executor) {
+    public DeclaredRoll(
+            String group, RollMembers members, Site site, RestartTurn restarts, Caller caller, ChildExecutor executor) {
         this.members = members;
-        this.scope = scope;
+        this.primary = site.ownership().owner().ref();
+        this.notes = site.notes();
+        this.writer = site.writer();
+        this.clocks = site.cluster().clocks();
+        this.restarts = restarts;
+        this.caller = caller;
         this.executor = executor;
-        this.note = RollNote.of(
-                group,
-                scope.record().get(RollNote.id(group, scope.primary().current().ref())));
+        this.note = RollNote.of(group, notes.get(RollNote.id(group, primary)));
     }
 
     @Override
@@ -147,10 +162,7 @@ public final class DeclaredRoll implements Roll {
         note.failures().keySet().retainAll(names);
         note.tests().keySet().retainAll(names);
         members.facts(members::cached, note)
-                .forEach(member -> note.observe(
-                        member,
-                        members.cached(member.key()),
-                        scope.cluster().clocks().now()));
+                .forEach(member -> note.observe(member, members.cached(member.key()), clocks.now()));
         storeNote();
     }
 
@@ -166,7 +178,7 @@ public final class DeclaredRoll implements Roll {
                 .collect(Collectors.toCollection(TreeSet::new));
         Predicate<ObjectKey> mayLeave = pod -> members.cached(pod) == null ? complete : removable.test(pod);
         RollRules rules = rules(members::cached, others, mayLeave);
-        if (scope.outside().isSkipped()) {
+        if (caller.outside().isSkipped()) {
             // No Pod really stops, so each is taken to come back, and all take their turns at once.
             rules.due().forEach(member -> conclude(member, prepare(member)));
             return;
@@ -179,7 +191,7 @@ public final class DeclaredRoll implements Roll {
                 lookAgain = HOOK_RETRY;
                 break;
             } else if (member.health() == RollMember.Health.READY) {
-                scope.restarts().stalled(scope.cluster().clocks().now().minus(pace.brokenAfter()));
+                restarts.stalled(clocks.now().minus(pace.brokenAfter()));
             }
         }
         rules = tried.isEmpty() ? rules : rules(members::cached, others, mayLeave);
@@ -193,7 +205,7 @@ public final class DeclaredRoll implements Roll {
         }
         Instant resizeDue = members.resizeDue();
         lookAgain = lookAgain != null ? lookAgain : resizeDue != null ? HOOK_RETRY : rules.nextChange();
-        if (scope.restarts().isQueued()) {
+        if (restarts.isQueued()) {
             // They all wait for the same place, and the primary stays ready meanwhile.
             members.declared().values().stream()
                     .map(RollMembers.Declared::child)
@@ -234,7 +246,7 @@ public final class DeclaredRoll implements Roll {
         Set<String> namespaces = members.declared().keySet().stream()
                 .map(ObjectKey::namespace)
                 .collect(Collectors.toCollection(HashSet::new));
-        namespaces.add(scope.primary().current().ref().namespace());
+        namespaces.add(primary.namespace());
         return note.members().keySet().stream()
                 .map(pod -> ObjectKey.of(RollMembers.POD, pod))
                 .filter(pod -> namespaces.contains(pod.namespace())
@@ -298,12 +310,11 @@ public final class DeclaredRoll implements Roll {
                     : whyItCouldNotReturn(staying, pod);
             if (lost != null) {
                 return lost;
-            } else if (member.wish() == RollMember.Wish.REPLACE
-                    && !scope.restarts().mayRestart()) {
+            } else if (member.wish() == RollMember.Wish.REPLACE && !restarts.mayRestart()) {
                 return Why.RESTART_QUEUED.of();
             }
         }
-        if (scope.outside().isSkipped()) {
+        if (caller.outside().isSkipped()) {
             return null;
         } else if (pod != null && RollMember.runs(pod) && !agrees(beforeStop, pod.as(V1Pod.class))) {
             return RollRules.Wait.HOOK.of("beforeStop");
@@ -328,7 +339,7 @@ public final class DeclaredRoll implements Roll {
             return RollRules.Wait.NEED_NOT_READY.of(need);
         }
         ApiFailure refusal =
-                scope.writer().tryCreate(child.kind, child.ref, member.body().deepCopy());
+                writer.tryCreate(child.kind, child.ref, member.body().deepCopy());
         if (refusal == null) {
             return null;
         }
@@ -342,7 +353,7 @@ public final class DeclaredRoll implements Roll {
     }
 
     private boolean agrees(Hook hook, V1Pod pod) {
-        scope.guard().checkCurrent();
+        caller.guard().checkCurrent();
         try {
             boolean agreed = hook.prepare(pod);
             lookAgain = agreed ? lookAgain : HOOK_RETRY;
@@ -371,11 +382,11 @@ public final class DeclaredRoll implements Roll {
                                     pod.since(),
                                     0));
         }
-        return new RollRules(all, last, pace, scope.cluster().clocks().now());
+        return new RollRules(all, last, pace, clocks.now());
     }
 
     private void storeNote() {
-        note.storeIn(scope.record(), scope.primary().current().ref());
+        note.storeIn(notes, primary);
     }
 
     private static Duration checked(String name, Duration time) {

@@ -21,6 +21,7 @@ import dev.reckon.internal.reconcile.children.ChildExecutor;
 import dev.reckon.internal.reconcile.children.ChildSet;
 import dev.reckon.internal.reconcile.children.Declaration;
 import dev.reckon.internal.reconcile.children.DeclaredChild;
+import dev.reckon.internal.reconcile.children.Site;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
 import io.kubernetes.client.openapi.models.V1PersistentVolumeClaim;
 import io.kubernetes.client.openapi.models.V1Pod;
@@ -59,19 +60,13 @@ public final class RollMembers {
     private final Map<ObjectKey, Declared> declared = new LinkedHashMap<>();
     private @Nullable Instant resizeDue;
 
-    public RollMembers(
-            String group,
-            ChildSet set,
-            ChildExecutor executor,
-            KubeCluster cluster,
-            TrackedReads reads,
-            Ownership ownership) {
+    public RollMembers(String group, ChildSet set, ChildExecutor executor, Site site) {
         this.group = group;
         this.set = set;
         this.executor = executor;
-        this.cluster = cluster;
-        this.reads = reads;
-        this.ownership = ownership;
+        this.cluster = site.cluster();
+        this.reads = site.reads();
+        this.ownership = site.ownership();
     }
 
     static Set<String> claimsOf(JsonObject spec) {

@@ -154,6 +154,10 @@ public final class PrimaryWriter {
         return hasStatus;
     }
 
+    public boolean hasScaleSubresource() {
+        return cluster.discovery().resource(seen.kind()).scales();
+    }
+
     /**
      * Sends a patch at once, unless it is empty. It is built anew from {@link #current} after each conflict.
      *
