@@ -72,6 +72,11 @@
       </dependency>
       <dependency>
         <groupId>dev.reckon</groupId>
+        <artifactId>reckon-remote</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.reckon</groupId>
         <artifactId>reckon-spring-boot-autoconfigure</artifactId>
         <version>${project.version}</version>
       </dependency>

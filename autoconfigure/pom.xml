@@ -17,6 +17,7 @@
     <module>core</module>
     <module>webhooks</module>
     <module>plan</module>
+    <module>remote</module>
     <module>spring</module>
   </modules>
 </project>

@@ -26,6 +26,10 @@
       <artifactId>reckon-plan</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.reckon</groupId>
+      <artifactId>reckon-remote</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter</artifactId>
     </dependency>

@@ -26,6 +26,10 @@
       <groupId>dev.reckon</groupId>
       <artifactId>reckon-plan</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.reckon</groupId>
+      <artifactId>reckon-remote</artifactId>
+    </dependency>
     <!-- For @ReckonTest and FaultExploration only. spring-boot-starter-test brings them all. -->
     <dependency>
       <groupId>org.junit.jupiter</groupId>

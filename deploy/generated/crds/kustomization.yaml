@@ -2,6 +2,7 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
+- addons.samples.reckon.dev.yaml
 - buckets.samples.reckon.dev.yaml
 - databases.samples.reckon.dev.yaml
 - etcdclusters.samples.reckon.dev.yaml

@@ -84,14 +84,14 @@ rules:
   resources: [poddisruptionbudgets]
   verbs: [create, delete, get, list, patch, watch]
 - apiGroups: [samples.reckon.dev]
-  resources: [buckets, databases, etcdclusters, logins, pages, routers, schedules, webapps, workerpools]
+  resources: [addons, buckets, databases, etcdclusters, logins, pages, routers, schedules, webapps, workerpools]
   verbs: [get, list, patch, watch]
+- apiGroups: [samples.reckon.dev]
+  resources: [addons/status, buckets/status, databases/status, etcdclusters/status, logins/status, pages/status, routers/status, routes/status, schedules/status, webapps/status, workerpools/status]
+  verbs: [patch]
 - apiGroups: [samples.reckon.dev]
   resources: [buckets/finalizers, databases/finalizers, etcdclusters/finalizers, logins/finalizers, pages/finalizers, routers/finalizers, schedules/finalizers, webapps/finalizers, workerpools/finalizers]
   verbs: [update]
-- apiGroups: [samples.reckon.dev]
-  resources: [buckets/status, databases/status, etcdclusters/status, logins/status, pages/status, routers/status, routes/status, schedules/status, webapps/status, workerpools/status]
-  verbs: [patch]
 - apiGroups: [samples.reckon.dev]
   resources: [routes]
   verbs: [get, list, watch]
@@ -101,7 +101,7 @@ rules:
 - apiGroups: [apiextensions.k8s.io]
   resources: [customresourcedefinitions]
   verbs: [get]
-  resourceNames: [buckets.samples.reckon.dev, databases.samples.reckon.dev, etcdclusters.samples.reckon.dev, logins.samples.reckon.dev, webapps.samples.reckon.dev]
+  resourceNames: [addons.samples.reckon.dev, buckets.samples.reckon.dev, databases.samples.reckon.dev, etcdclusters.samples.reckon.dev, logins.samples.reckon.dev, webapps.samples.reckon.dev]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

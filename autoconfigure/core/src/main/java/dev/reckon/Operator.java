@@ -36,8 +36,17 @@ public @interface Operator {
      */
     String[] formerFinalizers() default {};
 
-    /** The kinds of its children. */
+    /**
+     * The kinds of its children. {@link Untyped} itself stands for any kind that the cluster serves, for which no RBAC
+     * is generated.
+     */
     Class<? extends KubernetesObject>[] owns() default {};
+
+    /**
+     * The kinds of its children in {@linkplain Pass#cluster(String, String) other clusters}, or {@link Untyped} itself
+     * for any kind. With any, the reconciler may read and hold Secrets, since the kubeconfigs come from those.
+     */
+    Class<? extends KubernetesObject>[] ownsRemotely() default {};
 
     /**
      * What becomes of the children that a pass no longer declares. By default, only {@link Pass#prune} deletes them.

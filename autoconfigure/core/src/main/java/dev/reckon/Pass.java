@@ -2,6 +2,7 @@ package dev.reckon;
 
 import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.openapi.models.V1Pod;
+import io.kubernetes.client.openapi.models.V1Secret;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +38,8 @@ import java.util.concurrent.ThreadLocalRandom;
  *       {@link #roll(java.util.Collection) roll}, and at the end {@link #prune prune}
  *   <dt>Qualify a declaration
  *   <dd>{@link #after(Child...) after}, {@link #with with}, {@link #restartingOn(Child...) restartingOn}
+ *   <dt>Use another cluster
+ *   <dd>{@link #cluster(String, String) cluster}
  *   <dt>Write other objects
  *   <dd>{@link #statusEntry statusEntry}, {@link #create create}, {@link #update update}, {@link #delete delete},
  *       {@link #evict evict}
@@ -113,6 +116,30 @@ public interface Pass extends Cluster, Children {
      * }</pre>
      */
     <T extends KubernetesObject> T hold(Class<T> kind, String name);
+
+    /**
+     * Returns the cluster that the kubeconfig in a Secret leads to, for the children of {@link Operator#ownsRemotely}.
+     * Its trouble does not end the pass, and neither does a Secret that is missing. The Secret is held for as long as
+     * the primary has children there, and {@link #prune} also covers the clusters that a pass no longer asks for.
+     *
+     * <pre>{@code
+     * Remote spoke = pass.cluster(name, "value");
+     * spoke.applyAll(objects);
+     * }</pre>
+     *
+     * @param secretName in the primary's namespace
+     * @param key the one under which the Secret has the kubeconfig
+     */
+    Remote cluster(String secretName, String key);
+
+    /**
+     * As {@link #cluster(String, String)}, for a Secret in any namespace that the pass has read.
+     *
+     * <pre>{@code
+     * Remote edge = pass.cluster(pass.require(V1Secret.class, new Ref("platform", "edge")), "value");
+     * }</pre>
+     */
+    Remote cluster(V1Secret secret, String key);
 
     /**
      * Makes a thing outside the cluster this primary's, for as long as that exists. If another primary has it, the pass

@@ -2,6 +2,7 @@ package dev.reckon.dashboard;
 
 import dev.reckon.ReconcilerRegistry;
 import dev.reckon.Ref;
+import dev.reckon.Remote;
 import dev.reckon.internal.history.ChildView;
 import dev.reckon.internal.history.LedgerView;
 import dev.reckon.internal.history.Overview;
@@ -10,6 +11,7 @@ import dev.reckon.internal.history.ReconcilerView;
 import dev.reckon.internal.history.ResourceDetail;
 import dev.reckon.internal.history.ResourceView;
 import dev.reckon.internal.history.WebhooksView;
+import dev.reckon.internal.view.ClusterView;
 import dev.reckon.internal.view.InformerView;
 import dev.reckon.internal.view.RestartsView;
 import dev.reckon.internal.view.State;
@@ -94,7 +96,24 @@ final class FilledLedger implements LedgerView, ReconcilerRegistry {
                 Row.AT,
                 staleSince,
                 List.of(),
-                new RestartsView(2, List.of(new RestartsView.Place("page", "shop", "home", Row.AT)), 18));
+                new RestartsView(2, List.of(new RestartsView.Place("page", "shop", "home", Row.AT)), 18),
+                List.of(
+                        new ClusterView(
+                                "https://edge.example.com:6443",
+                                "7d0a3c1f-4c51-4a0f-9c1d-0b7e7bd25e22",
+                                List.of("shop/edge"),
+                                Remote.State.UNAUTHORIZED,
+                                "Cannot get namespaces kube-system: the API server does not accept the credentials. Renew them.",
+                                Row.AT,
+                                2),
+                        new ClusterView(
+                                "https://10.0.4.7:6443",
+                                "0b7e7bd2-4c51-4a0f-9c1d-7d0a3c1f5e22",
+                                List.of("shop/north", "web/north"),
+                                Remote.State.CONNECTED,
+                                "",
+                                Row.AT,
+                                14)));
     }
 
     private ReconcilerView reconciler(String name) {

@@ -198,11 +198,13 @@ final class Scenes {
                 exists ? "1101" : null,
                 exists ? (status == ChildState.WAITING ? "1104" : "1101") : null,
                 status == ChildState.WAITING,
-                kind.equals("Page") ? "page" : null);
+                kind.equals("Page") ? "page" : null,
+                kind.equals("Service") ? "north" : null);
     }
 
     private static Write skipped() {
-        return new Write("apply", "Service", "shop", "orders", Outcome.SKIPPED, "1090", null, List.of(), List.of());
+        return new Write(
+                "apply", "Service", "shop", "orders", Outcome.SKIPPED, "1090", null, List.of(), List.of(), "north");
     }
 
     private static Write write(String verb, Outcome outcome, String before, String after, String... fields) {
@@ -215,6 +217,7 @@ final class Scenes {
                 before,
                 after,
                 List.of(fields),
-                verb.equals("create") ? List.of("unknown field \"spec.colour\"") : List.of());
+                verb.equals("create") ? List.of("unknown field \"spec.colour\"") : List.of(),
+                null);
     }
 }

@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
     private static final JavaClasses CLASSES = new ClassFileImporter()
-            .importPaths(Stream.of("core", "webhooks", "plan", "spring")
+            .importPaths(Stream.of("core", "webhooks", "plan", "remote", "spring")
                     .map(module -> Path.of("../../autoconfigure", module, "target/classes"))
                     .toList());
     // Each may use only those before it.
@@ -47,7 +47,8 @@ class ArchitectureTest {
             "observe",
             "runtime",
             "webhook",
-            "plan");
+            "plan",
+            "remote");
 
     @Test
     void stagesDependInOneDirection() {
@@ -173,7 +174,7 @@ class ArchitectureTest {
                         && type.getModifiers().contains(JavaModifier.PUBLIC))
                 .toList();
 
-        assertThat(api).hasSizeLessThanOrEqualTo(38);
+        assertThat(api).hasSizeLessThanOrEqualTo(39);
         assertThat(api.stream()
                         .flatMap(type -> Stream.of(type.reflect().getMethods()))
                         .map(Method::toGenericString))

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.reckon.Reconciler;
 import dev.reckon.internal.plan.DryRunGuard;
 import dev.reckon.internal.plan.PlanEngine;
+import dev.reckon.internal.remote.RemoteClusters;
 import dev.reckon.internal.runtime.Engine;
 import dev.reckon.internal.runtime.Extension;
 import dev.reckon.internal.spec.OperatorSpec;
@@ -18,6 +19,7 @@ import io.micrometer.observation.ObservationRegistry;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.core.env.ConfigurableEnvironment;
@@ -45,12 +47,13 @@ final class EngineLifecycle implements SmartLifecycle {
         if (plan != null) {
             // Some may have been registered ready-made, or created before any post-processor.
             beans.getBeansOfType(ApiClient.class).values().forEach(DryRunGuard::on);
-            PlanCommand.run(plan, reconcilers, beans.getBean(ReckonProperties.class), environment);
+            PlanCommand.run(plan, reconcilers, otherClusters(), beans.getBean(ReckonProperties.class), environment);
             return;
         }
         engine.start(
                 reconcilers,
-                this::extensions,
+                () -> Stream.concat(webhooks().stream(), otherClusters().stream())
+                        .toList(),
                 beans.getBeanProvider(MeterRegistry.class).getIfUnique(),
                 beans.getBeanProvider(ObservationRegistry.class).getIfUnique(() -> ObservationRegistry.NOOP));
     }
@@ -77,7 +80,11 @@ final class EngineLifecycle implements SmartLifecycle {
         return false;
     }
 
-    private List<Extension> extensions() {
+    private List<Extension> otherClusters() {
+        return engine.settings().usesOtherClusters() ? List.of(RemoteClusters.of(engine)) : List.of();
+    }
+
+    private List<Extension> webhooks() {
         WebhookSettings served = assembly.webhooks();
         if (served == null) {
             return List.of(new ConversionCheck(engine, List.of()));

@@ -1,7 +1,9 @@
 package dev.reckon.autoconfigure;
 
 import dev.reckon.Children;
+import dev.reckon.Credential;
 import dev.reckon.Pass;
+import dev.reckon.Remote;
 import dev.reckon.Untyped;
 import dev.reckon.internal.codec.JsonTypes;
 import dev.reckon.internal.spec.OperatorSpec;
@@ -34,7 +36,7 @@ final class KindHints implements BeanFactoryInitializationAotProcessor {
         Set<WebhookSpec> hooks = WebhookBeans.in(beans).keySet();
         return (generation, code) -> {
             RuntimeHints hints = generation.getRuntimeHints();
-            for (Class<?> api : List.of(Pass.class, Children.class)) {
+            for (Class<?> api : List.of(Pass.class, Children.class, Credential.class, Remote.class)) {
                 hints.proxies().registerJdkProxy(api);
                 hints.reflection().registerType(api, MemberCategory.INVOKE_PUBLIC_METHODS);
             }

@@ -14,6 +14,7 @@ import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.plan.PlanEngine;
 import dev.reckon.internal.plan.PlanReport;
 import dev.reckon.internal.plan.PlanRequest;
+import dev.reckon.internal.runtime.Extension;
 import dev.reckon.internal.spec.InvalidSetupException;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.PropertyChecks;
@@ -38,6 +39,7 @@ final class PlanCommand {
     static void run(
             PlanEngine engine,
             Function<OperatorSpec, Reconciler<?>> reconcilers,
+            List<Extension> extensions,
             ReckonProperties properties,
             ConfigurableEnvironment environment) {
         ReckonProperties.Plan plan = properties.plan();
@@ -62,7 +64,7 @@ final class PlanCommand {
         // Emptied first, so that a plan which fails does not leave an earlier one to be read.
         save(plan.output(), "");
 
-        PlanReport report = engine.plan(reconcilers, request, System.err::println);
+        PlanReport report = engine.plan(reconcilers, extensions, request, System.err::println);
 
         save(plan.output(), report.write(PlanReport.Format.JSON, false));
         PrintStream console = PlanConsole.outputOf(environment);

@@ -1,7 +1,5 @@
 package dev.reckon.internal.history;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.gson.JsonElement;
 import dev.reckon.Ref;
 import dev.reckon.internal.cache.Feed;
@@ -9,11 +7,11 @@ import dev.reckon.internal.cache.Index;
 import dev.reckon.internal.client.ApiHealth;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.controller.Controller;
-import dev.reckon.internal.decide.OwnerMark;
 import dev.reckon.internal.decide.Ownership;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.record.Migration;
 import dev.reckon.internal.reconcile.record.Remembered;
 import dev.reckon.internal.support.Texts;
 import java.time.Instant;
@@ -35,13 +33,8 @@ record CachedPresent(
     }
 
     @Override
-    public @Nullable StoredObject child(KindId kind, Ref child) {
-        return owned(kind).peek(child);
-    }
-
-    @Override
-    public @Nullable String observedVersion(KindId kind, Ref child) {
-        return owned(kind).observed(child).map(StoredObject::version).orElse(null);
+    public @Nullable Feed feedOf(KindId kind) {
+        return controller.feeds().childrenOf(kind);
     }
 
     @Override
@@ -60,7 +53,7 @@ record CachedPresent(
         if (primary == null) {
             return List.of();
         }
-        return controller.feeds().owned().values().stream()
+        return controller.feeds().children().stream()
                 .flatMap(feed -> feed.peekByIndex(Index.OWNER, primary.uid()).stream())
                 .filter(new Ownership(controller.spec(), primary)::isOurs)
                 .toList();
@@ -77,7 +70,7 @@ record CachedPresent(
         if (primary == null || primary.ownerUid() == null) {
             return null;
         }
-        List<Ref> names = new ArrayList<>(OwnerMark.heirOf(primary).stream().toList());
+        List<Ref> names = new ArrayList<>(Migration.heirOf(primary).stream().toList());
         for (JsonElement reference : Trees.array(primary.tree("metadata"), "ownerReferences")) {
             Stream.of(ref.namespace(), "")
                     .forEach(namespace -> names.add(new Ref(namespace, Trees.text(reference, "name"))));
@@ -114,9 +107,5 @@ record CachedPresent(
                         .filter(holders -> !holders.isEmpty())
                         .map(Texts::shorten)
                         .toList();
-    }
-
-    private Feed owned(KindId kind) {
-        return requireNonNull(controller.feeds().owned().get(kind));
     }
 }

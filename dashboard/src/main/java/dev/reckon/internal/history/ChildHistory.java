@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -73,9 +74,9 @@ record ChildHistory(
     }
 
     /** Returns those of the existing children that no pass on this replica has reported. */
-    static List<ChildHistory> besides(List<ChildHistory> known, List<StoredObject> existing) {
+    static List<ChildHistory> besides(List<ChildHistory> known, Present present) {
         Set<ObjectKey> keys = known.stream().map(child -> child.report.key()).collect(Collectors.toSet());
-        return existing.stream()
+        return present.children().stream()
                 .filter(child -> !keys.contains(child.key()))
                 .sorted(Comparator.comparing(StoredObject::key))
                 .map(child -> new ChildHistory(
@@ -88,7 +89,9 @@ record ChildHistory(
                                 null,
                                 Placement.storedOn(child).order(),
                                 false,
-                                false),
+                                false,
+                                "",
+                                present.feedOf(child.kind())),
                         List.of(),
                         null,
                         false))
@@ -105,8 +108,11 @@ record ChildHistory(
     }
 
     private ChildView view(Present present, Function<ObjectKey, String> ids) {
-        StoredObject now = present.child(report.kind(), report.ref());
-        String observed = present.observedVersion(report.kind(), report.ref());
+        StoredObject now = report.current();
+        String observed = Optional.ofNullable(report.feed())
+                .flatMap(feed -> feed.observed(report.ref()))
+                .map(StoredObject::version)
+                .orElse(null);
         ChildState status = report.status();
         String message = report.message();
         if (now == null && report.exists()) {
@@ -139,7 +145,8 @@ record ChildHistory(
                 observed,
                 lastWritten,
                 behind,
-                present.reconcilerOf(report.kind(), report.ref()));
+                report.cluster().isEmpty() ? present.reconcilerOf(report.kind(), report.ref()) : null,
+                report.cluster().isEmpty() ? null : report.cluster());
     }
 
     private boolean hasMovedOn(StoredObject now) {

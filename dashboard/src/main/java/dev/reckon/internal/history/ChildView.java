@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param blocking whether this is the child that the resource's condition names
  * @param message what it lacks; may be empty when it is ready
  * @param reconciler one whose primary it is, if there is any
+ * @param cluster what the resource calls the cluster that it is in; null for the resource's own
  */
 public record ChildView(
         String id,
@@ -27,4 +28,5 @@ public record ChildView(
         @Nullable String observedResourceVersion,
         @Nullable String lastWrittenResourceVersion,
         boolean watchBehind,
-        @Nullable String reconciler) {}
+        @Nullable String reconciler,
+        @Nullable String cluster) {}

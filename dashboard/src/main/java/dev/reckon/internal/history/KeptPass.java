@@ -28,7 +28,7 @@ record KeptPass(List<?> shape, long number, long startedAtMicros, double duratio
 
     static KeptPass of(PassView pass, String name) {
         List<@Nullable Object> shape =
-                new ArrayList<>(7 + 5 * pass.causes().size() + 7 * pass.writes().size());
+                new ArrayList<>(7 + 5 * pass.causes().size() + 8 * pass.writes().size());
         shape.add(pass.causes().size());
         for (Cause cause : pass.causes()) {
             String object = replace(cause.object(), name, NAME);
@@ -45,7 +45,8 @@ record KeptPass(List<?> shape, long number, long startedAtMicros, double duratio
                     write.name().replace(name, NAME),
                     write.outcome(),
                     write.fields(),
-                    write.warnings());
+                    write.warnings(),
+                    write.cluster());
             versions.add(requireNonNullElse(write.versionBefore(), ""))
                     .add(requireNonNullElse(write.versionAfter(), ""));
         }
@@ -76,6 +77,7 @@ record KeptPass(List<?> shape, long number, long startedAtMicros, double duratio
                     next(parts),
                     orNull(version.next()),
                     orNull(version.next()),
+                    next(parts),
                     next(parts),
                     next(parts)));
         }

@@ -61,7 +61,8 @@ final class Ledger implements LedgerView {
                 startedAt,
                 cluster.health().silentSince(),
                 cluster.health().notices(),
-                engine.places().view());
+                engine.places().view(),
+                engine.clusters());
     }
 
     @Override

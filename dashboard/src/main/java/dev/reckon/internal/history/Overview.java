@@ -1,6 +1,7 @@
 package dev.reckon.internal.history;
 
 import dev.reckon.Ref;
+import dev.reckon.internal.view.ClusterView;
 import dev.reckon.internal.view.InformerView;
 import dev.reckon.internal.view.RestartsView;
 import java.time.Instant;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param startedAt since when everything is counted
  * @param staleSince when the API server was last heard from; null unless it does not answer
  * @param notices the guarantees that it cannot give as it is set up, each with its cure
+ * @param clusters the others that its passes use, the troubled first
  */
 public record Overview(
         boolean leader,
@@ -34,4 +36,5 @@ public record Overview(
         Instant startedAt,
         @Nullable Instant staleSince,
         List<String> notices,
-        RestartsView restarts) {}
+        RestartsView restarts,
+        List<ClusterView> clusters) {}

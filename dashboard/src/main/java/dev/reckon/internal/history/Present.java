@@ -1,6 +1,7 @@
 package dev.reckon.internal.history;
 
 import dev.reckon.Ref;
+import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.record.Remembered;
@@ -14,13 +15,9 @@ public interface Present {
     @Nullable
     Instant staleSince();
 
-    /** Returns a child as reads show it. */
+    /** Returns the feed of its children of a kind in its own cluster, if one is open. */
     @Nullable
-    StoredObject child(KindId kind, Ref ref);
-
-    /** Returns the version that the watch has delivered of a child. */
-    @Nullable
-    String observedVersion(KindId kind, Ref ref);
+    Feed feedOf(KindId kind);
 
     /** Returns a reconciler whose primary an object is. */
     @Nullable

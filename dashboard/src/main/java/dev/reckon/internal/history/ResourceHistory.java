@@ -236,7 +236,7 @@ public final class ResourceHistory extends Standing {
         List<ChildHistory> children = others.children();
         int omitted = others.omitted();
         if (!others.complete() && view.deletedAt() == null && view.state() != State.IGNORED) {
-            List<ChildHistory> unseen = ChildHistory.besides(children, present.children());
+            List<ChildHistory> unseen = ChildHistory.besides(children, present);
             children = Stream.concat(children.stream(), unseen.stream().limit(MOST_UNSEEN))
                     .toList();
             omitted += Math.max(0, unseen.size() - MOST_UNSEEN);

@@ -32,7 +32,8 @@ class KeptPassTest {
                                 null,
                                 "1" + number,
                                 List.of("data"),
-                                List.of("warning")),
+                                List.of("warning"),
+                                "north"),
                         new Write(
                                 "delete",
                                 "Pod",
@@ -42,7 +43,8 @@ class KeptPassTest {
                                 "2" + number,
                                 null,
                                 List.of(),
-                                List.of())),
+                                List.of(),
+                                null)),
                 List.of("status.dropped"),
                 70,
                 new PassView.Thrown(List.of("type"), List.of("frame"), List.of("text")));

@@ -2,6 +2,7 @@ package dev.reckon.manifests;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.webhook.WebhookSettings;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -44,6 +45,12 @@ final class ManifestFiles {
         List<String> warnings = new ArrayList<>(VersionCheck.of(definitions, found));
         definitions.values().forEach(Crds::checkScale);
         warnings.addAll(Surprises.in(found.resources()));
+        found.operators().stream()
+                .filter(OperatorSpec::ownsAnyKind)
+                .forEach(
+                        operator -> warnings.add(
+                                operator.type().getSimpleName()
+                                        + " owns any kind, for which no RBAC is generated. Give it a @Grant of get, list, watch, create, patch and delete for each kind that its resources may have, or bind such a role to its account."));
         if (options.released() != null) {
             // Before anything is written, as the released ones may be in the very folder.
             warnings.addAll(options.released().check(definitions));

@@ -89,18 +89,20 @@ final class Rbac {
         allow(primary, "", List.of("get", "list", "watch", "patch"));
         if (!primary.id().isBuiltIn()
                 && (operator.cleansUp()
-                        || operator.owns().stream().map(KindId::of).anyMatch(Stake::canHaveData))) {
+                        || operator.mayOwn(Stake::canHaveData)
+                        || !operator.ownsRemotely().isEmpty())) {
             primaryCrds.add(primary.resource());
         }
         if (Untyped.class.isAssignableFrom(operator.primary())
                 || ReflectionUtils.findField(operator.primary(), "status") != null) {
             allow(primary, "/status", List.of("patch"));
         }
-        if (!operator.owns().isEmpty()) {
+        if (operator.mayOwn(any -> true)) {
             // Where OwnerReferencesPermissionEnforcement is on, a reference that blocks its owner's deletion needs
             // this.
             allow(primary, "/finalizers", List.of("update"));
         }
+        List<KindId> owned = operator.owns().stream().map(KindId::of).toList();
         UsedCalls calls = UsedCalls.of(operator);
         claims |= calls.claims();
         operator.classes().stream()
@@ -114,19 +116,19 @@ final class Rbac {
             allow(KindId.info(type), "", READ);
             allow(KindId.info(type), "/status", List.of("patch"));
         }
-        if (operator.isOwned(KindId.of(V1PersistentVolumeClaim.class))) {
+        if (owned.contains(KindId.of(V1PersistentVolumeClaim.class))) {
             // Whether a pending claim counts as ready depends on its class's binding mode.
             allow(KindId.info(V1StorageClass.class), "", READ);
         }
-        if (operator.isOwned(KindId.of(V1StatefulSet.class))) {
+        if (owned.contains(KindId.of(V1StatefulSet.class))) {
             // A larger claim template grows the claims that exist.
             allow(KindId.info(V1PersistentVolumeClaim.class), "", List.of("get", "list", "watch", "patch"));
         }
-        if (operator.isWritable(KindId.of(V1Pod.class))) {
+        if (operator.hasClassFor(KindId.of(V1Pod.class)) && operator.isWritable(KindId.of(V1Pod.class))) {
             // A running Pod is evicted, not deleted, when it is pruned, recreated or rolled, and by Pass.evict.
             allow(KindId.info(V1Pod.class), "/eviction", List.of("create"));
         }
-        if (operator.isOwned(KindId.of(V1Pod.class))) {
+        if (owned.contains(KindId.of(V1Pod.class))) {
             // A roll stops no member whose replacement a quota would refuse.
             allow(KindId.info(V1ResourceQuota.class), "", List.of("list"));
         }

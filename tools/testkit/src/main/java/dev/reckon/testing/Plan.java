@@ -8,6 +8,7 @@ import dev.reckon.internal.plan.Concern;
 import dev.reckon.internal.plan.PlanEngine;
 import dev.reckon.internal.plan.PlanReport;
 import dev.reckon.internal.plan.PlanRequest;
+import dev.reckon.internal.remote.RemoteClusters;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Clocks;
@@ -50,6 +51,7 @@ public final class Plan {
                 Thread::new);
         return new Plan(engine.plan(
                 spec -> requireNonNull(instances.get(spec)),
+                List.of(RemoteClusters.of(engine.engine())),
                 new PlanRequest("", namespace, "", List.of(), namespace),
                 progress -> {}));
     }

@@ -21,6 +21,7 @@ import dev.reckon.internal.reconcile.PassInput;
 import dev.reckon.internal.reconcile.PassOutcome;
 import dev.reckon.internal.reconcile.Reconciliation;
 import dev.reckon.internal.reconcile.TypedReconciler;
+import dev.reckon.internal.reconcile.children.Family;
 import dev.reckon.internal.reconcile.children.PassGuard;
 import dev.reckon.internal.reconcile.outside.Effects;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
@@ -48,14 +49,6 @@ final class SinglePass {
      */
     record Ended(PassOutcome outcome, Map<ObjectKey, StoredObject> objects, List<String> events) {}
 
-    private static final WatchListener UNHEARD = new WatchListener() {
-        @Override
-        public void watchStarted(String resource) {}
-
-        @Override
-        public void watchEnded(String resource, End reason) {}
-    };
-
     private SinglePass() {}
 
     /** The first of the objects is the primary. */
@@ -78,7 +71,7 @@ final class SinglePass {
                 settings,
                 clocks,
                 new Threads(Thread::new),
-                UNHEARD,
+                WatchListener.NONE,
                 (same, manager, fence, listener, unconfirmed) -> new PretendWriter(memory, write -> {
                     show(write, same.caches());
                     listener.accept(write);
@@ -106,7 +99,8 @@ final class SinglePass {
                             new RecordKeys(cluster, settings),
                             new RestartPlaces(0, cluster.clocks()),
                             recorder,
-                            Effects.RUN)
+                            Effects.RUN,
+                            Family.Factory.AT_HOME)
                     .pass(input, PassGuard.of(Fence.OPEN), write -> {})
                     .run();
             Map<ObjectKey, StoredObject> left = new LinkedHashMap<>();

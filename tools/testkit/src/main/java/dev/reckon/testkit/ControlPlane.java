@@ -1,5 +1,7 @@
 package dev.reckon.testkit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -8,6 +10,7 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -75,6 +78,14 @@ public final class ControlPlane implements AutoCloseable {
     /** As {@link #shared()}, for the given Kubernetes version. */
     public static ControlPlane shared(String version) {
         return shared("tests", version);
+    }
+
+    /**
+     * A second control plane that all tests in this JVM share, to stand for another cluster. It is started on first
+     * use.
+     */
+    public static ControlPlane second() {
+        return shared("second", builder().version);
     }
 
     /** Apart from {@link #shared()}, where another operator may be running. */
@@ -147,6 +158,31 @@ public final class ControlPlane implements AutoCloseable {
     /** A kubeconfig file with {@link #serviceAccountToken}, whose context is in the account's namespace. */
     public Path serviceAccountKubeconfig(String namespace, String name) {
         return writeKubeconfig("account", Map.of("token", serviceAccountToken(namespace, name)), namespace);
+    }
+
+    /**
+     * The manifest of a Secret through which an operator in another cluster reaches this one as its administrator. The
+     * kubeconfig is under the key {@code value}, as Cluster API writes it.
+     */
+    public String kubeconfigSecret(String name) {
+        return kubeconfigSecret(name, "default", token());
+    }
+
+    /**
+     * As {@link #kubeconfigSecret(String)}, with a namespace for its context, and a token such as a service account's.
+     */
+    public String kubeconfigSecret(String name, String namespace, String token) {
+        try {
+            String authority = Base64.getEncoder().encodeToString(Files.readAllBytes(caCertificate()));
+            return secret(
+                    name,
+                    kubeconfig(
+                            Map.of("server", url.toString(), "certificate-authority-data", authority),
+                            Map.of("token", token),
+                            namespace));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** A new token, valid for a day. The service account is created if it is missing, with no permissions. */
@@ -231,8 +267,27 @@ public final class ControlPlane implements AutoCloseable {
     }
 
     Path writeKubeconfig(String name, Map<String, String> cluster, Map<String, String> user, String namespace) {
+        return Folders.write(
+                folder.resolve(name + "-" + Credentials.randomHex(4) + ".kubeconfig"),
+                kubeconfig(cluster, user, namespace));
+    }
+
+    static String secret(String name, String kubeconfig) {
+        return Json.of(Map.of(
+                        "apiVersion",
+                        "v1",
+                        "kind",
+                        "Secret",
+                        "metadata",
+                        Map.of("name", name),
+                        "data",
+                        Map.of("value", Base64.getEncoder().encodeToString(kubeconfig.getBytes(UTF_8)))))
+                .toJson();
+    }
+
+    private static String kubeconfig(Map<String, String> cluster, Map<String, String> user, String namespace) {
         Map<String, String> context = Map.of("cluster", CONTEXT, "user", CONTEXT, "namespace", namespace);
-        Json config = Json.of(Map.of(
+        return Documents.yaml(Json.of(Map.of(
                 "apiVersion",
                 "v1",
                 "kind",
@@ -244,9 +299,7 @@ public final class ControlPlane implements AutoCloseable {
                 "users",
                 List.of(Map.of("name", CONTEXT, "user", user)),
                 "contexts",
-                List.of(Map.of("name", CONTEXT, "context", context))));
-        return Folders.write(
-                folder.resolve(name + "-" + Credentials.randomHex(4) + ".kubeconfig"), Documents.yaml(config));
+                List.of(Map.of("name", CONTEXT, "context", context)))));
     }
 
     private Path writeKubeconfig(String name, Map<String, String> user, String namespace) {

@@ -1,6 +1,9 @@
 package dev.reckon.testkit;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -52,6 +55,15 @@ public final class FaultProxy implements AutoCloseable {
     /** As {@link #kubeconfig()}, with its context in this namespace. */
     public Path kubeconfig(String namespace) {
         return plane.writeKubeconfig("proxy", Map.of("server", url().toString()), Map.of("token", "unused"), namespace);
+    }
+
+    /** As {@link ControlPlane#kubeconfigSecret(String)}, through this proxy and with a namespace for its context. */
+    public String kubeconfigSecret(String name, String namespace) {
+        try {
+            return ControlPlane.secret(name, Files.readString(kubeconfig(namespace)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Forwards later requests as this service account, which is created if it is missing. */

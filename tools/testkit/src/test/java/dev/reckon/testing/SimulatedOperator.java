@@ -25,6 +25,7 @@ import dev.reckon.internal.reconcile.PassInput;
 import dev.reckon.internal.reconcile.PassOutcome;
 import dev.reckon.internal.reconcile.Reconciliation;
 import dev.reckon.internal.reconcile.TypedReconciler;
+import dev.reckon.internal.reconcile.children.Family;
 import dev.reckon.internal.reconcile.children.PassGuard;
 import dev.reckon.internal.reconcile.outside.Effects;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
@@ -92,7 +93,8 @@ final class SimulatedOperator {
                             new RecordKeys(view, settings),
                             new RestartPlaces(0, clocks),
                             (subject, warning, reason, message) -> {},
-                            Effects.RUN)
+                            Effects.RUN,
+                            Family.Factory.AT_HOME)
                     .pass(
                             new PassInput(
                                     primary,

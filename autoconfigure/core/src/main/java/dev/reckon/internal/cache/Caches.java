@@ -66,7 +66,7 @@ public final class Caches {
         this.discovery = discovery;
         this.settings = settings;
         this.clocks = clocks;
-        this.informerThreads = new InformerThreads(threads, transport.sharesWatches());
+        this.informerThreads = new InformerThreads(threads, transport.dedicatedWatches());
         this.health = health;
         this.watches = watches;
         this.namespaces = new Namespaces(this);
@@ -81,6 +81,16 @@ public final class Caches {
     /** Returns the reconcilers of the application. */
     public Set<OperatorSpec> reconcilers() {
         return settings.reconcilers().keySet();
+    }
+
+    /**
+     * Takes in that a kind is used for some resources' sake only. Unless a reconciler names it, its trouble is theirs
+     * alone.
+     */
+    public void dispenseWith(KindId kind) {
+        if (!health.canDoWithout(kind) && reconcilers().stream().noneMatch(spec -> spec.hasClassFor(kind))) {
+            health.dispenseWith(kind);
+        }
     }
 
     /** Makes reads wait for lists that began no earlier than this replica's term, as another was writing until then. */

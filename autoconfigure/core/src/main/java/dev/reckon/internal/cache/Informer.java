@@ -91,9 +91,10 @@ final class Informer {
     }
 
     private boolean isDispensable(@Nullable ClusterException failure) {
-        return failure instanceof ApiFailure api
-                && (api.is(ApiFailure.Meaning.UNSERVED) || api.is(ApiFailure.Meaning.DENIED))
-                && caches.settings.isOptional(kind.whole());
+        return (failure != null && caches.health.canDoWithout(kind))
+                || (failure instanceof ApiFailure api
+                        && (api.is(ApiFailure.Meaning.UNSERVED) || api.is(ApiFailure.Meaning.DENIED))
+                        && caches.settings.isOptional(kind.whole()));
     }
 
     /** Asks for a list that begins no earlier than a time. */
@@ -318,7 +319,10 @@ final class Informer {
                 // A server that is starting may have given another answer first, which nothing else would take back.
                 caches.health.clear(this);
             }
-            if (code == 403 && isDispensable(failure) && !caches.health.isUnsettled()) {
+            if (code == 403
+                    && isDispensable(failure)
+                    && caches.settings.isOptional(kind.whole())
+                    && !caches.health.isUnsettled()) {
                 notice = "The optional kind " + kind.name() + " is installed, and the passes that use it fail. "
                         + failure.getMessage();
                 caches.health.notice(notice);

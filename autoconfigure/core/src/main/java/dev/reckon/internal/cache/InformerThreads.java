@@ -14,24 +14,24 @@ import java.util.concurrent.TimeUnit;
  * with those of their kind, so that a kind whose lists hang holds up no other.
  */
 final class InformerThreads {
-    private static final int MOST_DEDICATED = 32;
+
     private static final int SHARED = 4;
 
     private final Executor dedicated;
     private final Threads threads;
     private final Map<KindId, Executor> shared = new ConcurrentHashMap<>();
-    private final boolean canShare;
+    private final int mostDedicated;
     private int taken;
 
-    InformerThreads(Threads threads, boolean canShare) {
+    InformerThreads(Threads threads, int mostDedicated) {
         this.dedicated = threads.pool("watch", Integer.MAX_VALUE);
         this.threads = threads;
-        this.canShare = canShare;
+        this.mostDedicated = mostDedicated;
     }
 
     /** Returns whether one more informer may keep a thread. It must {@link #giveBack} that right. */
     synchronized boolean takeDedicated() {
-        boolean granted = !canShare || taken < MOST_DEDICATED;
+        boolean granted = taken < mostDedicated;
         taken += granted ? 1 : 0;
         return granted;
     }

@@ -6,6 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Hears of watches as they start and end. A resource is named as RBAC names it. */
 public interface WatchListener {
+    WatchListener NONE = new WatchListener() {};
+
     /** Why a watch had to be opened again. */
     enum End {
         CLOSED,
@@ -24,7 +26,7 @@ public interface WatchListener {
         }
     }
 
-    void watchStarted(String resource);
+    default void watchStarted(String resource) {}
 
-    void watchEnded(String resource, End reason);
+    default void watchEnded(String resource, End reason) {}
 }

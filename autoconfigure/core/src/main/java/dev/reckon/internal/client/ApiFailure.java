@@ -179,6 +179,11 @@ public final class ApiFailure extends ClusterException {
         return meaning == Meaning.CONFLICT || meaning == Meaning.GONE;
     }
 
+    /** Returns whether a read of a kind has failed for a cause that other kinds need not share. */
+    public boolean isAboutItsKind() {
+        return code() >= 400 && code() != 401 && code() != 429;
+    }
+
     /** Returns what a disruption budget that refused an eviction said, or null if none did. */
     public @Nullable String disruptionBudget() {
         return causes.stream()

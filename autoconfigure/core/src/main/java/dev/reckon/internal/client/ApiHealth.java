@@ -1,5 +1,6 @@
 package dev.reckon.internal.client;
 
+import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.support.Clocks;
 import java.time.Duration;
 import java.time.Instant;
@@ -9,14 +10,16 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.helpers.NOPLogger;
 
 /** What keeps the operator from working. Each problem is logged once, however many requests run into it. */
 public final class ApiHealth {
-    private static final Logger LOG = LoggerFactory.getLogger(ApiHealth.class);
+
     private static final long OUTAGE_AFTER = Duration.ofSeconds(1).toNanos();
     private static final long SETTLING = Duration.ofSeconds(15).toNanos();
     // Longer than the retry of a denied pass, which reports the problem again for as long as it lasts.
@@ -27,6 +30,9 @@ public final class ApiHealth {
 
     private final Clocks clocks;
     private final String server;
+    private final Logger log;
+    private final Predicate<KindId> dispensable;
+    private final Set<KindId> dispensed = ConcurrentHashMap.newKeySet();
     private final Map<Object, Problem> problems = new ConcurrentHashMap<>();
     private final Set<String> notices = new CopyOnWriteArraySet<>();
     private final Set<String> warned = ConcurrentHashMap.newKeySet();
@@ -38,9 +44,36 @@ public final class ApiHealth {
     private volatile long heardAt;
 
     public ApiHealth(Clocks clocks, String server) {
+        this(clocks, server, true);
+    }
+
+    private ApiHealth(Clocks clocks, String server, boolean home) {
+        this.log = home ? LoggerFactory.getLogger(ApiHealth.class) : NOPLogger.NOP_LOGGER;
+        this.dispensable = home ? dispensed::contains : any -> true;
         this.clocks = clocks;
         this.server = server;
         this.heardAt = clocks.nanos();
+    }
+
+    /**
+     * Returns that of a cluster which the operator can do without. Its problems are those of the resources that use it.
+     */
+    public static ApiHealth ofAnotherCluster(Clocks clocks, String server) {
+        return new ApiHealth(clocks, server, false);
+    }
+
+    /** Makes trouble with a kind a problem of the resources that use it, and not of the operator. */
+    public void dispenseWith(KindId kind) {
+        dispensed.add(kind);
+    }
+
+    public boolean canDoWithout(KindId kind) {
+        return dispensable.test(kind.whole());
+    }
+
+    /** Takes in that the server may have just started. */
+    public void unsettle() {
+        recoveredAt = clocks.nanos();
     }
 
     public void onRecovery(Runnable action) {
@@ -77,14 +110,14 @@ public final class ApiHealth {
     /** Notes that the operator works with a weaker guarantee than it could. It is logged once, and leaves it ready. */
     public void notice(String message) {
         if (notices.add(message)) {
-            LOG.warn("{}", message);
+            log.warn("{}", message);
         }
     }
 
     /** Logs a warning unless it has been logged before. It is not shown on the dashboard. */
     public void warnOnce(String message) {
         if (warned.add(message)) {
-            LOG.warn("{}", message);
+            LoggerFactory.getLogger(ApiHealth.class).warn("{}", message);
         }
     }
 
@@ -113,7 +146,7 @@ public final class ApiHealth {
         Problem known = problems.get(key);
         boolean logged = known != null && known.logged();
         if (!logged && !isUnsettled()) {
-            LOG.warn(
+            log.warn(
                     "{} {} until then, and it keeps trying.",
                     message,
                     namespace.isEmpty()
@@ -127,7 +160,7 @@ public final class ApiHealth {
     public void clear(Object key) {
         Problem cured = problems.remove(key);
         if (cured != null && cured.logged()) {
-            LOG.info("Resolved: {}", cured.message());
+            log.info("Resolved: {}", cured.message());
         }
     }
 
@@ -142,7 +175,7 @@ public final class ApiHealth {
             outageFrom = clocks.now().minusNanos(silentNanos());
             outage = "The API server at " + server + " does not answer. " + failure.getMessage()
                     + " Check the server and the network.";
-            LOG.warn("{} The operator keeps trying.", outage);
+            log.warn("{} The operator keeps trying.", outage);
         }
     }
 
@@ -168,7 +201,7 @@ public final class ApiHealth {
             failingSince = NEVER;
         }
         if (recovered) {
-            LOG.info("The API server at {} answers again.", server);
+            log.info("The API server at {} answers again.", server);
             onRecovery.forEach(Runnable::run);
         }
     }

@@ -35,7 +35,7 @@ public interface ApiTransport {
     /**
      * Prepares a watch, which {@link WatchStream#connect} sends.
      *
-     * @param dedicated whether it may keep a thread. It must, unless {@link #sharesWatches}.
+     * @param dedicated whether it may keep a thread. At most {@link #dedicatedWatches} may.
      */
     WatchStream watch(Resource resource, Scope scope, String version, boolean dedicated);
 
@@ -47,9 +47,16 @@ public interface ApiTransport {
         return false;
     }
 
-    /** Returns whether it can follow a watch with no thread of that watch's own. */
-    default boolean sharesWatches() {
-        return false;
+    /** Returns how many watches may keep a thread each. It follows the others with none of their own. */
+    default int dedicatedWatches() {
+        return Integer.MAX_VALUE;
+    }
+
+    /**
+     * Returns what to use in place of the transport to another cluster, so that it treats requests as this one does.
+     */
+    default ApiTransport likewise(String cluster, ApiTransport other) {
+        return other;
     }
 
     /** Cancels the requests in flight whose fence has closed, since a stalled one might land much later. */

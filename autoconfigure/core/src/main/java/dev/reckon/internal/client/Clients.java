@@ -29,14 +29,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Builds the official client for a context. */
-final class Clients {
+public final class Clients {
     private static final Logger LOG = LoggerFactory.getLogger(Clients.class);
     // How often Kubernetes expects a projected token to be read again.
     private static final Duration FILES_LAST = Duration.ofMinutes(1);
 
     private Clients() {}
 
-    static ApiClient of(Kubeconfig config, Map<String, String> environment) {
+    public static ApiClient of(Kubeconfig config, Map<String, String> environment) {
         Kubeconfig.Section cluster = config.cluster();
         String where = "The context \"" + config.context() + "\" in " + cluster.file();
         String server = config.address();

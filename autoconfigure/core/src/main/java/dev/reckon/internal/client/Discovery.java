@@ -50,6 +50,16 @@ public final class Discovery {
         declared.putIfAbsent(info.id(), info);
     }
 
+    /**
+     * Finds out what a class would say of a kind, unless one has. It throws if that takes the server, which does not
+     * serve it.
+     */
+    public void declare(KindId kind) {
+        if (!declared.containsKey(kind.whole()) && !kind.equals(lookUp(kind.apiVersion(), kind.name()))) {
+            throw unserved(kind, kind.name());
+        }
+    }
+
     /** Returns whether a kind is known to have a status subresource, without asking. */
     public boolean hasStatus(KindId kind) {
         Resource resource = known.get(kind);
@@ -223,10 +233,14 @@ public final class Discovery {
             }
         }
         known.remove(kind);
-        throw new ApiFailure(
+        throw unserved(kind, name(kind));
+    }
+
+    private static ApiFailure unserved(KindId kind, String resource) {
+        return new ApiFailure(
                 404,
                 ApiFailure.Meaning.UNSERVED,
-                "list " + name(kind),
+                "list " + resource,
                 "the API server does not serve " + kind.name() + " in " + kind.apiVersion() + ". "
                         + (kind.isBuiltIn()
                                 ? "Use a version that it serves."

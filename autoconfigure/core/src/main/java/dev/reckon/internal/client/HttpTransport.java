@@ -61,6 +61,17 @@ public final class HttpTransport implements ApiTransport {
             Threads threads,
             ApiHealth health,
             RequestListener listener) {
+        this(client, settings, clocks, SharedConnections.of(client, threads), health, listener);
+    }
+
+    /** @param shared null if every watch has to keep a thread */
+    public HttpTransport(
+            ApiClient client,
+            Settings settings,
+            Clocks clocks,
+            @Nullable SharedConnections shared,
+            ApiHealth health,
+            RequestListener listener) {
         this.builder = new Requests(client, clocks);
         this.outcomes = new Outcomes(listener, health, this::isServerReady);
         this.health = health;
@@ -75,7 +86,7 @@ public final class HttpTransport implements ApiTransport {
                 .build();
         this.sharedWatches =
                 watches.newBuilder().addInterceptor(SharedWatch::send).build();
-        this.shared = SharedConnections.of(client, threads);
+        this.shared = shared;
         this.watchTimeout = settings.watchTimeout();
 
         // HTTP/2 costs both ends a hand-over between threads for each frame. Each request at a time takes a connection.
@@ -141,8 +152,15 @@ public final class HttpTransport implements ApiTransport {
     }
 
     @Override
-    public boolean sharesWatches() {
-        return shared != null;
+    public int dedicatedWatches() {
+        return shared == null ? Integer.MAX_VALUE : shared.dedicated;
+    }
+
+    /** Ends the requests that are under way, and closes the connections that are idle. */
+    public void disconnect() {
+        requests.dispatcher().cancelAll();
+        requests.connectionPool().evictAll();
+        watches.connectionPool().evictAll();
     }
 
     @Override

@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** One context of a set of kubeconfig files, merged as kubectl does: the first file to name something wins. */
-record Kubeconfig(String context, Section cluster, Section user, String namespace) {
+public record Kubeconfig(String context, Section cluster, Section user, String namespace) {
     /** A cluster, user or context, and the file that its relative paths start from. */
-    record Section(Path file, JsonObject fields) {
+    public record Section(Path file, JsonObject fields) {
         String text(String key) {
             return Trees.text(fields, key);
         }
@@ -93,8 +93,7 @@ record Kubeconfig(String context, Section cluster, Section user, String namespac
     }
 
     /** Returns null if the address is not valid. */
-    @Nullable
-    HttpUrl server() {
+    public @Nullable HttpUrl server() {
         return HttpUrl.parse(address());
     }
 

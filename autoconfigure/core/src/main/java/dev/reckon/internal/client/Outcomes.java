@@ -29,7 +29,9 @@ record Outcomes(RequestListener listener, ApiHealth health, BooleanSupplier serv
         health.answered();
         // An informer reports its own lists and watches.
         boolean own = call.verb.equals("list") || call.verb.equals("watch") || call.resource == null;
-        if (!own && (failure.is(ApiFailure.Meaning.DENIED) || failure.code() == 401)) {
+        boolean dispensable =
+                call.resource != null && call.deadline == null && health.canDoWithout(call.resource.kind());
+        if (!own && !dispensable && (failure.is(ApiFailure.Meaning.DENIED) || failure.code() == 401)) {
             // Without the Lease nothing runs anywhere.
             health.report(
                     call.permission(),

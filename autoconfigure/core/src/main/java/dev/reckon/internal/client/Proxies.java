@@ -27,7 +27,7 @@ import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses a proxy as kubectl does: the kubeconfig's, or else that of the environment. */
-final class Proxies {
+public final class Proxies {
     private static final Map<String, Integer> PORTS = Map.of("http", 80, "https", 443, "socks5", 1080, "socks5h", 1080);
 
     private Proxies() {}
@@ -40,7 +40,7 @@ final class Proxies {
         return isLoopback(target) || excluded ? "" : variable(environment, target.scheme() + "_proxy");
     }
 
-    static boolean isLoopback(HttpUrl target) {
+    public static boolean isLoopback(HttpUrl target) {
         return target.host().equals("localhost")
                 || address(target.host()).filter(InetAddress::isLoopbackAddress).isPresent();
     }

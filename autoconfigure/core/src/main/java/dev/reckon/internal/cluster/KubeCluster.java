@@ -80,6 +80,19 @@ public record KubeCluster(
                 new Permissions(transport, clocks));
     }
 
+    /** Returns another cluster, whose writes are as real as this one's. */
+    public KubeCluster another(
+            String name, ApiTransport other, ApiHealth itsHealth, Settings settings, Threads threads) {
+        return over(
+                transport.likewise(name, other),
+                itsHealth,
+                settings.ofAnotherCluster(),
+                clocks,
+                threads,
+                WatchListener.NONE,
+                writers);
+    }
+
     /**
      * Returns a writer for one author.
      *
@@ -139,6 +152,7 @@ public record KubeCluster(
 
     /** Drops the namespace of a cluster-scoped kind, and insists on one for any other. */
     public Ref locate(KindId kind, Ref ref, String defaultNamespace) {
+        discovery.declare(kind);
         if (!discovery.isNamespaced(kind)) {
             return ref.namespace().isEmpty() ? ref : new Ref("", ref.name());
         } else if (!ref.namespace().isEmpty()) {

@@ -306,7 +306,8 @@ final class LiveWriter implements ObjectWriter {
                 before,
                 gone ? null : after,
                 changed ? SingletonSupplier.of(paths) : List::of,
-                requireNonNull(lastCall).warnings()));
+                requireNonNull(lastCall).warnings(),
+                ""));
         return after;
     }
 

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param before the state that it was locked on; null for a creation
  * @param after the state that it produced; null if it failed, or if the object is gone
  * @param changes finds the fields that it changed, which can wait until the pass has made its last write
+ * @param cluster the name of the cluster that it went to; empty for the primary's
  */
 public record WriteResult(
         Verb verb,
@@ -26,7 +27,8 @@ public record WriteResult(
         @Nullable StoredObject before,
         @Nullable StoredObject after,
         Supplier<List<List<String>>> changes,
-        List<String> warnings) {
+        List<String> warnings,
+        String cluster) {
     public WriteResult(
             Verb verb,
             KindId kind,
@@ -35,7 +37,7 @@ public record WriteResult(
             @Nullable StoredObject before,
             @Nullable StoredObject after,
             Supplier<List<List<String>>> changes) {
-        this(verb, kind, ref, outcome, before, after, changes, List.of());
+        this(verb, kind, ref, outcome, before, after, changes, List.of(), "");
     }
 
     /** The sorts of write. */
@@ -48,7 +50,11 @@ public record WriteResult(
     }
 
     public ObjectKey key() {
-        return ObjectKey.of(kind, ref);
+        return ObjectKey.of(kind, ref).in(cluster);
+    }
+
+    public WriteResult in(String other) {
+        return new WriteResult(verb, kind, ref, outcome, before, after, changes, warnings, other);
     }
 
     public List<List<String>> paths() {
@@ -69,6 +75,7 @@ public record WriteResult(
                 before == null ? null : before.version(),
                 after == null ? null : after.version(),
                 FieldPaths.render(paths()),
-                warnings);
+                warnings,
+                cluster.isEmpty() ? null : cluster);
     }
 }

@@ -1,6 +1,7 @@
 package dev.reckon.internal.controller;
 
 import dev.reckon.Ref;
+import dev.reckon.internal.cache.Change;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.cluster.Superseded;
 import dev.reckon.internal.coordination.Leadership;
@@ -13,6 +14,7 @@ import dev.reckon.internal.view.Cause;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
@@ -35,13 +37,15 @@ final class ActivePass implements PassGuard {
     private final boolean followsEdit;
     private final String previousMessage;
     private final Thread thread = Thread.currentThread();
-    private final Queue<StoredObject> vanished = new ConcurrentLinkedQueue<>();
+    private final Queue<Change> vanished = new ConcurrentLinkedQueue<>();
     // Released once a timeout has been written to the status. The retry waits for that, or the old failure could
     // overwrite the retry's result.
     private final CountDownLatch timeoutReported = new CountDownLatch(1);
     private volatile @Nullable String closedBecause;
     private volatile @Nullable String supersededBecause;
     private volatile boolean timedOut;
+    private volatile boolean abroad;
+    private boolean replaced;
     private boolean returned;
     private boolean cutOff;
 
@@ -127,7 +131,7 @@ final class ActivePass implements PassGuard {
         return !verdict.message().equals(previousMessage);
     }
 
-    void childVanished(StoredObject child) {
+    void childVanished(Change child) {
         vanished.add(child);
     }
 
@@ -217,7 +221,33 @@ final class ActivePass implements PassGuard {
     }
 
     @Override
-    public @Nullable StoredObject pollVanished() {
-        return vanished.poll();
+    public @Nullable StoredObject pollVanished(String cluster) {
+        Optional<Change> next =
+                vanished.stream().filter(each -> each.cluster().equals(cluster)).findFirst();
+        next.ifPresent(vanished::remove);
+        return next.map(Change::latest).orElse(null);
+    }
+
+    @Override
+    public void goesAbroad() {
+        abroad = true;
+    }
+
+    boolean isAbroad() {
+        return abroad;
+    }
+
+    /**
+     * Makes its thread end with it, so that another may take that one's place. Returns false if it has returned or is
+     * replaced already.
+     */
+    synchronized boolean replace() {
+        boolean possible = !returned && !replaced;
+        replaced |= possible;
+        return possible;
+    }
+
+    synchronized boolean isReplaced() {
+        return replaced;
     }
 }

@@ -14,7 +14,6 @@ import dev.reckon.internal.cluster.Edits;
 import dev.reckon.internal.cluster.EventRecorder;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.coordination.Leadership;
-import dev.reckon.internal.decide.OwnerMark;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.Redactor;
@@ -22,8 +21,10 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.Pause;
 import dev.reckon.internal.reconcile.Reconciliation;
 import dev.reckon.internal.reconcile.TypedReconciler;
+import dev.reckon.internal.reconcile.children.Family;
 import dev.reckon.internal.reconcile.outside.Effects;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
+import dev.reckon.internal.reconcile.record.Migration;
 import dev.reckon.internal.reconcile.record.RecordKeys;
 import dev.reckon.internal.reconcile.restarts.RestartPlaces;
 import dev.reckon.internal.spec.OperatorSpec;
@@ -105,9 +106,22 @@ public final class Controller {
     }
 
     /** Returns what the passes of a reconciler share. */
-    public Reconciliation with(Reconciler<?> reconciler, RecordKeys keys, RestartPlaces places, EventRecorder events) {
+    public Reconciliation with(
+            Reconciler<?> reconciler,
+            RecordKeys keys,
+            RestartPlaces places,
+            EventRecorder events,
+            Family.Factory families) {
         return new Reconciliation(
-                TypedReconciler.of(reconciler, spec), cluster, settings, feeds, keys, places, events, Effects.RUN);
+                TypedReconciler.of(reconciler, spec),
+                cluster,
+                settings,
+                feeds,
+                keys,
+                places,
+                events,
+                Effects.RUN,
+                families);
     }
 
     public void start(Reconciliation reconciliation, ObservationRegistry observations) {
@@ -148,7 +162,7 @@ public final class Controller {
             strays.search();
             holds.search();
         }
-        requireNonNull(workers).timeOutOverduePasses();
+        requireNonNull(workers).replaceSlowWorkers();
         dispatcher.tick();
         strays.tick(dispatcher.term() != 0);
         holds.tick(dispatcher.term());
@@ -156,6 +170,16 @@ public final class Controller {
 
     public boolean enqueue(Ref ref, String reason) {
         return dispatcher.term() != 0 && dispatcher.enqueue(ref, Trigger.manual(reason));
+    }
+
+    /** Takes in a change in another cluster that concerns a primary. */
+    public void concerns(Ref primary, Change change) {
+        dispatcher.onOther(change, Set.of(primary), false);
+    }
+
+    /** Asks for a pass because something has changed that is no object. */
+    public void concerns(Ref primary, String what) {
+        dispatcher.enqueue(primary, Trigger.changed(what));
     }
 
     /** Stores a pause on a primary, or ends it. A standby may do that too, since the write is locked on a version. */
@@ -210,7 +234,7 @@ public final class Controller {
 
     public int busyWorkers() {
         return (int) dispatcher.activePasses().stream()
-                .filter(pass -> !pass.hasTimedOut())
+                .filter(pass -> !pass.isReplaced())
                 .count();
     }
 
@@ -226,10 +250,10 @@ public final class Controller {
             return;
         }
         KindId kind = change.latest().kind();
-        boolean owned = feeds.owned().containsKey(kind);
+        boolean owned = feeds.childrenOf(kind) != null;
         Set<Ref> concerned = feeds.readersOf(change);
         if (owned && change.before() == null) {
-            OwnerMark.heirOf(change.latest()).ifPresent(concerned::add);
+            Migration.heirOf(change.latest()).ifPresent(concerned::add);
         }
         Set<Ref> told = dispatcher.onOther(change, concerned, owned);
         if (feeds.isMapped(kind)) {

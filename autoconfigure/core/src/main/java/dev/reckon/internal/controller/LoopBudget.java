@@ -101,9 +101,7 @@ final class LoopBudget {
      * rival's answer.
      */
     boolean isRequest(Change change, long now) {
-        return now - wroteAt > REACTION_TIME
-                && change.latest().key().equals(primary)
-                && rewrites.isBackIn(change.latest());
+        return now - wroteAt > REACTION_TIME && change.key().equals(primary) && rewrites.isBackIn(change.latest());
     }
 
     /**
@@ -112,7 +110,7 @@ final class LoopBudget {
      * @param author null if it is not this application's
      */
     long admit(Change change, OwnWrites.@Nullable Author author, long now) {
-        ObjectKey object = change.latest().key();
+        ObjectKey object = change.key();
         if (author == null) {
             siblings.remove(object);
             if (culprit == null && now - wroteAt > REACTION_TIME && !rewrites.wroteLast(object)) {
@@ -242,7 +240,7 @@ final class LoopBudget {
         } else if (culprit == null) {
             return loop == null && !created ? wroteAt + 3 * REACTION_TIME : slot(now);
         }
-        boolean feeds = culprit.object().equals(change.latest().key())
+        boolean feeds = culprit.object().equals(change.key())
                 && (change.after() != null || culprit.path().equals(Rewrites.EXISTENCE))
                 && !(culprit.object().equals(primary) && culprit.path().get(0).equals("status"));
         // A change that does not feed the loop also makes the pass write the unstable field. So it waits too, but only

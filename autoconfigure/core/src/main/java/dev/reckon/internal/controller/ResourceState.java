@@ -57,7 +57,7 @@ final class ResourceState {
     private Carryover carryover = Carryover.NONE;
     private RequeuePolicy.Attempts attempts = RequeuePolicy.Attempts.NONE;
     private List<Dependency> dependencies = List.of();
-    private List<StoredObject> vanished = List.of();
+    private List<Change> vanished = List.of();
     // Null while the resource is settled.
     private @Nullable LoopBudget loops;
     // Events can overtake the replies to a pass's writes, so they are judged when it ends. Null between passes.
@@ -167,7 +167,7 @@ final class ResourceState {
     /**
      * Returns the last state of a child that has left its watch or lost its marks, with no sign of having been deleted.
      */
-    Optional<StoredObject> vanishedChild(Event event) {
+    Optional<Change> vanishedChild(Event event) {
         StoredObject before = event.change().before();
         StoredObject after = event.change().after();
         if (event.ofPrimary() || before == null || before.isDeleting() || !uid.equals(before.ownerUid())) {
@@ -177,7 +177,7 @@ final class ResourceState {
                 || (!after.hasController()
                         && !after.annotations().containsKey(Marks.ORDER)
                         && before.annotations().containsKey(Marks.ORDER));
-        return unmarked ? Optional.of(before) : Optional.empty();
+        return unmarked ? Optional.of(new Change(before, null, event.change().cluster())) : Optional.empty();
     }
 
     /**

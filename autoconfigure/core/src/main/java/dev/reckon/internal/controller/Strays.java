@@ -56,7 +56,7 @@ final class Strays {
         OperatorSpec spec = feeds.spec();
         if (feeds.isSelective()
                 && (spec.cleansUp()
-                        || !spec.owns().isEmpty()
+                        || spec.hasChildren()
                         || !spec.writesStatusOf().isEmpty())) {
             KindId kind = spec.primaryKind().metadataOnly();
             threads.start(

@@ -42,6 +42,11 @@ record Trigger(
         return new Trigger(now ? Cause.Type.CREATED : Cause.Type.DELETED, null, "The kind " + kind.name());
     }
 
+    /** Something has changed that is no object. */
+    static Trigger changed(String what) {
+        return new Trigger(Cause.Type.CHANGED, null, Texts.shorten(what));
+    }
+
     static Trigger of(Change change) {
         Cause.Type type = change.after() == null
                 ? Cause.Type.DELETED
@@ -52,7 +57,7 @@ record Trigger(
     /** Returns the object that changed, if one did. */
     @Nullable
     ObjectKey key() {
-        return change == null ? null : change.latest().key();
+        return change == null ? null : change.key();
     }
 
     /** An object that a list brings may have had several writers already. */
@@ -70,7 +75,7 @@ record Trigger(
         }
         StoredObject before = change.before();
         StoredObject after = change.after();
-        String object = change.latest().toString();
+        String object = change.key().toString();
         if (after == null) {
             return new Cause(type, object, List.of(), null, null);
         } else if (before == null) {

@@ -13,7 +13,9 @@ import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.support.Threads;
 import dev.reckon.internal.view.Loop;
 import io.micrometer.observation.ObservationRegistry;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,9 @@ import org.slf4j.MDC;
 /** The threads that run one reconciler's passes. */
 final class Workers {
     private static final Logger LOG = LoggerFactory.getLogger(Workers.class);
+
+    private static final long PATIENCE_ABROAD = Duration.ofMillis(500).toNanos();
+    private static final int MOST_ABROAD = 32;
 
     private final ReconcilerFeeds feeds;
     private final String name;
@@ -58,17 +63,29 @@ final class Workers {
 
     void start() {
         for (int i = 0; i < tuning.workers(); i++) {
-            spawn(() -> {});
+            spawn(() -> {}, true);
         }
     }
 
-    /** Aborts the passes that have run for too long, and replaces their workers, which may never return. */
-    void timeOutOverduePasses() {
-        for (ActivePass pass : dispatcher.activePasses()) {
-            if (clocks.nanos() - pass.startedAt() > tuning.passTimeout().toNanos() && pass.timeOut()) {
+    /**
+     * Aborts the passes that have run for too long, and replaces their workers, which may never return. It also
+     * replaces those of slow passes that use other clusters, so that a cluster in trouble holds up no other resource.
+     */
+    void replaceSlowWorkers() {
+        List<ActivePass> active = dispatcher.activePasses();
+        long spare = MOST_ABROAD
+                - active.stream()
+                        .filter(pass -> pass.isReplaced() && !pass.hasTimedOut())
+                        .count();
+        for (ActivePass pass : active) {
+            long taken = clocks.nanos() - pass.startedAt();
+            if (taken > tuning.passTimeout().toNanos() && pass.timeOut()) {
                 Verdict verdict = Verdict.timedOut(tuning.passTimeout());
                 pass.listener().stuck(verdict.message());
-                spawn(() -> reportTimeout(pass, verdict));
+                spawn(() -> reportTimeout(pass, verdict), pass.replace());
+            } else if (pass.isAbroad() && taken > PATIENCE_ABROAD && spare > 0 && pass.replace()) {
+                spare--;
+                spawn(() -> {}, true);
             }
         }
     }
@@ -89,14 +106,16 @@ final class Workers {
         }
     }
 
-    private void spawn(Runnable first) {
+    private void spawn(Runnable first, boolean thenWork) {
         // The thread's job is started again if it throws. Its first task must still run only once.
         AtomicBoolean begun = new AtomicBoolean();
         threads.start(name + "-" + started.incrementAndGet(), () -> {
             if (!begun.getAndSet(true)) {
                 first.run();
             }
-            work();
+            if (thenWork) {
+                work();
+            }
         });
     }
 
@@ -108,7 +127,7 @@ final class Workers {
                     return;
                 }
                 execute(pass);
-                if (pass.hasTimedOut()) {
+                if (pass.isReplaced()) {
                     // Another worker has taken this one's place.
                     return;
                 }

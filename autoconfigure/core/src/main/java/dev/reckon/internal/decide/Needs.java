@@ -57,7 +57,7 @@ public record Needs(Set<String> current, Set<String> former) {
     public static String mark(ObjectKey child, Ref owner) {
         String kind = child.group().isEmpty() ? child.kind() : child.kind() + "." + child.group();
         String name = child.namespace().equals(owner.namespace()) ? child.name() : Marks.name(child.ref());
-        return kind + "/" + name.replace(",", "%2C");
+        return (child.cluster().isEmpty() ? "" : "@" + child.cluster() + " ") + kind + "/" + name.replace(",", "%2C");
     }
 
     public static String join(Set<String> marks) {
@@ -68,6 +68,14 @@ public record Needs(Set<String> current, Set<String> former) {
         Set<String> all = new HashSet<>(current);
         all.addAll(former);
         return all;
+    }
+
+    /** Returns the marks of its needs in other clusters, each without its cluster. */
+    public List<String> elsewhere() {
+        return current.stream()
+                .filter(mark -> mark.startsWith("@"))
+                .map(mark -> mark.substring(mark.indexOf(' ') + 1))
+                .toList();
     }
 
     private static Set<String> split(@Nullable String marks) {

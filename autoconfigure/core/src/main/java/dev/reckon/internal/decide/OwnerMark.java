@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reckon.Ref;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.reconcile.record.Migration;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -40,7 +39,7 @@ public record OwnerMark(String kind, Ref ref) {
         }
         OwnerMark mark = storedOn(child);
         if (mark == null) {
-            return Migration.heirOf(child);
+            return Optional.empty();
         } else if (!isCopy(child)) {
             return Optional.of(mark.ref());
         }

@@ -12,6 +12,8 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.OperatorSpec;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Tells which objects are the children of one primary and one reconciler. */
 public final class Ownership {
@@ -21,8 +23,16 @@ public final class Ownership {
     private final List<String> names;
 
     private final StoredObject owner;
+    // Null in the primary's own cluster.
+    private final @Nullable Set<String> formerUids;
 
     public Ownership(OperatorSpec spec, StoredObject owner) {
+        this(spec, owner, null);
+    }
+
+    /** @param formerUids for another cluster, those under which the primary has had children there; else null */
+    public Ownership(OperatorSpec spec, StoredObject owner, @Nullable Set<String> formerUids) {
+        this.formerUids = formerUids;
         this.reconciler = spec.name();
         this.names = spec.names();
         this.manager = Marks.manager(reconciler);
@@ -41,14 +51,23 @@ public final class Ownership {
         return manager;
     }
 
+    /** Returns whether the children are in another cluster than the primary. */
+    public boolean isRemote() {
+        return formerUids != null;
+    }
+
     /** Selects the children of any shard, and also those of other reconcilers. */
     public LabelSelector selector() {
         return LabelSelector.parse(Marks.OWNER_UID + "=" + owner.uid());
     }
 
-    /** Kubernetes allows no reference from a cluster-scoped object to a namespaced one, or across namespaces. */
+    /**
+     * Kubernetes allows no reference from a cluster-scoped object to a namespaced one, or across namespaces or
+     * clusters.
+     */
     public boolean wantsReference(Ref child, Placement placement) {
-        return !placement.retain()
+        return !isRemote()
+                && !placement.retain()
                 && !placement.detached()
                 && (owner.ref().namespace().isEmpty() || owner.ref().namespace().equals(child.namespace()));
     }
@@ -145,6 +164,12 @@ public final class Ownership {
      */
     public boolean isRestored(StoredObject object) {
         if (owner.uid().equals(object.ownerUid()) || object.isDeleting() || !hasOurLabel(object)) {
+            return false;
+        }
+        // Another hub may have a primary of this name.
+        if (formerUids != null
+                && !formerUids.contains(String.valueOf(object.ownerUid()))
+                && !object.annotations().containsKey(Marks.LEFT)) {
             return false;
         }
         OwnerMark mark = OwnerMark.storedOn(object);

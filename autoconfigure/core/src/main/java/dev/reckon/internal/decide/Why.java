@@ -13,6 +13,7 @@ public enum Why implements Reason.Code {
     NOT_COMPARED(null, "it is left as it is until %s is ready"),
 
     CREATION_HELD(ChildState.HELD, "it is held back until %s is ready"),
+    CLUSTER_AWAY(ChildState.HELD, "its cluster cannot be used now"),
     NOT_BUILT(ChildState.HELD, "it would be created, and a plan does not call the supplier of a once child"),
     UPDATE_HELD(ChildState.HELD, "its update is held back until %s is ready"),
     REPLACEMENT_HELD(ChildState.HELD, "its replacement is held back until %s is ready"),

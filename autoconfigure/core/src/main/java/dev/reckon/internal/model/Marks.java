@@ -37,6 +37,9 @@ public final class Marks {
 
     /** On a child that goes with its primary although it is data. */
     public static final String CASCADE = "reckon.dev/cascade";
+
+    /** On a child in another cluster that has outlived its primary, so that one of the same name may take it back. */
+    public static final String LEFT = "reckon.dev/left";
     /** On a Pod template: a digest of the objects whose changes restart its Pods. */
     public static final String RESTART_ON = "reckon.dev/restart-on";
 
@@ -88,7 +91,7 @@ public final class Marks {
 
     /** The key of an annotation that is part of a record. Its groups are the reconciler, the topic and the name. */
     public static final Pattern NOTE = Pattern.compile(
-            "([a-z0-9-]+)\\.(job|once|roll|credential|claim|held|remembered|children|entries|spec|record)\\.reckon\\.dev/([\\w.-]+)");
+            "([a-z0-9-]+)\\.((?:job|once|roll|credential|claim|held|remembered|children|kinds|cluster|entries|spec|record)(?:-[0-9a-f]{16})?)\\.reckon\\.dev/([\\w.-]+)");
 
     private Marks() {}
 

@@ -12,7 +12,7 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.children.Announcer;
 import dev.reckon.internal.reconcile.children.Caller;
 import dev.reckon.internal.reconcile.children.ChildMemo;
-import dev.reckon.internal.reconcile.children.ChildSet;
+import dev.reckon.internal.reconcile.children.Family;
 import dev.reckon.internal.reconcile.children.Owner;
 import dev.reckon.internal.reconcile.children.Site;
 import dev.reckon.internal.reconcile.entries.StatusEntries;
@@ -49,9 +49,17 @@ final class CallFinder {
     private final Site site;
     private final Owner owner;
     private final Caller caller;
+    private final Family.Factory families;
     private final Remembered remembered;
 
-    CallFinder(TypedReconciler<?> reconciler, Site site, Owner owner, Caller caller, Remembered remembered) {
+    CallFinder(
+            TypedReconciler<?> reconciler,
+            Site site,
+            Owner owner,
+            Caller caller,
+            Family.Factory families,
+            Remembered remembered) {
+        this.families = families;
         this.reconciler = reconciler;
         this.site = site;
         this.owner = owner;
@@ -98,7 +106,7 @@ final class CallFinder {
         PrimaryWriter primary =
                 new PrimaryWriter(cluster, writer, site.reads().feeds().spec(), PrimaryWriter.NoOps.NONE, seen);
         PrimaryRecord record = owner.record().writingTo(primary);
-        Site nowhere = new Site(cluster, writer, site.reads(), record, site.ownership());
+        Site nowhere = Site.home(cluster, writer, site.reads(), record, site.ownership());
         Owner unwritten =
                 Owner.of(cluster, writer, site.reads(), primary, record, new RestartPlaces(0, cluster.clocks()));
         Caller unheard = new Caller(
@@ -107,7 +115,7 @@ final class CallFinder {
                         Effects.SKIP,
                         caller.guard(),
                         caller.outside().claims().onlyLooking(record, unwritten.finalizer())),
-                new Announcer((subject, warning, reason, message) -> {}, seen, caller.redactor()),
+                new Announcer((subject, warning, reason, message) -> {}, seen, caller.redactor(), ""),
                 new LentParts(),
                 failure -> {});
         DefaultPass pass =
@@ -115,7 +123,16 @@ final class CallFinder {
                         nowhere,
                         unwritten,
                         unheard,
-                        new ChildSet(nowhere, unwritten, unheard, ChildMemo.NONE, false),
+                        families.create(
+                                nowhere,
+                                unwritten,
+                                unheard,
+                                new Family.Start(
+                                        ChildMemo.NONE,
+                                        Map.of(),
+                                        false,
+                                        List.of(),
+                                        (other, name, open) -> PretendWriter.toNowhere(cluster.clocks()))),
                         new StatusEntries(nowhere, unwritten, unheard, StatusEntries.Memo.NONE),
                         remembered,
                         new Statements(site.reads().feeds().spec(), caller.redactor())) {

@@ -3,6 +3,7 @@ package dev.reckon.internal.reconcile;
 import dev.reckon.Pass;
 import dev.reckon.internal.cluster.UnconfirmedWrite;
 import dev.reckon.internal.reconcile.children.ChildMemo;
+import dev.reckon.internal.reconcile.children.Family;
 import dev.reckon.internal.reconcile.entries.StatusEntries;
 import dev.reckon.internal.reconcile.record.PrimaryRecord;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param contentDigest of the primary when the pass began
  * @param unconfirmed writes to confirm before the reconciler runs again
+ * @param elsewhere as {@code children} and {@code unconfirmed}, for each other cluster
  * @param record null before the first pass of a term
  * @param openCalls the calls of {@code remember} that have no result
  */
@@ -28,6 +30,7 @@ public record Carryover(
         List<UnconfirmedWrite> unconfirmed,
         PrimaryWriter.NoOps noOps,
         ChildMemo children,
+        Map<String, Family.Memo> elsewhere,
         StatusEntries.Memo entries,
 
         PrimaryRecord.@Nullable Memo record,
@@ -38,6 +41,7 @@ public record Carryover(
             List.of(),
             PrimaryWriter.NoOps.NONE,
             ChildMemo.NONE,
+            Map.of(),
             StatusEntries.Memo.NONE,
             null,
             Map.of(),
@@ -46,7 +50,15 @@ public record Carryover(
     /** Returns a copy in which the clean-up hook counts as done, for a pass that must not call it. */
     public Carryover afterCleanUp() {
         return new Carryover(
-                contentDigest, unconfirmed, noOps, children, entries, record, openCalls, new Teardown.Memo(null, true));
+                contentDigest,
+                unconfirmed,
+                noOps,
+                children,
+                elsewhere,
+                entries,
+                record,
+                openCalls,
+                new Teardown.Memo(null, true));
     }
 
     /** Returns the part that still holds when another replica may have acted meanwhile. */
@@ -56,6 +68,7 @@ public record Carryover(
                 List.of(),
                 PrimaryWriter.NoOps.NONE,
                 children.forNewTerm(),
+                Map.of(),
                 StatusEntries.Memo.NONE,
                 null,
                 openCalls,

@@ -7,6 +7,7 @@ import dev.reckon.Children;
 import dev.reckon.Pass;
 import dev.reckon.Pruning;
 import dev.reckon.Ref;
+import dev.reckon.Remote;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.cluster.Draft;
@@ -14,7 +15,7 @@ import dev.reckon.internal.decide.Means;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.children.Caller;
-import dev.reckon.internal.reconcile.children.ChildSet;
+import dev.reckon.internal.reconcile.children.Family;
 import dev.reckon.internal.reconcile.children.Owner;
 import dev.reckon.internal.reconcile.children.Site;
 import dev.reckon.internal.reconcile.entries.StatusEntries;
@@ -24,6 +25,7 @@ import dev.reckon.internal.reconcile.status.WantedCondition;
 import dev.reckon.internal.spec.OperatorSpec;
 import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.openapi.models.V1Pod;
+import io.kubernetes.client.openapi.models.V1Secret;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,18 +60,18 @@ class DefaultPass extends SiteCluster implements Pass, DelegatingChildren {
     private final OperatorSpec spec;
     private final StoredObject primary;
     private final Remembered remembered;
-    private final ChildSet children;
+    private final Family children;
     private @Nullable Draft<?> draft;
 
     DefaultPass(
             Site site,
             Owner owner,
             Caller caller,
-            ChildSet children,
+            Family children,
             StatusEntries entries,
             Remembered remembered,
             Statements said) {
-        super(site, caller, children, said::leftOut);
+        super(site, caller, children.home(), said::leftOut);
         this.site = site;
         this.owner = owner;
         this.caller = caller;
@@ -114,6 +116,21 @@ class DefaultPass extends SiteCluster implements Pass, DelegatingChildren {
     @Override
     public <T extends KubernetesObject> T hold(Class<T> kind, String name) {
         return hold(kind, new Ref("", name));
+    }
+
+    @Override
+    public Remote cluster(String secretName, String key) {
+        return cluster(new Ref("", secretName), key);
+    }
+
+    @Override
+    public Remote cluster(V1Secret secret, String key) {
+        return cluster(Ref.of(secret), key);
+    }
+
+    private Remote cluster(Ref secret, String key) {
+        caller.guard().checkCurrent();
+        return children.cluster(secret, key, this::checkWritable, said::leftOut);
     }
 
     @Override
@@ -293,7 +310,7 @@ class DefaultPass extends SiteCluster implements Pass, DelegatingChildren {
     @Override
     public Children declarer() {
         checkWritable();
-        return children.declarer();
+        return children.home().declarer();
     }
 
     @Override

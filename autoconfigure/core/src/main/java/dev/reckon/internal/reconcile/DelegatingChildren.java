@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** The part of a pass that only hands declarations on. */
-interface DelegatingChildren extends Children {
+public interface DelegatingChildren extends Children {
     Children declarer();
 
     @Override

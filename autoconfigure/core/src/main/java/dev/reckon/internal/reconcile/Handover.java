@@ -65,7 +65,7 @@ final class Handover {
     private boolean needsTeardown() {
         String uid = owner.writer().current().uid();
         return owner.finalizer().guardsAgainstALeak()
-                || reads.feeds().searchable().stream()
+                || reads.searchable().stream()
                         .filter(Stake::canHaveData)
                         .flatMap(kind -> reads.claiming(kind, uid).stream())
                         .anyMatch(child -> new Existing(child).stake().mayBeData());

@@ -7,7 +7,7 @@ import dev.reckon.ClusterException;
 import dev.reckon.internal.cluster.Draft;
 import dev.reckon.internal.codec.UnfitObjectException;
 import dev.reckon.internal.model.Redactor;
-import dev.reckon.internal.reconcile.children.ChildSet;
+import dev.reckon.internal.reconcile.children.Family;
 import dev.reckon.internal.reconcile.children.NotReadyReason;
 import dev.reckon.internal.reconcile.children.Owner;
 import dev.reckon.internal.reconcile.entries.StatusEntries;
@@ -49,7 +49,7 @@ final class PassEnding {
     private final PrimaryRecord record;
     private final Finalizer finalizer;
     private final Redactor redactor;
-    private final ChildSet children;
+    private final Family children;
     private final DefaultPass pass;
 
     private final RestartTurn restarts;
@@ -60,7 +60,7 @@ final class PassEnding {
             OperatorSpec spec,
             Owner owner,
             Redactor redactor,
-            ChildSet children,
+            Family children,
             DefaultPass pass,
             boolean failedBefore) {
         this.spec = spec;
@@ -118,7 +118,7 @@ final class PassEnding {
         record.finish();
         restarts.tidy();
         if (verdict.state() == State.READY) {
-            finalizer.review(children::needFinalizer);
+            finalizer.review(children.home()::needFinalizer);
         }
         return verdict;
     }
@@ -149,7 +149,8 @@ final class PassEnding {
         Verdict verdict = inContext(refusal != null ? Verdict.of(refusal) : Verdict.of(cause, redactor, failedBefore))
                 .cleaned(redactor);
         boolean serverListens =
-                !(cause instanceof ClusterException failure && (failure.code() == 0 || failure.code() == 429));
+                !(cause instanceof ClusterException failure && (failure.code() == 0 || failure.code() == 429))
+                        || children.mayHaveFailedElsewhere();
         List<String> dropped = new ArrayList<>(threw.draft() == null ? unwritten : changedFields(threw.draft()));
         if (verdict.state() != null && serverListens && !primary.isInDoubt()) {
             Draft.Patches counted = threw.counted().get();

@@ -19,7 +19,7 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.reconcile.children.Announcer;
 import dev.reckon.internal.reconcile.children.Caller;
-import dev.reckon.internal.reconcile.children.ChildSet;
+import dev.reckon.internal.reconcile.children.Family;
 import dev.reckon.internal.reconcile.children.Owner;
 import dev.reckon.internal.reconcile.children.PassGuard;
 import dev.reckon.internal.reconcile.children.Site;
@@ -53,7 +53,7 @@ public final class PassExecutor {
     private final Site site;
     private final Owner owner;
     private final Caller caller;
-    private final ChildSet children;
+    private final Family children;
     private final Remembered remembered;
     private final StatusEntries entries;
     private final DefaultPass pass;
@@ -79,7 +79,7 @@ public final class PassExecutor {
                 input.primary());
         TrackedReads reads = new TrackedReads(shared.feeds(), input.primary().ref());
         this.record = new PrimaryRecord(primary, reads, shared.keys(), guard, previous.record(), input.resync());
-        this.site = new Site(cluster, writer, reads, record, new Ownership(spec, input.primary()));
+        this.site = Site.home(cluster, writer, reads, record, new Ownership(spec, input.primary()));
         this.owner = Owner.of(cluster, writer, reads, primary, record, shared.places());
         Settings.Records records = shared.settings().records();
         Claims.Leases leases = new Claims.Leases(
@@ -94,22 +94,29 @@ public final class PassExecutor {
                         shared.effects(),
                         guard::checkCurrent,
                         new Claims(leases, reads, record, owner.finalizer(), input.primary())),
-                new Announcer(shared.events(), input.primary(), redactor),
+                new Announcer(shared.events(), input.primary(), redactor, ""),
                 new LentParts(),
                 usage::threw);
         // Children may have lost their labels while no replica was watching. That is noted in the memo, because this
         // pass may be paused or fail before it searches for them. A primary with no status has never had a pass, so it
         // has no children to lose.
         boolean unwatched = input.startup() && (input.primary().statusDigest() != 0 || !spec.keepsCondition());
-        this.children = new ChildSet(
-                site,
-                owner,
-                caller,
-                unwatched
-                        ? previous.children()
-                                .afterDowntime(shared.feeds().owned().keySet())
-                        : previous.children(),
-                input.resync());
+        this.children = shared.families()
+                .create(
+                        site,
+                        owner,
+                        caller,
+                        new Family.Start(
+                                unwatched
+                                        ? previous.children()
+                                                .afterDowntime(
+                                                        shared.feeds().owned().keySet())
+                                        : previous.children(),
+                                previous.elsewhere(),
+                                input.resync(),
+                                input.vanished(),
+                                (other, name, open) -> other.writer(
+                                        Marks.manager(spec.name()), guard, write -> wrote(write.in(name)), open)));
         this.remembered = new Remembered(record, input.primary(), spec, guard::checkCurrent, previous.openCalls());
         this.entries = new StatusEntries(site, owner, caller, previous.entries());
         this.pass = new DefaultPass(site, owner, caller, children, entries, remembered, new Statements(spec, redactor));
@@ -172,7 +179,7 @@ public final class PassExecutor {
             // Also for a paused primary, or a pause would keep a record unsigned, and so open to forgery.
             record.open();
             if (paused != null || record.isInDoubt()) {
-                children.secureOnly();
+                children.home().secureOnly();
             }
             if (paused != null) {
                 return Ending.paused(paused);
@@ -191,7 +198,7 @@ public final class PassExecutor {
             }
             new RenameCheck(site.cluster().caches().reconcilers(), site.reads(), seen)
                     .run(input.startup(), reconciler.sharesPrimaries());
-            children.gather(input.vanished());
+            children.gather();
             return seen.isDeleting() ? teardown.run(input, usage, remembered) : reconcile.run();
         } catch (Throwable thrown) {
             return Ending.threw(thrown, null);
@@ -223,7 +230,8 @@ public final class PassExecutor {
                 input.primary().contentDigest(),
                 site.writer().unconfirmed(),
                 primary.noOps(),
-                children.memo(),
+                children.home().memo(),
+                children.memos(),
                 entries.memo(),
                 record.memo(),
                 remembered.openCalls(),

@@ -1,5 +1,6 @@
 package dev.reckon.internal.reconcile;
 
+import dev.reckon.internal.cache.Change;
 import dev.reckon.internal.model.StoredObject;
 import java.util.List;
 
@@ -19,7 +20,7 @@ public record PassInput(
         boolean resync,
         boolean failedBefore,
         Deletion deletion,
-        List<StoredObject> vanished) {
+        List<Change> vanished) {
     /** The {@code orphan} finalizer lasts for milliseconds, so only the watch is sure to show it. */
     public enum Deletion {
         UNSEEN,

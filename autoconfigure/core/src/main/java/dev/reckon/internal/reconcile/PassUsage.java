@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reckon.Children;
 import dev.reckon.Credential;
+import dev.reckon.Remote;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.cluster.Superseded;
 import dev.reckon.internal.reconcile.outside.Claims;
@@ -26,11 +27,13 @@ final class PassUsage {
                 api.getClassLoader(), new Class<?>[] {api}, (proxy, method, arguments) -> {
                     try {
                         Object result = method.invoke(target, arguments);
-                        return result instanceof Children children
-                                ? watch(Children.class, children)
-                                : result instanceof Credential credential
-                                        ? watch(Credential.class, credential)
-                                        : result;
+                        return result instanceof Remote remote
+                                ? watch(Remote.class, remote)
+                                : result instanceof Children children
+                                        ? watch(Children.class, children)
+                                        : result instanceof Credential credential
+                                                ? watch(Credential.class, credential)
+                                                : result;
                     } catch (InvocationTargetException e) {
                         Throwable cause = requireNonNull(e.getCause());
                         threw(cause);

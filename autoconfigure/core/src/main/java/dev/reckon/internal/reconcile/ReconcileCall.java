@@ -1,5 +1,6 @@
 package dev.reckon.internal.reconcile;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.JsonObject;
@@ -9,13 +10,14 @@ import dev.reckon.TerminalException;
 import dev.reckon.internal.cluster.Draft;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.children.Caller;
-import dev.reckon.internal.reconcile.children.ChildSet;
+import dev.reckon.internal.reconcile.children.Family;
 import dev.reckon.internal.reconcile.children.NotReadyReason;
 import dev.reckon.internal.reconcile.children.Owner;
 import dev.reckon.internal.reconcile.children.Site;
 import dev.reckon.internal.reconcile.record.KeptSpec;
 import dev.reckon.internal.reconcile.removal.Leftovers;
 import dev.reckon.internal.reconcile.removal.PassFacts;
+import dev.reckon.internal.reconcile.roll.DeclaredRoll;
 import dev.reckon.internal.view.State;
 import java.time.Duration;
 import java.util.Comparator;
@@ -34,7 +36,7 @@ final class ReconcileCall {
     private final Site site;
     private final Owner owner;
     private final Caller caller;
-    private final ChildSet children;
+    private final Family children;
     private final DefaultPass pass;
     private final PassUsage usage;
     // Whether the pass has changed anything.
@@ -49,7 +51,7 @@ final class ReconcileCall {
             Site site,
             Owner owner,
             Caller caller,
-            ChildSet children,
+            Family children,
             DefaultPass pass,
             PassUsage usage,
             BooleanSupplier wrote) {
@@ -156,7 +158,11 @@ final class ReconcileCall {
                 changes.changeContent() || outdated,
                 outdated,
                 pass.said.unfit);
-        pruned = children.prune(facts);
+        try {
+            pruned = children.prune(facts);
+        } catch (DeclaredRoll.HookFailed hook) {
+            throw (Exception) requireNonNull(hook.getCause());
+        }
         ranToItsEnd = facts.ranToItsEnd();
         pass.entries.prune(ranToItsEnd, pass.said.unfit);
         // A reconciler with nothing to prune cannot say that it has got to its end, and is taken to unless it waits.
@@ -174,9 +180,7 @@ final class ReconcileCall {
         } else if (notReady != null) {
             return Verdict.of(notReady);
         }
-        String obstacle = pruned.obstacle();
-        // A primary that wants no children is ready once they are gone.
-        obstacle = obstacle == null && !children.hasDeclarations() ? children.lingering() : obstacle;
+        String obstacle = pruned.obstacle() != null ? pruned.obstacle() : children.lingering();
         return obstacle == null ? Verdict.READY : Verdict.waiting(State.WAITING, obstacle, false);
     }
 

@@ -3,6 +3,7 @@ package dev.reckon.internal.reconcile;
 import dev.reckon.internal.cluster.EventRecorder;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.WriteResult;
+import dev.reckon.internal.reconcile.children.Family;
 import dev.reckon.internal.reconcile.children.PassGuard;
 import dev.reckon.internal.reconcile.outside.Effects;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
@@ -20,7 +21,8 @@ public record Reconciliation(
         RecordKeys keys,
         RestartPlaces places,
         EventRecorder events,
-        Effects effects) {
+        Effects effects,
+        Family.Factory families) {
     /** Returns the executor of one pass. */
     public PassExecutor pass(PassInput input, PassGuard guard, Consumer<WriteResult> onWrite) {
         return new PassExecutor(this, input, guard, onWrite);

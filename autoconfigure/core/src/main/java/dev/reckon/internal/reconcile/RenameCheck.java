@@ -56,7 +56,7 @@ final class RenameCheck {
                     throw new Renamed(advice(name));
                 }
             }
-        } else if (startup && !spec.owns().isEmpty()) {
+        } else if (startup && spec.hasChildren()) {
             strangers().forEach(name -> LOG.warn("{}", advice(name)));
         }
     }

@@ -64,9 +64,10 @@ public abstract class SiteCluster extends AbstractCluster {
     public <T extends KubernetesObject> T create(T object) {
         KindId kind = writable(object);
         caller.lent().lendTo(object);
-        if (!site.reads().feeds().spec().isOwned(kind)) {
+        if (!site.reads().feeds().mayOwn(kind)) {
             return super.create(object);
         }
+        children.requireWatched(object.getClass(), kind);
         Ref ref = children.locate(object.getClass(), kind, Ref.of(object));
         JsonObject body = children.enrol(kind, ref, Edits.body(kind, ref, object));
         return decode(edits.create(kind, ref, body), Edits.classOf(object));
@@ -96,25 +97,31 @@ public abstract class SiteCluster extends AbstractCluster {
     @Override
     protected KindId readable(Class<?> type) {
         caller.guard().checkCurrent();
+        KindId kind = KindId.of(type);
+        if (isOpen(kind)) {
+            site.cluster().discovery().declare(KindId.info(type));
+            return kind;
+        }
         return site.reads().feeds().spec().declared(type);
     }
 
     @Override
     protected KindId writable(KubernetesObject object) {
         checkWritable();
-        return site.reads().feeds().spec().writable(object.getClass(), KindId.of(object));
+        KindId kind = KindId.of(object);
+        return isOpen(kind) ? kind : site.reads().feeds().spec().writable(object.getClass(), kind);
     }
 
     @Override
     protected boolean mayWriteOnlyStatus(KindId kind) {
         checkWritable();
         OperatorSpec spec = site.reads().feeds().spec();
-        return spec.isStatusWritable(kind) && !spec.isWritable(kind);
+        return !site.ownership().isRemote() && spec.isStatusWritable(kind) && !spec.isWritable(kind);
     }
 
     @Override
     protected Ref locate(KindId kind, Ref ref) {
-        return site.cluster().locate(kind, ref, site.ownership().owner().ref().namespace());
+        return site.cluster().locate(kind, ref, site.link().namespace());
     }
 
     @Override
@@ -145,7 +152,9 @@ public abstract class SiteCluster extends AbstractCluster {
 
     @Override
     protected boolean isWatched(KindId kind, Ref ref) {
-        return ObjectKey.of(kind, ref).equals(site.ownership().owner().key())
+        return ObjectKey.of(kind, ref)
+                        .in(site.name())
+                        .equals(site.ownership().owner().key())
                 || (!ref.name().isEmpty() && site.reads().get(kind, ref) != null);
     }
 
@@ -158,5 +167,17 @@ public abstract class SiteCluster extends AbstractCluster {
     @Override
     protected void leavesOut(StoredObject object) {
         onUnfit.accept(object);
+    }
+
+    /**
+     * Returns whether any kind may be used here, since no RBAC is generated for it, and prepares for the use of one.
+     */
+    private boolean isOpen(KindId kind) {
+        boolean open =
+                site.ownership().isRemote() || site.reads().feeds().spec().ownsAnyKind();
+        if (open) {
+            site.cluster().caches().dispenseWith(kind);
+        }
+        return open;
     }
 }

@@ -6,7 +6,7 @@ import dev.reckon.internal.cluster.Draft;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.children.Caller;
-import dev.reckon.internal.reconcile.children.ChildSet;
+import dev.reckon.internal.reconcile.children.Family;
 import dev.reckon.internal.reconcile.children.NotReadyReason;
 import dev.reckon.internal.reconcile.children.Owner;
 import dev.reckon.internal.reconcile.children.Site;
@@ -44,7 +44,7 @@ public final class Teardown {
     private final Site site;
     private final Owner owner;
     private final Caller caller;
-    private final ChildSet children;
+    private final Family children;
     private final DefaultPass pass;
     private @Nullable Long since;
     private boolean cleanedUp;
@@ -54,7 +54,7 @@ public final class Teardown {
             Site site,
             Owner owner,
             Caller caller,
-            ChildSet children,
+            Family children,
             DefaultPass pass,
             Memo previous) {
         this.reconciler = reconciler;
@@ -79,15 +79,19 @@ public final class Teardown {
         long now = site.cluster().clocks().nanos();
         since = since == null ? now : since;
         site.reads().tolerateAbsence();
-        ChildTeardown teardown = children.beginTeardown();
+        ChildTeardown teardown = children.home().beginTeardown();
         boolean hasHook = site.reads().feeds().spec().cleansUp() && !cleanedUp;
         if (teardown.areOrphaned() || input.deletion() == PassInput.Deletion.ORPHANING) {
             skipCleanUp(hasHook, "with --cascade=orphan", remembered);
-            return finish(none, () -> null);
-        } else if (input.deletion() == PassInput.Deletion.UNSEEN && (hasHook || teardown.anyExists())) {
+            return finish(none, () -> {
+                children.orphan();
+                return null;
+            });
+        } else if (input.deletion() == PassInput.Deletion.UNSEEN
+                && (hasHook || children.isAbroad() || teardown.anyExists())) {
             return waiting("Waiting for the watch to show whether the deletion orphans the children.", false, none);
         }
-        Optional<Boolean> withKind = hasHook || teardown.anyMayBeData()
+        Optional<Boolean> withKind = hasHook || children.isAbroad() || teardown.anyMayBeData()
                 ? site.cluster()
                         .isBeingDeleted(
                                 input.primary().kind(),
@@ -98,14 +102,14 @@ public final class Teardown {
                     "Waiting for discovery to show whether its CustomResourceDefinition is being deleted.", true, none);
         } else if (withKind.get() || !hasHook) {
             skipCleanUp(hasHook, "with its CustomResourceDefinition", remembered);
-            return finish(none, () -> teardown.run(withKind.get()));
+            return finish(none, () -> children.tearDown(withKind.get()));
         }
         owner.record().requireTrusted();
         Draft<?> draft = pass.handOut(reconciler.draft(caller.lent(), input.primary()));
         try {
             Ending unfinished = cleanUp(draft, usage, remembered);
             cleanedUp = unfinished == null;
-            return unfinished != null ? unfinished : finish(draft.patches(), () -> teardown.run(false));
+            return unfinished != null ? unfinished : finish(draft.patches(), () -> children.tearDown(false));
         } catch (Throwable thrown) {
             Throwable cause = usage.unwrapped(thrown);
             return cause instanceof MissingInput
@@ -121,7 +125,7 @@ public final class Teardown {
     /** Returns null if the hook is done, or never can be. */
     private @Nullable Ending cleanUp(Draft<?> draft, PassUsage usage, Remembered remembered) throws Exception {
         // All of them, and first: what the hook deletes may be on the only way to a later call.
-        pass.unsettled = new CallFinder(reconciler, site, owner, caller, remembered).settleAll();
+        pass.unsettled = new CallFinder(reconciler, site, owner, caller, children.factory(), remembered).settleAll();
         try {
             reconciler.cleanUp(draft, usage.watch(Pass.class, pass));
         } catch (ApiFailure failure) {
@@ -139,7 +143,7 @@ public final class Teardown {
             return Ending.threw(caught, draft, () -> changes);
         } else if (pass.said.waitingFor != null) {
             StoredObject primary = owner.writer().current();
-            NotReadyReason lost = children.failureToCreate();
+            NotReadyReason lost = children.home().failureToCreate();
             if (lost == null
                     || primary.ref().namespace().isEmpty()
                     || !site.cluster().isTerminating(primary.ref().namespace())) {
@@ -177,12 +181,7 @@ public final class Teardown {
         if (refusal != null) {
             return waiting(refusal, false, changes);
         }
-        children.undeclareAll();
-        // A child that the primary holds would wait for the teardown, which waits for it.
-        owner.holds().release(held -> {
-            StoredObject object = site.cluster().caches().newest(held.kind(), held.ref());
-            return object != null && children.isChild(object);
-        });
+
         ChildTeardown.Wait wait = removeChildren.get();
         if (wait == null) {
             caller.outside().claims().release();
@@ -203,7 +202,7 @@ public final class Teardown {
         if (finalizers.isEmpty()) {
             return null;
         }
-        String child = children.undeclareAll().lingering();
+        String child = children.home().undeclareAll().lingering();
         // The garbage collector soon removes its own finalizers, unless a child is held.
         boolean collected = COLLECTORS.containsAll(finalizers);
         Verdict stored = Verdict.storedOn(primary, spec);

@@ -20,6 +20,7 @@ import dev.reckon.internal.observe.Metrics;
 import dev.reckon.internal.observe.Standing;
 import dev.reckon.internal.observe.Tally;
 import dev.reckon.internal.reconcile.Reconciliation;
+import dev.reckon.internal.reconcile.children.Family;
 import dev.reckon.internal.reconcile.record.RecordKeys;
 import dev.reckon.internal.reconcile.restarts.RestartPlaces;
 import dev.reckon.internal.spec.InvalidSetupException;
@@ -27,6 +28,7 @@ import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.support.Threads;
+import dev.reckon.internal.view.ClusterView;
 import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.informer.SharedIndexInformer;
 import io.kubernetes.client.openapi.ApiClient;
@@ -180,6 +182,11 @@ public final class Engine {
         return leadership.term() != 0;
     }
 
+    /** Returns the other clusters that its passes use. */
+    public List<ClusterView> clusters() {
+        return extensions.stream().flatMap(each -> each.clusters().stream()).toList();
+    }
+
     /** Returns a view of the store in the official client's terms. */
     public <T extends KubernetesObject> SharedIndexInformer<T> informer(Class<T> type) {
         return new InformerBridge<>(type, feeds.of(KindId.of(type)), threads, () -> stopped);
@@ -224,7 +231,7 @@ public final class Engine {
         events.start(threads, this::checkLeading);
         instances.forEach((controller, reconciler) -> controller.start(
                 controller.with(
-                        reconciler, keys, places, events.of(controller.spec().name())),
+                        reconciler, keys, places, events.of(controller.spec().name()), familiesOf(controller)),
                 observations));
         if (alone) {
             compete();
@@ -238,11 +245,14 @@ public final class Engine {
 
     /** Lets someone else run the passes, in place of {@link #start}, and then stops. No Lease is taken. */
     public synchronized <R> R drive(
-            Function<OperatorSpec, Reconciler<?>> reconcilers, Function<List<Reconciliation>, R> driver) {
+            Function<OperatorSpec, Reconciler<?>> reconcilers,
+            List<Extension> extending,
+            Function<List<Reconciliation>, R> driver) {
+        extensions = extending;
         List<Reconciliation> all = new ArrayList<>();
         setUp(reconcilers)
-                .forEach((controller, reconciler) ->
-                        all.add(controller.with(reconciler, keys, places, (subject, warning, reason, message) -> {})));
+                .forEach((controller, reconciler) -> all.add(controller.with(
+                        reconciler, keys, places, (subject, warning, reason, message) -> {}, familiesOf(controller))));
         cluster.caches().start();
         driven = true;
         running = true;
@@ -286,6 +296,13 @@ public final class Engine {
         instances.forEach(
                 (controller, reconciler) -> reconciler.setUp(controller.feeds().setup()));
         return instances;
+    }
+
+    private Family.Factory familiesOf(Controller controller) {
+        return extensions.stream()
+                .flatMap(each -> each.familiesOf(controller).stream())
+                .findFirst()
+                .orElse(Family.Factory.AT_HOME);
     }
 
     /** Throws unless this replica may write. */
@@ -348,6 +365,7 @@ public final class Engine {
                     known = term;
                     cluster.caches().catchUp();
                 }
+                extensions.forEach(extension -> extension.tick(term));
                 controllers.values().forEach(controller -> controller.tick(term));
                 places.tick();
                 cluster.transport().cancelFenced();

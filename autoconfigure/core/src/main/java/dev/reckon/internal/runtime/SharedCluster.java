@@ -125,7 +125,9 @@ final class SharedCluster extends AbstractCluster {
     }
 
     private KindId allowed(KindId kind, BiPredicate<OperatorSpec, KindId> test, String attribute) {
-        if (controllers.stream().map(Controller::spec).noneMatch(spec -> test.test(spec, kind))) {
+        if (controllers.stream()
+                .map(Controller::spec)
+                .noneMatch(spec -> spec.hasClassFor(kind) && test.test(spec, kind))) {
             throw new TerminalException("No reconciler declares this use of " + kind.name() + ". Add its class to "
                     + attribute + " in an @Operator.");
         }

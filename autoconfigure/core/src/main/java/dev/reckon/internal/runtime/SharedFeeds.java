@@ -27,7 +27,7 @@ final class SharedFeeds {
         return feeds.computeIfAbsent(kind, unused -> {
             Set<Selection> selectors = new HashSet<>();
             for (OperatorSpec spec : settings.reconcilers().keySet()) {
-                if (spec.isDeclared(kind.whole())) {
+                if (spec.hasClassFor(kind.whole())) {
                     Selection selector = spec.selectors().getOrDefault(kind.whole(), Selection.ALL);
                     selectors.add(
                             kind.whole().equals(spec.primaryKind())

@@ -14,12 +14,14 @@ import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.Selection;
 import dev.reckon.internal.model.StoredObject;
 import io.kubernetes.client.common.KubernetesObject;
+import io.kubernetes.client.openapi.models.V1Secret;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.springframework.core.ResolvableType;
@@ -29,6 +31,8 @@ import org.springframework.util.ClassUtils;
 /**
  * What one {@link Operator} class declares. The engine enforces it, and generated RBAC grants it.
  *
+ * @param owns without {@link Untyped} itself
+ * @param ownsRemotely with it, if it is given
  * @param condition empty for none
  */
 public record OperatorSpec(
@@ -38,6 +42,8 @@ public record OperatorSpec(
         List<String> formerFinalizers,
         Class<? extends KubernetesObject> primary,
         List<Class<? extends KubernetesObject>> owns,
+        boolean ownsAnyKind,
+        List<Class<? extends KubernetesObject>> ownsRemotely,
         List<Class<? extends KubernetesObject>> reads,
         List<Class<? extends KubernetesObject>> writes,
         List<Class<? extends KubernetesObject>> writesStatusOf,
@@ -79,8 +85,16 @@ public record OperatorSpec(
                             List.of(operator.formerNames()),
                             List.of(operator.formerFinalizers()),
                             primary.asSubclass(KubernetesObject.class),
-                            List.of(operator.owns()),
-                            List.of(operator.reads()),
+                            Stream.of(operator.owns())
+                                    .filter(each -> each != Untyped.class)
+                                    .toList(),
+                            List.of(operator.owns()).contains(Untyped.class),
+                            List.of(operator.ownsRemotely()),
+                            operator.ownsRemotely().length == 0
+                                    ? List.of(operator.reads())
+                                    : Stream.concat(Stream.of(operator.reads()), Stream.of(V1Secret.class))
+                                            .distinct()
+                                            .toList(),
                             List.of(operator.writes()),
                             List.of(operator.writesStatusOf()),
                             List.of(operator.optional()),
@@ -138,20 +152,38 @@ public record OperatorSpec(
         return CleanUp.class.isAssignableFrom(type);
     }
 
+    public boolean hasChildren() {
+        return !owns.isEmpty() || ownsAnyKind || !ownsRemotely.isEmpty();
+    }
+
+    /** Returns whether some kind that it may own at home passes a test. */
+    public boolean mayOwn(Predicate<KindId> test) {
+        return ownsAnyKind || owns.stream().map(KindId::of).anyMatch(test);
+    }
+
+    /** As {@link #mayOwn}, in other clusters. */
+    public boolean mayOwnRemotely(Predicate<KindId> test) {
+        return !ownsRemotely.isEmpty()
+                && ownsRemotely.stream().anyMatch(each -> each == Untyped.class || test.test(KindId.of(each)));
+    }
+
+    /** Returns whether it names a kind by a class, as opposed to owning any. */
+    public boolean hasClassFor(KindId kind) {
+        return contains(classes(), kind);
+    }
+
     /** Returns whether a pass that gets to its end is meant to call {@code prune}. */
     public boolean expectsPrune() {
-        return pruning == Pruning.EXPLICIT && !(owns.isEmpty() && writesStatusOf.isEmpty());
+        return pruning == Pruning.EXPLICIT && (hasChildren() || !writesStatusOf.isEmpty());
     }
 
     /** Returns whether it can restart Pods, and has a condition beside which to keep its turn for that. */
     public boolean stagesRestarts() {
-        return keepsCondition()
-                && owns.stream()
-                        .map(KindId::of)
-                        .anyMatch(kind -> !kind.isBuiltIn()
-                                || Set.of("apps", "batch").contains(kind.group())
-                                || kind.is("", "Pod")
-                                || kind.is("", "ReplicationController"));
+        Predicate<KindId> runsPods = kind -> !kind.isBuiltIn()
+                || Set.of("apps", "batch").contains(kind.group())
+                || kind.is("", "Pod")
+                || kind.is("", "ReplicationController");
+        return keepsCondition() && (mayOwn(runsPods) || mayOwnRemotely(runsPods));
     }
 
     /** Returns whether it leaves some objects of its primary kind to others. */
@@ -160,7 +192,7 @@ public record OperatorSpec(
     }
 
     public boolean isOwned(KindId kind) {
-        return contains(owns, kind);
+        return ownsAnyKind || contains(owns, kind);
     }
 
     public boolean isOptional(KindId kind) {
@@ -214,6 +246,10 @@ public record OperatorSpec(
         return allowed(isOwned(kind), used, kind, "owns");
     }
 
+    public KindId ownedRemotely(Class<?> used, KindId kind) {
+        return allowed(mayOwnRemotely(kind::equals), used, kind, "ownsRemotely");
+    }
+
     private KindId allowed(boolean allowed, Class<?> used, KindId kind, String attribute) {
         if (!allowed) {
             String what = used == Untyped.class
@@ -236,6 +272,7 @@ public record OperatorSpec(
 
     private OperatorSpec checked() {
         classes().forEach(KindId::of);
+        ownsRemotely.stream().filter(each -> each != Untyped.class).forEach(KindId::of);
         if (!DNS_LABEL.matcher(name).matches()) {
             throw new IllegalArgumentException(
                     "Give it a name of at most 63 lower-case letters, digits and dashes, in place of \"" + name
@@ -244,7 +281,7 @@ public record OperatorSpec(
             throw new IllegalArgumentException("Make its condition one word, in place of \"" + condition + "\".");
         }
         for (Class<?> each : optional) {
-            if (!isDeclared(KindId.of(each)) || KindId.of(each).equals(primaryKind())) {
+            if (!hasClassFor(KindId.of(each)) || KindId.of(each).equals(primaryKind())) {
                 throw new IllegalArgumentException(
                         "Add " + each.getSimpleName()
                                 + " to its owns, reads or writes, or remove it from optional. The primary kind cannot be optional.");
@@ -274,7 +311,7 @@ public record OperatorSpec(
                     "Make it implement CleanUp<" + primary.getSimpleName() + ">, for the kind that it reconciles.");
         }
         for (KindId kind : selectors.keySet()) {
-            if (!isDeclared(kind)) {
+            if (!hasClassFor(kind)) {
                 throw new IllegalArgumentException(
                         "Add " + kind.name() + " to its reads, or remove the selector for it.");
             }

@@ -93,9 +93,34 @@ public record Settings(
     /** Returns whether every reconciler that declares a kind can do without it. */
     public boolean isOptional(KindId kind) {
         List<OperatorSpec> users = reconcilers.keySet().stream()
-                .filter(spec -> spec.isDeclared(kind))
+                .filter(spec -> spec.hasClassFor(kind))
                 .toList();
         return !users.isEmpty() && users.stream().allMatch(spec -> spec.isOptional(kind));
+    }
+
+    public boolean usesOtherClusters() {
+        return reconcilers.keySet().stream()
+                .anyMatch(spec -> !spec.ownsRemotely().isEmpty());
+    }
+
+    /** Returns those of a cluster other than the primaries'. All its namespaces are watched, and only on demand. */
+    public Settings ofAnotherCluster() {
+        return new Settings(
+                List.of(),
+                null,
+                LabelSelector.ALL,
+                harmlessSecretKeys,
+                requestTimeout,
+                watchTimeout,
+                shutdownTimeout,
+                0,
+                false,
+                false,
+                null,
+                null,
+                List.of(),
+                null,
+                Map.of());
     }
 
     /** The name of this replica's Pod, or else of its machine. */

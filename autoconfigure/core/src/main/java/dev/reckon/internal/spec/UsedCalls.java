@@ -50,6 +50,10 @@ public record UsedCalls(Set<KindId> held, boolean claims, boolean remembers) {
                 }
             }
         }
+        if (!spec.ownsRemotely().isEmpty()) {
+            // The Secret of a cluster is held for as long as there are children in it.
+            scan.held.add(KindId.SECRET);
+        }
         return new UsedCalls(scan.held, scan.claims, scan.remembers);
     }
 

@@ -2,10 +2,10 @@ package dev.reckon.internal.support;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -26,6 +26,8 @@ public final class Threads {
 
     private final ThreadFactory factory;
     private final Set<String> dead = ConcurrentHashMap.newKeySet();
+
+    private final Map<String, Executor> pools = new ConcurrentHashMap<>();
 
     public Threads(ThreadFactory factory) {
         this.factory = factory;
@@ -48,15 +50,21 @@ public final class Threads {
         start(name, new Thread(() -> runToItsEnd(job)), false);
     }
 
-    /** Returns a pool of daemons, which end when they have been idle for a while. So it needs no shutdown. */
+    /**
+     * Returns a pool that runs so many jobs at once. All pools of one name share their daemons, which end when they
+     * have been idle for a while. So it needs no shutdown.
+     */
     public Executor pool(String name, int most) {
-        ThreadFactory named = job -> prepare(name, factory.newThread(job), true);
-        ThreadPoolExecutor pool = most == Integer.MAX_VALUE
-                ? new ThreadPoolExecutor(0, most, IDLE_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), named)
-                : new ThreadPoolExecutor(
-                        most, most, IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), named);
-        pool.allowCoreThreadTimeOut(true);
-        return pool;
+        Executor daemons = pools.computeIfAbsent(
+                name,
+                same -> new ThreadPoolExecutor(
+                        0,
+                        Integer.MAX_VALUE,
+                        IDLE_SECONDS,
+                        TimeUnit.SECONDS,
+                        new SynchronousQueue<>(),
+                        job -> prepare(name, factory.newThread(job), true)));
+        return most == Integer.MAX_VALUE ? daemons : new Limited(daemons, most);
     }
 
     private static void runToItsEnd(Runnable job) {

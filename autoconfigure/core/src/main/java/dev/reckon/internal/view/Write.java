@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param verb {@code create}, {@code apply}, {@code patch}, {@code status} or {@code delete}
  * @param fields the paths that changed, never their values
  * @param warnings what the API server said of it
+ * @param cluster the name of the cluster that it went to; null for the resource's own
  */
 public record Write(
         String verb,
@@ -19,7 +20,8 @@ public record Write(
         @Nullable String versionBefore,
         @Nullable String versionAfter,
         List<String> fields,
-        List<String> warnings) {
+        List<String> warnings,
+        @Nullable String cluster) {
 
     /** What came of a write. */
     public enum Outcome {

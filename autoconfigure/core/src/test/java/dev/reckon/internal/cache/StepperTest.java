@@ -24,7 +24,7 @@ class StepperTest {
         AtomicInteger asked = new AtomicInteger();
         AtomicInteger seen = new AtomicInteger();
         AtomicReference<Stepper> stepper = new AtomicReference<>();
-        stepper.set(new Stepper(new InformerThreads(new Threads(Thread::new), true), KindId.JOB, () -> {
+        stepper.set(new Stepper(new InformerThreads(new Threads(Thread::new), 32), KindId.JOB, () -> {
             overlaps.addAndGet(inside.getAndIncrement());
             seen.set(asked.get());
             int choice = random.nextInt(3);

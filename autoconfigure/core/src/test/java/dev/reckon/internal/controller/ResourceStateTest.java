@@ -108,6 +108,7 @@ class ResourceStateTest {
                 List.of(new UnconfirmedWrite(first.kind(), first.ref(), null)),
                 PrimaryWriter.NoOps.NONE,
                 ChildMemo.NONE,
+                Map.of(),
                 StatusEntries.Memo.NONE,
                 null,
                 Map.of(),

@@ -36,7 +36,10 @@ final class Consequences {
     }
 
     void add(PlannedPass author, WriteResult write) {
-        writes.add(new Planned(author, new Change(write.before(), write.after())));
+        // Each connection to another cluster has a plan of its own, which the others do not see.
+        if (write.cluster().isEmpty()) {
+            writes.add(new Planned(author, new Change(write.before(), write.after())));
+        }
     }
 
     /** Makes due the passes that read, own or map what others have written since the last call. */
@@ -50,7 +53,7 @@ final class Consequences {
             for (Planned write : recent) {
                 Set<Ref> concerned = feeds.readersOf(write.change());
                 concerned.addAll(feeds.mappedFrom(write.change()));
-                if (feeds.owned().containsKey(write.change().latest().kind())) {
+                if (feeds.childrenOf(write.change().latest().kind()) != null) {
                     Optional.ofNullable(byUid.get(write.change().latest().ownerUid()))
                             .ifPresent(concerned::add);
                 }

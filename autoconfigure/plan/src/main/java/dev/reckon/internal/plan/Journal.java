@@ -150,13 +150,15 @@ final class Journal {
         String prefix = Trees.text(declared.get(key), "metadata", "generateName");
         return prefix.isEmpty() || !key.name().startsWith(prefix)
                 ? key
-                : new ObjectKey(key.group(), key.kind(), key.namespace(), prefix + "*");
+                : new ObjectKey(key.group(), key.kind(), key.namespace(), prefix + "*", key.cluster());
     }
 
     private @Nullable PlannedChange change(
             ObjectKey key, @Nullable StoredObject before, @Nullable StoredObject after, boolean isPrimary) {
         if (after == null) {
-            return before == null ? null : new PlannedChange(Action.DELETE, key.kind(), key.ref(), List.of(), false);
+            return before == null
+                    ? null
+                    : new PlannedChange(Action.DELETE, key.kind(), key.ref(), key.cluster(), List.of(), false);
         } else if (before == null) {
             JsonObject body = content(declared.getOrDefault(key, after.tree()), false);
             Trees.object(body, "metadata").remove("ownerReferences");
@@ -168,6 +170,7 @@ final class Journal {
                     Action.CREATE,
                     key.kind(),
                     shown(key).ref(),
+                    key.cluster(),
                     fields(after.kind(), Difference.between(new JsonObject(), tidied(body), Difference.Depth.NAMES)),
                     false);
         }
@@ -183,6 +186,7 @@ final class Journal {
                     Action.RECREATE,
                     key.kind(),
                     key.ref(),
+                    key.cluster(),
                     fields(after.kind(), differences),
                     Workloads.canKeepPods(before, after.tree("spec"))
                             ? Workloads.restarts(before, after)
@@ -194,6 +198,7 @@ final class Journal {
                         Action.UPDATE,
                         key.kind(),
                         key.ref(),
+                        key.cluster(),
                         fields(after.kind(), differences),
                         Workloads.restarts(before, after));
     }

@@ -4,11 +4,13 @@ import dev.reckon.Reconciler;
 import dev.reckon.internal.observe.Metrics;
 import dev.reckon.internal.observe.Standing;
 import dev.reckon.internal.runtime.Engine;
+import dev.reckon.internal.runtime.Extension;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.support.Threads;
 import io.kubernetes.client.openapi.ApiClient;
+import java.util.List;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -32,7 +34,11 @@ public final class PlanEngine {
 
     /** Works out what the reconcilers would change. It can be called once. */
     public PlanReport plan(
-            Function<OperatorSpec, Reconciler<?>> reconcilers, PlanRequest request, Consumer<String> progress) {
-        return engine.drive(reconcilers, all -> new Planner(planned, engine.settings(), request, progress).run(all));
+            Function<OperatorSpec, Reconciler<?>> reconcilers,
+            List<Extension> extensions,
+            PlanRequest request,
+            Consumer<String> progress) {
+        return engine.drive(
+                reconcilers, extensions, all -> new Planner(planned, engine.settings(), request, progress).run(all));
     }
 }

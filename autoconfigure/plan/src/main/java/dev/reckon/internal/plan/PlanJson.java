@@ -70,6 +70,9 @@ final class PlanJson {
                     change.ref().namespace(),
                     "name",
                     change.ref().name());
+            if (!change.cluster().isEmpty()) {
+                entry.addProperty("cluster", change.cluster());
+            }
             entry.add(
                     "fields",
                     Trees.strings(change.fields().stream()

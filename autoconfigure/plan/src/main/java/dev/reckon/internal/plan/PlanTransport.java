@@ -41,9 +41,13 @@ final class PlanTransport implements ApiTransport {
     private final ApiTransport live;
     private final Supplier<Journal> journal;
     private final MemoryCluster objects;
+    private final Clocks clocks;
+    final String cluster;
 
-    /** The supplier gives the journal of the calling thread. */
-    PlanTransport(ApiTransport live, Clocks clocks, Supplier<Journal> journal) {
+    /** The supplier gives the journal of the calling thread. The cluster is empty for that of the primaries. */
+    PlanTransport(String cluster, ApiTransport live, Clocks clocks, Supplier<Journal> journal) {
+        this.cluster = cluster;
+        this.clocks = clocks;
         this.live = live;
         this.objects = MemoryCluster.overAServer(clocks);
         this.journal = journal;
@@ -57,7 +61,7 @@ final class PlanTransport implements ApiTransport {
         }
         ObjectKey key = keyOf(intent);
         try {
-            return write(intent, objects.get(key));
+            return write(intent, objects.get(key.in("")));
         } catch (ApiFailure failure) {
             if (!intent.dryRun() && !failure.is(ApiFailure.Meaning.CONFLICT) && !failure.is(ApiFailure.Meaning.GONE)) {
                 journal.get().refused(key, failure.explanation());
@@ -88,8 +92,13 @@ final class PlanTransport implements ApiTransport {
     }
 
     @Override
-    public boolean sharesWatches() {
-        return live.sharesWatches();
+    public int dedicatedWatches() {
+        return live.dedicatedWatches();
+    }
+
+    @Override
+    public ApiTransport likewise(String name, ApiTransport other) {
+        return new PlanTransport(name, other, clocks, journal);
     }
 
     @Override
@@ -249,8 +258,8 @@ final class PlanTransport implements ApiTransport {
         return journal.get().shown(keyOf(intent));
     }
 
-    private static ObjectKey keyOf(Intent intent) {
-        return ObjectKey.of(intent.resource().kind(), intent.ref());
+    private ObjectKey keyOf(Intent intent) {
+        return ObjectKey.of(intent.resource().kind(), intent.ref()).in(cluster);
     }
 
     private static Call callOf(Intent intent, JsonObject body) {

@@ -2,6 +2,7 @@ package dev.reckon.internal.plan;
 
 import dev.reckon.Ref;
 import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.model.ObjectKey;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,8 +10,9 @@ import org.jspecify.annotations.Nullable;
  * What would become of one object, over all writes to it.
  *
  * @param ref with a star in place of the generated part of a name
+ * @param cluster empty for that of the primary
  */
-record PlannedChange(Action action, String kind, Ref ref, List<Field> fields, boolean restartsPods) {
+record PlannedChange(Action action, String kind, Ref ref, String cluster, List<Field> fields, boolean restartsPods) {
     enum Action {
         CREATE,
         UPDATE,
@@ -46,6 +48,7 @@ record PlannedChange(Action action, String kind, Ref ref, List<Field> fields, bo
                         action,
                         kind,
                         ref,
+                        cluster,
                         fields.stream()
                                 .filter(field -> !field.path()
                                         .matches("metadata\\.(ownerReferences|(labels|annotations)\\.reckon\\.dev/).*"))
@@ -54,6 +57,6 @@ record PlannedChange(Action action, String kind, Ref ref, List<Field> fields, bo
     }
 
     String object() {
-        return kind + " " + ref;
+        return kind + " " + ref + ObjectKey.place(cluster);
     }
 }

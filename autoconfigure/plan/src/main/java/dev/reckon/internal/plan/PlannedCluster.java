@@ -34,7 +34,10 @@ final class PlannedCluster {
         ApiHealth health = new ApiHealth(clocks, client.getBasePath());
         cluster = KubeCluster.over(
                 new PlanTransport(
-                        new HttpTransport(client, settings, clocks, threads, health, requests), clocks, this::journal),
+                        "",
+                        new HttpTransport(client, settings, clocks, threads, health, requests),
+                        clocks,
+                        this::journal),
                 health,
                 settings,
                 clocks,
@@ -44,7 +47,8 @@ final class PlannedCluster {
                         same,
                         manager,
                         fence,
-                        listener.andThen(write -> journal().wrote(write)),
+                        listener.andThen(
+                                write -> journal().wrote(write.in(((PlanTransport) same.transport()).cluster))),
                         unconfirmed));
     }
 

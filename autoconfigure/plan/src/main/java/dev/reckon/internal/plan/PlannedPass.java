@@ -1,7 +1,5 @@
 package dev.reckon.internal.plan;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.reckon.Pruning;
 import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.client.Fence;
@@ -22,6 +20,7 @@ import dev.reckon.internal.reconcile.PassOutcome;
 import dev.reckon.internal.reconcile.Reconciliation;
 import dev.reckon.internal.reconcile.Verdict;
 import dev.reckon.internal.reconcile.children.ChildReport;
+import dev.reckon.internal.reconcile.children.NotReadyReason;
 import dev.reckon.internal.reconcile.children.PassGuard;
 import dev.reckon.internal.reconcile.outside.Effects;
 import dev.reckon.internal.reconcile.outside.OutsideChanges;
@@ -71,7 +70,8 @@ final class PlannedPass {
                     }
                 },
                 this::onEvent,
-                Effects.SKIP);
+                Effects.SKIP,
+                shared.families());
         this.spec = shared.feeds().spec();
         this.key = key;
         this.journal = journal;
@@ -175,15 +175,11 @@ final class PlannedPass {
                     unreached.isEmpty()
                             ? Set.of(Concern.CHANGES)
                             : unreached.stream()
-                                            .map(this::stateOf)
+                                            .map(ChildReport::current)
                                             .anyMatch(state -> state != null && Workloads.runsPods(state))
                                     ? Note.ANYTHING
                                     : Set.of(Concern.CHANGES, Concern.DELETIONS));
         }
-    }
-
-    private @Nullable StoredObject stateOf(ChildReport child) {
-        return requireNonNull(reconciliation.feeds().owned().get(child.kind())).peek(child.ref());
     }
 
     private void noteEnding(PassOutcome last, boolean isNews) {
@@ -192,6 +188,8 @@ final class PlannedPass {
             journal.note(Note.Type.SKIPPED, "It is paused, so nothing changes until it is resumed.", Set.of());
         } else if (verdict.endsAtSkippedCall()) {
             journal.note(Note.Type.UNKNOWN, verdict.message(), Note.ANYTHING);
+        } else if (verdict.reason().equals(NotReadyReason.CLUSTER_UNAVAILABLE)) {
+            journal.note(Note.Type.FAILED, verdict.message(), Note.ANYTHING);
         } else if (verdict.failure() != null || verdict.state() == null) {
             journal.note(
                     Note.Type.FAILED,
@@ -206,13 +204,13 @@ final class PlannedPass {
     }
 
     private void noteChild(ChildReport child, boolean isNews) {
-        Feed feed = requireNonNull(reconciliation.feeds().owned().get(child.kind()));
-        StoredObject state = feed.peek(child.ref());
+        Feed feed = child.feed();
+        StoredObject state = child.current();
         String why = child.key() + ": " + child.message() + ".";
         if (state != null) {
             noteSharers(state);
         }
-        if (feed.absence() != null) {
+        if (feed != null && feed.absence() != null) {
             journal.note(
                     Note.Type.UNKNOWN,
                     child.key() + " would be created once its CRD is installed.",

@@ -24,7 +24,7 @@ final class SelfContained {
     private static final int CONSTANT_CLASS = 7;
     private static final int MOST_CLASSES = 200;
     private static final Pattern HARMLESS = Pattern.compile(
-            "dev/reckon/(Pass|Children|Child|ChildOption|Credential|Roll|Reconciler|CleanUp|Setup|CustomResource|Untyped|Ref|Overlay|Resources|RetryAfter|TerminalException)(\\$.*)?"
+            "dev/reckon/(Pass|Children|Child|ChildOption|Credential|Remote|Roll|Reconciler|CleanUp|Setup|CustomResource|Untyped|Ref|Overlay|Resources|RetryAfter|TerminalException)(\\$.*)?"
                     + "|io/kubernetes/client/(openapi/models|common|custom)/[^/]+|org/slf4j/[^/]+"
                     + "|java/(time|math|text|nio/charset|util/(function|stream|regex))/.+"
                     + "|java/util/(?!Timer|ServiceLoader|Formatter)[^/]+"

@@ -26,6 +26,7 @@ class PlanTextTest {
                 Action.UPDATE,
                 "ConfigMap",
                 new Ref("a", "b"),
+                "",
                 List.of(new PlannedChange.Field("data.x", null, value)),
                 false);
     }

@@ -4,6 +4,7 @@ import dev.reckon.internal.cluster.EventRecorder;
 import dev.reckon.internal.decide.Gate;
 import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.decide.Reason;
+import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.support.Texts;
@@ -13,10 +14,21 @@ import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Raises the Events of one pass. It and the pass's ending are where text leaves a pass, so they remove its secrets. */
-public record Announcer(EventRecorder events, StoredObject primary, Redactor redactor) {
+/**
+ * Raises the Events of one pass. It and the pass's ending are where text leaves a pass, so they remove its secrets. The
+ * cluster is the one whose children it tells of, and is empty for the primary's.
+ */
+public record Announcer(EventRecorder events, StoredObject primary, Redactor redactor, String cluster) {
     private static final Logger LOG = LoggerFactory.getLogger(Announcer.class);
     private static final int MOST_NAMED = 8;
+
+    public Announcer in(String other) {
+        return new Announcer(events, primary, redactor, other);
+    }
+
+    public String nameOf(StoredObject child) {
+        return child + ObjectKey.place(cluster);
+    }
 
     public void event(boolean warning, String reason, String message) {
         events.raise(primary, warning, reason, redactor.message(message));
@@ -25,7 +37,7 @@ public record Announcer(EventRecorder events, StoredObject primary, Redactor red
     /** Logs each deletion, and raises one Event for all. The reason's code is a motive of the gate. */
     public void deleted(List<StoredObject> children, Reason reason) {
         String because = redactor.message(reason.toString());
-        children.forEach(child -> LOG.info("Deleting {}, because {}.", child, because));
+        children.forEach(child -> LOG.info("Deleting {}, because {}.", nameOf(child), because));
 
         events.raise(
                 primary,
@@ -37,7 +49,7 @@ public record Announcer(EventRecorder events, StoredObject primary, Redactor red
 
     /** Logs each child that outlives its primary, and warns of those that nobody has marked to be kept. */
     public void left(Map<StoredObject, Reason> children) {
-        children.forEach((child, reason) -> LOG.info("{} outlives {}, because {}.", child, primary, reason));
+        children.forEach((child, reason) -> LOG.info("{} outlives {}, because {}.", nameOf(child), primary, reason));
         List<StoredObject> unasked = children.keySet().stream()
                 .filter(child -> !Placement.storedOn(child).retain())
                 .toList();
@@ -50,8 +62,9 @@ public record Announcer(EventRecorder events, StoredObject primary, Redactor red
         }
     }
 
-    public static String names(List<StoredObject> children) {
+    public String names(List<StoredObject> children) {
         return children.stream().limit(MOST_NAMED).map(StoredObject::toString).collect(Collectors.joining(", "))
-                + (children.size() > MOST_NAMED ? " and " + (children.size() - MOST_NAMED) + " more" : "");
+                + (children.size() > MOST_NAMED ? " and " + (children.size() - MOST_NAMED) + " more" : "")
+                + ObjectKey.place(cluster);
     }
 }

@@ -15,4 +15,9 @@ public record Caller(
     public Redactor redactor() {
         return announcer.redactor();
     }
+
+    /** Returns it for the children in another cluster. */
+    public Caller in(String cluster) {
+        return new Caller(guard, outside, announcer.in(cluster), lent, onThrow);
+    }
 }

@@ -54,7 +54,7 @@ final class ChildDeclarer implements Children {
     public ChildDeclarer after(Collection<? extends Child<?>> more) {
         List<DeclaredChild<?>> all = new ArrayList<>(needs);
         for (Child<?> need : more) {
-            if (!(need instanceof DeclaredChild<?> declared) || !set.contains(declared)) {
+            if (!(need instanceof DeclaredChild<?> declared) || !set.isOfThisPass(declared)) {
                 throw new TerminalException("after(...) was given " + need
                         + ", which this pass has not declared. Pass it what apply or once returned.");
             }
@@ -143,6 +143,7 @@ final class ChildDeclarer implements Children {
 
     @Override
     public <T extends KubernetesObject> List<Child<T>> applyAll(Collection<T> children) {
+        set.expect(children);
         return Bundle.apply(this, List.copyOf(children), set::leftOutHook);
     }
 

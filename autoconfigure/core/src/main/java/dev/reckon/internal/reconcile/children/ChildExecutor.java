@@ -75,7 +75,11 @@ public final class ChildExecutor {
             this.wanted = (holder != null && !ours && facts.wasAwaited(child) ? declared.adopting() : declared)
                     .with(
                             desired != null ? desired.placement() : placement,
-                            desired != null && desired.regrants(holder));
+                            desired != null && desired.regrants(holder),
+                            desired != null
+                                    && holder != null
+                                    && !declared.needs().isEmpty()
+                                    && desired.revises(holder));
             this.found = facts.found(child, holder, desired, inventory.verdict(child, holder, ours, desired));
             if (holder != null
                     && found.applied()
@@ -283,6 +287,13 @@ public final class ChildExecutor {
     /** Brings a child's labels and annotations to its declaration, and nothing else of it. */
     public StoredObject updateMetadata(StoredObject child, JsonObject declared) {
         return patch(child, marks.metadataPatch(child, declared));
+    }
+
+    /** Marks a child in another cluster as one that has outlived its primary. */
+    void leave(StoredObject child) {
+        if (!child.annotations().containsKey(Marks.LEFT)) {
+            patch(child, Trees.holding("metadata", Trees.holding("annotations", Trees.of(Marks.LEFT, "true"))));
+        }
     }
 
     /** Gives a child that was restored or replaced its marks back. */

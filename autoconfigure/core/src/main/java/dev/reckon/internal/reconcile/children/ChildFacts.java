@@ -115,7 +115,7 @@ final class ChildFacts {
     private Needs needsWhenWritten(DeclaredChild<?> child, @Nullable StoredObject state, @Nullable JsonObject body) {
         Ref owner = ownership.owner().ref();
         Set<String> current = new HashSet<>();
-        child.declaration.needs().forEach(need -> current.add(Needs.mark(need.key, owner)));
+        child.declaration.needs().forEach(need -> current.add(Needs.mark(need.keyFor(child), owner)));
         return Needs.whenWritten(
                 current, state, body, owner, mark -> siblings.get().contains(mark));
     }

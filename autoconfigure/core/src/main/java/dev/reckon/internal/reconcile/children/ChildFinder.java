@@ -36,14 +36,14 @@ public final class ChildFinder {
 
     public List<StoredObject> all(Predicate<StoredObject> wanted) {
         List<StoredObject> children = new ArrayList<>();
-        reads.feeds().searchable().forEach(kind -> children.addAll(of(kind, wanted)));
+        reads.searchable().forEach(kind -> children.addAll(of(kind, wanted)));
         return children;
     }
 
     /** Lists the children from the server, whichever shard labelled them. */
     List<StoredObject> listLive(Predicate<String> inNamespace) {
         List<StoredObject> children = new ArrayList<>();
-        for (KindId kind : reads.feeds().searchable()) {
+        for (KindId kind : reads.searchable()) {
             children.addAll(caches.listLive(
                     kind,
                     ownership.selector(),

@@ -1,8 +1,10 @@
 package dev.reckon.internal.reconcile.children;
 
 import dev.reckon.Ref;
+import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
+import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.view.ChildState;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -15,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param after the children that it needs; null if the pass did not declare it
  * @param held whether a write to it may follow once a need is ready
  * @param blocking whether the primary's condition names it
+ * @param cluster the name of its cluster; empty for the primary's
+ * @param feed shows what becomes of it; null if it cannot be watched
  */
 public record ChildReport(
         KindId kind,
@@ -25,7 +29,9 @@ public record ChildReport(
         @Nullable List<ObjectKey> after,
         int order,
         boolean blocking,
-        boolean held) {
+        boolean held,
+        String cluster,
+        @Nullable Feed feed) {
     /**
      * The children that a pass looked at.
      *
@@ -53,7 +59,9 @@ public record ChildReport(
                                     each.after,
                                     each.order,
                                     each.blocking,
-                                    each.held))
+                                    each.held,
+                                    each.cluster,
+                                    each.feed))
                             .toList(),
                     complete,
                     omitted);
@@ -61,14 +69,19 @@ public record ChildReport(
     }
 
     public ChildReport failed(String why) {
-        return new ChildReport(kind, ref, version, ChildState.FAILED, why, after, order, true, held);
+        return new ChildReport(kind, ref, version, ChildState.FAILED, why, after, order, true, held, cluster, feed);
     }
 
     public boolean exists() {
         return version != null;
     }
 
+    /** Returns it as reads show it now. */
+    public @Nullable StoredObject current() {
+        return feed == null ? null : feed.peek(ref);
+    }
+
     public ObjectKey key() {
-        return ObjectKey.of(kind, ref);
+        return ObjectKey.of(kind, ref).in(cluster);
     }
 }

@@ -29,10 +29,12 @@ public final class ChildReporter {
     private static final int MOST_UNDECLARED = 100;
     private static final int MOST_NAMED = 3;
 
+    private final Site site;
     private final Redactor redactor;
     private @Nullable ObjectKey blocking;
 
-    ChildReporter(Redactor redactor) {
+    ChildReporter(Site site, Redactor redactor) {
+        this.site = site;
         this.redactor = redactor;
     }
 
@@ -78,7 +80,7 @@ public final class ChildReporter {
             return null;
         }
         blocking = blocking == null ? lingering.key() : blocking;
-        return "Waiting for " + lingering + ": "
+        return "Waiting for " + lingering.key().in(site.name()) + ": "
                 + ChildStatus.terminating(lingering).why() + ".";
     }
 
@@ -100,7 +102,9 @@ public final class ChildReporter {
                     child.ref,
                     child.state(),
                     status,
-                    child.declaration.needs().stream().map(need -> need.key).toList(),
+                    child.declaration.needs().stream()
+                            .map(need -> need.key.in(need.cluster()))
+                            .toList(),
                     child.placement(),
                     status.status() == ChildState.HELD || (child.isHeld() && !child.wasBuilt())));
         }
@@ -134,7 +138,7 @@ public final class ChildReporter {
     }
 
     private static String describe(DeclaredChild<?> child) {
-        return child.key + ": " + child.status().why() + ".";
+        return child + ": " + child.status().why() + ".";
     }
 
     private static ChildStatus status(
@@ -173,6 +177,8 @@ public final class ChildReporter {
                 after,
                 placement.order(),
                 ObjectKey.of(kind, ref).equals(blocking),
-                held);
+                held,
+                site.name(),
+                site.reads().childFeed(kind));
     }
 }

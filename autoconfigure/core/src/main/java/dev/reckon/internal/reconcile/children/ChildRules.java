@@ -189,6 +189,7 @@ public final class ChildRules {
     private Decision adopt(Wanted child, StoredObject holder, Found found) {
         String reconciler = holder.labels().get(Marks.RECONCILER);
         boolean copy = OwnerMark.isCopy(holder);
+        OwnerMark mark = copy ? null : OwnerMark.storedOn(holder);
         boolean namesOurPrimary = ownership.owner().uid().equals(holder.ownerUid());
         if (namesOurPrimary && reconciler != null && !copy) {
             return nameTaken(
@@ -197,11 +198,17 @@ public final class ChildRules {
                     null);
         } else if (holder.hasController() || namesOurPrimary) {
             return nameTaken(FOREIGN + " but to another. Give the child another name", null);
+        } else if (ownership.isRemote() && mark != null && !holder.annotations().containsKey(Marks.LEFT)) {
+            return nameTaken(
+                    FOREIGN + " but to " + mark.stored()
+                            + ", of this hub or another. Give the child another name. If that resource is gone, annotate the object with "
+                            + Marks.LEFT + "=true",
+                    null);
         } else if (!child.has(ChildOption.ADOPT) && !ownership.isOnlyOwnerOf(holder)) {
             return nameTaken(FOREIGN + ". Give the child another name, or declare it with ChildOption.ADOPT", null);
         }
-        OwnerMark mark = copy ? null : OwnerMark.storedOn(holder);
-        if (mark == null) {
+
+        if (mark == null || ownership.isRemote()) {
             return update(child, holder, found);
         }
         String claimed = FOREIGN + " but to " + mark.stored();
@@ -217,10 +224,13 @@ public final class ChildRules {
         });
     }
 
-    /** Returns a need that is new to the child and not ready, if it has one. */
+    /** Returns a need that is not ready, and that the update of a child has to wait for, if there is one. */
     private @Nullable ObjectKey firstUnmetNeed(Wanted child, StoredObject state) {
         for (Wanted.Need need : child.needs()) {
-            if (!need.ready() && !Needs.storedOn(state).current().contains(Needs.mark(need.key(), primary))) {
+            // A change goes from cluster to cluster in order, while drift is mended wherever it is found.
+            if (!need.ready()
+                    && ((child.revised() && !need.key().cluster().isEmpty())
+                            || !Needs.storedOn(state).current().contains(Needs.mark(need.key(), primary)))) {
                 return need.key();
             }
         }

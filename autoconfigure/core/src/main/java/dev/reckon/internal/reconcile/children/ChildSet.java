@@ -5,12 +5,18 @@ import static java.util.Objects.requireNonNull;
 import com.google.gson.JsonObject;
 import dev.reckon.Child;
 import dev.reckon.Children;
+import dev.reckon.ClusterException;
 import dev.reckon.Credential;
 import dev.reckon.Ref;
 import dev.reckon.TerminalException;
+import dev.reckon.internal.cache.Change;
+import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.client.Discovery;
+import dev.reckon.internal.cluster.Attempts;
 import dev.reckon.internal.cluster.Edits;
 import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.decide.Decision;
+import dev.reckon.internal.decide.Existing;
 import dev.reckon.internal.decide.Mode;
 import dev.reckon.internal.decide.Needs;
 import dev.reckon.internal.decide.Ownership;
@@ -21,7 +27,7 @@ import dev.reckon.internal.decide.Why;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.reconcile.inventory.DetachedKinds;
+import dev.reckon.internal.reconcile.inventory.ChildKinds;
 import dev.reckon.internal.reconcile.inventory.Inventory;
 import dev.reckon.internal.reconcile.inventory.JobRuns;
 import dev.reckon.internal.reconcile.inventory.KeptReplicas;
@@ -30,9 +36,10 @@ import dev.reckon.internal.reconcile.inventory.Reach;
 import dev.reckon.internal.reconcile.outside.DeclaredCredential;
 import dev.reckon.internal.reconcile.outside.Withheld;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
-import dev.reckon.internal.reconcile.record.PrimaryRecord;
+import dev.reckon.internal.reconcile.record.Notes;
 import dev.reckon.internal.reconcile.removal.ChildTeardown;
 import dev.reckon.internal.reconcile.removal.Leftovers;
+import dev.reckon.internal.reconcile.removal.OtherClusters;
 import dev.reckon.internal.reconcile.removal.PassFacts;
 import dev.reckon.internal.reconcile.removal.Removal;
 import dev.reckon.internal.reconcile.roll.DeclaredRoll;
@@ -43,25 +50,35 @@ import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.view.ChildState;
 import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
+import io.kubernetes.client.openapi.models.V1PersistentVolumeClaim;
 import io.kubernetes.client.openapi.models.V1Secret;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The children of one pass, as the rest of the pass sees them: those that it declares, and those that exist. */
+/**
+ * The children of one pass in one cluster, as the rest of the pass sees them: those that it declares, and those that
+ * exist.
+ */
 public final class ChildSet {
+    private static final KindId CLAIM = KindId.of(V1PersistentVolumeClaim.class);
+    private static final Decision CLUSTER_AWAY = new Decision.Hold(Why.CLUSTER_AWAY.of());
+    // For a pass that only has to follow this one, since no event will cause it.
+    public static final Duration AT_ONCE = Duration.ofMillis(1);
+
     private final Site site;
     private final Owner owner;
     private final Caller caller;
@@ -83,6 +100,8 @@ public final class ChildSet {
 
     private final Map<ObjectKey, DeclaredChild<?>> declared = new LinkedHashMap<>();
 
+    private final Map<KindId, ApiFailure> unwatchable = new HashMap<>(0);
+    private boolean repeats;
     private boolean complete;
     private Instant lookAgainAt = Instant.MAX;
 
@@ -97,17 +116,17 @@ public final class ChildSet {
         this.memo = new ApplyMemo(
                 site.cluster().clocks(), previous, resync, caller.guard().insists());
         this.finder = new ChildFinder(site.cluster().caches(), site.reads(), ownership);
-        PrimaryRecord record = site.notes();
-        Set<KindId> owned = feeds.owned().keySet();
+        Notes record = site.notes();
+
         this.inventory = new Inventory(
-                new OnceChildren(record, ownership, owned),
-                new JobRuns(record, site.cluster(), feeds.owned().get(KindId.JOB), ownership, previous.unstarted()),
-                new DetachedKinds(site.cluster(), record, ownership, owned),
+                new OnceChildren(record, ownership, spec),
+                new JobRuns(site, previous.unstarted()),
+                new ChildKinds(site),
                 new KeptReplicas(record));
         this.rolls = new Rolls(record);
         this.claims = new TemplateClaims(site.cluster(), site.reads(), site.writer(), record);
         this.reach = new Reach(site);
-        this.ties = new Ties(ownership, owner.finalizer(), finder, inventory, reach, owned);
+        this.ties = new Ties(ownership, owner.finalizer(), finder, inventory, reach, spec);
         this.executor = new ChildExecutor(
                 site,
                 owner,
@@ -119,7 +138,7 @@ public final class ChildSet {
                 ties);
         this.recovery = new Recovery(site, owner.writer(), finder, executor, inventory.once(), previous.searches());
         this.leftovers = new Leftovers(spec, finder, executor, inventory, caller.announcer(), previous.leftovers());
-        this.reporter = new ChildReporter(caller.redactor());
+        this.reporter = new ChildReporter(site, caller.redactor());
         this.teardown = new ChildTeardown(ownership, finder, executor, inventory, caller.announcer(), reporter);
     }
 
@@ -127,27 +146,33 @@ public final class ChildSet {
         return new ChildDeclarer(this, List.of(), Set.of(), "", Mode.ALWAYS);
     }
 
+    /** Lets a child be declared again in the same way, as it is if two Secrets lead to this cluster. */
+    public void allowRepeats() {
+        repeats = true;
+    }
+
     /** Brings children back into sight before the reconciler counts them. */
-    public void gather(List<StoredObject> vanished) {
+    public void gather(List<Change> vanished) {
         reach.recall();
-        recovery.beforePass(vanished, memo.isResync())
-                .forEach(child -> ties.expect(
-                        child.kind(),
-                        child.ref(),
-                        Placement.storedOn(child).detachedIf(Stake.holdsData(child.kind()))));
-        secure();
+        inventory.kinds().watch();
+        recover(vanished.stream()
+                .filter(each -> each.cluster().equals(site.name()))
+                .map(Change::latest)
+                .toList());
+        inventory.kinds().dropDisowned();
     }
 
     /** Puts what must outlive the primary out of the garbage collector's reach. It needs nothing of the reconciler. */
     public void secure() {
         if (!ownership.owner().isDeleting()) {
-            executor.carryOut(ties::review);
+            site.link().attempt(() -> executor.carryOut(ties::review));
         }
     }
 
     /** As {@link #gather}, for a pass that does not call the reconciler, and changes only marks. */
     public void secureOnly() {
         if (!ownership.owner().isDeleting()) {
+            inventory.kinds().watch();
             recovery.migrate();
             secure();
         }
@@ -163,7 +188,9 @@ public final class ChildSet {
     }
 
     public List<StoredObject> owned(Class<?> type) {
-        List<StoredObject> owned = finder.of(spec.owned(type, KindId.of(type)));
+        KindId kind = KindId.of(type);
+        requireWatched(type, kind);
+        List<StoredObject> owned = finder.of(kind);
         // A clean-up creates nothing in their place, and must see its children even if the note of their namespaces is
         // lost.
         owned.removeIf(child -> !ownership.owner().isDeleting() && !reach.counts(child));
@@ -172,7 +199,7 @@ public final class ChildSet {
 
     /** Returns an object that is about to be created, marked as a child. */
     public JsonObject enrol(KindId kind, Ref ref, JsonObject body) {
-        recovery.beforeCreate(kind, ref, caller.guard()::pollVanished);
+        recovery.beforeCreate(kind, ref, () -> caller.guard().pollVanished(site.name()));
         Placement placement = ties.place(
                 kind, Placement.CREATED.over(null, ownership.owner()).of(body), false, namespaceOf(ref) != null);
         reach.vouchFor(ref, !ownership.wantsReference(ref, placement));
@@ -181,23 +208,41 @@ public final class ChildSet {
         return marks.completed(body, ref, placement, Needs.NONE, null);
     }
 
+    /**
+     * Returns where a child belongs. One of a kind that cannot be watched stays as it is named, and is then not made.
+     */
     public Ref locate(Class<?> type, KindId kind, Ref given) {
-        caller.guard().checkCurrent();
-        spec.owned(type, kind);
-        String home = ownership.owner().ref().namespace();
+        if (obstacleTo(type, kind) != null) {
+            return given;
+        }
+        String home = site.link().namespace();
         Ref ref = site.cluster().locate(kind, given, home);
         if (spec.confineChildren()
+                && !ownership.isRemote()
                 && !ref.namespace().isEmpty()
                 && !ref.namespace().equals(home)) {
             throw new TerminalException(
                     "The child " + kind.describe(ref) + " must be in the namespace " + home
                             + ". Remove the namespace from its template. If the reconciler itself chooses that namespace, set confineChildren = false in its @Operator.");
-        } else if (!requireNonNull(site.reads().feeds().owned().get(kind)).covers(ref)) {
+        } else if (!requireNonNull(site.reads().childFeed(kind)).covers(ref)) {
             throw new TerminalException(
                     "The child " + kind.describe(ref)
                             + " is outside the operator's scope. Add its namespace to reckon.namespaces, or label it for reckon.namespace-selector.");
         }
         return ref;
+    }
+
+    /** Throws unless the children of a kind can be counted. */
+    public void requireWatched(Class<?> type, KindId kind) {
+        Decision obstacle = obstacleTo(type, kind);
+        if (obstacle != null) {
+            throw unwatchable.containsKey(kind)
+                    ? unwatchable.get(kind)
+                    : new ClusterException(
+                            503,
+                            "Cannot list " + kind.name() + ObjectKey.place(site.name())
+                                    + ", which cannot be used now.");
+        }
     }
 
     /** Returns what keeps the primary from being ready, or null. Call it once the reconciler has returned. */
@@ -232,36 +277,69 @@ public final class ChildSet {
      * Lets the rolls take their steps, and deletes the undeclared children that the rules let go. Call it once the
      * reconciler has returned.
      */
-    public Leftovers.Result prune(PassFacts pass) throws Exception {
+    public Leftovers.Result prune(PassFacts pass, OtherClusters others) {
         complete = true;
-
-        Leftovers.Result result;
-        try {
-            result = leftovers.prune(pass, declared, rolls);
-        } catch (DeclaredRoll.HookFailed failed) {
-            throw (Exception) requireNonNull(failed.getCause());
-        }
+        Leftovers.Result result = leftovers.prune(pass, declared, rolls, others);
         rolls.afterPruning();
         Duration expiry = lookAgainAt.equals(Instant.MAX)
                 ? null
                 : Collections.max(List.of(
-                        Duration.ofMillis(1),
-                        Duration.between(site.cluster().clocks().now(), lookAgainAt)));
+                        AT_ONCE, Duration.between(site.cluster().clocks().now(), lookAgainAt)));
         // No watch tells when a budget allows an eviction again.
         Duration eviction = declared.values().stream().anyMatch(child -> child.is(Why.EVICTION_REFUSED::equals))
                 ? Leftovers.EVICTION_RETRY
                 : null;
-        return new Leftovers.Result(
-                result.obstacle() != null ? result.obstacle() : rolls.obstacle(),
-                Stream.concat(rolls.lookAgain(), Stream.of(result.lookAgain(), eviction, expiry))
-                        .filter(Objects::nonNull)
-                        .min(Comparator.naturalOrder())
-                        .orElse(null));
+        return result.and(rolls.obstacle(), rolls.lookAgain())
+                .and(null, expiry)
+                .and(null, eviction)
+                .and(null, inventory.kinds().hasReleasedAWatch() ? AT_ONCE : null);
+    }
+
+    /** Returns the children that exist. */
+    public List<Existing> existing() {
+        return finder.all().stream().map(Existing::new).toList();
+    }
+
+    /** Returns whether the pruning has kept a child for the sake of one in another cluster. */
+    public boolean waitsForAnotherCluster() {
+        return leftovers.first(Removal.Wait.OTHER_CLUSTER) != null;
+    }
+
+    /** Returns whether the pruning has got rid of a child. */
+    public boolean hasDeleted() {
+        return leftovers.hasDeleted();
+    }
+
+    /** Returns whether the primary's StatefulSets have made claims here that outlast them. */
+    public boolean hasLeftClaims() {
+        return !inventory.once().claimsIn().isEmpty();
+    }
+
+    /**
+     * Returns the names of the other clusters that have a need of a declared child. The primary's own has an empty one.
+     */
+    public Set<String> neededClusters() {
+        return declared.values().stream()
+                .flatMap(child -> child.declaration.needs().stream())
+                .map(DeclaredChild::cluster)
+                .filter(name -> !name.equals(site.name()))
+                .collect(Collectors.toSet());
+    }
+
+    /**
+     * Marks the children in another cluster that outlive the primary, so that one of the same name can take them back.
+     */
+    public void leave() {
+        Attempts.untilDone("the children of " + ownership.owner(), lost -> {
+            (lost == null ? finder.all() : finder.listLive(namespace -> true)).forEach(executor::leave);
+            return true;
+        });
     }
 
     /** Returns the message of a primary that waits for a deleted child to go, if it does. */
     public @Nullable String lingering() {
-        return reporter.awaiting(leftovers.first(Removal.Wait.GOING));
+        // A primary that wants no children is ready once they are gone.
+        return !declared.isEmpty() ? null : reporter.awaiting(leftovers.first(Removal.Wait.GOING));
     }
 
     /** Returns whether any child that exists would be mishandled without the finalizer. */
@@ -296,12 +374,12 @@ public final class ChildSet {
         Map<ObjectKey, Reason> reasons = new HashMap<>();
         (ownership.owner().isDeleting() ? teardown.left() : leftovers.left())
                 .forEach((child, reason) -> reasons.put(child.key(), reason));
+        List<StoredObject> undeclared = new ArrayList<>();
+        if (complete) {
+            site.link().attempt(() -> undeclared.addAll(finder.all(child -> !declared.containsKey(child.key()))));
+        }
         return reporter.report(
-                declared.values(),
-                complete ? undeclared() : List.of(),
-                reasons,
-                owner.writer().current().isDeleting(),
-                complete);
+                declared.values(), undeclared, reasons, owner.writer().current().isDeleting(), complete);
     }
 
     void lendTo(KubernetesObject child) {
@@ -330,16 +408,25 @@ public final class ChildSet {
                                 + " hooks. Only those for an installation are applied. Use a CleanUp for what has to precede a deletion.");
     }
 
-    boolean contains(DeclaredChild<?> child) {
-        return child.equals(declared.get(child.key));
+    boolean isOfThisPass(DeclaredChild<?> child) {
+        return child.isOf(caller);
+    }
+
+    /** Notes the kinds of many objects in one step, which would otherwise take one each. */
+    void expect(Collection<? extends KubernetesObject> objects) {
+        for (KubernetesObject object : objects) {
+            KindId kind = KindId.of(object);
+            if (!site.reads().feeds().owned().containsKey(kind)
+                    && site.reads().feeds().mayOwn(kind)
+                    && obstacleTo(object.getClass(), kind) == null) {
+                inventory.kinds().add(kind);
+            }
+        }
+        site.link().attempt(inventory.kinds()::store);
     }
 
     public boolean hasRolls() {
         return !rolls.isEmpty();
-    }
-
-    public boolean hasDeclarations() {
-        return !declared.isEmpty();
     }
 
     DeclaredRoll roll(String group) {
@@ -362,7 +449,12 @@ public final class ChildSet {
         lookAgainAt = time.isBefore(lookAgainAt) ? time : lookAgainAt;
     }
 
+    @SuppressWarnings("unchecked") // A repeat has the same class.
     <T extends KubernetesObject> Child<T> declare(Declaration<T> declaration) {
+        DeclaredChild<?> earlier = repeats ? declared.get(ObjectKey.of(declaration.kind(), declaration.ref())) : null;
+        if (earlier != null && declaration.repeats(earlier.declaration)) {
+            return (Child<T>) earlier;
+        }
         DeclaredChild<T> child = enlist(declaration);
         settle(child, () -> build(declaration), Map.of());
         return child;
@@ -381,7 +473,7 @@ public final class ChildSet {
                         namespace != null),
                 namespace,
                 new ReadinessProbe(discovery, site.reads()),
-                caller.onThrow());
+                caller);
         if (child.ref.name().isEmpty()) {
             throw new TerminalException("A declared " + child.kind.name()
                     + " has no name. Give it one, or use create for a generated name.");
@@ -389,16 +481,36 @@ public final class ChildSet {
             throw new TerminalException(
                     child.key + " is declared twice in one pass. Declare it once, with all its fields.");
         }
-        reach.vouchFor(child.ref, child.placement().detached());
-        ties.expect(child.kind, child.ref, child.placement());
-        if (site.reads().feeds().shard().isOneOfSeveral() && site.reads().holderOf(child.kind, child.ref) == null) {
-            recovery.rehome();
+        Decision obstacle = obstacleTo(declaration.type(), child.kind);
+        if (obstacle != null) {
+            child.block(obstacle);
+        } else if (declaration.mode() == Mode.ONCE && site.reads().feeds().mayOwn(CLAIM)) {
+            // An earlier primary of this name may have left data, whose kind is not on this one's record.
+            obstacleTo(V1PersistentVolumeClaim.class, CLAIM);
         }
-        recovery.beforeDeclaration(child.kind, child.ref);
+        attempt(child, () -> {
+            reach.vouchFor(child.ref, child.placement().detached());
+            ties.expect(child.kind, child.ref, child.placement());
+            if (site.reads().feeds().shard().isOneOfSeveral() && site.reads().holderOf(child.kind, child.ref) == null) {
+                recovery.rehome();
+            }
+            recovery.beforeDeclaration(child.kind, child.ref);
+        });
         return child;
     }
 
+    /** Does some work on a declared child, unless its kind or its cluster is in the way. */
+    public void attempt(DeclaredChild<?> child, Runnable work) {
+        if (!child.isBlocked() && !site.link().attempt(work)) {
+            child.block(CLUSTER_AWAY);
+        }
+    }
+
     public void settle(DeclaredChild<?> child, Supplier<JsonObject> build, Map<String, String> moreMarks) {
+        attempt(child, () -> bringAbout(child, build, moreMarks));
+    }
+
+    private void bringAbout(DeclaredChild<?> child, Supplier<JsonObject> build, Map<String, String> moreMarks) {
         AtomicReference<@Nullable JsonObject> set = new AtomicReference<>();
         boolean created = executor.settle(
                 child,
@@ -420,11 +532,50 @@ public final class ChildSet {
         Optional.ofNullable(child.state()).ifPresent(caller.redactor()::note);
     }
 
-    private @Nullable DeclaredChild<?> namespaceOf(Ref child) {
-        return declared.get(new ObjectKey("", "Namespace", "", child.namespace()));
+    /**
+     * Has a kind of children watched unless it is, and returns why that cannot be, if it cannot. It throws if the kind
+     * is not owned.
+     */
+    private @Nullable Decision obstacleTo(Class<?> type, KindId kind) {
+        caller.guard().checkCurrent();
+        KindId owned = ownership.isRemote() ? spec.ownedRemotely(type, kind) : spec.owned(type, kind);
+        if (!site.link().attempt(() -> watch(owned))) {
+            return CLUSTER_AWAY;
+        }
+        ApiFailure failure = unwatchable.get(kind);
+        return failure == null
+                ? null
+                : new Decision.Refuse(
+                        Why.REFUSED.of("its kind cannot be watched. " + failure.getMessage()), Duration.ZERO);
     }
 
-    private List<StoredObject> undeclared() {
-        return finder.all(child -> !declared.containsKey(child.key()));
+    private void watch(KindId kind) {
+        if (site.reads().childFeed(kind) != null || unwatchable.containsKey(kind)) {
+            return;
+        }
+        try {
+            site.cluster().discovery().declare(kind);
+            site.reads().watchChildren(kind);
+        } catch (ApiFailure failure) {
+            if (!failure.isAboutItsKind()) {
+                throw failure;
+            }
+            unwatchable.put(kind, failure);
+            return;
+        }
+        recover(List.of());
+    }
+
+    private void recover(List<StoredObject> vanished) {
+        recovery.beforePass(vanished, memo.isResync())
+                .forEach(child -> ties.expect(
+                        child.kind(),
+                        child.ref(),
+                        Placement.storedOn(child).detachedIf(Stake.holdsData(child.kind()))));
+        secure();
+    }
+
+    private @Nullable DeclaredChild<?> namespaceOf(Ref child) {
+        return declared.get(new ObjectKey("", "Namespace", "", child.namespace()));
     }
 }

@@ -42,6 +42,18 @@ public record Declaration<T extends KubernetesObject>(
         return Placement.declared(kind, order, mode, options);
     }
 
+    /**
+     * Returns whether this asks for the same as another of the same child. What a supplier gives cannot be compared.
+     */
+    boolean repeats(Declaration<?> other) {
+        return type.equals(other.type)
+                && mode == other.mode
+                && options.equals(other.options)
+                && restartDigest.equals(other.restartDigest)
+                && (mode != Mode.ALWAYS
+                        || Edits.body(kind, ref, builder.get()).equals(Edits.body(kind, ref, other.builder.get())));
+    }
+
     public Declaration<T> without(Predicate<DeclaredChild<?>> unneeded) {
         return new Declaration<>(
                 type,

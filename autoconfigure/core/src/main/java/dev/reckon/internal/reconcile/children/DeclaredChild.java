@@ -24,7 +24,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +36,7 @@ public final class DeclaredChild<T extends KubernetesObject> implements Child<T>
     public final ObjectKey key;
 
     private final ReadinessProbe probe;
-    private final Consumer<RuntimeException> onThrow;
+    private final Caller caller;
     private final @Nullable DeclaredChild<?> namespace;
     private final Placement placement;
     private @Nullable Decision outcome;
@@ -47,21 +46,22 @@ public final class DeclaredChild<T extends KubernetesObject> implements Child<T>
     private boolean built;
 
     private boolean ownTest;
+    private boolean blocked;
 
     /**
      * @param namespace null unless the pass has declared the one that the child is in
-     * @param onThrow hears what this throws at the reconciler, which may catch it
+     * @param caller hears what this throws at the reconciler, which may catch it
      */
     DeclaredChild(
             Declaration<T> declaration,
             Placement placement,
             @Nullable DeclaredChild<?> namespace,
             ReadinessProbe probe,
-            Consumer<RuntimeException> onThrow) {
+            Caller caller) {
         this.declaration = declaration;
         this.namespace = namespace;
         this.probe = probe;
-        this.onThrow = onThrow;
+        this.caller = caller;
         this.kind = declaration.kind();
         this.ref = declaration.ref();
         this.key = ObjectKey.of(kind, ref);
@@ -102,18 +102,43 @@ public final class DeclaredChild<T extends KubernetesObject> implements Child<T>
 
     @Override
     public String toString() {
-        return key.toString();
+        return key.in(cluster()).toString();
     }
 
     Placement placement() {
         return placement;
     }
 
+    String cluster() {
+        return caller.announcer().cluster();
+    }
+
+    boolean isOf(Caller pass) {
+        return caller.guard().equals(pass.guard());
+    }
+
+    /** Returns its key as another child knows it, which may be in another cluster. */
+    ObjectKey keyFor(DeclaredChild<?> user) {
+        return cluster().equals(user.cluster()) ? key : key.in(cluster().isEmpty() ? ObjectKey.HUB : cluster());
+    }
+
+    /** Takes in that nothing can be known of it or done for it in this pass. */
+    void block(Decision why) {
+        ObjectKey need = why instanceof Decision.Refuse ? wanted().firstUnreadyNeed() : null;
+        // Its kind may come with the CRD that it waits for.
+        settle(need == null ? why : new Decision.Hold(Why.CREATION_HELD.of(need)), null, false);
+        blocked = true;
+    }
+
+    boolean isBlocked() {
+        return blocked;
+    }
+
     /** Returns its declaration as a fact. */
     public Wanted wanted() {
         List<Wanted.Need> needs = new ArrayList<>();
         for (DeclaredChild<?> need : declaration.needs()) {
-            needs.add(new Wanted.Need(need.key, need.isUsable()));
+            needs.add(new Wanted.Need(need.keyFor(this), need.isUsable()));
         }
         return new Wanted(
                 ref,
@@ -122,6 +147,7 @@ public final class DeclaredChild<T extends KubernetesObject> implements Child<T>
                 placement,
                 needs,
                 namespace != null && namespace.state == null ? namespace.key : null,
+                false,
                 false);
     }
 
@@ -257,7 +283,7 @@ public final class DeclaredChild<T extends KubernetesObject> implements Child<T>
         try {
             return call.get();
         } catch (RuntimeException e) {
-            onThrow.accept(e);
+            caller.onThrow().accept(e);
             throw e;
         }
     }

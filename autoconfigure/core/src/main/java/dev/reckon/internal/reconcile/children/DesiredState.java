@@ -146,9 +146,12 @@ public final class DesiredState {
 
     /** Returns whether the object alone proves that applying would change nothing. */
     public boolean isMetBy(StoredObject state, String manager) {
-        return stamp.equals(state.annotations().get(Marks.DIGEST))
-                && (!secret || hasValues(state))
-                && Coverage.isComplete(body, state, manager);
+        return !revises(state) && Coverage.isComplete(body, state, manager);
+    }
+
+    /** Returns whether an object was last applied from another declaration, as opposed to having drifted. */
+    boolean revises(StoredObject state) {
+        return !stamp.equals(state.annotations().get(Marks.DIGEST)) || (secret && !hasValues(state));
     }
 
     private boolean hasValues(StoredObject state) {

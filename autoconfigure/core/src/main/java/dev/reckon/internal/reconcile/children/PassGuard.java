@@ -9,9 +9,12 @@ public interface PassGuard extends Fence {
     /** Throws once the reconciler may do no more, which can be before the fence closes. */
     void checkCurrent();
 
-    /** Takes the next child that has left its watch since the pass began, if there is one. */
+    /** Takes the next child that has left its watch in a cluster since the pass began, if there is one. */
     @Nullable
-    StoredObject pollVanished();
+    StoredObject pollVanished(String cluster);
+
+    /** Takes in that the pass uses another cluster, and so may have to wait for one that is in trouble. */
+    default void goesAbroad() {}
 
     /** Returns a guard that only has a fence. */
     static PassGuard of(Fence fence) {
@@ -27,7 +30,7 @@ public interface PassGuard extends Fence {
             }
 
             @Override
-            public @Nullable StoredObject pollVanished() {
+            public @Nullable StoredObject pollVanished(String cluster) {
                 return null;
             }
         };

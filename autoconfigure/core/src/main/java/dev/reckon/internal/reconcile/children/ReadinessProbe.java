@@ -2,6 +2,7 @@ package dev.reckon.internal.reconcile.children;
 
 import dev.reckon.CustomResource;
 import dev.reckon.Ref;
+import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.client.Discovery;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.codec.UnfitObjectException;
@@ -41,7 +42,16 @@ record ReadinessProbe(Discovery discovery, TrackedReads reads) {
 
     private boolean bindsLate(String storageClass) {
         discovery.declare(KindId.info(V1StorageClass.class));
-        StoredObject found = reads.byName(KindId.of(V1StorageClass.class), new Ref("", storageClass));
-        return found != null && Trees.text(found.tree(), "volumeBindingMode").equals("WaitForFirstConsumer");
+        try {
+            StoredObject found = reads.byName(KindId.of(V1StorageClass.class), new Ref("", storageClass));
+            return found != null
+                    && Trees.text(found.tree(), "volumeBindingMode").equals("WaitForFirstConsumer");
+        } catch (ApiFailure failure) {
+            // The trouble of another cluster must not end the pass.
+            if (!reads.feeds().isRemote()) {
+                throw failure;
+            }
+            return false;
+        }
     }
 }

@@ -5,7 +5,6 @@ import dev.reckon.internal.cache.Caches;
 import dev.reckon.internal.cache.Index;
 import dev.reckon.internal.cluster.Superseded;
 import dev.reckon.internal.decide.Needs;
-import dev.reckon.internal.decide.OwnerMark;
 import dev.reckon.internal.decide.Ownership;
 import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.model.KindId;
@@ -31,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Recovery {
     private static final Index HEIR =
-            new Index(child -> OwnerMark.heirOf(child).map(Marks::name).stream().toList());
+            new Index(child -> Migration.heirOf(child).map(Marks::name).stream().toList());
 
     private final Caches caches;
     private final TrackedReads reads;
@@ -75,7 +74,7 @@ final class Recovery {
 
     /** Does what has to precede the reconciler, and returns the children that were restored with the primary. */
     List<StoredObject> beforePass(List<StoredObject> vanished, boolean resync) {
-        vanished.forEach(this::recover);
+        vanished.stream().filter(child -> reads.childFeed(child.kind()) != null).forEach(this::recover);
         rehomed &= !resync;
         if (feeds.shard().isOneOfSeveral() && (resync || finder.all().isEmpty())) {
             rehome();
@@ -85,7 +84,7 @@ final class Recovery {
         }
         takeFromFormerNames();
         List<StoredObject> restored = new ArrayList<>();
-        feeds.searchable().forEach(kind -> restored.addAll(reads.children(kind, HEIR, Marks.name(owner.ref()))));
+        reads.searchable().forEach(kind -> restored.addAll(reads.children(kind, HEIR, Marks.name(owner.ref()))));
         restored.removeIf(
                 child -> !ownership.isRestored(child) && !Migration.isRestored(child, ownership, finder::isPrimary));
         migrate();
@@ -115,7 +114,9 @@ final class Recovery {
      */
     void beforeCreate(KindId kind, Ref ref, Supplier<@Nullable StoredObject> vanishedMeanwhile) {
         for (StoredObject child = vanishedMeanwhile.get(); child != null; child = vanishedMeanwhile.get()) {
-            startOverIf(!caches.isBuried(child) && recover(child), "lost a label during the pass");
+            startOverIf(
+                    reads.childFeed(child.kind()) != null && !caches.isBuried(child) && recover(child),
+                    "lost a label during the pass");
         }
         reads.requireServed(kind);
         // The count passed over the namespaces that are forbidden, so this throws for those.

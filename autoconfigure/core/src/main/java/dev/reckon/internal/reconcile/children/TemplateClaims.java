@@ -15,7 +15,7 @@ import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.reconcile.record.NoteId;
-import dev.reckon.internal.reconcile.record.PrimaryRecord;
+import dev.reckon.internal.reconcile.record.Notes;
 import io.kubernetes.client.openapi.models.V1PersistentVolumeClaim;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,9 +37,9 @@ final class TemplateClaims {
     private final KubeCluster cluster;
     private final TrackedReads reads;
     private final ObjectWriter writer;
-    private final PrimaryRecord record;
+    private final Notes record;
 
-    TemplateClaims(KubeCluster cluster, TrackedReads reads, ObjectWriter writer, PrimaryRecord record) {
+    TemplateClaims(KubeCluster cluster, TrackedReads reads, ObjectWriter writer, Notes record) {
         this.cluster = cluster;
         this.reads = reads;
         this.writer = writer;

@@ -14,8 +14,8 @@ import dev.reckon.internal.reconcile.inventory.Reach;
 import dev.reckon.internal.reconcile.record.Finalizer;
 import dev.reckon.internal.reconcile.removal.Removal;
 import dev.reckon.internal.reconcile.removal.TeardownRules;
+import dev.reckon.internal.spec.OperatorSpec;
 import java.util.List;
-import java.util.Set;
 
 /**
  * Keeps the garbage collector from what must outlive a primary, and sees to it that a teardown finds the rest. It also
@@ -35,13 +35,13 @@ final class Ties {
             ChildFinder finder,
             Inventory inventory,
             Reach reach,
-            Set<KindId> owned) {
+            OperatorSpec spec) {
         this.ownership = ownership;
         this.finalizer = finalizer;
         this.finder = finder;
         this.inventory = inventory;
         this.reach = reach;
-        this.canHaveData = owned.stream().anyMatch(Stake::canHaveData);
+        this.canHaveData = spec.mayOwn(Stake::canHaveData) || spec.mayOwnRemotely(Stake::canHaveData);
     }
 
     /**
@@ -89,7 +89,9 @@ final class Ties {
         }
         List<Existing> children = atStake ? all.stream().map(Existing::new).toList() : List.of();
         inventory.once().survey(children);
-        inventory.once().survey(inventory.kinds().search());
+        if (inventory.kinds().obstacle() != null) {
+            inventory.once().assumeData();
+        }
         List<Removal> mends = atStake
                 ? TeardownRules.detach(
                         ownership.owner().key(), children, inventory.once().claimsIn(), canHaveData)

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param missingNamespace its Namespace, if the pass has declared that and has not got it
  * @param regrants whether it is a binding, and names another role than the one that exists
+ * @param revised whether it exists, and was last applied from another declaration
  */
 public record Wanted(
         Ref ref,
@@ -23,19 +24,20 @@ public record Wanted(
         Placement placement,
         List<Need> needs,
         @Nullable ObjectKey missingNamespace,
-        boolean regrants) {
+        boolean regrants,
+        boolean revised) {
     /** A child that it comes after. */
     public record Need(ObjectKey key, boolean ready) {}
 
     /** Returns this with what has turned out once the child was built. */
-    public Wanted with(Placement other, boolean otherRole) {
-        return new Wanted(ref, mode, options, other, needs, missingNamespace, otherRole);
+    public Wanted with(Placement other, boolean otherRole, boolean otherFields) {
+        return new Wanted(ref, mode, options, other, needs, missingNamespace, otherRole, otherFields);
     }
 
     public Wanted adopting() {
         Set<ChildOption> more = EnumSet.of(ChildOption.ADOPT);
         more.addAll(options);
-        return new Wanted(ref, mode, more, placement, needs, missingNamespace, regrants);
+        return new Wanted(ref, mode, more, placement, needs, missingNamespace, regrants, revised);
     }
 
     public boolean isBuildable() {

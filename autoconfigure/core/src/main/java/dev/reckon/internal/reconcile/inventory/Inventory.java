@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * What the primary's record says of its children: that which could not be found out again once they are gone or out of
  * sight.
  */
-public record Inventory(OnceChildren once, JobRuns jobs, DetachedKinds kinds, KeptReplicas replicas) {
+public record Inventory(OnceChildren once, JobRuns jobs, ChildKinds kinds, KeptReplicas replicas) {
     /** Returns the decision on a child that must not be made again, or null if the rules are to decide. */
     @Nullable
     public Decision verdict(
@@ -50,6 +50,6 @@ public record Inventory(OnceChildren once, JobRuns jobs, DetachedKinds kinds, Ke
     public void tidy(Set<ObjectKey> declared) {
         jobs.keepOnly(declared);
         once.tidy();
-        kinds.tidy();
+        kinds.tidy(declared);
     }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.gson.JsonObject;
 import dev.reckon.ClusterException;
 import dev.reckon.Ref;
-import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.decide.Decision;
 import dev.reckon.internal.decide.Mode;
@@ -15,8 +14,10 @@ import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.children.DeclaredChild;
 import dev.reckon.internal.reconcile.children.DesiredState;
+import dev.reckon.internal.reconcile.children.Site;
+import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.reconcile.record.NoteId;
-import dev.reckon.internal.reconcile.record.PrimaryRecord;
+import dev.reckon.internal.reconcile.record.Notes;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -34,23 +35,17 @@ public final class JobRuns {
     // Annotations may take 256 KB in all.
     private static final int MOST_PAST_RUNS = 200;
 
-    private final PrimaryRecord record;
+    private final Notes record;
     private final KubeCluster cluster;
-    private final @Nullable Feed feed;
+    private final TrackedReads reads;
     private final Ownership ownership;
     private final Set<NoteId> unstarted;
 
-    /** The feed is that of the Jobs, and null if the reconciler owns none. */
-    public JobRuns(
-            PrimaryRecord record,
-            KubeCluster cluster,
-            @Nullable Feed feed,
-            Ownership ownership,
-            Set<NoteId> unstarted) {
-        this.record = record;
-        this.cluster = cluster;
-        this.feed = feed;
-        this.ownership = ownership;
+    public JobRuns(Site site, Set<NoteId> unstarted) {
+        this.record = site.notes();
+        this.cluster = site.cluster();
+        this.reads = site.reads();
+        this.ownership = site.ownership();
         this.unstarted = new HashSet<>(unstarted);
     }
 
@@ -94,7 +89,8 @@ public final class JobRuns {
                         child.declaration.mode(),
                         desired,
                         cluster.clocks().now(),
-                        ownership.owner().uid() + "/" + requireNonNull(feed).version())
+                        ownership.owner().uid() + "/"
+                                + requireNonNull(reads.childFeed(KindId.JOB)).version())
                 : null;
         // A Job that a quota refuses every few seconds must not cost its primary four writes each time.
         if (intent == null || (!unstarted.add(id(child.ref)) && !acceptable.getAsBoolean())) {
@@ -202,7 +198,7 @@ public final class JobRuns {
 
     private Map<NoteId, JobRun> undeclared(Set<ObjectKey> declared) {
         Map<NoteId, JobRun> runs = new TreeMap<>();
-        if (feed != null) {
+        if (reads.feeds().mayOwn(KindId.JOB)) {
             record.all(NoteId.JOB).forEach((name, note) -> runs.put(new NoteId(NoteId.JOB, name), JobRun.parse(note)));
             declared.stream()
                     .filter(key -> KindId.JOB.is(key.group(), key.kind()))
@@ -217,8 +213,8 @@ public final class JobRuns {
     }
 
     private @Nullable StoredObject departed(Ref job, JobRun run) {
-        return requireNonNull(feed)
-                .departed(job)
+        return Optional.ofNullable(reads.childFeed(KindId.JOB))
+                .flatMap(feed -> feed.departed(job))
                 .filter(ownership::isOurs)
                 .filter(run::mayBe)
                 .orElse(null);

@@ -8,14 +8,14 @@ import dev.reckon.internal.decide.Needs;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.record.NoteId;
-import dev.reckon.internal.reconcile.record.PrimaryRecord;
+import dev.reckon.internal.reconcile.record.Notes;
 import java.util.Collections;
 
 /**
  * Carries the replicas that someone else has set over to a workload's replacement. That would otherwise start with one,
  * and a StatefulSet may delete the claims of the others. The count is on record for as long as neither exists.
  */
-public record KeptReplicas(PrimaryRecord record) {
+public record KeptReplicas(Notes record) {
     /** Call it before a child is deleted to be created anew. */
     public void beforeReplacing(StoredObject old, JsonObject declared) {
         JsonElement replicas = old.tree("spec").get("replicas");

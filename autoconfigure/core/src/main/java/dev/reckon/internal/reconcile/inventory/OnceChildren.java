@@ -10,7 +10,8 @@ import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.children.DeclaredChild;
 import dev.reckon.internal.reconcile.record.NoteId;
-import dev.reckon.internal.reconcile.record.PrimaryRecord;
+import dev.reckon.internal.reconcile.record.Notes;
+import dev.reckon.internal.spec.OperatorSpec;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +32,7 @@ public final class OnceChildren {
     private static final NoteId INHERITED = new NoteId(NoteId.ONCE, "inherited");
     private static final int MOST_PAST = 100;
 
-    private final PrimaryRecord record;
+    private final Notes record;
     private final StoredObject primary;
     private final String manager;
     private final boolean ownsSets;
@@ -39,8 +41,12 @@ public final class OnceChildren {
     private final Set<String> claimsIn = new HashSet<>(0);
     private boolean hasData;
 
-    public OnceChildren(PrimaryRecord record, Ownership ownership, Set<KindId> owned) {
-        this.ownsSets = owned.stream().anyMatch(kind -> kind.is("apps", "StatefulSet"));
+    public OnceChildren(Notes record, Ownership ownership, OperatorSpec spec) {
+        Predicate<KindId> sets = kind -> kind.is("apps", "StatefulSet");
+        this.ownsSets = ownership.isRemote() ? spec.mayOwnRemotely(sets) : spec.mayOwn(sets);
+        // Whatever is in another cluster may be out of sight.
+        this.hasData =
+                spec.mayOwnRemotely(Stake::canHaveData) || (ownership.isRemote() && spec.mayOwn(Stake::canHaveData));
         this.record = record;
         this.primary = ownership.owner();
         this.manager = ownership.manager();
@@ -54,10 +60,9 @@ public final class OnceChildren {
         return claimsIn;
     }
 
-    /** Takes in the children of kinds that are no longer owned. What cannot be looked for may be data. */
-    public void survey(DetachedKinds.Unwatched unwatched) {
-        hasData |= unwatched.obstacle() != null;
-        survey(unwatched.children().stream().map(Existing::new).toList());
+    /** Takes in that there are children which cannot be looked at, and so may be data. */
+    public void assumeData() {
+        hasData = true;
     }
 
     /** Takes in the children that exist. */

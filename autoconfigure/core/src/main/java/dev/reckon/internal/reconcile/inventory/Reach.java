@@ -10,7 +10,7 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.children.Site;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.reconcile.record.NoteId;
-import dev.reckon.internal.reconcile.record.PrimaryRecord;
+import dev.reckon.internal.reconcile.record.Notes;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -23,7 +23,7 @@ public final class Reach {
     private static final String NAMESPACES = "namespaces";
 
     private final TrackedReads reads;
-    private final PrimaryRecord record;
+    private final Notes record;
     private final String home;
     private final boolean mayBeForbidden;
     // The namespaces in which this pass has declared a child, and those in which it has left one out of a count.

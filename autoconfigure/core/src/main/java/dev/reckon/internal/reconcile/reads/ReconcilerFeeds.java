@@ -35,11 +35,12 @@ import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.function.SingletonSupplier;
 
-/** The feeds of one reconciler, and which of its primaries read what from them. */
-public final class ReconcilerFeeds {
+/** The feeds of one reconciler in one cluster, and which of its primaries read what from them. */
+public final class ReconcilerFeeds implements Dependency.Source {
 
     private record Mapping(KindId kind, Function<StoredObject, Collection<Ref>> primaries) {}
 
@@ -48,8 +49,12 @@ public final class ReconcilerFeeds {
     private final Feed primary;
     private final boolean selective;
     private final Shard shard;
+    // Empty for the cluster of the primaries.
+    private final String server;
     private final Map<KindId, Feed> owned = new LinkedHashMap<>();
     private final Map<KindId, Feed> wide = new ConcurrentHashMap<>();
+
+    private final Map<KindId, Feed> onDemand = new ConcurrentHashMap<>();
     private final Map<KindId, Feed> probes = new ConcurrentHashMap<>();
     private final Set<Feed> required = new CopyOnWriteArraySet<>();
     private final Map<KindId, Map<String, Index>> indexes = new ConcurrentHashMap<>();
@@ -65,6 +70,7 @@ public final class ReconcilerFeeds {
         this.spec = spec;
         this.caches = caches;
         this.listener = listener;
+        this.server = "";
         this.shard = Shard.of(shardSelector);
         Selection primaries = selector(spec.primaryKind()).and(Selection.of(shardSelector));
         this.selective = !primaries.isAll();
@@ -82,6 +88,36 @@ public final class ReconcilerFeeds {
                 required.add(wide(kind));
             }
         }
+    }
+
+    private ReconcilerFeeds(ReconcilerFeeds home, String server, Caches caches, Feed.Listener listener) {
+        this.spec = home.spec;
+        this.caches = caches;
+        this.listener = listener;
+        this.server = server;
+        this.shard = Shard.of(LabelSelector.ALL);
+        this.selective = home.selective;
+        this.primary = home.primary;
+        this.unlabelled = new Unlabelled(caches, primary);
+    }
+
+    /** Returns the reconciler's feeds in another cluster, which are all opened on demand. */
+    public ReconcilerFeeds elsewhere(String address, Caches other, Feed.Listener itsListener) {
+        return new ReconcilerFeeds(this, address, other, itsListener);
+    }
+
+    @Override
+    public String server() {
+        return server;
+    }
+
+    public boolean isRemote() {
+        return !server.isEmpty();
+    }
+
+    /** Returns whether it may have children of a kind in this cluster. */
+    public boolean mayOwn(KindId kind) {
+        return isRemote() ? spec.mayOwnRemotely(kind::equals) : spec.isOwned(kind);
     }
 
     public OperatorSpec spec() {
@@ -109,8 +145,33 @@ public final class ReconcilerFeeds {
         return unlabelled;
     }
 
+    /** Returns the feeds of children that are open from the start. */
     public Map<KindId, Feed> owned() {
         return owned;
+    }
+
+    /** Returns the feed of the children of a kind, if one is open. */
+    public @Nullable Feed childrenOf(KindId kind) {
+        Feed fixed = owned.get(kind);
+        return fixed != null ? fixed : onDemand.get(kind);
+    }
+
+    /** Returns all feeds of children that are open. */
+    public List<Feed> children() {
+        return Stream.concat(owned.values().stream(), onDemand.values().stream())
+                .toList();
+    }
+
+    /** Returns the feed of a tracked kind of children. It lives until the last reader is forgotten. */
+    synchronized Feed openChildren(KindId kind) {
+        caches.dispenseWith(kind);
+        return onDemand.computeIfAbsent(kind, unused -> {
+            Feed feed = listened(caches.open(kind, shard.children()));
+            if (kind.equals(KindId.JOB)) {
+                feed.keepDepartures();
+            }
+            return feed;
+        });
     }
 
     /** Returns the API through which a reconciler adds indexes and watches. */
@@ -186,7 +247,7 @@ public final class ReconcilerFeeds {
     /**
      * Returns the kinds of children that can be looked for. One that is optional and forbidden fails only its users.
      */
-    public List<KindId> searchable() {
+    List<KindId> searchable() {
         List<KindId> kinds = new ArrayList<>(owned.keySet());
         kinds.removeIf(kind -> isOptionalAndForbidden(requireNonNull(owned.get(kind))));
         return kinds;
@@ -235,10 +296,18 @@ public final class ReconcilerFeeds {
     }
 
     /** Ends a primary's dependence on some reads, and closes the watches that only they needed. */
+    @Override
     public synchronized void forget(Ref reader, Collection<Dependency> reads) {
         for (Dependency read : reads) {
+            if (read.value() instanceof Dependency.Elsewhere other) {
+                other.source().forget(reader, List.of(other.read()));
+            }
             readers.remove(read, reader);
-            Feed unused = readers.get(read).isEmpty() ? named.remove(read) : null;
+            Feed unused = !readers.get(read).isEmpty()
+                    ? null
+                    : read.index() == null && read.value().equals(Dependency.CHILDREN)
+                            ? onDemand.remove(read.kind())
+                            : named.remove(read);
             if (unused != null) {
                 unused.ignore(listener);
                 caches.release(unused);
@@ -290,7 +359,7 @@ public final class ReconcilerFeeds {
     }
 
     private Selection selector(KindId kind) {
-        return spec.selectors().getOrDefault(kind.whole(), Selection.ALL);
+        return isRemote() ? Selection.ALL : spec.selectors().getOrDefault(kind.whole(), Selection.ALL);
     }
 
     private Feed listened(Feed feed) {

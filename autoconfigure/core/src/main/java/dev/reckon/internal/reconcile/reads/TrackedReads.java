@@ -11,10 +11,13 @@ import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +26,10 @@ import org.jspecify.annotations.Nullable;
 public final class TrackedReads {
     private final ReconcilerFeeds feeds;
     private final Ref reader;
-    private final Set<Dependency> made = new HashSet<>();
+    private final Set<Dependency> made;
+    // The kinds of children that this pass has had watched, and of several versions of one, the last.
+    private final Map<KindId, Feed> onDemand = new HashMap<>(0);
+    private final List<KindId> searched = new ArrayList<>(0);
     // The kinds that this pass has found absent.
     private final Set<KindId> missed = new HashSet<>(0);
     private boolean tolerant;
@@ -31,6 +37,11 @@ public final class TrackedReads {
     private String home;
 
     public TrackedReads(ReconcilerFeeds feeds, Ref reader) {
+        this(feeds, reader, new HashSet<>());
+    }
+
+    private TrackedReads(ReconcilerFeeds feeds, Ref reader, Set<Dependency> made) {
+        this.made = made;
         this.feeds = feeds;
         this.reader = reader;
         this.home = reader.namespace();
@@ -44,9 +55,45 @@ public final class TrackedReads {
         return made;
     }
 
+    /** Returns the reads of the same pass in another cluster. They count among those that this has made. */
+    public TrackedReads elsewhere(ReconcilerFeeds other) {
+        TrackedReads reads = new TrackedReads(other, reader, made);
+        reads.tolerant = tolerant;
+        return reads;
+    }
+
+    /** Returns the feed of a kind of children, if it is open from the start or this pass has had it opened. */
+    public @Nullable Feed childFeed(KindId kind) {
+        Feed fixed = feeds.owned().get(kind);
+        return fixed != null ? fixed : onDemand.get(kind);
+    }
+
+    /**
+     * Has the children of one more kind watched for this primary, and waits for them. It throws if they cannot be
+     * listed.
+     */
+    public void watchChildren(KindId kind) {
+        track(new Dependency(kind, null, Dependency.CHILDREN));
+        Feed feed = feeds.openChildren(kind);
+        read(kind, feed, true, () -> feed.byIndex(Index.OWNER, "", home));
+        onDemand.put(kind, feed);
+        Predicate<KindId> same = other -> other.is(kind.group(), kind.name());
+        if (feeds.owned().keySet().stream().noneMatch(same)) {
+            searched.removeIf(same);
+            searched.add(kind);
+        }
+    }
+
+    /** Returns the kinds of children that can be looked for, each in one version. */
+    public List<KindId> searchable() {
+        List<KindId> kinds = feeds.searchable();
+        kinds.addAll(searched);
+        return kinds;
+    }
+
     public @Nullable StoredObject get(KindId kind, Ref ref) {
         track(kind, ref);
-        StoredObject child = feeds.owned().containsKey(kind) ? child(kind, ref) : null;
+        StoredObject child = child(kind, ref);
         if (child != null) {
             return child;
         }
@@ -70,12 +117,15 @@ public final class TrackedReads {
     public boolean passesOver(KindId kind, String namespace) {
         return !home.isEmpty()
                 && !home.equals(namespace)
-                && requireNonNull(feeds.owned().get(kind)).isForbidden(namespace);
+                && requireNonNull(childFeed(kind)).isForbidden(namespace);
     }
 
     public boolean serves(KindId kind) {
         track(new Dependency(kind, null, Dependency.SERVED));
-        Feed feed = feeds.probe(kind);
+        if (feeds.spec().ownsAnyKind() && childFeed(kind) == null) {
+            watchChildren(kind);
+        }
+        Feed feed = onDemand.containsKey(kind) ? onDemand.get(kind) : feeds.probe(kind);
         return !read(kind, feed, true, () -> {
                     feed.byIndex(Index.OWNER, "", reader.namespace());
                     return List.of(kind);
@@ -85,7 +135,7 @@ public final class TrackedReads {
 
     /** Throws if a kind of children is absent. If it has just come, the pass starts over, as it has not seen them. */
     public void requireServed(KindId kind) {
-        Feed feed = requireNonNull(feeds.owned().get(kind));
+        Feed feed = requireNonNull(childFeed(kind));
         if (feed.absence() != null || missed.contains(kind)) {
             track(new Dependency(kind, null, Dependency.SERVED));
             feed.awaitServed();
@@ -98,12 +148,13 @@ public final class TrackedReads {
 
     /** Returns the labelled object of a name, of a kind of children. */
     public @Nullable StoredObject child(KindId kind, Ref ref) {
-        return one(kind, requireNonNull(feeds.owned().get(kind)), ref, true);
+        Feed feed = childFeed(kind);
+        return feed == null ? null : one(kind, feed, ref, true);
     }
 
     /** Returns the labelled objects under a value, of a kind of children. It is not tracked. */
     public List<StoredObject> children(KindId kind, Index index, String value) {
-        Feed feed = requireNonNull(feeds.owned().get(kind));
+        Feed feed = requireNonNull(childFeed(kind));
         return read(kind, feed, true, () -> feed.byIndex(index, value, home));
     }
 
@@ -139,7 +190,7 @@ public final class TrackedReads {
     }
 
     private boolean mayLack(KindId kind) {
-        return tolerant || feeds.spec().isOptional(kind.whole());
+        return tolerant || (!feeds.isRemote() && feeds.spec().isOptional(kind.whole()));
     }
 
     private @Nullable StoredObject one(KindId kind, Feed feed, Ref ref, boolean mayLack) {
@@ -173,7 +224,7 @@ public final class TrackedReads {
     }
 
     public void track(Dependency read) {
-        if (made.add(read)) {
+        if (made.add(feeds.isRemote() ? read.in(feeds) : read)) {
             feeds.track(reader, read);
         }
     }

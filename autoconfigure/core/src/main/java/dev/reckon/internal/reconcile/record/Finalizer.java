@@ -62,6 +62,8 @@ public final class Finalizer {
     public boolean guardsAgainstALeak() {
         return spec.cleansUp()
                 || record.get(NoteId.KINDS) != null
+                || record.get(NoteId.ANY_KINDS) != null
+                || !record.all(NoteId.CLUSTER).isEmpty()
                 || record.get(NoteId.HELD) != null
                 || !record.all(NoteId.CLAIM).isEmpty();
     }

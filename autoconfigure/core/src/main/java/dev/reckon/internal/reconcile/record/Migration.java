@@ -83,12 +83,20 @@ public final class Migration {
                 && object.annotations().containsKey(Marks.ORDER)
                 && OwnerMark.storedOn(object) == null
                 && (object.ref().name().contains(primary.name())
-                        || heirOf(object).equals(Optional.of(primary)))
+                        || byGeneratedName(object).equals(Optional.of(primary)))
                 && !lives.test(object.ownerUid());
     }
 
-    /** Returns the primary that a child of format 1 would be restored with, if its generated name tells. */
+    /** As {@link OwnerMark#heirOf}, also for a child of format 1, which does not name its primary. */
     public static Optional<Ref> heirOf(StoredObject child) {
+        return !child.hasController()
+                        && child.annotations().containsKey(Marks.ORDER)
+                        && OwnerMark.storedOn(child) == null
+                ? byGeneratedName(child)
+                : OwnerMark.heirOf(child);
+    }
+
+    private static Optional<Ref> byGeneratedName(StoredObject child) {
         String prefix = child.metadataText("generateName");
         return prefix.endsWith("-")
                 ? Optional.of(new Ref(child.ref().namespace(), prefix.substring(0, prefix.length() - 1)))

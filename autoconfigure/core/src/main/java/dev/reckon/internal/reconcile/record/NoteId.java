@@ -26,6 +26,9 @@ public record NoteId(String topic, String name) implements Comparable<NoteId> {
     /** A call of {@code remember}. */
     public static final String REMEMBERED = "remembered";
 
+    /** Another cluster in which the primary has children. */
+    public static final String CLUSTER = "cluster";
+
     public static final NoteId LAST_READY_SPEC = new NoteId("spec", "last-ready");
     public static final NoteId ENTRIES = new NoteId("entries", "keys");
     public static final NoteId CREDENTIALS = new NoteId("credential", "installed");
@@ -33,6 +36,10 @@ public record NoteId(String topic, String name) implements Comparable<NoteId> {
     public static final NoteId ROUND = new NoteId("record", "round");
     public static final NoteId OTHER_NAMESPACES = new NoteId("children", "other-namespaces");
     public static final NoteId KINDS = new NoteId("children", "kinds");
+
+    /** As {@link #KINDS}, where the reconciler names no kinds, so that nothing else could tell them. */
+    public static final NoteId ANY_KINDS = new NoteId("kinds", "used");
+
     public static final NoteId REPLICAS = new NoteId("children", "replicas");
     public static final NoteId GROWING = new NoteId("children", "growing");
     public static final NoteId RESTARTING = new NoteId("children", "restarting");
@@ -58,10 +65,22 @@ public record NoteId(String topic, String name) implements Comparable<NoteId> {
         return Marks.note(reconciler, topic, name);
     }
 
+    /** Returns the same note for the children in another cluster, which is given as its entry is named. */
+    public NoteId in(String cluster) {
+        return new NoteId(topic + "-" + cluster, name);
+    }
+
+    /** Returns what was given to {@link #in}, or an empty text. */
+    public String cluster() {
+        return topic.contains("-") ? topic.substring(topic.indexOf('-') + 1) : "";
+    }
+
     /** Returns whether it is signed. The inventory is not, since it only says where to look or what not to repeat. */
     public boolean isSigned() {
         return isCopied()
-                && !Set.of(JOB, ONCE, ROLL, CREDENTIALS.topic, HELD.topic).contains(topic);
+                && !Set.of(JOB, ONCE, ROLL, CREDENTIALS.topic, HELD.topic).contains(topic)
+                && !topic.equals(ANY_KINDS.topic)
+                && cluster().isEmpty();
     }
 
     /**

@@ -14,18 +14,16 @@ import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.spec.OperatorSpec;
-import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The record of one primary during a pass. A note is stored, in every place that holds it, before its call returns. */
-public final class PrimaryRecord {
+public final class PrimaryRecord implements Notes {
 
     /** Ends the pass of a primary whose record may be forged. */
     public static final class NotTrusted extends RuntimeException {
@@ -156,17 +154,18 @@ public final class PrimaryRecord {
         return notes == null ? null : notes.isEmpty() && !noRoom ? Memo.EMPTY : new Memo(notes, noRoom);
     }
 
+    @Override
     public String annotation(NoteId id) {
         return id.annotation(spec.name());
     }
 
-    /** Returns a copy of a note, or null if there is none. */
+    @Override
     public @Nullable JsonObject get(NoteId id) {
         JsonObject note = notes().get(id);
         return note == null ? null : note.deepCopy();
     }
 
-    /** Returns the notes of a topic by their names. They must not be changed. */
+    @Override
     public Map<String, JsonObject> all(String topic) {
         Map<String, JsonObject> all = new TreeMap<>();
         notes().forEach((id, note) ->
@@ -174,43 +173,26 @@ public final class PrimaryRecord {
         return all;
     }
 
-    /** Stores a note, unless the primary has been edited or deleted during the pass, which then ends. */
-    public void put(NoteId id, JsonObject note) {
-        change(changed -> changed.put(id, note.deepCopy()), false);
+    @Override
+    public void putRegardless(Map<NoteId, ? extends @Nullable JsonObject> edits) {
+        change(edits, true);
     }
 
-    /**
-     * Changes notes in one step, whatever has happened to the primary and whether or not its annotations have room.
-     * Null removes a note.
-     */
-    public void putRegardless(Map<NoteId, @Nullable JsonObject> edits) {
-        change(
-                changed -> edits.forEach(
-                        (id, note) -> changed.compute(id, (same, old) -> note == null ? null : note.deepCopy())),
-                true);
+    @Override
+    public void putAll(Map<NoteId, ? extends @Nullable JsonObject> edits) {
+        change(edits, false);
     }
 
-    public void putAll(Map<NoteId, JsonObject> more) {
-        change(changed -> changed.putAll(more), false);
+    public Set<NoteId> ids() {
+        return notes().keySet();
     }
 
-    /** Stores a note that is one list of texts, or removes it if there are none. */
-    public void putTexts(NoteId id, String member, Set<String> texts) {
-        if (texts.isEmpty()) {
-            remove(List.of(id));
-        } else {
-            put(id, Trees.holding(member, Trees.strings(texts)));
-        }
-    }
-
-    public void remove(Collection<NoteId> ids) {
-        change(changed -> changed.keySet().removeAll(ids), false);
-    }
-
-    private void change(Consumer<Map<NoteId, JsonObject>> edit, boolean regardless) {
-        Map<NoteId, JsonObject> changed = new HashMap<>(notes());
-        edit.accept(changed);
-        if (!changed.equals(notes()) && !isInDoubt()) {
+    private void change(Map<NoteId, ? extends @Nullable JsonObject> edits, boolean regardless) {
+        if (!isInDoubt()
+                && !edits.entrySet().stream()
+                        .allMatch(edit -> Objects.equals(notes().get(edit.getKey()), edit.getValue()))) {
+            Map<NoteId, JsonObject> changed = new HashMap<>(notes());
+            edits.forEach((id, note) -> changed.compute(id, (same, old) -> note == null ? null : note.deepCopy()));
             if (!regardless
                     && !notes().keySet().containsAll(changed.keySet())
                     && !primary.current().isDeleting()) {

@@ -10,11 +10,9 @@ import dev.reckon.internal.reconcile.children.Announcer;
 import dev.reckon.internal.reconcile.children.ChildExecutor;
 import dev.reckon.internal.reconcile.children.ChildFinder;
 import dev.reckon.internal.reconcile.children.ChildReporter;
-import dev.reckon.internal.reconcile.inventory.DetachedKinds;
 import dev.reckon.internal.reconcile.inventory.Inventory;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Deletes the children of a primary that is being deleted, as far as {@link TeardownRules} let them go. */
@@ -32,7 +30,6 @@ public final class ChildTeardown {
     private final Inventory inventory;
     private final Announcer announcer;
     private final ChildReporter reporter;
-    private DetachedKinds.Unwatched unwatched = new DetachedKinds.Unwatched(List.of(), null);
     private Map<StoredObject, Reason> left = Map.of();
 
     public ChildTeardown(
@@ -56,11 +53,17 @@ public final class ChildTeardown {
     }
 
     public boolean anyExists() {
-        return !children().isEmpty();
+        return inventory.kinds().obstacle() != null || !finder.all().isEmpty();
     }
 
     public boolean anyMayBeData() {
-        return children().stream().anyMatch(child -> child.stake().mayBeData());
+        return inventory.kinds().obstacle() != null
+                || children().stream().anyMatch(child -> child.stake().mayBeData());
+    }
+
+    /** Returns what would become of each child, were there none in other clusters. */
+    public List<Removal> foresee(boolean withKind) {
+        return decide(withKind, OtherClusters.NONE);
     }
 
     /**
@@ -68,31 +71,23 @@ public final class ChildTeardown {
      *
      * @param withKind whether the primary's CRD is being deleted
      */
-    public @Nullable Wait run(boolean withKind) {
-        left = executor.carryOut(() -> {
-            List<Existing> children = children();
-            inventory.once().survey(children);
-            // What cannot be seen may be data, or may use the others.
-            return unwatched.obstacle() != null || areOrphaned()
-                    ? List.of()
-                    : TeardownRules.decide(
-                            ownership.owner().key(),
-                            withKind,
-                            children,
-                            inventory.once().claimsIn());
-        });
-        String obstacle = unwatched.obstacle() != null
-                ? unwatched.obstacle()
-                : reporter.awaiting(left.keySet().stream()
-                        .filter(child -> requireNonNull(left.get(child)).is(Removal.Wait.GOING))
-                        .findFirst()
-                        .orElse(null));
-        if (obstacle == null) {
-            announcer.left(left);
-            return null;
+    public @Nullable Wait run(boolean withKind, OtherClusters others) {
+        // What cannot be seen may be data, or may use the others.
+        String obstacle = inventory.kinds().obstacle();
+        if (obstacle != null) {
+            return new Wait(obstacle, true);
         }
-        return new Wait(
-                obstacle, unwatched.obstacle() != null || !unwatched.children().isEmpty());
+        left = executor.carryOut(() -> areOrphaned() ? List.of() : decide(withKind, others));
+        String going = reporter.awaiting(first(Removal.Wait.GOING));
+        StoredObject needed = first(Removal.Wait.OTHER_CLUSTER);
+        if (going != null) {
+            return new Wait(going, false);
+        } else if (needed != null) {
+            return new Wait(
+                    "Waiting to delete " + announcer.nameOf(needed) + ", because " + left.get(needed) + ".", true);
+        }
+        announcer.left(left);
+        return null;
     }
 
     /** Returns the message of a primary whose deletion a child holds, once the garbage collector has taken over. */
@@ -108,10 +103,21 @@ public final class ChildTeardown {
         return left;
     }
 
+    private List<Removal> decide(boolean withKind, OtherClusters others) {
+        List<Existing> children = children();
+        inventory.once().survey(children);
+        return TeardownRules.decide(
+                ownership.owner().key(), withKind, children, inventory.once().claimsIn(), others);
+    }
+
+    private @Nullable StoredObject first(Reason.Code code) {
+        return left.keySet().stream()
+                .filter(child -> requireNonNull(left.get(child)).is(code))
+                .findFirst()
+                .orElse(null);
+    }
+
     private List<Existing> children() {
-        unwatched = inventory.kinds().search();
-        return Stream.concat(finder.all().stream(), unwatched.children().stream())
-                .map(Existing::new)
-                .toList();
+        return finder.all().stream().map(Existing::new).toList();
     }
 }

@@ -12,7 +12,6 @@ import dev.reckon.internal.reconcile.children.Announcer;
 import dev.reckon.internal.reconcile.children.ChildExecutor;
 import dev.reckon.internal.reconcile.children.ChildFinder;
 import dev.reckon.internal.reconcile.children.DeclaredChild;
-import dev.reckon.internal.reconcile.inventory.DetachedKinds;
 import dev.reckon.internal.reconcile.inventory.Inventory;
 import dev.reckon.internal.reconcile.removal.PruneRules.Doubt;
 import dev.reckon.internal.reconcile.roll.RollRules;
@@ -54,7 +53,14 @@ public final class Leftovers {
      * @param lookAgain when another pass is due, if one is
      */
     public record Result(
-            @Nullable String obstacle, @Nullable Duration lookAgain) {}
+            @Nullable String obstacle, @Nullable Duration lookAgain) {
+        /** Returns the first obstacle of the two, and the earlier time. */
+        public Result and(@Nullable String other, @Nullable Duration time) {
+            return new Result(
+                    obstacle != null ? obstacle : other,
+                    lookAgain == null || (time != null && time.compareTo(lookAgain) < 0) ? time : lookAgain);
+        }
+    }
 
     private final OperatorSpec spec;
     private final ChildFinder finder;
@@ -64,7 +70,7 @@ public final class Leftovers {
     private final Set<ObjectKey> successors;
     private String warning;
     private boolean judged;
-    private DetachedKinds.Unwatched unwatched = new DetachedKinds.Unwatched(List.of(), null);
+    private boolean deleted;
     private Map<StoredObject, Reason> left = Map.of();
 
     public Leftovers(
@@ -93,12 +99,16 @@ public final class Leftovers {
         return left;
     }
 
+    public boolean hasDeleted() {
+        return deleted;
+    }
+
     /** Takes in that the pass has created a declared child. */
     public void created(ObjectKey child) {
         successors.add(child);
     }
 
-    public Result prune(PassFacts pass, Map<ObjectKey, DeclaredChild<?>> declared, Rolls rolls) {
+    public Result prune(PassFacts pass, Map<ObjectKey, DeclaredChild<?>> declared, Rolls rolls, OtherClusters others) {
         List<StoredObject> found = undeclared(declared);
         boolean any = found.stream().anyMatch(child -> Placement.storedOn(child).wasDeclared());
         List<Declared> facts = new ArrayList<>();
@@ -111,7 +121,7 @@ public final class Leftovers {
         }
         successors.removeIf(key -> !any);
         PruneRules rules = new PruneRules(
-                announcer.primary().ref(), pass, facts, any ? inventory.once().claimsIn() : Set.of());
+                announcer.primary().ref(), pass, facts, any ? inventory.once().claimsIn() : Set.of(), others);
         rolls.advance(
                 found,
                 holds -> rules.decide(existing(found), holds).stream()
@@ -127,11 +137,15 @@ public final class Leftovers {
                 inventory.jobs().noteUndeclared(declared.keySet(), now);
                 return rules.decide(existing(now), rolls.holdsAmong(now));
             });
+            deleted = found.stream()
+                            .filter(child -> Placement.storedOn(child).wasDeclared())
+                            .count()
+                    > left.size();
         } else {
             inventory.jobs().noteUndeclared(declared.keySet(), found);
         }
         Reason veto = rules.veto();
-        if (pass.ranToItsEnd() && pass.unfit() == null && !pass.outdated()) {
+        if (pass.isWhole()) {
             inventory.tidy(declared.keySet());
         }
         // A pass that may not have got as far as its declarations says nothing of what is left over.
@@ -166,10 +180,7 @@ public final class Leftovers {
     }
 
     private List<StoredObject> undeclared(Map<ObjectKey, DeclaredChild<?>> declared) {
-        List<StoredObject> children = finder.all(child -> !declared.containsKey(child.key()));
-        unwatched = inventory.kinds().search();
-        children.addAll(unwatched.children());
-        return children;
+        return finder.all(child -> !declared.containsKey(child.key()));
     }
 
     private Result result(PassFacts pass) {
@@ -190,9 +201,7 @@ public final class Leftovers {
                 return new Result(describe(child), code == Why.EVICTION_REFUSED ? EVICTION_RETRY : null);
             }
         }
-        // No watch tells when a child of a kind that is no longer owned has gone.
-        return new Result(
-                null, !unwatched.children().isEmpty() && first(Removal.Wait.GOING) != null ? EVICTION_RETRY : null);
+        return new Result(null, inventory.kinds().obstacle() == null ? null : EVICTION_RETRY);
     }
 
     private void warn() {
@@ -208,9 +217,9 @@ public final class Leftovers {
                 .map(this::describe)
                 .collect(Collectors.toCollection(ArrayList::new));
         if (stuck.size() > MOST_EXPLAINED) {
-            lines.add("Also kept: " + Announcer.names(stuck.subList(MOST_EXPLAINED, stuck.size())) + ".");
+            lines.add("Also kept: " + announcer.names(stuck.subList(MOST_EXPLAINED, stuck.size())) + ".");
         }
-        Optional.ofNullable(unwatched.obstacle()).ifPresent(lines::add);
+        Optional.ofNullable(inventory.kinds().obstacle()).ifPresent(lines::add);
         String now = announcer.redactor().message(String.join("\n", lines));
         if (!now.isEmpty() && !now.equals(warning)) {
             announcer.event(true, LEFT_OUT, now);
@@ -220,7 +229,7 @@ public final class Leftovers {
     }
 
     private String describe(StoredObject child) {
-        return child + " is no longer declared, and is kept because " + left.get(child) + ".";
+        return announcer.nameOf(child) + " is no longer declared, and is kept because " + left.get(child) + ".";
     }
 
     /** No further event ends these, so the reconciler's author has to hear of them. */

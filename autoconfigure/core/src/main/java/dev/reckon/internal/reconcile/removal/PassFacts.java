@@ -30,4 +30,14 @@ public record PassFacts(
     public boolean ranToItsEnd() {
         return saidPrune && !failed;
     }
+
+    /** Returns whether what the pass has left out is certainly not wanted. */
+    public boolean isWhole() {
+        return ranToItsEnd() && unfit == null && !outdated;
+    }
+
+    /** Returns these facts for children of which the pass may not have declared all, because it waits for something. */
+    public PassFacts awaiting(String what) {
+        return new PassFacts(pruning, false, failed, what, false, changedSpec, outdated, unfit);
+    }
 }

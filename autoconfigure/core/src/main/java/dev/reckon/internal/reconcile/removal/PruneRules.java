@@ -55,9 +55,12 @@ public final class PruneRules {
     private final PassFacts pass;
     private final List<Declared> declared;
     private final Set<String> claimsIn;
+    private final OtherClusters others;
 
     /** @param claimsIn the namespaces in which the primary's StatefulSets have made claims that outlast them */
-    public PruneRules(Ref primary, PassFacts pass, List<Declared> declared, Set<String> claimsIn) {
+    public PruneRules(
+            Ref primary, PassFacts pass, List<Declared> declared, Set<String> claimsIn, OtherClusters others) {
+        this.others = others;
         this.primary = primary;
         this.pass = pass;
         this.declared = declared;
@@ -94,6 +97,7 @@ public final class PruneRules {
                 .forEach(user -> survivors.keepNeedsOf(user, Survivors.Rule.NEEDED.of(user.key())));
         survivors.follow();
         survivors.keepOnceForClaims(claimsIn);
+        survivors.keepFor(others, candidates);
         List<Declared> unsettled = declared.stream()
                 .filter(child -> child.standing() != Declared.Standing.READY || isUnseen(child.existing()))
                 .toList();

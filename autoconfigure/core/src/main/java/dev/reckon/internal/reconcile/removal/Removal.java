@@ -23,7 +23,8 @@ public record Removal(Existing child, Decision decision, int rank, Predicate<Obj
     /** Why a child that is to go is not deleted now. */
     public enum Wait implements Reason.Code {
         GOING("it is being deleted"),
-        ITS_TURN("%s has to go first");
+        ITS_TURN("%s has to go first"),
+        OTHER_CLUSTER("%s may need it");
 
         private final String clause;
 

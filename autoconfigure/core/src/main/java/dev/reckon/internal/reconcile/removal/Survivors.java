@@ -90,6 +90,18 @@ public final class Survivors {
         needs.filter(need -> candidates.contains(need.key())).forEach(need -> keep(need, reason));
     }
 
+    /** Keeps what the children in other clusters need. */
+    void keepFor(OtherClusters others, Collection<Existing> children) {
+        for (Existing child : children) {
+            Reason reason =
+                    candidates.contains(child.key()) && !reasons.containsKey(child.key()) ? others.keep(child) : null;
+            if (reason != null) {
+                keep(child, reason);
+            }
+        }
+        follow();
+    }
+
     /** Keeps what a child cannot exist or run without. */
     void keepNeedsOf(Existing user, Reason reason) {
         keepAll(dependencies.containersOf(user), reason);

@@ -21,7 +21,7 @@ public final class TeardownRules {
      * @param claimsIn the namespaces in which its StatefulSets have made claims that outlast them
      */
     public static List<Removal> decide(
-            ObjectKey primary, boolean withKind, List<Existing> children, Set<String> claimsIn) {
+            ObjectKey primary, boolean withKind, List<Existing> children, Set<String> claimsIn, OtherClusters others) {
         Reason motive = (withKind ? Gate.Motive.KIND_DELETED : Gate.Motive.TORN_DOWN).of(primary);
         Dependencies dependencies = new Dependencies(children, primary.ref());
         Survivors survivors = new Survivors(dependencies, children);
@@ -32,6 +32,7 @@ public final class TeardownRules {
         }
         survivors.follow();
         survivors.keepOnceForClaims(claimsIn);
+        survivors.keepFor(others, children);
         List<Removal> removals = new ArrayList<>();
         for (Existing child : children) {
             Reason stays = survivors.reasonFor(child.key());
@@ -53,7 +54,7 @@ public final class TeardownRules {
     public static List<Removal> detach(
             ObjectKey primary, List<Existing> children, Set<String> claimsIn, boolean canHaveData) {
         List<Removal> mends = new ArrayList<>();
-        for (Removal removal : decide(primary, false, children, claimsIn)) {
+        for (Removal removal : decide(primary, false, children, claimsIn, OtherClusters.NONE)) {
             Existing child = removal.child();
             Decision decision = child.stake() == Stake.DATA || (canHaveData && child.isOnce())
                     ? spare(child, Gate.Rule.HOLDS_DATA.of(""))

@@ -138,7 +138,7 @@ public final class RestartTurn {
 
     private Stream<String> workloads(boolean ready) {
         StoredObject owner = primary.current();
-        return reads.feeds().searchable().stream()
+        return reads.searchable().stream()
                 .flatMap(kind -> reads.claiming(kind, owner.uid()).stream())
                 .filter(child -> Workloads.runsPods(child)
                         && ready

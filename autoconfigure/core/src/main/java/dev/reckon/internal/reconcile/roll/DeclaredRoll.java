@@ -18,7 +18,7 @@ import dev.reckon.internal.reconcile.children.Caller;
 import dev.reckon.internal.reconcile.children.ChildExecutor;
 import dev.reckon.internal.reconcile.children.DeclaredChild;
 import dev.reckon.internal.reconcile.children.Site;
-import dev.reckon.internal.reconcile.record.PrimaryRecord;
+import dev.reckon.internal.reconcile.record.Notes;
 import dev.reckon.internal.reconcile.restarts.RestartTurn;
 import dev.reckon.internal.support.Clocks;
 import io.kubernetes.client.openapi.models.V1ObjectMeta;
@@ -54,7 +54,7 @@ public final class DeclaredRoll implements Roll {
     public final RollMembers members;
 
     private final Ref primary;
-    private final PrimaryRecord notes;
+    private final Notes notes;
     private final ObjectWriter writer;
     private final Clocks clocks;
     private final RestartTurn restarts;

@@ -102,14 +102,15 @@ public final class RollMembers {
         StoredObject pod = child.state();
         if (pod != null && !pod.isDeleting()) {
             // A label may name the leader for a Service, and cannot wait for the Pod's turn.
-            StoredObject updated = executor.updateMetadata(pod, body);
-            child.settle(
-                    new Decision.Hold(
-                            isOutdated(member, pod)
-                                    ? Why.AWAITS_TURN.of(RollRules.Wait.UNDECIDED.of())
-                                    : Why.IN_ORDER.of()),
-                    updated,
-                    true);
+            set.attempt(
+                    child,
+                    () -> child.settle(
+                            new Decision.Hold(
+                                    isOutdated(member, pod)
+                                            ? Why.AWAITS_TURN.of(RollRules.Wait.UNDECIDED.of())
+                                            : Why.IN_ORDER.of()),
+                            executor.updateMetadata(pod, body),
+                            true));
         }
     }
 
@@ -171,7 +172,7 @@ public final class RollMembers {
         if (!member.revision().equals(pod.annotations().get(Marks.REVISION))) {
             return true;
         }
-        for (String name : reads.feeds().owned().containsKey(CLAIM) ? member.claims() : Set.<String>of()) {
+        for (String name : reads.childFeed(CLAIM) != null ? member.claims() : Set.<String>of()) {
             Instant due = Optional.ofNullable(
                             reads.child(CLAIM, new Ref(pod.ref().namespace(), name)))
                     .flatMap(claim -> Volumes.awaitsRestartOf(pod, claim))

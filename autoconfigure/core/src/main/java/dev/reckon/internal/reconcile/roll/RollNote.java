@@ -8,7 +8,7 @@ import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.record.NoteId;
-import dev.reckon.internal.reconcile.record.PrimaryRecord;
+import dev.reckon.internal.reconcile.record.Notes;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -86,7 +86,7 @@ record RollNote(String group, Map<Ref, Set<String>> members, Map<String, Integer
                         member.failures());
     }
 
-    void storeIn(PrimaryRecord record, Ref primary) {
+    void storeIn(Notes record, Ref primary) {
         JsonObject note = Trees.of("group", group);
         members.forEach((pod, claims) -> Trees.ensure(note, "members").add(Marks.name(pod), Trees.strings(claims)));
         failures.forEach((name, count) -> Trees.ensure(note, "failures").addProperty(name, count));

@@ -7,26 +7,27 @@ import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.record.NoteId;
-import dev.reckon.internal.reconcile.record.PrimaryRecord;
+import dev.reckon.internal.reconcile.record.Notes;
 import dev.reckon.internal.reconcile.removal.PassFacts;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rolls of one pass. */
 public final class Rolls {
-    private final PrimaryRecord record;
+    private final Notes record;
     private final Map<String, DeclaredRoll> byGroup = new LinkedHashMap<>();
 
-    public Rolls(PrimaryRecord record) {
+    public Rolls(Notes record) {
         this.record = record;
     }
 
@@ -106,8 +107,12 @@ public final class Rolls {
                 .orElse(null);
     }
 
-    public Stream<@Nullable Duration> lookAgain() {
-        return byGroup.values().stream().map(DeclaredRoll::lookAgain);
+    public @Nullable Duration lookAgain() {
+        return byGroup.values().stream()
+                .map(DeclaredRoll::lookAgain)
+                .filter(Objects::nonNull)
+                .min(Comparator.naturalOrder())
+                .orElse(null);
     }
 
     private static @Nullable String groupOf(StoredObject child) {

@@ -53,6 +53,7 @@ class ChildRulesTest {
                 Placement.declared(KindId.SECRET, 1, mode, Set.of(options)),
                 List.of(new Wanted.Need(NEED, needIsReady)),
                 null,
+                false,
                 false);
     }
 

@@ -79,7 +79,7 @@ class MigrationTest {
                 migrated(secret("user", 2, 1), secret("older", 1, 0), secret("newer", 3, 0), secret("peer", 1, 1));
 
         assertThat(Needs.storedOn(child)).isEqualTo(new Needs(Set.of("Secret/older"), Set.of("Secret/newer")));
-        assertThat(OwnerMark.heirOf(child)).contains(PRIMARY.ref());
+        assertThat(Migration.heirOf(child)).contains(PRIMARY.ref());
     }
 
     @ParameterizedTest

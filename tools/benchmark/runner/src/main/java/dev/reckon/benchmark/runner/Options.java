@@ -32,7 +32,7 @@ record Options(
             "search",
             "quota",
             "flood",
-            "routes",
+            "routes", "clusters",
             "most");
     private static final Map<String, String> DEFAULTS = Map.of(
             "scenario",

@@ -28,7 +28,8 @@ abstract class Scale {
             case "quota" -> new FullQuota(options);
             case "flood" -> new Flood(options);
             case "routes" -> new ManyRoutes(options);
-            case "most" -> new MostPages(options);
+            case "clusters" -> new ManyClusters(options);
+case "most" -> new MostPages(options);
             default -> throw new IllegalArgumentException(name);
         };
         for (int round = 1; round <= options.runs(); round++) {
