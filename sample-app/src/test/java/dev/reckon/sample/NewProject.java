@@ -21,6 +21,8 @@ record NewProject(Path repository) {
             "reckon-webhooks",
             "autoconfigure/plan",
             "reckon-plan",
+            "autoconfigure/remote",
+            "reckon-remote",
             "autoconfigure/spring",
             "reckon-spring-boot-autoconfigure",
             "dashboard",

@@ -111,6 +111,33 @@ class AnyKindIT extends OnACluster {
     }
 
     @Test
+    void hookThatIsLeftOutCausesNoWrites() {
+        start(new Installer());
+
+        readyWidget(
+                "a",
+                spec(
+                        MAP,
+                        "{apiVersion: v1, kind: ServiceAccount, metadata: {name: probe, annotations: {helm.sh/hook: test}}}"));
+
+        settle();
+        assertThat(proxy.requests()).noneMatch(request -> request.resource().equals("serviceaccounts"));
+    }
+
+    @Test
+    void bindingThatIsDeclaredInAMistypedVersionStays() {
+        String binding =
+                "{apiVersion: rbac.authorization.k8s.io/%s, kind: RoleBinding, metadata: {name: readers}, roleRef: {kind: ClusterRole, name: view}}";
+        start(new Installer());
+        readyWidget("a", spec(binding.formatted("v1")));
+
+        edit("a", spec(binding.formatted("v1beta1")));
+
+        awaitNotReady("a", "does not serve RoleBinding");
+        assertThat(kube.find("rolebindings", "readers")).isPresent();
+    }
+
+    @Test
     void dataStaysAndIsTakenBackByAPrimaryOfTheSameName() {
         String claim =
                 "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}";

@@ -138,10 +138,10 @@ class InventoryIT extends OnACluster {
                         request -> !mayList && request.resource().equals("configmaps"))
                 .fail(403);
 
-        start(new WithoutConfigMaps());
+        launch(new WithoutConfigMaps());
 
         if (!mayList) {
-            awaitNotReady("a", "kind v1 ConfigMap, which the reconciler no longer owns");
+            awaitNotReady("a", "kind v1 ConfigMap, which cannot be looked for");
             forbidden.close();
         }
         kube.awaitGone("widgets", "a");

@@ -5,6 +5,7 @@ import dev.reckon.ChildOption;
 import dev.reckon.Cluster;
 import dev.reckon.Pass;
 import dev.reckon.Ref;
+import dev.reckon.Remote;
 import dev.reckon.Untyped;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
 import io.kubernetes.client.openapi.models.V1Deployment;
@@ -40,6 +41,10 @@ final class PassExamples {
 
     static void require(Pass pass) {
         V1Secret licence = pass.require(V1Secret.class, new Ref("platform", "licence"));
+    }
+
+    static void cluster(Pass pass) {
+        Remote edge = pass.cluster(pass.require(V1Secret.class, new Ref("platform", "edge")), "value");
     }
 
     static void owned(Pass pass) {

@@ -158,6 +158,36 @@ class RemoteTroubleIT extends OnTwoClusters {
     }
 
     @Test
+    void withdrawnPermissionShowsAndItsKindIsGivenUpAlone() {
+        start(fleet);
+        install("a", "spoke", ACCOUNT, MAP);
+        kube.awaitReady("widgets", "a");
+        spokeProxy.awaitWatch("serviceaccounts");
+
+        spokeProxy
+                .always(request -> request.resource().equals("serviceaccounts"))
+                .answer(403, Map.of(), "{\"message\": \"not any more\"}");
+        spokeProxy.cutWatches("serviceaccounts");
+
+        awaitNotReady("a", "not any more");
+        kube.delete("widgets", "a");
+        annotate("a", annotationIn(awaitNotReady("a", "delete them by hand")), "null");
+        kube.awaitGone("widgets", "a");
+        assertThat(spoke.find("configmaps", "map")).isEmpty();
+    }
+
+    @Test
+    void invalidNameHoldsUpNoOtherCluster() {
+        start(fleet);
+
+        install("a", "Prod,spoke", MAP);
+
+        awaitStates("a", "Prod=INVALID,spoke=CONNECTED");
+        awaitNotReady("a", "cannot name a Secret");
+        spoke.await("configmaps", "map");
+    }
+
+    @Test
     void tokenThatAServerQuotesIsShownNowhere() {
         String token = "very-secret-token-4d1c";
         String config =

@@ -55,6 +55,9 @@ public final class Feed {
 
         /** The server has begun to serve the kind, or has stopped. */
         default void served(KindId kind, boolean now) {}
+
+        /** The right to follow a kind that is watched on demand has been withdrawn. */
+        default void denied(KindId kind) {}
     }
 
     final Caches.Key key;
@@ -88,6 +91,11 @@ public final class Feed {
                     @Override
                     public void served(KindId kind, boolean now) {
                         listeners.forEach(listener -> listener.served(kind, now));
+                    }
+
+                    @Override
+                    public void denied(KindId kind) {
+                        listeners.forEach(listener -> listener.denied(kind));
                     }
                 },
                 late);

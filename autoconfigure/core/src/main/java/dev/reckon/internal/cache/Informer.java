@@ -152,10 +152,8 @@ final class Informer {
             LOG.atLevel(expected || steps.hasFailed() ? Level.DEBUG : Level.WARN)
                     .setCause(e)
                     .log("Cannot follow {}", name());
-            failed(new ClusterException(
-                    0,
-                    "Cannot follow " + name() + ": " + (expected ? e.getMessage() : e)
-                            + ". Check the API server and any proxy before it."));
+            failed(ApiFailure.unread(
+                    name(), (expected ? e.getMessage() : e) + ". Check the API server and any proxy before it."));
             delay = steps.backoff();
         } finally {
             if (!sync.isRunning()) {
@@ -331,6 +329,15 @@ final class Informer {
                 late = true;
             }
             sync.setProblem(failure);
+            // The operator stays ready without such a kind, so nothing else would show that its cache has gone stale.
+            if (code == 403
+                    && caches.health.canDoWithout(kind)
+                    && !caches.health.isUnsettled()
+                    && sync.hasListedSince(0)) {
+                late = true;
+                sync.distrustList();
+                listener.denied(kind);
+            }
             caches.onProgress.run();
         }
     }

@@ -86,6 +86,11 @@ final class SyncState {
         });
     }
 
+    /** Lets readers fail with the problem until a list succeeds again. */
+    void distrustList() {
+        update(() -> listedAt = -1);
+    }
+
     void setProblem(@Nullable ClusterException failure) {
         update(() -> problem = failure);
     }

@@ -58,6 +58,8 @@ public final class ApiFailure extends ClusterException {
     private final String explanation;
     private final String action;
     private final transient List<Cause> causes;
+    // Null unless a request has failed.
+    private transient @Nullable ApiHealth server;
 
     /** The action completes "Cannot". */
     ApiFailure(int code, Meaning meaning, String action, String explanation) {
@@ -154,7 +156,9 @@ public final class ApiFailure extends ClusterException {
 
     /** Returns this failure for a write of which an earlier attempt got no answer. */
     public ApiFailure afterDoubt() {
-        return new ApiFailure(code(), meaning, retryAfter, action, explanation, causes, true);
+        ApiFailure doubtful = new ApiFailure(code(), meaning, retryAfter, action, explanation, causes, true);
+        doubtful.server = server;
+        return doubtful;
     }
 
     /** Returns the fields that the server objects to. Their messages may quote Secret values. */
@@ -191,6 +195,15 @@ public final class ApiFailure extends ClusterException {
                 .map(Cause::message)
                 .findFirst()
                 .orElse(explanation.contains(TWO_BUDGETS) ? explanation : null);
+    }
+
+    /** Returns whether it is known to be the failure of another cluster than the one with this health. */
+    public boolean isOfAnotherThan(ApiHealth health) {
+        return server != null && !server.equals(health);
+    }
+
+    void cameFrom(ApiHealth health) {
+        server = health;
     }
 
     public boolean is(Meaning other) {

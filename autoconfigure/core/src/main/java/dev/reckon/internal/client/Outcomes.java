@@ -17,6 +17,7 @@ record Outcomes(RequestListener listener, ApiHealth health, BooleanSupplier serv
     }
 
     void failed(Call call, ApiFailure failure) {
+        failure.cameFrom(health);
         listener.request(call.verb, failure.code());
         if (call.optional) {
             return;

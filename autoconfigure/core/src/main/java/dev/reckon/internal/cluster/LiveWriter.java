@@ -85,9 +85,7 @@ final class LiveWriter implements ObjectWriter {
     public void confirmWrites(boolean stillWanted) {
         while (!unconfirmed.isEmpty()) {
             UnconfirmedWrite unconfirmedWrite = unconfirmed.get(0);
-            if (cluster.caches().readLive(unconfirmedWrite.kind(), unconfirmedWrite.ref()) == null
-                    && stillWanted
-                    && unconfirmedWrite.creation() != null) {
+            if (isKnownToLack(unconfirmedWrite) && stillWanted && unconfirmedWrite.creation() != null) {
                 // The first request may still arrive. Creating the object under the same name now makes that one fail.
                 unconfirmed.remove(0);
                 post(unconfirmedWrite.kind(), unconfirmedWrite.ref(), unconfirmedWrite.creation(), true, true);
@@ -346,5 +344,18 @@ final class LiveWriter implements ObjectWriter {
                 && object.finalizers().isEmpty()
                 && List.of("", "0").contains(object.metadataText("deletionGracePeriodSeconds"))
                 && !object.kind().is("", "Namespace");
+    }
+
+    /** The write may date from an earlier connection, whose knowledge of the kinds has gone with it. */
+    private boolean isKnownToLack(UnconfirmedWrite write) {
+        try {
+            cluster.discovery().declare(write.kind());
+        } catch (ApiFailure failure) {
+            if (failure.is(ApiFailure.Meaning.UNSERVED)) {
+                return false;
+            }
+            throw failure;
+        }
+        return cluster.caches().readLive(write.kind(), write.ref()) == null;
     }
 }

@@ -41,6 +41,8 @@ public final class KubectlYaml {
 
     private static final int MOST_VALUES_FROM_ALIASES = 1_000_000;
 
+    private static final int MOST_REREAD_FOR_TABS = 32 << 20;
+
     private KubectlYaml() {}
 
     /** Returns the documents that are not empty, as maps, lists and single values. */
@@ -48,7 +50,7 @@ public final class KubectlYaml {
 
         // kubectl splits a text into lines and ends each with a line feed, which a last block scalar then has too.
         StringBuilder yaml = new StringBuilder(text.endsWith("\n") ? text : text + "\n");
-        while (true) {
+        for (long reread = 0; ; reread += yaml.length()) {
             try {
                 List<Object> documents = new ArrayList<>();
                 parser().loadAll(yaml.toString()).forEach(documents::add);
@@ -61,7 +63,8 @@ public final class KubectlYaml {
                 // Only the parser can tell a tab between tokens, which it refuses, from one in a text.
                 int at = yaml.offsetByCodePoints(
                         0, Math.min(e.getProblemMark().getIndex(), yaml.codePointCount(0, yaml.length())));
-                if (at == yaml.length()
+                if (reread > MOST_REREAD_FOR_TABS
+                        || at == yaml.length()
                         || yaml.charAt(at) != '\t'
                         || yaml.substring(yaml.lastIndexOf("\n", at) + 1, at).isBlank()) {
                     throw e;

@@ -82,6 +82,11 @@ public final class Controller {
             public void served(KindId kind, boolean now) {
                 onServed(kind, now);
             }
+
+            @Override
+            public void denied(KindId kind) {
+                feeds().readersOf(kind).forEach(primary -> concerns(primary, "The right to watch " + kind.name()));
+            }
         });
         this.dispatcher = new Dispatcher(
                 feeds,

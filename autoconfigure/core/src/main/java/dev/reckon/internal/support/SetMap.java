@@ -35,6 +35,10 @@ public final class SetMap<K, V> {
         return sets.getOrDefault(key, Set.of());
     }
 
+    public Set<K> keys() {
+        return sets.keySet();
+    }
+
     public boolean isEmpty() {
         return sets.isEmpty();
     }

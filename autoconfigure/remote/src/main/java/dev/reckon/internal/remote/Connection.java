@@ -3,6 +3,7 @@ package dev.reckon.internal.remote;
 import static java.util.Objects.requireNonNull;
 
 import dev.reckon.ClusterException;
+import dev.reckon.Ref;
 import dev.reckon.Remote;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.controller.Controller;
@@ -86,6 +87,10 @@ final class Connection {
         return usages.computeIfAbsent(controller, same -> new Usage(controller, this));
     }
 
+    void superseded(Controller controller, Ref primary, Access access) {
+        Optional.ofNullable(usages.get(controller)).ifPresent(usage -> usage.superseded(primary, access));
+    }
+
     boolean isUnused() {
         return usages.values().stream().allMatch(Usage::isEmpty);
     }
@@ -93,7 +98,7 @@ final class Connection {
     /** Waits for the outcome of its first attempt, until it has been open for some time. */
     void awaitFirstOutcome(Duration longest) {
         try {
-            boolean unused = firstOutcome.await(openedAt + longest.toNanos() - clocks.nanos(), TimeUnit.NANOSECONDS);
+            firstOutcome.await(openedAt + longest.toNanos() - clocks.nanos(), TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new Fence.Closed("The thread was interrupted while it waited for another cluster.");
@@ -109,8 +114,9 @@ final class Connection {
                 && clocks.nanos() >= retryAt
                 && (session == null || session.takeDoubt())) {
             probing = true;
-            // Those that are known to be down cannot keep the others waiting.
-            (failures == 0 ? clusters.probes : clusters.retries).execute(this::probe);
+            // Those that are new, or known to be down, cannot keep the others waiting.
+            (session != null ? clusters.doubts : failures == 0 ? clusters.probes : clusters.retries)
+                    .execute(this::probe);
         }
     }
 
@@ -131,7 +137,7 @@ final class Connection {
                 address(),
                 now.uid().isEmpty() ? null : now.uid(),
                 users.stream()
-                        .map(user -> user.secret.toString())
+                        .map(user -> user.access.secret().toString())
                         .distinct()
                         .sorted()
                         .toList(),

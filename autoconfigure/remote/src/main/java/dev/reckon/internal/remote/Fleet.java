@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reckon.Ref;
 import dev.reckon.Remote;
-import dev.reckon.TerminalException;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.controller.Controller;
 import dev.reckon.internal.decide.Needs;
@@ -85,12 +84,8 @@ final class Fleet extends Family {
 
     @Override
     public Remote cluster(Ref secret, String key, Runnable checkWritable, Consumer<StoredObject> onUnfit) {
-        Ref ref = site.cluster().locate(KindId.SECRET, secret, primary.namespace());
-        if (!ref.name().matches("[a-z0-9][-.a-z0-9]{0,252}") || !key.matches("[-.\\w]{1,253}")) {
-            throw new TerminalException("\"" + Texts.shorten(ref.name() + "/" + key, 300)
-                    + "\" cannot name a Secret and one of its keys. Correct the name of the cluster.");
-        }
-        return new RemoteView(spokes.name(new Access(ref, key)), caller, checkWritable, onUnfit);
+        Access access = Access.of(site.cluster().locate(KindId.SECRET, secret, primary.namespace()), key);
+        return new RemoteView(spokes.name(access), caller, checkWritable, onUnfit);
     }
 
     @Override
@@ -271,7 +266,10 @@ final class Fleet extends Family {
         return spokes.all().stream()
                 .filter(spoke -> spoke.id().isEmpty())
                 .map(spoke -> new FleetRules.Unreached(
-                        spoke.access, addressOf(spoke), strangers.contains(spoke.access.stored())))
+                        spoke.access,
+                        addressOf(spoke),
+                        strangers.contains(spoke.access.stored()),
+                        spoke.standing().state() == Remote.State.CONNECTING))
                 .toList();
     }
 
@@ -294,10 +292,6 @@ final class Fleet extends Family {
         boolean besideAll = !entries.isEmpty()
                 && entries.stream().allMatch(entry -> spokes.named().containsAll(entry.accesses()));
         // One that is only just connecting would cost two writes for nothing.
-        Set<Access> failing = spokes.all().stream()
-                .filter(spoke -> spoke.standing().state() != Remote.State.CONNECTING)
-                .map(spoke -> spoke.access)
-                .collect(Collectors.toSet());
         owner.record()
                 .putTexts(
                         STRANGERS,
@@ -305,7 +299,7 @@ final class Fleet extends Family {
                         unreached.stream()
                                 .filter(each -> each.stranger()
                                         || (besideAll
-                                                && failing.contains(each.access())
+                                                && !each.connecting()
                                                 && entries.stream()
                                                         .noneMatch(entry ->
                                                                 entry.accesses().contains(each.access()))))
@@ -321,7 +315,7 @@ final class Fleet extends Family {
         if (entry == null) {
             return false;
         } else if (spoke.named.isEmpty()
-                ? spoke.site().notes().get(NoteId.ANY_KINDS) == null
+                ? spoke.site().notes().all(NoteId.ANY_KINDS.topic()).isEmpty()
                 : spokes.notesOf(spoke).isEmpty()) {
             spokes.drop(spoke);
             return true;
@@ -342,7 +336,7 @@ final class Fleet extends Family {
         spokes.drop(spoke);
     }
 
-    /** @param withUnnamed whether the clusters count that the pass has not named */
+    /** With {@code withUnnamed}, the clusters count too that the pass has not named. */
     private @Nullable NotReadyReason trouble(boolean withUnnamed) {
         Map<String, Standing> troubled = new LinkedHashMap<>();
         for (Spokes.Lost each : lost) {

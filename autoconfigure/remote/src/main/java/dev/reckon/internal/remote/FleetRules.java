@@ -10,6 +10,7 @@ import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.reconcile.removal.Removal;
 import dev.reckon.internal.reconcile.removal.Survivors;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,7 +28,7 @@ final class FleetRules {
      * @param address empty if its kubeconfig has none
      * @param stranger whether earlier passes have named it beside all clusters in the inventory
      */
-    record Unreached(Access access, String address, boolean stranger) {}
+    record Unreached(Access access, String address, boolean stranger, boolean connecting) {}
 
     /**
      * Another cluster of the primary.
@@ -57,11 +58,15 @@ final class FleetRules {
             List<Unreached> unreached,
             Set<Access> ofOtherEntries) {
         boolean orphaned = !named.containsAll(entry.accesses());
+        boolean unnamed = Collections.disjoint(named, entry.accesses());
         return unreached.stream()
                 .filter(each -> entry.accesses().contains(each.access())
                         || (orphaned
                                 && !ofOtherEntries.contains(each.access())
-                                && (!each.stranger() || each.address().equals(address))))
+                                && (each.connecting()
+                                        || each.address().equals(address)
+                                        || (!each.stranger()
+                                                && (unnamed || each.address().isEmpty())))))
                 .map(Unreached::access)
                 .findFirst();
     }

@@ -38,6 +38,7 @@ public final class RemoteClusters implements Extension {
     final WatchClients watches;
     final Executor probes;
     final Executor retries;
+    final Executor doubts;
     // By a digest of the kubeconfig. Guarded by this, which is held for memory only.
     private final Map<String, Connection> connections = new HashMap<>();
     private final KubeCluster nowhere;
@@ -54,6 +55,7 @@ public final class RemoteClusters implements Extension {
         this.watches = new WatchClients(engine.threads().pool("watch-reader", 4));
         this.probes = engine.threads().pool("cluster", 32);
         this.retries = engine.threads().pool("cluster", 16);
+        this.doubts = engine.threads().pool("cluster", 16);
         KubeCluster home = engine.cluster();
         this.nowhere = home.another(
                 "",
@@ -168,7 +170,10 @@ public final class RemoteClusters implements Extension {
                         : requireNonNullElse(connections.putIfAbsent(key, made), made);
                 if (connection != null) {
                     usage = connection.usageBy(controller);
-                    home.reads().made().add(usage.add(primary, access.secret()));
+                    if (!usage.has(primary.ref())) {
+                        connections.values().forEach(other -> other.superseded(controller, primary.ref(), access));
+                    }
+                    home.reads().made().add(usage.add(primary, access));
                 }
             }
             // Outside the lock, since it reads a tenant's text.

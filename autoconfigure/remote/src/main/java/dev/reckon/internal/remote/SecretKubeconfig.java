@@ -123,9 +123,16 @@ final class SecretKubeconfig {
     ApiClient client() {
         ApiClient client = Clients.of(config, Map.of());
         OkHttpClient.Builder http = client.getHttpClient().newBuilder().followRedirects(false);
+        String proxy = Trees.text(cluster, "proxy-url");
+        if (!proxy.startsWith("https://")) {
+            http.socketFactory(new DirectSockets());
+        } else if (!System.getProperty("socksProxyHost", "").isEmpty()) {
+            throw new InvalidSetupException(
+                    "Its kubeconfig has an https proxy, which could only be reached through the operator's own SOCKS proxy.",
+                    "Use an http proxy, or none.");
+        }
         // Or it would take the JVM's.
-        return client.setHttpClient(
-                (Trees.text(cluster, "proxy-url").isEmpty() ? http.proxy(Proxy.NO_PROXY) : http).build());
+        return client.setHttpClient((proxy.isEmpty() ? http.proxy(Proxy.NO_PROXY) : http).build());
     }
 
     private static JsonObject parse(byte[] bytes) {

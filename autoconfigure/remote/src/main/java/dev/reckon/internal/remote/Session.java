@@ -32,11 +32,16 @@ final class Session {
     private static final Resource NAMESPACES = new Resource(NAMESPACE, "namespaces", false, true, false, true);
     private static final long STALL = Duration.ofSeconds(1).toNanos();
 
+    // For some time after a request has failed slowly, only a few passes may wait for the cluster.
+    private static final long WARINESS = Duration.ofMinutes(2).toNanos();
+    private static final int MOST_HANGING = 8;
+
     final KubeCluster cluster;
     private final HttpTransport transport;
     private final Clocks clocks;
     private final AtomicInteger waiting = new AtomicInteger();
     private volatile long lastProgress;
+    private volatile long waryUntil;
     private volatile boolean failed;
     private volatile boolean closed;
     private volatile WatchClients.@Nullable Route route;
@@ -104,12 +109,25 @@ final class Session {
         if (closed) {
             throw new ConnectException("the connection has been given up");
         }
-        if (waiting.getAndIncrement() == 0) {
-            lastProgress = clocks.nanos();
+        long began = clocks.nanos();
+        // A server may answer the probe, and still let all writes hang on a dead webhook.
+        if (began < waryUntil
+                && waiting.get() >= MOST_HANGING
+                && !chain.request().url().encodedPath().endsWith("/namespaces/kube-system")) {
+            throw new ConnectException("other requests to it hang");
         }
+        if (waiting.getAndIncrement() == 0) {
+            lastProgress = began;
+        }
+        boolean answered = false;
         try {
-            return chain.proceed(chain.request());
+            Response response = chain.proceed(chain.request());
+            answered = response.code() < 500;
+            return response;
         } finally {
+            if (!answered && clocks.nanos() - began > Connection.PATIENCE.toNanos()) {
+                waryUntil = clocks.nanos() + WARINESS;
+            }
             waiting.decrementAndGet();
             lastProgress = clocks.nanos();
         }

@@ -103,6 +103,9 @@ final class Spoke implements Site.Link {
         try {
             work.run();
         } catch (ApiFailure e) {
+            if (e.isOfAnotherThan(site().cluster().health())) {
+                throw e;
+            }
             failure = e;
         } finally {
             working = false;

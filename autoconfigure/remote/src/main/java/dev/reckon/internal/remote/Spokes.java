@@ -48,6 +48,8 @@ final class Spokes {
     private final Controller controller;
     private final StoredObject primary;
     private final Map<Access, Optional<Usage>> usages = new HashMap<>();
+    // A primary is woken if what it saw last is outdated, so a pass looks only once.
+    private final Map<Usage, Standing> seen = new HashMap<>();
     private final Map<Access, Spoke> named = new LinkedHashMap<>();
     private final List<Spoke> all = new ArrayList<>();
     private final Map<String, Spoke> reached = new HashMap<>();
@@ -178,7 +180,7 @@ final class Spokes {
     private Optional<Usage> use(Access access) {
         caller.guard().goesAbroad();
         return usages.computeIfAbsent(access, same -> {
-            StoredObject secret = home.reads().get(KindId.SECRET, access.secret());
+            StoredObject secret = access.isValid() ? home.reads().get(KindId.SECRET, access.secret()) : null;
             String encoded = secret == null ? "" : Trees.text(secret.tree("data"), access.key());
             if (secret == null || encoded.isEmpty()) {
                 return Optional.empty();
@@ -195,12 +197,15 @@ final class Spokes {
     private Standing look(Access access, boolean patiently) {
         Duration longest = caller.outside().isSkipped() ? IN_A_PLAN : patiently ? Connection.PATIENCE : Duration.ZERO;
         return use(access)
-                .map(usage -> usage.look(primary.ref(), longest))
+                .map(usage -> seen.computeIfAbsent(usage, same -> usage.look(primary.ref(), longest)))
                 .orElseGet(() -> Standing.invalid(
-                        home.reads().get(KindId.SECRET, access.secret()) == null
-                                ? "Its Secret does not exist. Create or restore that."
-                                : "Its Secret has nothing under the key \"" + access.key()
-                                        + "\". Put a kubeconfig there."));
+                        !access.isValid()
+                                ? "That cannot name a Secret, or \"" + access.key()
+                                        + "\" one of its keys. Correct the name."
+                                : home.reads().get(KindId.SECRET, access.secret()) == null
+                                        ? "Its Secret does not exist. Create or restore that."
+                                        : "Its Secret has nothing under the key \"" + access.key()
+                                                + "\". Put a kubeconfig there."));
     }
 
     private Spoke open(Access access, Standing standing) {

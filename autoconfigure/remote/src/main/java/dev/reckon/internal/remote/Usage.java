@@ -26,16 +26,16 @@ final class Usage implements Dependency.Source, Feed.Listener {
     static final class User {
         final Ref primary;
         final String uid;
-        final Ref secret;
-        // What it calls the cluster.
+        volatile Access access;
+        // What it calls the cluster. Empty if it only reaches that by another kubeconfig.
         volatile String name = "";
         // Null until its pass has looked.
         volatile @Nullable Standing seen;
 
-        User(StoredObject primary, Ref secret) {
+        User(StoredObject primary, Access access) {
             this.primary = primary.ref();
             this.uid = primary.uid();
-            this.secret = secret;
+            this.access = access;
         }
     }
 
@@ -52,19 +52,28 @@ final class Usage implements Dependency.Source, Feed.Listener {
         this.connection = connection;
     }
 
-    /** Counts a primary among the users, until it has no pass any more that makes the returned read. */
-    Dependency add(StoredObject primary, Ref secret) {
-        User user = new User(primary, secret);
-        User before = users.put(user.primary, user);
-        if (before != null) {
-            user.name = before.name;
-            user.seen = before.seen;
-            if (!before.uid.equals(user.uid)) {
-                byUid.remove(before.uid);
-            }
+    Dependency add(StoredObject primary, Access access) {
+        User user = users.get(primary.ref());
+        if (user == null || !user.uid.equals(primary.uid())) {
+            forget(primary.ref(), List.of());
+            user = new User(primary, access);
+            byUid.put(user.uid, user);
+            users.put(user.primary, user);
         }
-        byUid.put(user.uid, user);
+        user.access = access;
         return new Dependency(Session.NAMESPACE, null, Session.KUBE_SYSTEM).in(this);
+    }
+
+    boolean has(Ref primary) {
+        return users.containsKey(primary);
+    }
+
+    /** Takes in that a primary has found another kubeconfig in a Secret. A pass that fails forgets no reads. */
+    void superseded(Ref primary, Access access) {
+        User user = users.get(primary);
+        if (user != null && user.access.equals(access)) {
+            forget(primary, List.of());
+        }
     }
 
     /**
@@ -113,8 +122,8 @@ final class Usage implements Dependency.Source, Feed.Listener {
                     .filter(user -> user.seen != null && !now.equals(user.seen))
                     .toList();
         }
-        outdated.forEach(
-                user -> controller.concerns(user.primary, "The state of the cluster of Secret " + user.secret));
+        outdated.forEach(user ->
+                controller.concerns(user.primary, "The state of the cluster of Secret " + user.access.secret()));
     }
 
     boolean isEmpty() {
@@ -150,7 +159,7 @@ final class Usage implements Dependency.Source, Feed.Listener {
         }
         for (Ref primary : concerned) {
             User user = users.get(primary);
-            if (user != null) {
+            if (user != null && !user.name.isEmpty()) {
                 controller.concerns(primary, new Change(change.before(), change.after(), user.name));
             }
         }
@@ -163,6 +172,17 @@ final class Usage implements Dependency.Source, Feed.Listener {
             known.feeds()
                     .awaiting(kind)
                     .forEach(primary -> controller.concerns(primary, "Whether " + server() + " serves " + kind.name()));
+        }
+    }
+
+    @Override
+    public void denied(KindId kind) {
+        Opened known = opened;
+        if (known != null) {
+            known.feeds()
+                    .readersOf(kind)
+                    .forEach(primary ->
+                            controller.concerns(primary, "The right to watch " + kind.name() + " at " + server()));
         }
     }
 }

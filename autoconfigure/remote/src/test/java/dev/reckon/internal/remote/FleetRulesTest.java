@@ -44,19 +44,39 @@ class FleetRulesTest {
 
     @Test
     void unreachedSecretMayBeAClusterOnlyIfItWasOrMayHaveTakenThePlaceOfItsSecret() {
-        assertThat(mayBeIt(Set.of(OLD), new FleetRules.Unreached(OLD, "https://two", true)))
+        assertThat(mayBeIt(Set.of(OLD), new FleetRules.Unreached(OLD, "https://two", true, false)))
                 .isTrue();
-        assertThat(mayBeIt(Set.of(NEW), new FleetRules.Unreached(NEW, "https://two", false)))
+        assertThat(mayBeIt(Set.of(NEW), new FleetRules.Unreached(NEW, "https://two", false, false)))
                 .isTrue();
-        assertThat(mayBeIt(Set.of(NEW), new FleetRules.Unreached(NEW, "https://one", true)))
+        assertThat(mayBeIt(Set.of(NEW), new FleetRules.Unreached(NEW, "https://one", true, false)))
                 .isTrue();
 
-        assertThat(mayBeIt(Set.of(NEW), new FleetRules.Unreached(NEW, "https://two", true)))
+        assertThat(mayBeIt(Set.of(NEW), new FleetRules.Unreached(NEW, "https://two", true, false)))
                 .isFalse();
-        assertThat(mayBeIt(Set.of(NEW), new FleetRules.Unreached(NEW, "https://one", false), NEW))
+        assertThat(mayBeIt(Set.of(NEW), new FleetRules.Unreached(NEW, "https://one", false, false), NEW))
                 .isFalse();
-        assertThat(mayBeIt(Set.of(OLD, NEW), new FleetRules.Unreached(NEW, "https://one", false)))
+        assertThat(mayBeIt(Set.of(OLD, NEW), new FleetRules.Unreached(NEW, "https://one", false, false)))
                 .isFalse();
+    }
+
+    @Test
+    void strangerMayBeAClusterWhileItConnects() {
+        assertThat(mayBeIt(Set.of(NEW), new FleetRules.Unreached(NEW, "https://two", true, true)))
+                .isTrue();
+    }
+
+    @Test
+    void clusterThatAnswersUnderItsNewNameIsNotOneAtAnotherAddress() {
+        Access dead = Access.parse("hub/dead/value");
+        ClusterEntry renamed = new ClusterEntry("uid", Set.of(OLD, NEW), Set.of(), Set.of());
+
+        assertThat(FleetRules.alias(
+                        renamed,
+                        "https://one",
+                        Set.of(NEW, dead),
+                        List.of(new FleetRules.Unreached(dead, "https://two", false, false)),
+                        Set.of()))
+                .isEmpty();
     }
 
     @Test

@@ -125,4 +125,11 @@ final class Bundle<T extends KubernetesObject> {
                 object.getMetadata() == null ? null : object.getMetadata().getAnnotations();
         return annotations == null ? "" : requireNonNullElse(annotations.get(key), "");
     }
+
+    /** Returns whether an object is declared, and not left out as a hook that has no meaning here. */
+    static boolean isApplied(KubernetesObject object) {
+        List<String> hooks = hooksOf(object);
+        return hooks.isEmpty()
+                || Stream.of("crd-install", "pre-install", "post-install").anyMatch(hooks::contains);
+    }
 }

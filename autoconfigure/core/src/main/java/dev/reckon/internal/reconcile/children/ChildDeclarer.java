@@ -143,7 +143,7 @@ final class ChildDeclarer implements Children {
 
     @Override
     public <T extends KubernetesObject> List<Child<T>> applyAll(Collection<T> children) {
-        set.expect(children);
+        set.expect(children.stream().filter(Bundle::isApplied).toList());
         return Bundle.apply(this, List.copyOf(children), set::leftOutHook);
     }
 

@@ -124,6 +124,7 @@ public final class ChildRules {
         // stay on the child for as long as its apply is refused.
         boolean surplus = (state.hasController() && !ownership.wantsReference(child.ref(), placement))
                 || (!placement.retain() && stored.retain())
+                || state.annotations().containsKey(Marks.LEFT)
                 || (!(next instanceof Decision.Apply) && stored.allowsMoreThan(placement));
         return surplus ? afterMending(state, placement, null, found, next) : next;
     }

@@ -209,13 +209,18 @@ public final class ChildSet {
     }
 
     /**
-     * Returns where a child belongs. One of a kind that cannot be watched stays as it is named, and is then not made.
+     * Returns where a child belongs. One of a kind that cannot be watched is not made, but it still stands for the
+     * child of its name in another version.
      */
     public Ref locate(Class<?> type, KindId kind, Ref given) {
-        if (obstacleTo(type, kind) != null) {
-            return given;
-        }
         String home = site.link().namespace();
+        if (obstacleTo(type, kind) != null) {
+            return site.reads().searchable().stream()
+                    .filter(other -> other.is(kind.group(), kind.name()))
+                    .findFirst()
+                    .map(other -> site.cluster().locate(other, given, home))
+                    .orElse(given);
+        }
         Ref ref = site.cluster().locate(kind, given, home);
         if (spec.confineChildren()
                 && !ownership.isRemote()

@@ -179,7 +179,11 @@ public class Family {
         home.undeclareAll();
     }
 
-    /** @param needed the objects that have to stay held */
+    /**
+     * Tears down the children in the primary's own cluster.
+     *
+     * @param needed the objects that have to stay held
+     */
     protected final ChildTeardown.@Nullable Wait tearDownAtHome(
             boolean withKind, OtherClusters others, Set<HeldObject> needed) {
         // A child that the primary holds would wait for the teardown, which waits for it.

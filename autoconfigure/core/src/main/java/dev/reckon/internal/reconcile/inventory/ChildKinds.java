@@ -1,5 +1,6 @@
 package dev.reckon.internal.reconcile.inventory;
 
+import com.google.gson.JsonObject;
 import dev.reckon.Ref;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.codec.Trees;
@@ -14,7 +15,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -25,11 +25,14 @@ import org.jspecify.annotations.Nullable;
 public final class ChildKinds {
     private static final String KINDS = "kinds";
 
+    private static final List<NoteId> NOTES = List.of(NoteId.KINDS, NoteId.ANY_KINDS, NoteId.UNSEEN_KINDS);
+
     private final Site site;
     private final NoteId id;
     // Each entry is an API version and a kind, and is found under its group and kind.
     private final Map<String, String> inUse = new HashMap<>(0);
     private final Set<String> unserved = new HashSet<>(0);
+    private final Set<String> unseen = new HashSet<>(0);
     private @Nullable String obstacle;
     private boolean released;
 
@@ -53,6 +56,9 @@ public final class ChildKinds {
                 }
                 cannotSee(entry, failure.getMessage());
             }
+        }
+        if (id.equals(NoteId.ANY_KINDS) && (!unseen.isEmpty() || site.notes().get(NoteId.UNSEEN_KINDS) != null)) {
+            store(noted());
         }
     }
 
@@ -131,11 +137,12 @@ public final class ChildKinds {
     }
 
     private void cannotSee(String entry, String why) {
+        unseen.add(entry);
         obstacle = "It has had children of the kind " + entry + ObjectKey.place(site.name())
                 + ", which cannot be looked for. " + why
                 + " Or delete them by hand, and " + (id.equals(NoteId.KINDS) ? "take that kind out of" : "remove")
                 + " the annotation "
-                + site.notes().annotation(id) + ".";
+                + site.notes().annotation(id.equals(NoteId.KINDS) ? id : NoteId.UNSEEN_KINDS) + ".";
     }
 
     private boolean isEmpty(String key) {
@@ -157,15 +164,23 @@ public final class ChildKinds {
 
     private Map<String, String> noted() {
         Map<String, String> kinds = new HashMap<>(0);
-        for (NoteId note : List.of(NoteId.KINDS, NoteId.ANY_KINDS)) {
+        for (NoteId note : NOTES) {
             Trees.texts(site.notes().get(note), KINDS).forEach(entry -> kinds.put(keyOf(entry), entry));
         }
         return kinds;
     }
 
     private void store(Map<String, String> kinds) {
-        site.notes().putTexts(id, KINDS, new TreeSet<>(kinds.values()));
-        site.notes().remove(List.of(id.equals(NoteId.KINDS) ? NoteId.ANY_KINDS : NoteId.KINDS));
+        Map<NoteId, @Nullable JsonObject> edits = new HashMap<>();
+        for (NoteId note : NOTES) {
+            List<String> entries = kinds.values().stream()
+                    .filter(entry -> note.equals(
+                            id.equals(NoteId.ANY_KINDS) && unseen.contains(entry) ? NoteId.UNSEEN_KINDS : id))
+                    .sorted()
+                    .toList();
+            edits.put(note, entries.isEmpty() ? null : Trees.holding(KINDS, Trees.strings(entries)));
+        }
+        site.notes().putAll(edits);
     }
 
     private static String keyOf(String entry) {

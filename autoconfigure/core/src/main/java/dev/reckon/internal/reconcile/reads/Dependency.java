@@ -19,6 +19,9 @@ public record Dependency(KindId kind, @Nullable Index index, Object value) {
     /** The value for the children of a kind that is watched only while some primary needs that. */
     static final Object CHILDREN = "children";
 
+    /** The value for the watch of a whole kind in another cluster, which is open while some primary needs it. */
+    static final Object WIDE = "wide";
+
     /** What has to hear when a primary no longer depends on something. */
     public interface Source {
         /** Called under the dispatcher's lock. */

@@ -35,6 +35,7 @@ import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.function.SingletonSupplier;
@@ -230,6 +231,14 @@ public final class ReconcilerFeeds implements Dependency.Source {
         return primaries;
     }
 
+    /** Returns the primaries that depend on anything of a kind. It looks at all dependencies. */
+    public synchronized Set<Ref> readersOf(KindId kind) {
+        return readers.keys().stream()
+                .filter(read -> read.kind().equals(kind))
+                .flatMap(read -> readers.get(read).stream())
+                .collect(Collectors.toSet());
+    }
+
     /** Returns the primaries whose last pass depended on whether a kind is served. */
     public synchronized Set<Ref> awaiting(KindId kind) {
         return Set.copyOf(readers.get(new Dependency(kind, null, Dependency.SERVED)));
@@ -259,7 +268,7 @@ public final class ReconcilerFeeds implements Dependency.Source {
 
     /** Returns a feed that tells whether a kind is served, and caches little. */
     Feed probe(KindId kind) {
-        Feed running = owned.getOrDefault(kind, wide.get(kind));
+        Feed running = isRemote() ? null : owned.getOrDefault(kind, wide.get(kind));
         return running != null
                 ? running
                 : probes.computeIfAbsent(
@@ -307,7 +316,9 @@ public final class ReconcilerFeeds implements Dependency.Source {
                     ? null
                     : read.index() == null && read.value().equals(Dependency.CHILDREN)
                             ? onDemand.remove(read.kind())
-                            : named.remove(read);
+                            : read.index() == null && read.value().equals(Dependency.WIDE)
+                                    ? wide.remove(read.kind())
+                                    : named.remove(read);
             if (unused != null) {
                 unused.ignore(listener);
                 caches.release(unused);
@@ -340,6 +351,10 @@ public final class ReconcilerFeeds implements Dependency.Source {
     /** Returns the feed that can say of any name in its scope that it does not exist, if one is running. */
     @Nullable
     Feed authority(KindId kind) {
+        if (isRemote()) {
+            // There, it would be kept open by readers of single names.
+            return null;
+        }
         return kind.partial() || (kind.equals(spec.primaryKind()) && !shard.isOneOfSeveral())
                 ? wide(kind)
                 : wide.get(kind);

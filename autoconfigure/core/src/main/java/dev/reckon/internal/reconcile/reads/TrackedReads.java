@@ -230,6 +230,9 @@ public final class TrackedReads {
     }
 
     private List<StoredObject> collect(KindId kind, Function<Feed, List<StoredObject>> query) {
+        if (feeds.isRemote()) {
+            track(new Dependency(kind, null, Dependency.WIDE));
+        }
         Feed wide = feeds.wide(kind);
         List<StoredObject> found = read(kind, wide, mayLack(kind), () -> query.apply(wide));
         Feed owned = feeds.owned().get(kind);

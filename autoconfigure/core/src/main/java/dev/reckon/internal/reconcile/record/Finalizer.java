@@ -62,7 +62,7 @@ public final class Finalizer {
     public boolean guardsAgainstALeak() {
         return spec.cleansUp()
                 || record.get(NoteId.KINDS) != null
-                || record.get(NoteId.ANY_KINDS) != null
+                || !record.all(NoteId.ANY_KINDS.topic()).isEmpty()
                 || !record.all(NoteId.CLUSTER).isEmpty()
                 || record.get(NoteId.HELD) != null
                 || !record.all(NoteId.CLAIM).isEmpty();

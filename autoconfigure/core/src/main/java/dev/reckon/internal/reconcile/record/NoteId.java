@@ -40,6 +40,9 @@ public record NoteId(String topic, String name) implements Comparable<NoteId> {
     /** As {@link #KINDS}, where the reconciler names no kinds, so that nothing else could tell them. */
     public static final NoteId ANY_KINDS = new NoteId("kinds", "used");
 
+    /** Those of {@link #ANY_KINDS} that cannot be looked for. They stand apart, so that they can be given up alone. */
+    public static final NoteId UNSEEN_KINDS = new NoteId("kinds", "unseen");
+
     public static final NoteId REPLICAS = new NoteId("children", "replicas");
     public static final NoteId GROWING = new NoteId("children", "growing");
     public static final NoteId RESTARTING = new NoteId("children", "restarting");
