@@ -1,8 +1,8 @@
 # The sample app, watching only the namespaces that sample-app/pom.xml lists as watchedNamespaces.
+# The operator installs the CRDs, so deleting this leaves them and their resources.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
-  - ../generated/crds
   - ../generated/rbac-namespaced
   - ../operator
 patches:
@@ -11,3 +11,6 @@ patches:
       - op: add
         path: /spec/template/spec/containers/0/args/-
         value: --reckon.namespaces=default
+      - op: add
+        path: /spec/template/spec/containers/0/args/-
+        value: --reckon.role-binding=reckon-sample

@@ -1,4 +1,4 @@
-# The workload alone. Apply ../base or ../namespaced, which add the CRDs and an account.
+# The workload alone. Apply ../base or ../namespaced, which add an account.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:

@@ -21,12 +21,16 @@ restarts:
 # Further arguments, such as --reckon.workers=16, and further variables, as in a container's env.
 extraArgs: []
 extraEnv: []
+extraEnvFrom: []
+extraVolumes: []
+extraVolumeMounts: []
 
 crds:
-  # Whether to install and upgrade the CRDs. Those that belong to another release, or to none, are left as they are.
+  # Whether the operator installs and upgrades its CRDs. Turn it off where an administrator does that.
   enabled: true
-  # Whether to take those over too. Helm also needs --take-ownership for that.
+  # Whether it also upgrades a CRD of its kinds that has come from elsewhere.
   takeOver: false
+  annotations: {}
 webhooks:
   # It has no effect on an operator with no webhooks.
   enabled: true
@@ -45,6 +49,10 @@ prometheusRule:
 
 serviceAccount:
   annotations: {}
+# Their fields are laid over those that meet the restricted Pod Security Standard. The user is the image's, unless you
+# or the platform set another.
+podSecurityContext: {}
+securityContext: {}
 podAnnotations: {}
 podLabels: {}
 nodeSelector: {}

@@ -3,6 +3,9 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: etcdclusters.samples.reckon.dev
+  annotations:
+    reckon.dev/installed-by: reckon-sample
+    argocd.argoproj.io/sync-options: ServerSideApply=true,Prune=false,Delete=false
 spec:
   group: samples.reckon.dev
   scope: Namespaced

@@ -22,12 +22,11 @@ spec:
         prometheus.io/path: /actuator/prometheus
     spec:
       serviceAccountName: "reckon-sample"
-      # Passes drain for up to 20 s; then the Lease is released and the web server stops.
+      # Passes drain for up to 20 s; then the Lease is released, and the webhooks and the web server stop.
       terminationGracePeriodSeconds: 45
       securityContext:
+        # The image names its user. OpenShift assigns one, and refuses a Pod that asks for another.
         runAsNonRoot: true
-        runAsUser: 65532
-        runAsGroup: 65532
         seccompProfile: {type: RuntimeDefault}
       topologySpreadConstraints:
         - maxSkew: 1
@@ -41,6 +40,7 @@ spec:
           image: "reckon-sample:0.1.0-SNAPSHOT"
           args:
             - --reckon.leader-election.enabled=true
+            - --reckon.crds.install=true
             # The kubelet and Prometheus come to the Pod's address. The dashboard still answers loopback only.
             - --server.address=0.0.0.0
           ports:

@@ -55,6 +55,87 @@ subjects:
   namespace: reckon-sample
 ---
 apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: reckon-sample-crds
+rules:
+- apiGroups: [apiextensions.k8s.io]
+  resources: [customresourcedefinitions]
+  verbs: [create, get, patch]
+  resourceNames: [addons.samples.reckon.dev, buckets.samples.reckon.dev, databases.samples.reckon.dev, etcdclusters.samples.reckon.dev, logins.samples.reckon.dev, pages.samples.reckon.dev, routers.samples.reckon.dev, schedules.samples.reckon.dev, webapps.samples.reckon.dev, workerpools.samples.reckon.dev]
+- apiGroups: ['']
+  resources: [services]
+  verbs: [get, list, watch]
+  resourceNames: [reckon-sample-webhooks]
+- apiGroups: [rbac.authorization.k8s.io]
+  resources: [clusterrolebindings]
+  verbs: [delete]
+  resourceNames: [reckon-sample-crds]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: reckon-sample-crds
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: reckon-sample-crds
+subjects:
+- kind: ServiceAccount
+  name: reckon-sample
+  namespace: reckon-sample
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: reckon-sample-spare-default
+rules:
+- apiGroups: ['']
+  resources: [configmaps, persistentvolumeclaims, pods, secrets, services]
+  verbs: [create, delete, get, list, patch, watch]
+- apiGroups: ['']
+  resources: [events]
+  verbs: [create, patch]
+- apiGroups: ['']
+  resources: [pods/eviction]
+  verbs: [create]
+- apiGroups: ['']
+  resources: [resourcequotas]
+  verbs: [list]
+- apiGroups: [apps]
+  resources: [deployments, statefulsets]
+  verbs: [create, delete, get, list, patch, watch]
+- apiGroups: [batch]
+  resources: [cronjobs, jobs]
+  verbs: [create, delete, get, list, patch, watch]
+- apiGroups: [monitoring.coreos.com]
+  resources: [servicemonitors]
+  verbs: [create, delete, get, list, patch, watch]
+- apiGroups: [policy]
+  resources: [poddisruptionbudgets]
+  verbs: [create, delete, get, list, patch, watch]
+- apiGroups: [samples.reckon.dev]
+  resources: [addons, buckets, databases, etcdclusters, logins, pages, routers, schedules, webapps, workerpools]
+  verbs: [get, list, patch, watch]
+- apiGroups: [samples.reckon.dev]
+  resources: [addons/status, buckets/status, databases/status, etcdclusters/status, logins/status, pages/status, routers/status, routes/status, schedules/status, webapps/status, workerpools/status]
+  verbs: [patch]
+- apiGroups: [samples.reckon.dev]
+  resources: [buckets/finalizers, databases/finalizers, etcdclusters/finalizers, logins/finalizers, pages/finalizers, routers/finalizers, schedules/finalizers, webapps/finalizers, workerpools/finalizers]
+  verbs: [update]
+- apiGroups: [samples.reckon.dev]
+  resources: [routes]
+  verbs: [get, list, watch]
+- apiGroups: [rbac.authorization.k8s.io]
+  resources: [rolebindings]
+  verbs: [get]
+  resourceNames: [reckon-sample]
+- apiGroups: [rbac.authorization.k8s.io]
+  resources: [rolebindings]
+  verbs: [create, delete, get, patch]
+  resourceNames: [reckon-sample-spare]
+---
+apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
   name: reckon-sample
@@ -96,6 +177,14 @@ rules:
 - apiGroups: [samples.reckon.dev]
   resources: [routes]
   verbs: [get, list, watch]
+- apiGroups: [rbac.authorization.k8s.io]
+  resources: [rolebindings]
+  verbs: [get]
+  resourceNames: [reckon-sample]
+- apiGroups: [rbac.authorization.k8s.io]
+  resources: [rolebindings]
+  verbs: [create, delete, get, patch]
+  resourceNames: [reckon-sample-spare]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -57,6 +57,37 @@ subjects:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  name: reckon-sample-crds
+rules:
+- apiGroups: [apiextensions.k8s.io]
+  resources: [customresourcedefinitions]
+  verbs: [create, get, patch]
+  resourceNames: [addons.samples.reckon.dev, buckets.samples.reckon.dev, databases.samples.reckon.dev, etcdclusters.samples.reckon.dev, logins.samples.reckon.dev, pages.samples.reckon.dev, routers.samples.reckon.dev, schedules.samples.reckon.dev, webapps.samples.reckon.dev, workerpools.samples.reckon.dev]
+- apiGroups: ['']
+  resources: [services]
+  verbs: [get, list, watch]
+  resourceNames: [reckon-sample-webhooks]
+- apiGroups: [rbac.authorization.k8s.io]
+  resources: [clusterrolebindings]
+  verbs: [delete]
+  resourceNames: [reckon-sample-crds]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: reckon-sample-crds
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: reckon-sample-crds
+subjects:
+- kind: ServiceAccount
+  name: reckon-sample
+  namespace: reckon-sample
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
   name: reckon-sample
 rules:
 - apiGroups: ['']

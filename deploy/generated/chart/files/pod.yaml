@@ -11,8 +11,6 @@ spec:
   terminationGracePeriodSeconds: 45
   securityContext:
     runAsNonRoot: true
-    runAsUser: 65532
-    runAsGroup: 65532
     seccompProfile:
       type: RuntimeDefault
   topologySpreadConstraints:
@@ -25,7 +23,7 @@ spec:
   containers:
   - name: operator
     image: reckon-sample:0.1.0-SNAPSHOT
-    args: [--reckon.leader-election.enabled=true, --server.address=0.0.0.0]
+    args: [--reckon.leader-election.enabled=true, --reckon.crds.install=true, --server.address=0.0.0.0]
     ports:
     - name: http
       containerPort: 8080

@@ -47,10 +47,13 @@
 {{- range $index, $namespace := .Values.watchedNamespaces }}{{ if $index }},{{ end }}{{ include "reckon.text" $namespace }}{{ end -}}
 {{- end }}
 
-{{/* Is "true" for a CRD's name, given after the context, if it is installed and is not this release's. */}}
-{{- define "reckon.isForeignCrd" -}}
-{{- $root := first . }}
-{{- $live := lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" (index . 1) }}
-{{- $owner := printf "%s/%s" (dig "metadata" "annotations" "meta.helm.sh/release-namespace" "" $live) (dig "metadata" "annotations" "meta.helm.sh/release-name" "" $live) }}
-{{- if and $live (not $root.Values.crds.takeOver) (ne $owner (printf "%s/%s" $root.Release.Namespace $root.Release.Name)) }}true{{ end -}}
+{{/* The annotations of what an operator needs after its uninstallation, to take its conversion out of the CRDs. */}}
+{{- define "reckon.kept" -}}
+{{- $converts := and .Values.crds.enabled .Values.webhooks.enabled (.Files.Get "files/crd-rules.yaml" | fromYaml).converts -}}
+{{ ternary (dict "helm.sh/resource-policy" "keep") dict (eq (toString $converts) "true") | toJson }}
+{{- end }}
+
+{{/* Is "true" if the rights in a watched namespace outlast its deletion. That takes ClusterRoles, which not every release may have. */}}
+{{- define "reckon.hasSpareRoles" -}}
+{{- if and .Values.watchedNamespaces (or .Values.crds.enabled (.Files.Get "files/rules.yaml" | fromYaml).cluster) }}true{{ end -}}
 {{- end }}

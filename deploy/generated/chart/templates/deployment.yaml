@@ -12,10 +12,17 @@
 {{- if hasKey (.Values.restarts | default dict) "maxConcurrent" }}
 {{- $args = append $args (printf "--reckon.restarts.max-concurrent=%d" (int .Values.restarts.maxConcurrent)) }}
 {{- end }}
+{{- if include "reckon.hasSpareRoles" . }}{{ $args = append $args (printf "--reckon.role-binding=%s" (include "reckon.uniquename" .)) }}{{ end }}
+{{- if not .Values.crds.enabled }}{{ $args = without $args "--reckon.crds.install=true" }}{{ end }}
+{{- if .Values.crds.takeOver }}{{ $args = append $args "--reckon.crds.take-over=true" }}{{ end }}
+{{- range $key, $value := .Values.crds.annotations }}
+{{- $args = append $args (printf "--reckon.crds.annotations[%s]=%s" $key (include "reckon.text" $value)) }}
+{{- end }}
 {{- if not .Values.webhooks.enabled }}
 {{- $args = append $args "--reckon.webhooks.enabled=false" }}
 {{- else if .Files.Get "files/webhooks.yaml" }}
 {{- $args = append $args (printf "--reckon.webhooks.name=%s-webhooks" (include "reckon.uniquename" .)) }}
+{{- $args = append $args "--reckon.webhooks.shutdown-delay=5s" }}
 {{- end }}
 {{- $extra := list }}
 {{- range .Values.extraArgs }}
@@ -35,6 +42,11 @@
 {{- $_ = set $container "args" (concat $args $extra) }}
 {{- $_ = set $container "resources" .Values.resources }}
 {{- with $env }}{{ $_ = set $container "env" . }}{{ end }}
+{{- with .Values.extraEnvFrom }}{{ $_ = set $container "envFrom" . }}{{ end }}
+{{- range $key, $value := .Values.securityContext }}{{ $_ = set $container.securityContext $key $value }}{{ end }}
+{{- range $key, $value := .Values.podSecurityContext }}{{ $_ = set $pod.securityContext $key $value }}{{ end }}
+{{- $_ = set $container "volumeMounts" (concat $container.volumeMounts (.Values.extraVolumeMounts | default list)) }}
+{{- $_ = set $pod "volumes" (concat $pod.volumes (.Values.extraVolumes | default list)) }}
 {{- if not .Values.probes.enabled }}
 {{- range list "startupProbe" "livenessProbe" "readinessProbe" }}{{ $_ = unset $container . }}{{ end }}
 {{- end }}

@@ -2,19 +2,16 @@ package dev.reckon.sample;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reckon.testkit.ControlPlane;
-import dev.reckon.testkit.Json;
-import dev.reckon.testkit.Kube;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A project from the archetype, outside the checkout: its tests, its local run and its chart. */
+/** A project from the archetype, outside the checkout: its tests and its local run. */
 class ArchetypeIT {
     @Test
-    void newProjectPassesItsTestsRunsLocallyAndInstallsItsChart(@TempDir Path folder) throws Exception {
+    void newProjectPassesItsTestsAndRunsLocally(@TempDir Path folder) throws Exception {
         NewProject maven = NewProject.withThisBuildInstalled();
         Path project = maven.fromArchetype(folder);
         Files.copy(Path.of("src/main/crds/routes.yaml"), project.resolve("src/main/crds/routes.yaml"));
@@ -34,26 +31,6 @@ class ArchetypeIT {
             assertThat(Path.of(local.awaitOutput("Kubeconfig: (\\S+)").group(1)))
                     .exists();
             assertThat(Http.text(dashboard)).contains("Shelf");
-        }
-        try (ControlPlane plane = ControlPlane.start()) {
-            new Helm(plane, folder)
-                    .run(
-                            "install",
-                            "any",
-                            project.resolve("target/manifests/chart").toString());
-            Kube kube = plane.kube();
-            Json pod = kube.get("deployments", "any-shelves").at("spec.template.spec");
-            assertThat(pod.text("containers[0].image")).isEqualTo("shelves:1.0-SNAPSHOT");
-            try (Program operator = Program.startJar(
-                    project.resolve("target/shelves-1.0-SNAPSHOT.jar"),
-                    plane.serviceAccountKubeconfig("default", pod.text("serviceAccountName")))) {
-                operator.awaitOutput("Started OperatorApplication");
-                kube.apply(Files.readString(project.resolve("example.yaml")));
-                kube.awaitReady("Shelf", "first");
-                assertThat(Http.text(operator.awaitUrl() + "/actuator/prometheus"))
-                        .contains("reckon_reconciles_total");
-                assertThat(operator.output()).doesNotContain("WARN", "ERROR");
-            }
         }
     }
 }

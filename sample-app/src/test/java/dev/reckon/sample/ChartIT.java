@@ -8,6 +8,7 @@ import dev.reckon.testkit.ControlPlane;
 import dev.reckon.testkit.FaultProxy;
 import dev.reckon.testkit.Json;
 import dev.reckon.testkit.Kube;
+import dev.reckon.testkit.WorkloadSimulator;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +20,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.io.ClassPathResource;
-import org.springframework.util.FileSystemUtils;
 
 /**
  * Installs the sample's chart with Helm, and then plays the kubelet: it runs the app with the Pod's account and
@@ -44,7 +44,8 @@ class ChartIT {
                 "--reckon.reconcilers.schedule.enabled=false"));
         podOf(home)
                 .list("containers[0].args")
-                .forEach(argument -> arguments.add(argument.text("").replace("0.0.0.0", "127.0.0.1")));
+                .forEach(argument -> arguments.add(
+                        argument.text("").replace("0.0.0.0", "127.0.0.1").replace("delay=5s", "delay=0s")));
         return SpringApplication.run(SampleApplication.class, arguments.toArray(String[]::new));
     }
 
@@ -66,6 +67,7 @@ class ChartIT {
             Helm helm = new Helm(plane, folder);
             Kube kube = plane.kube();
             assertThat(helm.run("lint", "--strict", CHART)).contains("0 chart(s) failed");
+            kube.apply("{apiVersion: v1, kind: Namespace, metadata: {name: team}}");
             for (String namespace : List.of("one", "2")) {
                 kube.apply("{apiVersion: v1, kind: Namespace, metadata: {name: '" + namespace
                         + "', labels: {pod-security.kubernetes.io/warn: restricted}}}");
@@ -74,9 +76,8 @@ class ChartIT {
                         "ops",
                         CHART,
                         "--namespace=" + namespace,
-                        "--set=watchedNamespaces={" + namespace + "}");
+                        "--set=watchedNamespaces={" + namespace + (namespace.equals("one") ? ",team}" : "}"));
                 assertThat(notes).doesNotContain("PodSecurity");
-                assertThat(notes.contains("belongs to another release")).isEqualTo(namespace.equals("2"));
             }
 
             try (ConfigurableApplicationContext first = start(kube.in("one"), firstProxy)) {
@@ -92,29 +93,39 @@ class ChartIT {
                         kube.in(namespace).awaitReady("pages", "home");
                     }
                     await().until(() -> !bundles(kube).contains(""));
+                    assertThat(Stream.of(firstProxy, secondProxy).flatMap(proxy -> proxy.requests().stream()))
+                            .noneMatch(request -> request.status() == 403);
                 }
+                deleteAWatchedNamespace(plane);
             }
-            assertThat(Stream.of(firstProxy, secondProxy).flatMap(proxy -> proxy.requests().stream()))
-                    .noneMatch(request -> request.status() == 403);
             assertThat(secondProxy.writes())
                     .noneMatch(write ->
                             write.namespace().equals("one") || write.name().equals(SCHEDULES));
 
             List<String> bundles = bundles(kube);
-            Path next = folder.resolve("next");
-            FileSystemUtils.copyRecursively(Path.of(CHART), next);
-            Path pages = next.resolve("files/crds/pages.samples.reckon.dev.yaml");
-            Files.writeString(pages, Files.readString(pages).replace("The content.", "The {{ .Values }} stay."));
-            helm.run("upgrade", "ops", next.toString(), "--namespace=one", "--reuse-values", "--set=replicaCount=3");
-            assertThat(kube.get("customresourcedefinitions", "pages.samples.reckon.dev")
-                            .toJson())
-                    .contains("The {{ .Values }} stay.");
+            helm.run("upgrade", "ops", CHART, "--namespace=one", "--reuse-values", "--set=watchedNamespaces={one}");
             assertThat(bundles(kube)).isEqualTo(bundles);
 
             helm.run("uninstall", "ops", "--namespace=one");
             assertThat(kube.in("one").list("deployments")).isEmpty();
             assertThat(kube.in("one").find("pages", "home")).isPresent();
             installAgainWithAwkwardValues(helm, kube, folder);
+        }
+    }
+
+    private static void deleteAWatchedNamespace(ControlPlane plane) {
+        Kube team = plane.kube().in("team");
+        try (WorkloadSimulator nodes = new WorkloadSimulator(team)) {
+            nodes.automatic();
+            team.apply(
+                    "{apiVersion: samples.reckon.dev/v1, kind: Database, metadata: {name: db}, spec: {storage: 1Gi, cpu: '1', memory: 1Gi}}");
+            team.awaitList("rolebindings", all -> all.size() == 2);
+            // In the namespace controller's order, which it does not promise.
+            Stream.of("roles", "rolebindings", "databases")
+                    .forEach(resource -> team.list(resource).forEach(each -> team.delete(resource, each.name())));
+
+            team.awaitGone("databases", "db");
+            team.awaitList("rolebindings", List::isEmpty);
         }
     }
 
@@ -129,6 +140,12 @@ class ChartIT {
                 extraArgs: ['--a=b: "c" #{{ d }}', --server.address=::]
                 extraEnv: [{name: A, value: true}, {name: B, value: "x\\n---\\ny"}]
                 nodeSelector: {spot: false}
+                podSecurityContext: {runAsUser: 1000}
+                securityContext: {readOnlyRootFilesystem: false}
+                extraVolumes: [{name: cache, emptyDir: {}}]
+                extraVolumeMounts: [{name: cache, mountPath: /cache}]
+                crds: {annotations: {example.com/team: a}}
+
                 restarts: {maxConcurrent: 2}
                 serviceMonitor: {enabled: true}
                 prometheusRule: {enabled: true}
@@ -141,11 +158,21 @@ class ChartIT {
         assertThat(pod.text("containers[0].image")).isEqualTo("example.com/ops:20301231");
         assertThat(pod.list("containers[0].args"))
                 .map(argument -> argument.text(""))
-                .contains("--a=b: \"c\" #{{ d }}", "--reckon.restarts.max-concurrent=2", "--server.address=::")
+                .contains(
+                        "--a=b: \"c\" #{{ d }}",
+                        "--reckon.restarts.max-concurrent=2",
+                        "--server.address=::",
+                        "--reckon.crds.annotations[example.com/team]=a")
                 .doesNotContain("--server.address=0.0.0.0");
         assertThat(pod.list("containers[0].env"))
                 .map(variable -> variable.text("value"))
                 .containsExactly("true", "x\n---\ny");
+        assertThat(pod.map("securityContext"))
+                .containsEntry("runAsUser", "1000")
+                .containsEntry("runAsNonRoot", "true");
+        assertThat(pod.text("containers[0].securityContext.readOnlyRootFilesystem"))
+                .isEqualTo("false");
+        assertThat(pod.list("containers[0].volumeMounts")).hasSize(2);
         assertThat(pod.map("nodeSelector")).containsEntry("spot", "false");
         assertThat(kube.in("one").list("servicemonitors")).hasSize(1);
         assertThat(kube.in("one").list("prometheusrules").get(0).toJson())

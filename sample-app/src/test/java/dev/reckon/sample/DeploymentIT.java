@@ -43,7 +43,6 @@ class DeploymentIT {
             Kubectl kubectl = new Kubectl(plane, cache);
             assertThat(kubectl.run("apply", "--kustomize", "../deploy/" + variant))
                     .doesNotContain("Warning");
-            kubectl.run("wait", "--for=condition=Established", "customresourcedefinitions", "--all");
             Kube home = plane.kube().in(NAME);
             Json pod = admittedPod(home);
             proxy.forwardAs(NAME, pod.text("spec.serviceAccountName"));
@@ -56,6 +55,8 @@ class DeploymentIT {
 
             assertThat(home.list("leases")).hasSize(1);
             assertThat(proxy.requests(request -> request.status() == 403)).isEmpty();
+            kubectl.run("delete", "--wait=false", "--kustomize", "../deploy/" + variant);
+            assertThat(plane.kube().find("pages", "demo")).isPresent();
         }
     }
 
@@ -148,6 +149,7 @@ class DeploymentIT {
         try (ControlPlane plane = ControlPlane.start();
                 FaultProxy proxy = FaultProxy.start(plane)) {
             Kubectl kubectl = new Kubectl(plane, cache);
+            kubectl.run("apply", "--server-side", "--kustomize", "../deploy/generated/crds");
             kubectl.run("apply", "--kustomize", "../deploy/webhooks");
             kubectl.run("wait", "--for=condition=Established", "customresourcedefinitions", "--all");
             Kube home = plane.kube().in(NAME);
@@ -166,6 +168,7 @@ class DeploymentIT {
                     "--server.address=127.0.0.1",
                     "--server.port=0",
                     "--spring.profiles.active=webhooks",
+                    "--reckon.crds.install=true",
                     "--reckon.webhooks.port=0",
                     "--reckon.webhooks.address=127.0.0.1")) {
                 // There is no network here, so the Service leads to loopback. The certificate is still checked for its

@@ -47,6 +47,7 @@ class ArchitectureTest {
             "observe",
             "runtime",
             "webhook",
+            "crds",
             "plan",
             "remote");
 

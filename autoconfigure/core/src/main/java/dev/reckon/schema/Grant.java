@@ -25,6 +25,9 @@ public @interface Grant {
     /** The verbs, such as {@code patch}. */
     String[] verbs();
 
+    /** The only objects that it covers. By default it covers all. */
+    String[] names() default {};
+
     /** Whether the resource lives outside any namespace, so that only a ClusterRole can grant it. */
     boolean clusterScoped() default false;
 

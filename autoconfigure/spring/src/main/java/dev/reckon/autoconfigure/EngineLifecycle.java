@@ -3,11 +3,13 @@ package dev.reckon.autoconfigure;
 import static java.util.Objects.requireNonNull;
 
 import dev.reckon.Reconciler;
+import dev.reckon.internal.crds.CrdInstaller;
 import dev.reckon.internal.plan.DryRunGuard;
 import dev.reckon.internal.plan.PlanEngine;
 import dev.reckon.internal.remote.RemoteClusters;
 import dev.reckon.internal.runtime.Engine;
 import dev.reckon.internal.runtime.Extension;
+import dev.reckon.internal.runtime.SpareBindings;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.webhook.ConversionCheck;
 import dev.reckon.internal.webhook.WebhookListener;
@@ -16,10 +18,11 @@ import dev.reckon.internal.webhook.Webhooks;
 import io.kubernetes.client.openapi.ApiClient;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.core.env.ConfigurableEnvironment;
@@ -52,8 +55,7 @@ final class EngineLifecycle implements SmartLifecycle {
         }
         engine.start(
                 reconcilers,
-                () -> Stream.concat(webhooks().stream(), otherClusters().stream())
-                        .toList(),
+                this::extensions,
                 beans.getBeanProvider(MeterRegistry.class).getIfUnique(),
                 beans.getBeanProvider(ObservationRegistry.class).getIfUnique(() -> ObservationRegistry.NOOP));
     }
@@ -84,18 +86,31 @@ final class EngineLifecycle implements SmartLifecycle {
         return engine.settings().usesOtherClusters() ? List.of(RemoteClusters.of(engine)) : List.of();
     }
 
-    private List<Extension> webhooks() {
+    private List<Extension> extensions() {
+        ReckonProperties properties = beans.getBean(ReckonProperties.class);
         WebhookSettings served = assembly.webhooks();
-        if (served == null) {
-            return List.of(new ConversionCheck(engine, List.of()));
+        Webhooks webhooks = served == null ? null : webhooks(served, properties);
+        List<Extension> all = new ArrayList<>(otherClusters());
+        Optional.ofNullable(webhooks).ifPresent(all::add);
+        ReckonProperties.Crds crds = properties.crds();
+        if (crds.install()) {
+            String namespace = ReckonAutoConfiguration.locator(properties).namespace();
+            all.add(new CrdInstaller(
+                    engine, new CrdInstaller.Options(crds.takeOver(), crds.annotations(), namespace), webhooks));
         }
-        Webhooks webhooks = new Webhooks(
+        all.add(new ConversionCheck(engine, served == null ? List.of() : served.hooks()));
+        if (!properties.roleBinding().isEmpty()) {
+            all.add(new SpareBindings(engine, properties.roleBinding()));
+        }
+        return all;
+    }
+
+    private Webhooks webhooks(WebhookSettings served, ReckonProperties properties) {
+        return new Webhooks(
                 served,
                 engine,
                 hook -> beans.getBean(requireNonNull(WebhookBeans.in(beans).get(hook))),
-                () -> WebhookBeans.fromBundle(
-                        beans, beans.getBean(ReckonProperties.class).webhooks().sslBundle()),
+                () -> WebhookBeans.fromBundle(beans, properties.webhooks().sslBundle()),
                 beans.getBeanProvider(WebhookListener.class).stream().toList());
-        return List.of(webhooks, new ConversionCheck(engine, served.hooks()));
     }
 }

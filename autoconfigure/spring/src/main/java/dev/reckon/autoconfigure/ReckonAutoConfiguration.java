@@ -157,7 +157,7 @@ public final class ReckonAutoConfiguration {
         return new HealthBeans(environment);
     }
 
-    private static Locator locator(ReckonProperties properties) {
+    static Locator locator(ReckonProperties properties) {
         return Locator.ofThisMachine(properties.kubeconfig(), properties.context());
     }
 }

@@ -22,6 +22,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param context Kubeconfig context to use instead of the current one.
  * @param namespaces Namespaces to watch. By default all.
  * @param namespaceSelector Label selector that chooses the namespaces to watch, while the operator runs.
+ * @param roleBinding Name of the generated RoleBinding in each watched namespace, whose rights are then kept while that
+ *     namespace is being deleted.
  * @param labelSelector Label selector that narrows the primaries of every reconciler, making this replica a shard.
  * @param workers Passes that each reconciler may run at once.
  * @param passTimeout Time after which a pass is interrupted and may write no more.
@@ -50,6 +52,7 @@ record ReckonProperties(
         @DefaultValue("") String context,
         @DefaultValue List<String> namespaces,
         @DefaultValue("") String namespaceSelector,
+        @DefaultValue("") String roleBinding,
         @DefaultValue("") String labelSelector,
         @DefaultValue("8") int workers,
         @DefaultValue("5m") Duration passTimeout,
@@ -73,6 +76,7 @@ record ReckonProperties(
 
         @DefaultValue Restarts restarts,
         @DefaultValue LeaderElection leaderElection,
+        @DefaultValue Crds crds,
         @DefaultValue Webhooks webhooks,
         @DefaultValue Plan plan,
         @DefaultValue Map<String, Overrides> reconcilers) {
@@ -82,6 +86,18 @@ record ReckonProperties(
      * @param enabled Whether to raise Kubernetes Events.
      */
     record Events(@DefaultValue("true") boolean enabled) {}
+
+    /**
+     * The application's CRDs.
+     *
+     * @param install Whether to install the generated CRDs at the start, and upgrade them.
+     * @param takeOver Whether to upgrade a CRD too that has come from elsewhere.
+     * @param annotations Annotations to put on them.
+     */
+    record Crds(
+            @DefaultValue("false") boolean install,
+            @DefaultValue("false") boolean takeOver,
+            @DefaultValue Map<String, String> annotations) {}
 
     /**
      * Staged restarts.
@@ -125,6 +141,7 @@ record ReckonProperties(
      * @param sslBundle Spring SSL bundle to take the certificate from instead.
      * @param certificateValidity Lifetime of a generated certificate. It is replaced after two thirds.
      * @param rotationOverlap Time that each step of a rotation gets to reach every API server and replica.
+     * @param shutdownDelay Time for which the webhooks are still served at shutdown. By default 5s, or none with a URL.
      * @param migrateStorage Whether to rewrite the objects of kinds with converters in their storage version.
      */
     record Webhooks(
@@ -137,6 +154,7 @@ record ReckonProperties(
             @DefaultValue("") String sslBundle,
             @DefaultValue("90d") Duration certificateValidity,
             @DefaultValue("1m") Duration rotationOverlap,
+            @Nullable Duration shutdownDelay,
             @DefaultValue("false") boolean migrateStorage) {}
 
     /**

@@ -18,6 +18,7 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -102,6 +103,7 @@ final class WebhookBeans {
                 source,
                 given.certificateValidity(),
                 given.rotationOverlap(),
+                requireNonNullElse(given.shutdownDelay(), Duration.ofSeconds(url == null ? 5 : 0)),
                 given.migrateStorage());
     }
 

@@ -3,7 +3,6 @@ package dev.reckon.manifests;
 import dev.reckon.internal.codec.Documents;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -16,7 +15,7 @@ import tools.jackson.databind.node.ObjectNode;
  * The Helm chart. Its templates are the same for every operator. All that comes from the classes is in plain files
  * which they read, so that no description or rule is ever taken for a template.
  */
-record Chart(Declarations found, Map<String, ObjectNode> crds, Rbac rbac, Workload workload, boolean migration) {
+record Chart(Declarations found, Installation installation, Rbac rbac, Workload workload, boolean migration) {
     // The templates put the release's own names in the place of these.
     private static final Account PLACEHOLDER = new Account("reckon-chart-name", "reckon-chart-namespace");
     private static final List<String> WATCHED = List.of("reckon-chart-watched");
@@ -39,7 +38,7 @@ record Chart(Declarations found, Map<String, ObjectNode> crds, Rbac rbac, Worklo
                 Trees.yaml(List.of(Trees.object()
                         .put("apiVersion", "v2")
                         .put("name", workload.account().name())
-                        .put("description", "The operator " + workload.account().name() + ", with its CRDs.")
+                        .put("description", "The operator " + workload.account().name() + ", which installs its CRDs.")
                         .put("type", "application")
                         .put("version", semantic(workload.version()))
                         .put("appVersion", workload.tag()))));
@@ -56,9 +55,12 @@ record Chart(Declarations found, Map<String, ObjectNode> crds, Rbac rbac, Worklo
                 Documents.parse(Workload.resource("chart/values-schema.yaml")).toString());
         files.put("values.schema.json", json(schema.without("definitions")));
         files.put("files/pod.yaml", Trees.yaml(List.of((ObjectNode) workload.podTemplate())));
-        files.put("files/rules.yaml", Trees.yaml(List.of(rbac.byScope())));
+        files.put("files/rules.yaml", json(rbac.byScope(PLACEHOLDER.name())));
         files.put("files/alerts.yaml", Workload.resource("alerts.yaml"));
-        addCrds(files);
+        ObjectNode crds =
+                Trees.object().put("converts", installation.converts()).set("rules", installation.rules(PLACEHOLDER));
+        installation.crds().forEach(crds.putArray("names")::add);
+        files.put("files/crd-rules.yaml", json(crds));
         if (!found.hooks().isEmpty()) {
             files.put("files/webhooks.yaml", webhooks(List.of()));
             files.put("files/webhooks-namespaced.yaml", webhooks(WATCHED));
@@ -78,19 +80,6 @@ record Chart(Declarations found, Map<String, ObjectNode> crds, Rbac rbac, Worklo
                                 : "0")
                         .collect(Collectors.joining("."))
                 + (rest.isEmpty() ? "" : "-" + rest.replaceFirst("^0+(?=\\d+$)", ""));
-    }
-
-    private void addCrds(Map<String, String> files) {
-        Map<String, ObjectNode> copies = new TreeMap<>();
-        crds.forEach((name, crd) -> copies.put(name, crd.deepCopy()));
-        new WebhookFiles(found, PLACEHOLDER, List.of()).addConversions(copies);
-        ObjectNode conversions = Trees.object();
-        copies.forEach((name, crd) -> {
-            ObjectNode spec = crd.withObjectProperty("spec");
-            Optional.ofNullable(spec.remove("conversion")).ifPresent(conversion -> conversions.set(name, conversion));
-            files.put("files/crds/" + name + ".yaml", Trees.yaml(List.of(spec)));
-        });
-        files.put("files/conversions.yaml", json(conversions));
     }
 
     private String webhooks(List<String> namespaces) {

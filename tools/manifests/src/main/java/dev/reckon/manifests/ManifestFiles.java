@@ -2,6 +2,7 @@ package dev.reckon.manifests;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reckon.internal.crds.CrdInstaller;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.webhook.WebhookSettings;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -60,7 +62,10 @@ final class ManifestFiles {
         boolean serves = !found.hooks().isEmpty();
         Map<String, String> crds = new TreeMap<>();
         definitions.forEach((name, crd) -> crds.put(name + ".yaml", Trees.yaml(List.of(crd))));
+        Installation installation = Installation.of(found, warnings);
+        warnings.addAll(Rbac.missingGrants(found.operators()));
         Rbac rbac = new Rbac(found.operators(), account);
+        rbac.allowInstalling(installation.rules(account));
         definitions.forEach((name, crd) -> {
             if (crd.at("/spec/versions").size() > 1 && !crd.path("spec").has("conversion")) {
                 rbac.allowReadingCrd(name);
@@ -72,7 +77,17 @@ final class ManifestFiles {
                 runs && !namespaces.isEmpty() ? Map.of("rbac.yaml", Trees.yaml(rbac.within(namespaces))) : Map.of();
 
         replace(classes.resolve("META-INF/reckon/crds"), crds);
-        replace(output.resolve("crds"), kustomized(crds));
+        replace(
+                output.resolve("crds"),
+                kustomized(installation.crds().stream()
+                        .collect(Collectors.toMap(
+                                name -> name + ".yaml",
+                                name -> Trees.yaml(List.of(Installation.forAdministrators(
+                                        requireNonNull(definitions.get(name)), account)))))));
+        Path list = classes.resolve(CrdInstaller.LIST_FILE);
+        replace(
+                requireNonNull(list.getParent()),
+                runs ? Map.of(list.getFileName().toString(), installation.list(workload)) : Map.of());
         replace(output.resolve("rbac"), kustomized(everywhere));
         replace(output.resolve("rbac-namespaced"), kustomized(namespaced));
         replace(
@@ -96,7 +111,7 @@ final class ManifestFiles {
                 warnings);
         offer(
                 output.resolve("chart"),
-                runs ? new Chart(found, definitions, rbac, workload, options.migration()).files() : Map.of(),
+                runs ? new Chart(found, installation, rbac, workload, options.migration()).files() : Map.of(),
                 warnings);
         Path nameFile = classes.resolve(WebhookSettings.NAME_FILE);
         replace(

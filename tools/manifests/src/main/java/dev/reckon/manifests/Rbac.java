@@ -5,6 +5,7 @@ import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.KindId.KindInfo;
 import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.runtime.SpareBindings;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.UsedCalls;
 import dev.reckon.schema.Grant;
@@ -14,6 +15,7 @@ import io.kubernetes.client.openapi.models.V1ResourceQuota;
 import io.kubernetes.client.openapi.models.V1StatefulSet;
 import io.kubernetes.client.openapi.models.V1StorageClass;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,6 +24,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ReflectionUtils;
 import tools.jackson.databind.node.ArrayNode;
@@ -38,6 +42,9 @@ final class Rbac {
 
     private final Account account;
     private boolean claims;
+    // The grants that cover only some objects.
+    private final List<Grant> narrow = new ArrayList<>();
+    private ArrayNode installation = Trees.JSON.createArrayNode();
     private final Set<String> crds = new TreeSet<>();
     // A teardown reads its primary's CRD if it may. That alone is not worth a ClusterRole, since discovery tells too.
     private final Set<String> primaryCrds = new TreeSet<>();
@@ -54,6 +61,10 @@ final class Rbac {
         crds.add(name);
     }
 
+    void allowInstalling(ArrayNode rules) {
+        installation = rules;
+    }
+
     /** For an operator that watches every namespace. */
     List<ObjectNode> clusterWide() {
         List<ObjectNode> documents = ownNamespace();
@@ -61,13 +72,20 @@ final class Rbac {
         return documents;
     }
 
-    /** For one that watches some. It has a ClusterRole only if it uses a cluster-scoped kind. */
+    /** For one that watches some. It has ClusterRoles only for its CRDs and for cluster-scoped kinds. */
     List<ObjectNode> within(List<String> namespaces) {
         List<ObjectNode> documents = ownNamespace();
         for (String namespace :
                 new TreeSet<>(namespaces.stream().map(String::strip).toList())) {
             Account.requireLabel("watchedNamespaces", namespace);
-            addRole(documents, account.name(), namespace, rules(Resource::namespaced));
+            ArrayNode rules = rules(Resource::namespaced);
+            if (!installation.isEmpty()) {
+                // It has a ClusterRole anyway. The operator binds this one itself.
+                rules.addAll(spare(account.name()));
+                documents.add(named(GROUP + "/v1", "ClusterRole", SpareBindings.roleOf(account.name(), namespace), null)
+                        .set("rules", rules));
+            }
+            addRole(documents, account.name(), namespace, rules);
         }
         // The same name as the cluster-wide role, so that applying this variant takes that one's rights away.
         addRole(documents, account.name(), null, rules(resource -> !resource.namespaced()));
@@ -77,9 +95,10 @@ final class Rbac {
     /**
      * Returns the rules for its own namespace, for each watched one and for the cluster, which a chart makes roles of.
      */
-    ObjectNode byScope() {
+    ObjectNode byScope(String binding) {
         ObjectNode scopes = Trees.object();
         scopes.putArray("own").add(leases()).add(recordKey());
+        scopes.putArray("spare").addAll(spare(binding));
         return scopes.set("namespaced", rules(Resource::namespaced))
                 .set("cluster", rules(resource -> !resource.namespaced()));
     }
@@ -139,7 +158,11 @@ final class Rbac {
                 throw new ManifestException("A @Grant of " + operator.type().getName()
                         + " grants nothing. Give it a resource and at least one verb.");
             }
-            allow(new Resource(grant.group(), grant.resource(), !grant.clusterScoped()), List.of(grant.verbs()));
+            if (grant.names().length > 0) {
+                narrow.add(grant);
+            } else {
+                allow(new Resource(grant.group(), grant.resource(), !grant.clusterScoped()), List.of(grant.verbs()));
+            }
         }
     }
 
@@ -162,14 +185,17 @@ final class Rbac {
         });
         ArrayNode rules = Trees.JSON.createArrayNode();
         alike.forEach((key, resources) -> rules.add(rule(key.getKey(), resources, key.getValue())));
+        for (Grant grant : narrow) {
+            if (wanted.test(new Resource(grant.group(), grant.resource(), !grant.clusterScoped()))) {
+                rules.add(byName(grant.group(), grant.resource(), List.of(grant.verbs()), List.of(grant.names())));
+            }
+        }
         Set<String> readable = new TreeSet<>(crds);
         if (!rules.isEmpty()) {
             readable.addAll(primaryCrds);
         }
         if (!readable.isEmpty() && wanted.test(new Resource("", "", false))) {
-            ObjectNode byName = rule("apiextensions.k8s.io", List.of("customresourcedefinitions"), List.of("get"));
-            readable.forEach(byName.putArray("resourceNames")::add);
-            rules.add(byName);
+            rules.add(byName("apiextensions.k8s.io", "customresourcedefinitions", List.of("get"), readable));
         }
         return rules;
     }
@@ -180,6 +206,23 @@ final class Rbac {
         resources.forEach(rule.putArray("resources")::add);
         allowed.forEach(rule.putArray("verbs")::add);
         return rule;
+    }
+
+    static ObjectNode byName(String group, String resource, List<String> verbs, Collection<String> names) {
+        ObjectNode rule = rule(group, List.of(resource), verbs);
+        names.forEach(rule.putArray("resourceNames")::add);
+        return rule;
+    }
+
+    /** Returns what it takes to keep the rights in a watched namespace while that is being deleted. */
+    private static List<ObjectNode> spare(String binding) {
+        return List.of(
+                byName(GROUP, "rolebindings", List.of("get"), List.of(binding)),
+                byName(
+                        GROUP,
+                        "rolebindings",
+                        List.of("create", "delete", "get", "patch"),
+                        List.of(SpareBindings.nameOf(binding))));
     }
 
     private List<ObjectNode> ownNamespace() {
@@ -197,6 +240,7 @@ final class Rbac {
                 account.name() + "-records",
                 account.namespace(),
                 Trees.JSON.createArrayNode().add(recordKey()));
+        addRole(documents, account.name() + "-crds", null, installation);
         return documents;
     }
 
@@ -237,5 +281,28 @@ final class Rbac {
             metadata.put("namespace", namespace);
         }
         return object;
+    }
+
+    /** Returns a warning for each operator that writes roles or bindings, and may not give more than it has. */
+    static List<String> missingGrants(List<OperatorSpec> operators) {
+        List<String> warnings = new ArrayList<>();
+        for (OperatorSpec operator : operators) {
+            Set<String> granted = Stream.of(operator.type().getAnnotationsByType(Grant.class))
+                    .flatMap(grant -> Stream.of(grant.verbs()))
+                    .collect(Collectors.toSet());
+            Stream.concat(operator.owns().stream(), operator.writes().stream())
+                    .map(KindId::of)
+                    .filter(kind -> kind.group().equals(GROUP) && !granted.contains("*"))
+                    .forEach(kind -> {
+                        String verb = kind.name().endsWith("Binding") ? "bind" : "escalate";
+                        if (!granted.contains(verb)) {
+                            warnings.add(operator.type().getSimpleName() + " writes " + kind.name()
+                                    + "s, and the server refuses one that gives rights which the operator lacks. To allow that, add @Grant(group = \""
+                                    + GROUP + "\", resource = \"clusterroles\", verbs = \"" + verb
+                                    + "\", names = \"<the role>\"), or the same for \"roles\".");
+                        }
+                    });
+        }
+        return warnings;
     }
 }

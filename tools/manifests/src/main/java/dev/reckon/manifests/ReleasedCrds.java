@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -23,7 +24,7 @@ import tools.jackson.databind.node.ObjectNode;
  *     and a colon
  */
 record ReleasedCrds(Path folder, List<String> accepted) {
-    /** Returns a warning for each accepted name that matches no break. */
+    /** Returns a warning for each removed version, and for each accepted name that matches no break. */
     List<String> check(Map<String, ObjectNode> crds) throws IOException {
         Map<String, ObjectNode> released = CrdFiles.read(folder);
         if (released.isEmpty()) {
@@ -33,8 +34,14 @@ record ReleasedCrds(Path folder, List<String> accepted) {
         Set<String> unused = accepted.stream().map(String::strip).collect(Collectors.toCollection(TreeSet::new));
         Set<String> all = Set.copyOf(unused);
         List<String> problems = new ArrayList<>();
+        List<String> warnings = new ArrayList<>();
         released.forEach((name, old) -> {
             String kind = old.at("/spec/names/kind").asString();
+            dropped(old, crds.get(name))
+                    .forEach(
+                            version -> warnings.add(
+                                    "The version " + version + " of " + kind
+                                            + " is removed, and objects may still be stored in it. In a cluster whose CRD has it in status.storedVersions, migrate the storage before this upgrade."));
             breaks(old, crds.get(name)).forEach(found -> {
                 List<String> names = List.of(found.getKey(), kind + ":" + found.getKey());
                 unused.removeAll(names);
@@ -48,9 +55,20 @@ record ReleasedCrds(Path folder, List<String> accepted) {
                     + ", so existing objects may lose data or become invalid:\n  " + String.join("\n  ", problems)
                     + "\nUndo each change, or put its name in <acceptedBreaks>.");
         }
-        return unused.stream()
-                .map(name ->
-                        "<acceptedBreaks> has " + name + ", which is no break. Remove it, or it will hide a later one.")
+        unused.forEach(name -> warnings.add(
+                "<acceptedBreaks> has " + name + ", which is no break. Remove it, or it will hide a later one."));
+        return warnings;
+    }
+
+    private static List<String> dropped(ObjectNode old, @Nullable ObjectNode now) {
+        return old.at("/spec/versions")
+                .valueStream()
+                .map(version -> version.path("name").asString())
+                .filter(name -> now != null
+                        && now.at("/spec/versions")
+                                .valueStream()
+                                .noneMatch(version ->
+                                        version.path("name").asString().equals(name)))
                 .toList();
     }
 
@@ -65,12 +83,13 @@ record ReleasedCrds(Path folder, List<String> accepted) {
         return old.at("/spec/versions")
                 .valueStream()
                 .filter(version -> version.path("served").asBoolean(false))
-                .flatMap(
-                        version -> SchemaBreaks.of(
+                .flatMap(version -> Stream.concat(
+                        SchemaBreaks.of(
                                 gson(version.at("/schema/openAPIV3Schema")),
                                 gson(now),
                                 version.path("name").asString())
-                                .stream())
+                                .stream(),
+                        SchemaBreaks.ofScale(gson(version), gson(now)).stream()))
                 .map(found -> Map.entry(found.name(), found.toString()))
                 .toList();
     }

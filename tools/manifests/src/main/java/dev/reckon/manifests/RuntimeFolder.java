@@ -12,6 +12,7 @@ import org.springframework.util.FileSystemUtils;
 record RuntimeFolder(Path path) {
     private static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    private static final String POD_MEMORY = "384m";
     // The JVM refuses a cache once a jar's time has changed, and Jib gives every file in an image this one.
     private static final FileTime IN_AN_IMAGE = FileTime.fromMillis(1000);
 
@@ -64,10 +65,30 @@ record RuntimeFolder(Path path) {
                 JAVA,
                 "@" + path.resolve("jvm.options"),
                 // Profiles of methods serve only the optimising compiler, and would take memory.
-                "-XX:+UnlockDiagnosticVMOptions",
+
                 "-XX:-AOTRecordTraining",
                 "-XX:AOTCacheOutput=" + cache(),
                 "-jar",
                 path.resolve("app.jar").toString());
+    }
+
+    /** Fails unless a JVM with the memory of the chart's Pod can use the cache. */
+    void verify(Path log) throws IOException, InterruptedException {
+        Process check = new ProcessBuilder(
+                        JAVA,
+                        "@" + path.resolve("jvm.options"),
+                        "-XX:MaxRAM=" + POD_MEMORY,
+                        "-XX:AOTCache=" + cache(),
+                        "-XX:AOTMode=on",
+                        "-cp",
+                        path.resolve("app.jar").toString(),
+                        "-version")
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
+                .start();
+        if (check.waitFor() != 0) {
+            throw new ManifestException("The cache cannot be used in a Pod. The end of " + log
+                    + " says why. Build without the JVM flag that it names.");
+        }
     }
 }

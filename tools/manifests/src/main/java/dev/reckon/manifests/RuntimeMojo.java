@@ -57,6 +57,7 @@ public final class RuntimeMojo extends AbstractMojo {
                     RuntimeFolder.unpack(jar.toPath(), target.resolve("runtime"), target.resolve("runtime.log"));
             new TrainingRun(folder, target.resolve("runtime.log"), getLog()::warn)
                     .run(Path.of(project.getBuild().getOutputDirectory()), examples == null ? null : examples.toPath());
+            folder.verify(target.resolve("runtime.log"));
             getLog().info("Start the operator with " + folder.script());
         } catch (ManifestException e) {
             throw new MojoFailureException(e.getMessage());

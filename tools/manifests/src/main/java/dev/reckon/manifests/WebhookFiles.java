@@ -6,7 +6,6 @@ import dev.reckon.internal.webhook.WebhookManifests;
 import dev.reckon.internal.webhook.WebhookSettings;
 import dev.reckon.internal.webhook.WebhookSpec;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -57,7 +56,7 @@ final class WebhookFiles {
         ArrayNode rules = Trees.JSON.createArrayNode();
         for (JsonObject configuration : manifests.configurations()) {
             documents.add((ObjectNode) Trees.JSON.readTree(configuration.toString()));
-            rules.add(byName(
+            rules.add(Rbac.byName(
                     "admissionregistration.k8s.io",
                     KindId.plural(configuration.get("kind").getAsString()),
                     KEEP,
@@ -65,7 +64,7 @@ final class WebhookFiles {
         }
         Set<String> crds = manifests.conversions().keySet();
         if (!crds.isEmpty()) {
-            rules.add(byName("apiextensions.k8s.io", "customresourcedefinitions", KEEP, crds));
+            rules.add(Rbac.byName("apiextensions.k8s.io", "customresourcedefinitions", KEEP, crds));
         }
         for (WebhookSpec hook : found.hooks()) {
             hook.reads().stream()
@@ -82,7 +81,7 @@ final class WebhookFiles {
                         hook.kind().group(),
                         List.of(KindId.info(hook.subject()).plural()),
                         List.of("get", "list", "patch")));
-                rules.add(byName(
+                rules.add(Rbac.byName(
                         "apiextensions.k8s.io",
                         "customresourcedefinitions/status",
                         List.of("patch"),
@@ -97,13 +96,8 @@ final class WebhookFiles {
                 account.namespace(),
                 Trees.JSON
                         .createArrayNode()
-                        .add(byName("", "secrets", List.of("get", "list", "watch", "create", "patch"), List.of(name))));
+                        .add(Rbac.byName(
+                                "", "secrets", List.of("get", "list", "watch", "create", "patch"), List.of(name))));
         return documents;
-    }
-
-    private static ObjectNode byName(String group, String resource, List<String> verbs, Collection<String> names) {
-        ObjectNode rule = Rbac.rule(group, List.of(resource), verbs);
-        names.forEach(rule.putArray("resourceNames")::add);
-        return rule;
     }
 }

@@ -52,6 +52,7 @@ class ManifestFilesTest {
         assertThat(files())
                 .containsExactlyInAnyOrder(
                         "classes/META-INF/reckon/crds/backups.example.com.yaml",
+                        "classes/META-INF/reckon/install/crds.yaml",
                         CRD,
                         "out/crds/kustomization.yaml",
                         "out/rbac/rbac.yaml",

@@ -125,6 +125,10 @@ public final class ApiFailure extends ClusterException {
             String verbs =
                     call.verb.equals("list") || call.verb.equals("watch") ? "list\" and \"watch" : denial.group(2);
             why = "forbidden. Grant \"" + verbs + "\" to " + denial.group(1) + ".";
+        } else if (code == 403 && said.contains("is attempting to grant RBAC permissions not currently held")) {
+            String verb = call.path().contains("rolebindings") ? "bind" : "escalate";
+            why = "it gives rights that the operator does not have itself. Add a @Grant of \"" + verb
+                    + "\" on that role, in the group rbac.authorization.k8s.io." + quoted(call, said);
         } else if (meaning == Meaning.UNSERVED) {
             why = "the API server does not serve it. Install its CustomResourceDefinition.";
         } else if (code == 401) {

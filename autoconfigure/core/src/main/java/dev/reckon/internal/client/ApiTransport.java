@@ -80,8 +80,17 @@ public interface ApiTransport {
 
     /** Returns an object as it is now, or null if there is none. */
     default @Nullable StoredObject get(Resource resource, Ref ref) {
+        return get(resource, Call.get(resource, ref));
+    }
+
+    /** As {@link #get}, for a request whose failure says nothing about the operator's health. */
+    default @Nullable StoredObject tryGet(Resource resource, Ref ref) {
+        return get(resource, Call.get(resource, ref).optional());
+    }
+
+    private @Nullable StoredObject get(Resource resource, Call call) {
         try {
-            return send(Call.get(resource, ref), reply -> StoredObject.of(resource.kind(), reply));
+            return send(call, reply -> StoredObject.of(resource.kind(), reply));
         } catch (ApiFailure failure) {
             if (failure.is(ApiFailure.Meaning.GONE)) {
                 return null;

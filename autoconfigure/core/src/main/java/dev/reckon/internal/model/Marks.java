@@ -69,6 +69,15 @@ public final class Marks {
     /** On a CRD: how far the rewriting of its objects has got. */
     public static final String MIGRATED = "reckon.dev/migrated";
 
+    /** On a CRD: the name of the operator that keeps it up to date. */
+    public static final String INSTALLED_BY = "reckon.dev/installed-by";
+
+    /** On a CRD: the latest release that it is of, and the digests of the definitions that it has had. */
+    public static final String INSTALLED = "reckon.dev/installed";
+
+    /** On a CRD: the versions that are not served for want of a conversion. */
+    public static final String SUSPENDED = "reckon.dev/suspended";
+
     /** On a Lease: what its holder reconciles. */
     public static final String SCOPE = "reckon.dev/scope";
     /** On a primary: {@code true}, or the names of the reconcilers that are paused. */

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 public final class SchemaBreaks {
     private static final String EACH = "[]";
     private static final String OPEN = "x-kubernetes-preserve-unknown-fields";
+    private static final String RULES = "x-kubernetes-validations";
+    // The server checks no other formats. With these, every value of the type is valid.
+    private static final Set<String> LAX_FORMATS = Set.of("", "int64", "double", "binary", "password");
     private static final String KEYS = "x-kubernetes-list-map-keys";
 
     /**
@@ -80,7 +83,7 @@ public final class SchemaBreaks {
     }
 
     private void compare(List<String> path, JsonObject old, JsonObject now) {
-        if (!typeOf(now).isEmpty() && !typeOf(old).equals(typeOf(now))) {
+        if (!isAsWide(typeOf(now), typeOf(old))) {
             refuses(
                     path,
                     "changes its type from " + (typeOf(old).isEmpty() ? "any" : typeOf(old)) + " to " + typeOf(now),
@@ -90,7 +93,8 @@ public final class SchemaBreaks {
         compareLimits(path, old, now);
         if (!Trees.same(old.get("default"), now.get("default"))
                 && !(path.equals(List.of("spec"))
-                        && Trees.object(now, "default").isEmpty())) {
+                        && Trees.object(now, "default").isEmpty())
+                && !(isNothing(old) && isNothing(now))) {
             found.add(new Break(
                     version,
                     path,
@@ -104,6 +108,10 @@ public final class SchemaBreaks {
                     "changes its list key from " + listKeyOf(old) + " to " + listKeyOf(now),
                     list -> hasTwins(Trees.array(list), now));
         }
+        List<String> rules = rulesOf(old);
+        rulesOf(now).stream()
+                .filter(rule -> !rules.contains(rule))
+                .forEach(rule -> refuses(path, "has the new rule " + rule, value -> false));
         if (old.has("items")) {
             compare(below(path, EACH), Trees.object(old, "items"), Trees.object(now, "items"));
         }
@@ -169,8 +177,12 @@ public final class SchemaBreaks {
                     "has the new pattern " + now.get("pattern"),
                     value -> !matches(Trees.text(now, "pattern"), Trees.text(value)));
         }
-        if (Trees.text(old, "format").equals("int64")
-                && Trees.text(now, "format").equals("int32")) {
+        String format = Trees.text(now, "format");
+        if (format.equals(Trees.text(old, "format")) || LAX_FORMATS.contains(format)) {
+            return;
+        } else if (!format.equals("int32")) {
+            refuses(path, "has the new format " + format, value -> false);
+        } else {
             refuses(
                     path,
                     "narrows from 64 to 32 bits",
@@ -199,6 +211,43 @@ public final class SchemaBreaks {
 
     private void refuses(List<String> path, String change, Predicate<JsonElement> invalid) {
         found.add(new Break(version, path, change, false, value -> value != null && invalid.test(value)));
+    }
+
+    private static boolean isAsWide(String type, String earlier) {
+        return type.isEmpty()
+                || type.equals(earlier)
+                || (type.equals("number") && earlier.equals("integer"))
+                || (type.equals("integer or string")
+                        && Set.of("integer", "string").contains(earlier));
+    }
+
+    /** Returns whether a schema has no default, or one that a program reads as it does a missing value. */
+    private static boolean isNothing(JsonObject schema) {
+        boolean fills = Trees.object(schema, "properties").asMap().values().stream()
+                .anyMatch(member -> !isNothing(Trees.object(member)));
+        return !schema.has("default") || (!fills && shown(schema, "default").matches("\"\"|false|0|\\[]|\\{}"));
+    }
+
+    private static List<String> rulesOf(JsonObject schema) {
+        return Trees.array(schema, RULES).asList().stream()
+                .map(rule -> Trees.text(rule, "rule").strip().replaceAll("\\s+", " "))
+                .toList();
+    }
+
+    /** Returns the break that a version has if it loses its scale subresource. */
+    public static List<Break> ofScale(JsonElement earlier, JsonObject crd) {
+        String version = Trees.text(earlier, "name");
+        return Trees.array(crd, "spec", "versions").asList().stream()
+                .filter(now -> Trees.text(now, "name").equals(version)
+                        && Trees.at(earlier, "subresources", "scale") != null
+                        && Trees.at(now, "subresources", "scale") == null)
+                .map(now -> new Break(
+                        version,
+                        List.of("scale"),
+                        "is removed, which kubectl scale and autoscalers need",
+                        false,
+                        value -> false))
+                .toList();
     }
 
     private static boolean matches(String pattern, String text) {

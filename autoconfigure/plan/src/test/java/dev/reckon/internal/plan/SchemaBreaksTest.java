@@ -69,6 +69,37 @@ class SchemaBreaksTest {
                 .containsExactly("v1");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            type: string                 | type: string, x-kubernetes-validations: [{rule: self != ''}] | has the new rule self != ''
+            type: string                 | type: string, format: date-time   | has the new format date-time
+            type: integer                | type: integer, format: int32      | narrows from 64 to 32 bits
+            type: boolean                | type: boolean, default: true      | changes its default from none to true
+            type: boolean, default: true | type: boolean, default: false     | changes its default from true to false
+            type: integer                | type: number                      |
+            type: string                 | x-kubernetes-int-or-string: true  |
+            type: integer, format: int32 | type: integer, format: int64      |
+            type: string                 | type: string, default: ''         |
+            type: boolean                | type: boolean, default: false     |
+            x-kubernetes-validations: [{rule: a  > 1}] | x-kubernetes-validations: [{rule: a > 1, message: new}] |
+            """, quoteCharacter = '"')
+    void tellsHarmfulChangesFromHarmlessOnes(String old, String now, String change) {
+        assertThat(breaks(size(old), size(now)))
+                .map(SchemaBreaks.Break::change)
+                .isEqualTo(change == null ? List.of() : List.of(change));
+    }
+
+    @Test
+    void removedScaleIsABreak() {
+        JsonObject earlier = Documents.parse("{name: v1, subresources: {scale: {}}}");
+
+        assertThat(SchemaBreaks.ofScale(earlier, Documents.parse("{spec: {versions: [{name: v1}]}}")))
+                .map(SchemaBreaks.Break::name)
+                .containsExactly("scale");
+        assertThat(SchemaBreaks.ofScale(earlier, Documents.parse("{spec: {versions: [" + earlier + "]}}")))
+                .isEmpty();
+    }
+
     @Test
     void wideningIsNoBreak() {
         assertThat(

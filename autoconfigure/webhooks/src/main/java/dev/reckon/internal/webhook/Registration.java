@@ -117,7 +117,7 @@ final class Registration {
                 missing.add(target.kind().describe(target.ref()));
                 continue;
             }
-            if (stored != null && isAnothersConversion(stored)) {
+            if (stored != null && (isAnothersConversion(stored) || isSuspended(stored))) {
                 continue;
             }
             // A CRD that is applied again goes back to the Service.
@@ -165,6 +165,11 @@ final class Registration {
                 && client.has("caBundle")
                 && client.has("service")
                 && !Trees.text(client, "service", "namespace").equals(namespace);
+    }
+
+    private static boolean isSuspended(StoredObject stored) {
+        return stored.annotations().containsKey(Marks.SUSPENDED)
+                && clients(stored.tree()).findAny().isEmpty();
     }
 
     /** Returns whether to leave an object alone for now, because someone else keeps putting other authorities in it. */

@@ -26,6 +26,7 @@ public record WebhookSettings(
         Certificate certificate,
         Duration validity,
         Duration overlap,
+        Duration shutdownDelay,
         boolean migrateStorage) {
     /** The file on the class path in which the manifests plugin leaves the name that it used. */
     public static final String NAME_FILE = "META-INF/reckon/webhooks/name.txt";

@@ -1,5 +1,6 @@
 package dev.reckon.internal.webhook;
 
+import com.google.gson.JsonObject;
 import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.client.Fence;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
@@ -43,6 +45,7 @@ public final class Webhooks implements Extension {
     private final KubeCluster cluster;
     private final WebhookServer server;
     private final Function<Boolean, Serving> certificates;
+    private final WebhookManifests manifests;
     private final Registration registration;
     private final List<StorageMigration> migrations;
     private final Semaphore changed = new Semaphore(0);
@@ -98,8 +101,7 @@ public final class Webhooks implements Extension {
         String address = url == null
                 ? null
                 : url.toString().replaceFirst("/$", "").replaceFirst(":0(?=/|$)", ":" + server.port());
-        WebhookManifests manifests =
-                new WebhookManifests(settings.hooks(), settings.name(), settings.namespace(), address, List.of());
+        manifests = new WebhookManifests(settings.hooks(), settings.name(), settings.namespace(), address, List.of());
         Feed.Listener wake = (change, origin) -> changed.release();
         ObjectWriter writer = cluster.writer(Marks.MANAGER, Fence.OPEN, write -> {}, List.of());
         certificates = settings.certificate() == WebhookSettings.Certificate.SSL_BUNDLE
@@ -129,8 +131,14 @@ public final class Webhooks implements Extension {
         LOG.info("Serving the webhooks {} on port {}.", names(), server.port());
     }
 
+    /** The API server goes on calling a Pod for a moment after that has been told to end. */
     @Override
     public void stop() {
+        try {
+            Fence.sleep(registered ? settings.shutdownDelay() : Duration.ZERO);
+        } catch (Fence.Closed interrupted) {
+            LOG.debug("The webhooks stop early.");
+        }
         stopped = true;
         running.forEach(Thread::interrupt);
         server.stop();
@@ -148,6 +156,16 @@ public final class Webhooks implements Extension {
                 .distinct()
                 .sorted()
                 .toList();
+    }
+
+    /** Returns the name of its configurations, its Service and its Secret. */
+    public String name() {
+        return settings.name();
+    }
+
+    /** Returns the {@code spec.conversion} of each CRD that it converts, by its name. */
+    public Map<String, JsonObject> conversions() {
+        return manifests.conversions();
     }
 
     public int port() {

@@ -31,7 +31,12 @@ properties:
   extraEnv:
     type: array
     items: {type: object, required: [name], properties: {name: {type: string}, value: *text, valueFrom: {type: object}}}
-  crds: {type: object, additionalProperties: false, properties: {enabled: {type: boolean}, takeOver: {type: boolean}}}
+  crds: {type: object, additionalProperties: false, properties: {enabled: {type: boolean}, takeOver: {type: boolean}, annotations: *texts}}
+  extraEnvFrom: *objects
+  extraVolumes: *objects
+  extraVolumeMounts: *objects
+  podSecurityContext: {type: object}
+  securityContext: {type: object}
   webhooks: *switch
   probes: *switch
   podDisruptionBudget: *switch
