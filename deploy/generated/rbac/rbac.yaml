@@ -95,7 +95,7 @@ rules:
   verbs: [create, delete, get, list, patch, watch]
 - apiGroups: ['']
   resources: [events]
-  verbs: [create, patch]
+  verbs: [create, list, patch]
 - apiGroups: ['']
   resources: [pods/eviction]
   verbs: [create]

@@ -28,7 +28,7 @@
   }, {
     "apiGroups" : [ "" ],
     "resources" : [ "events" ],
-    "verbs" : [ "create", "patch" ]
+    "verbs" : [ "create", "list", "patch" ]
   }, {
     "apiGroups" : [ "" ],
     "resources" : [ "pods/eviction" ],

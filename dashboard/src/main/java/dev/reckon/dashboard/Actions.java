@@ -6,6 +6,7 @@ import dev.reckon.internal.history.LedgerView;
 import dev.reckon.internal.history.ResourceView;
 import dev.reckon.internal.view.State;
 import java.security.Principal;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpStatus;
@@ -36,7 +37,10 @@ final class Actions {
         Target target = Target.of(request);
         ResourceView resource = target.findIn(ledger).resource();
         String action = request.pathVariable("action");
-        requireEffect(action, resource);
+        String obstacle = obstacleTo(action, resource, registry.isLeader());
+        if (obstacle != null) {
+            throw new Problem(HttpStatus.CONFLICT, obstacle);
+        }
         String who = who(request);
         boolean known;
         try {
@@ -59,26 +63,29 @@ final class Actions {
         return ServerResponse.noContent().build();
     }
 
-    /** Refuses what would be accepted and then do nothing. */
-    private void requireEffect(String action, ResourceView resource) {
+    /** Returns why an action would be accepted and then do nothing, or null. */
+    static @Nullable String obstacleTo(String action, ResourceView resource, boolean leader) {
         if (resource.state() == State.DELETED) {
-            throw new Problem(HttpStatus.CONFLICT, "This resource is deleted, so there is nothing to " + action + ".");
+            return "This resource is deleted, so there is nothing to " + action + ".";
+        } else if (resource.state() == State.IGNORED) {
+            return "The reconciler does not handle this resource, and writes nothing to it.";
+        } else if (!leader && !action.equals("resume")) {
+            // Resuming stays possible, so that a pause can be lifted after the leadership has moved.
+            return "This replica is on standby and runs no passes. Ask the leader.";
+        } else if (resource.pausedByReconciler() && !action.equals("pause")) {
+            return "A setting of this resource pauses it. Change that setting to resume it.";
+        } else if (!action.equals("reconcile")) {
+            return resource.deleting() && action.equals("pause")
+                    ? "This resource is being deleted, which a pause would not undo."
+                    : null;
+        } else if (resource.paused()) {
+            return "This resource is paused. Resume it, which also runs a pass.";
+        } else if (resource.state() == State.STUCK) {
+            return "Its last pass has not returned, and no other can start before that.";
         }
-        if (resource.state() == State.IGNORED && action.equals("pause")) {
-            throw new Problem(
-                    HttpStatus.CONFLICT, "The reconciler does not handle this resource, and writes nothing to it.");
-        }
-        // Resuming stays possible, so that a pause can be lifted after the leadership has moved.
-        if (!registry.isLeader() && !action.equals("resume")) {
-            throw new Problem(HttpStatus.CONFLICT, "This replica is on standby and runs no passes. Ask the leader.");
-        }
-        if (resource.pausedByReconciler() && !action.equals("pause")) {
-            throw new Problem(
-                    HttpStatus.CONFLICT, "A setting of this resource pauses it. Change that setting to resume it.");
-        }
-        if (resource.paused() && action.equals("reconcile")) {
-            throw new Problem(HttpStatus.CONFLICT, "This resource is paused. Resume it, which also runs a pass.");
-        }
+        return resource.reason().equals("RetryAfter") && resource.nextRequeueAt() != null
+                ? "The reconciler has asked to wait before the next pass. Only an edit of the spec brings that sooner."
+                : null;
     }
 
     private static String who(ServerRequest request) {

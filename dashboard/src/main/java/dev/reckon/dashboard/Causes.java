@@ -15,7 +15,7 @@ record Causes(List<Group> common, List<Group> others) {
     record Group(String cause, State state, int count) {
         /** Completes the number: "wait" for many, and "waits" for one. */
         public String text() {
-            return count == 1 ? cause.replaceFirst("^\\w+", "$0s") : cause;
+            return count == 1 ? forOne(cause) : cause;
         }
     }
 
@@ -26,7 +26,7 @@ record Causes(List<Group> common, List<Group> others) {
             if (cause != null) {
                 groups.merge(
                         cause,
-                        new Group(cause, resource.state(), 1),
+                        new Group(cause, resource.state() == State.READY ? State.WAITING : resource.state(), 1),
                         (known, one) -> new Group(cause, known.state(), known.count() + 1));
             }
         }
@@ -35,6 +35,10 @@ record Causes(List<Group> common, List<Group> others) {
                 .toList();
         int common = Math.min(MOST_COMMON, all.size());
         return new Causes(all.subList(0, common), all.subList(common, all.size()));
+    }
+
+    static String forOne(String cause) {
+        return cause.replaceFirst("^\\w+", "$0s");
     }
 
     public int withOthers() {

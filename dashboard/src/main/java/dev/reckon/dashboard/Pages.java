@@ -1,9 +1,11 @@
 package dev.reckon.dashboard;
 
+import dev.reckon.internal.history.Inquiry;
 import dev.reckon.internal.history.LedgerView;
 import dev.reckon.internal.history.Overview;
 import dev.reckon.internal.history.ReconcilerView;
 import dev.reckon.internal.history.ResourceDetail;
+import dev.reckon.internal.history.ResourceView;
 import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.State;
 import java.time.Clock;
@@ -72,9 +74,16 @@ final class Pages {
 
     ServerResponse resource(ServerRequest request) {
         ResourceDetail detail = Target.of(request).findIn(ledger);
+        ResourceView resource = detail.resource();
+        Inquiry inquiry =
+                ledger.inquire(resource.reconciler(), Target.of(resource).ref());
         Map<String, Object> model = Map.of(
                 "r",
-                detail.resource(),
+                resource,
+                "inquiry",
+                inquiry,
+                "moments",
+                Moment.of(detail.passes(), inquiry.events()),
                 "detail",
                 detail,
                 "passes",
@@ -99,6 +108,7 @@ final class Pages {
     }
 
     private ServerResponse render(ServerRequest request, int status, String page, Map<String, Object> own) {
+        ledger.isBeingWatched();
         Overview overview = ledger.overview();
         Map<String, Object> model = new HashMap<>(own);
         model.putAll(Map.of(

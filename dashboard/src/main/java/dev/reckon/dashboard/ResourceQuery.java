@@ -41,7 +41,9 @@ final class ResourceQuery {
     private static final List<String> STATES =
             Arrays.stream(State.values()).map(Replies::wireName).toList();
     private static final Map<String, Comparator<ResourceView>> SORTS = Map.of(
-            "state", comparing(ResourceView::state),
+            "state",
+                    comparing(ResourceView::state)
+                            .thenComparing(each -> each.troubles().isEmpty()),
             "name", comparing(ResourceView::name),
             "namespace", comparing(ResourceView::namespace),
             "kind", comparing(ResourceView::kind),
@@ -171,6 +173,8 @@ final class ResourceQuery {
                         resource.namespace() + name,
                         Replies.wireName(resource.state()),
                         resource.message(),
+                        resource.cause() == null ? "" : Causes.forOne(resource.cause()),
+                        String.join(" ", resource.troubles()),
                         resource.loop() == null ? "" : resource.loop().message())
                 .toLowerCase(Locale.ROOT);
     }

@@ -1,13 +1,16 @@
 package dev.reckon.dashboard;
 
 import dev.reckon.internal.history.Overview;
+import dev.reckon.internal.history.PassView;
 import dev.reckon.internal.history.ResourceView;
 import dev.reckon.internal.model.FieldPaths;
 import dev.reckon.internal.view.Cause;
+import dev.reckon.internal.view.RestartsView;
 import dev.reckon.internal.view.State;
 import dev.reckon.internal.view.Write;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
@@ -17,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** Puts values into words, with times relative to one instant. Public methods are for templates. */
 final class Wording {
     private static final String NONE = "–";
+
+    // As the alert ReckonRestartStalled has it.
+    private static final Duration LONGEST_RESTART = Duration.ofMinutes(30);
 
     private final Instant now;
 
@@ -62,6 +68,28 @@ final class Wording {
         return DateTimeFormatter.ofPattern("HH:mm:ss 'UTC'", Locale.ROOT).format(then.atOffset(ZoneOffset.UTC));
     }
 
+    /** As {@link #time}, with the date if that is not today's. */
+    public String moment(Instant then) {
+        LocalDate day = LocalDate.ofInstant(then, ZoneOffset.UTC);
+        return (day.equals(LocalDate.ofInstant(now, ZoneOffset.UTC)) ? "" : day + " ") + time(then);
+    }
+
+    /** Returns why an action cannot work, or null. */
+    public @Nullable String obstacleTo(String action, ResourceView resource, Overview overview) {
+        return Actions.obstacleTo(action, resource, overview.leader());
+    }
+
+    public boolean isOverdue(RestartsView.Place place) {
+        return Duration.between(place.since(), now).compareTo(LONGEST_RESTART) > 0;
+    }
+
+    /** Returns whether every place has been held for too long, so that the rollout does not go on. */
+    public boolean hasStalled(RestartsView restarts) {
+        return !restarts.restarting().isEmpty()
+                && restarts.restarting().stream().allMatch(this::isOverdue)
+                && (restarts.restarting().size() >= restarts.limit() || restarts.queued() == 0);
+    }
+
     /** Returns whether the resource's message has stopped saying what its last error was. */
     public boolean hasOtherError(ResourceView resource) {
         return resource.lastError() != null && !resource.message().contains(resource.lastError());
@@ -74,6 +102,10 @@ final class Wording {
 
     public String pulse(Overview overview) {
         return overview.staleSince() != null ? "Stale" : overview.ready() ? "Live" : "Not ready";
+    }
+
+    public long passesIn(List<PassView> passes) {
+        return passes.stream().mapToLong(pass -> pass.repeats() + 1L).sum();
     }
 
     public boolean mayBeCut(List<String> fields) {

@@ -4,6 +4,7 @@ import dev.reckon.ReconcilerRegistry;
 import dev.reckon.Ref;
 import dev.reckon.Remote;
 import dev.reckon.internal.history.ChildView;
+import dev.reckon.internal.history.Inquiry;
 import dev.reckon.internal.history.LedgerView;
 import dev.reckon.internal.history.Overview;
 import dev.reckon.internal.history.PassView;
@@ -57,6 +58,9 @@ final class FilledLedger implements LedgerView, ReconcilerRegistry {
                 0,
                 List.of(),
                 List.of(),
+                List.of(),
+                List.of(),
+                null,
                 List.of()));
     }
 
@@ -96,7 +100,17 @@ final class FilledLedger implements LedgerView, ReconcilerRegistry {
                 Row.AT,
                 staleSince,
                 List.of(),
-                new RestartsView(2, List.of(new RestartsView.Place("page", "shop", "home", Row.AT)), 18),
+                new RestartsView(
+                        1,
+                        List.of(new RestartsView.Place(
+                                "page",
+                                "shop",
+                                "home",
+                                Row.AT,
+                                "Waiting for Pod shop/home-0: its container web is in ImagePullBackOff.")),
+                        18,
+                        List.of(new RestartsView.Place("page", "shop", "basket", Row.AT, "")),
+                        3),
                 List.of(
                         new ClusterView(
                                 "https://edge.example.com:6443",
@@ -162,4 +176,12 @@ final class FilledLedger implements LedgerView, ReconcilerRegistry {
     public boolean resume(String reconciler, Ref resource) {
         return asked.add("resume " + reconciler + " " + resource);
     }
+
+    @Override
+    public Inquiry inquire(String reconciler, Ref ref) {
+        return Inquiry.NOTHING;
+    }
+
+    @Override
+    public void isBeingWatched() {}
 }

@@ -223,7 +223,7 @@ class PagesIT extends InABrowser {
         host.ledger.put(
                 Row.page("odd: <b> & #1?").failed(markup, Row.AT),
                 List.of(new PassView(
-                        1, Row.AT, 1, Result.ERROR, markup, List.of(cause), List.of(), List.of(markup), 0, null)),
+                        1, Row.AT, 1, Result.ERROR, markup, List.of(cause), List.of(), List.of(markup), 0, null, 1, 0)),
                 List.of(Scenes.child(markup, markup, ChildState.READY, 0)));
         visit("/resources");
         assertThat(row("odd")).containsText(markup);

@@ -5,6 +5,7 @@ import dev.reckon.internal.view.Loop;
 import dev.reckon.internal.view.RequeueReason;
 import dev.reckon.internal.view.State;
 import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
 
 /** Builds a resource of the read model, which is ready unless told otherwise. */
@@ -115,6 +116,9 @@ final class Row {
                 false,
                 staleSince,
                 state == State.DELETED ? lastPassAt : null,
-                reason);
+                reason,
+                state == State.FAILED || state == State.WAITING ? AT : null,
+                List.of(),
+                state == State.DELETING);
     }
 }

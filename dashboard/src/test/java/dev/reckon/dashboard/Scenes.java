@@ -70,14 +70,26 @@ final class Scenes {
                 List.of("Login shop/app"),
                 List.of("Secret shop/db"),
                 1,
-                List.of(new Remembered.Call("backup", "3f2a9c1e-7b44-3d0a-9e61-52c8d0f7ab13", true)),
+                List.of(new Remembered.Call("backup", "3f2a9c1e-7b44-3d0a-9e61-52c8d0f7ab13", true, true)),
                 List.of("Service shop/orders: spec.externalIPs is ignored"),
                 List.of(new WebhooksView.Refusal(
                         now.minusSeconds(30),
                         "validate-database",
                         "Database shop/orders",
                         List.of("spec.storage: must not shrink"),
-                        41))));
+                        41,
+                        "jo@example.com",
+                        false)),
+                List.of(new ResourceDetail.Condition(
+                        "Leftovers",
+                        "True",
+                        "ChildLeftOut",
+                        "PersistentVolumeClaim shop/orders-old is kept, because it may hold data.",
+                        now.minusSeconds(4000),
+                        2L,
+                        true)),
+                new ResourceDetail.Edit("ci", now.minusSeconds(90_000)),
+                List.of("It claims the role orders.", "It holds Secret shop/db.")));
         ledger.informers = List.of(
                 new InformerView("pages.samples.reckon.dev", "", "", true, 4, "1207", now, null, false),
                 new InformerView("servicemonitors.monitoring.coreos.com", "", "", false, 0, null, null, null, true),
@@ -101,9 +113,19 @@ final class Scenes {
                         "validate-schedule-hooks",
                         "Schedule default/backup",
                         List.of("spec.when.hour: must be from 0 to 23"),
-                        2)),
+                        2,
+                        "system:serviceaccount:ci:deployer",
+                        true)),
                 List.of(new MigrationProgress("schedules.samples.reckon.dev", "v2", 100, 121)),
-                1);
+                1,
+                List.of(new WebhooksView.Refusal(
+                        now.minusSeconds(900),
+                        "validate-schedule-hooks",
+                        "Schedule default/never-made",
+                        List.of("spec.image: must have a tag"),
+                        1,
+                        "",
+                        false)));
         ledger.activity = IntStream.range(0, 60)
                 .mapToObj(i -> new Activity(now.minusSeconds(5L * (60 - i)), i * 7 % 11, i % 9 / 7, i * i % 5))
                 .toList();
@@ -121,7 +143,9 @@ final class Scenes {
                 List.of(write("apply", Outcome.CHANGED, "1190", "1191", "data.index.html"), skipped()),
                 List.of(),
                 2,
-                null);
+                null,
+                2,
+                0);
     }
 
     private static List<PassView> passes(Instant now) {
@@ -152,7 +176,9 @@ final class Scenes {
                                                 "com.example.Manifests.memory(Manifests.java:41)",
                                                 "com.example.DatabaseOperator.reconcile(DatabaseOperator.java:28)"),
                                         List.of("For input string: \"2 GB\""))
-                                : null))
+                                : null,
+                        2,
+                        result == Result.ERROR ? 19 : 0))
                 .toList();
     }
 

@@ -4,6 +4,8 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.assertions.LocatorAssertions;
+import dev.reckon.ClusterException;
 import dev.reckon.internal.view.InformerView;
 import dev.reckon.internal.view.State;
 import java.net.URI;
@@ -167,5 +169,49 @@ class TruthfulPagesIT extends InABrowser {
         assertThat(page.content()).doesNotContain("pages-0");
         inspect("refused");
         assertThat(chromium.takeErrors()).allMatch(error -> error.matches(".*40[034].*"));
+    }
+
+    @Test
+    void stalledRolloutAndEarlierRefusalsCanBeOpened() {
+        visit("");
+
+        assertThat(page.locator("#restarts"))
+                .containsText(Pattern.compile("Stalled.*3 of 22 done.*ImagePullBackOff", Pattern.DOTALL));
+        page.locator("#queue summary").click();
+        assertThat(link("basket")).isVisible();
+        assertThat(page.locator("#webhooks"))
+                .containsText(
+                        "from system:serviceaccount:ci:deployer was refused by validate-schedule-hooks in a dry run");
+        page.locator("#earlier-refusals summary").click();
+        assertThat(page.getByText("Schedule default/never-made")).isVisible();
+        inspect("rollout");
+    }
+
+    @Test
+    void longErrorOfAnActionFitsAPhone() {
+        page.setViewportSize(360, 700);
+        host.ledger.onPause = () -> {
+            throw new ClusterException(0, "No answer from https://" + "very.long.".repeat(12) + "example.com.");
+        };
+        visit("/resources/page/default/home");
+
+        button("Pause").click();
+
+        assertThat(page.locator("#toast")).containsText("example.com");
+        assertThat(page.locator("#toast")).isInViewport(new LocatorAssertions.IsInViewportOptions().setRatio(1));
+        assertThat(chromium.takeErrors()).allMatch(error -> error.contains("502"));
+    }
+
+    @Test
+    void backAfterTheSkipLinkKeepsTheFiltersAndTheListInStep() {
+        visit("/resources");
+        page.locator(".skip").press("Enter");
+        page.getByLabel("Namespace").selectOption("shop");
+        assertThat(names()).hasText(new String[] {"orders"});
+
+        page.goBack();
+
+        assertThat(page.getByLabel("Namespace")).hasValue("");
+        assertThat(link("pricing")).isVisible();
     }
 }

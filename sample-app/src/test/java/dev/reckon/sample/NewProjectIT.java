@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
@@ -80,6 +81,13 @@ class NewProjectIT {
             // The main method returns after this line, so only Reckon can keep the JVM alive for the Page.
             operator.awaitOutput("Started Application");
             reconcileAPage();
+            String jcmd =
+                    Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+            assertThat(Program.run(List.of(
+                                    jcmd, String.valueOf(operator.process().pid()), "VM.class_hierarchy"))
+                            .output())
+                    .contains("dev.reckon.internal.runtime.Engine")
+                    .doesNotContain("internal.remote", "internal.crds");
             assertEndsOnSigtermHavingWarnedOfNothing(operator);
         }
     }

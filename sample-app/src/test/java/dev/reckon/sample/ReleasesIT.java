@@ -146,7 +146,7 @@ class ReleasesIT {
         rollBack.take(first);
         run(first);
         shelf("PATCH", "v1", "{\"spec\":{\"size\":2}}");
-        await().until(() -> shelf("GET", "v1", null).text("status.size").equals("2"));
+        await().until(() -> shelf("GET", "v1", "").text("status.size").equals("2"));
         assertWholeWithNoConversion();
 
         install.take(second);
@@ -205,7 +205,7 @@ class ReleasesIT {
 
     private void assertConverted() {
         await().ignoreExceptions()
-                .untilAsserted(() -> assertThat(shelf("GET", "v2", null).map("spec"))
+                .untilAsserted(() -> assertThat(shelf("GET", "v2", "").map("spec"))
                         .containsEntry("label", "Novels")
                         .containsEntry("colour", "red"));
     }
@@ -214,10 +214,10 @@ class ReleasesIT {
         assertThat(kube.get("customresourcedefinitions", CRD).text("spec.conversion.strategy"))
                 .isEqualTo("None");
         // The namespace controller and kubectl use the preferred version.
-        await().until(() -> kube.request("GET", "/apis/example.com", null)
+        await().until(() -> kube.request("GET", "/apis/example.com", "")
                 .text("preferredVersion.version")
                 .equals("v1"));
-        assertThat(shelf("GET", "v1", null).map("spec"))
+        assertThat(shelf("GET", "v1", "").map("spec"))
                 .containsEntry("title", "Novels")
                 .containsEntry("colour", "red");
     }

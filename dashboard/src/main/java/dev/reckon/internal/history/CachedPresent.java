@@ -12,7 +12,9 @@ import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.record.Migration;
+import dev.reckon.internal.reconcile.record.NoteId;
 import dev.reckon.internal.reconcile.record.Remembered;
+import dev.reckon.internal.reconcile.record.StoredRecord;
 import dev.reckon.internal.support.Texts;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -49,7 +51,7 @@ record CachedPresent(
 
     @Override
     public List<StoredObject> children() {
-        StoredObject primary = controller.feeds().primary().peek(ref);
+        StoredObject primary = primary();
         if (primary == null) {
             return List.of();
         }
@@ -66,7 +68,7 @@ record CachedPresent(
 
     @Override
     public ResourceDetail.@Nullable Owner owner() {
-        StoredObject primary = controller.feeds().primary().peek(ref);
+        StoredObject primary = primary();
         if (primary == null || primary.ownerUid() == null) {
             return null;
         }
@@ -93,13 +95,13 @@ record CachedPresent(
 
     @Override
     public List<Remembered.Call> remembered() {
-        StoredObject primary = controller.feeds().primary().peek(ref);
+        StoredObject primary = primary();
         return primary == null ? List.of() : Remembered.storedOn(primary, controller.spec());
     }
 
     @Override
     public List<String> heldBy() {
-        StoredObject primary = controller.feeds().primary().peek(ref);
+        StoredObject primary = primary();
         return primary == null
                 ? List.of()
                 : primary.finalizers().stream()
@@ -107,5 +109,34 @@ record CachedPresent(
                         .filter(holders -> !holders.isEmpty())
                         .map(Texts::shorten)
                         .toList();
+    }
+
+    @Override
+    public @Nullable StoredObject primary() {
+        return controller.feeds().primary().peek(ref);
+    }
+
+    @Override
+    public List<String> record() {
+        StoredObject primary = primary();
+        List<String> lines = new ArrayList<>();
+        if (primary != null) {
+            new StoredRecord(primary, controller.spec().names(), true).claimed().forEach((id, note) -> {
+                if (id.topic().equals(NoteId.CLAIM)) {
+                    lines.add("It claims the " + Trees.text(note, "sort") + " " + Trees.text(note, "id") + ".");
+                } else if (id.topic().equals(NoteId.CLUSTER)) {
+                    lines.add("It has children in the cluster of " + String.join(" and ", Trees.texts(note, "secrets"))
+                            + ".");
+                } else if (id.equals(NoteId.HELD)) {
+                    Trees.texts(note, "objects")
+                            .forEach(object -> lines.add("It holds " + object.replaceFirst("\\.?/+", " ") + "."));
+                } else if (id.equals(NoteId.CREDENTIALS)) {
+                    note.keySet().stream()
+                            .filter(name -> !name.equals("for"))
+                            .forEach(name -> lines.add("The password in the Secret " + name + " is installed."));
+                }
+            });
+        }
+        return lines.stream().map(Texts::shorten).sorted().toList();
     }
 }

@@ -21,7 +21,14 @@ import org.jspecify.annotations.Nullable;
  * @param shape the other parts in a row, with a mark in place of the name. Such a list is quick to hash and compare.
  * @param versions those before and after each write, separated by spaces
  */
-record KeptPass(List<?> shape, long number, long startedAtMicros, double durationMillis, String versions) {
+record KeptPass(
+        List<?> shape,
+        long number,
+        long startedAtMicros,
+        double durationMillis,
+        String versions,
+        long generation,
+        int repeats) {
     // No name or text that is kept has this character.
     private static final String NAME = "\0";
     private static final Interner<List<?>> SHAPES = new Interner<>();
@@ -57,7 +64,48 @@ record KeptPass(List<?> shape, long number, long startedAtMicros, double duratio
                 pass.number(),
                 ChronoUnit.MICROS.between(Instant.EPOCH, pass.startedAt()),
                 pass.durationMillis(),
-                versions.toString());
+                versions.toString(),
+                pass.generation(),
+                pass.repeats());
+    }
+
+    /** Returns some passes with this one in front, and at most so many. Newest first. */
+    List<KeptPass> before(List<KeptPass> earlier, int most) {
+        List<KeptPass> all = new ArrayList<>(earlier);
+        KeptPass last = earlier.isEmpty() ? null : earlier.get(0);
+        if (last != null
+                && last.generation == generation
+                && last.shape.equals(shape)
+                && last.versions.equals(versions)
+                && isRequeue()) {
+            all.set(
+                    0,
+                    new KeptPass(
+                            shape, number, startedAtMicros, durationMillis, versions, generation, last.repeats + 1));
+            return List.copyOf(all);
+        }
+        all.add(0, this);
+        return all.size() > most ? withOneLess(all) : List.copyOf(all);
+    }
+
+    /** Drops the oldest of some passes, but not the one that has met the latest edit while others can go. */
+    static List<KeptPass> withOneLess(List<KeptPass> passes) {
+        List<KeptPass> rest = new ArrayList<>(passes);
+        int oldest = rest.size() - 1;
+        if (oldest >= 0) {
+            boolean metTheEdit = oldest > 1
+                    && rest.get(oldest).generation == rest.get(0).generation
+                    && rest.get(oldest - 1).isRequeue()
+                    && !rest.get(oldest).isRequeue();
+            rest.remove(metTheEdit ? oldest - 1 : oldest);
+        }
+        return List.copyOf(rest);
+    }
+
+    private boolean isRequeue() {
+        return shape.get(0).equals(1)
+                && shape.get(1) instanceof Cause.Type cause
+                && cause.compareTo(Cause.Type.TIMER) >= 0;
     }
 
     PassView view(String name) {
@@ -92,7 +140,9 @@ record KeptPass(List<?> shape, long number, long startedAtMicros, double duratio
                 writes,
                 next(parts),
                 next(parts),
-                next(parts));
+                next(parts),
+                generation,
+                repeats);
     }
 
     // The parts are read in the order in which they were added.

@@ -4,6 +4,7 @@ import dev.reckon.Ref;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.controller.Controller;
 import dev.reckon.internal.coordination.Elector;
+import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.runtime.Engine;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.webhook.Webhooks;
@@ -21,6 +22,8 @@ final class Ledger implements LedgerView {
     private final History history;
     private final WebhookHistory webhooks;
     private final Instant startedAt;
+    private final Inquiries inquiries;
+    private final StorageProbe storage;
 
     Ledger(Engine engine, History history, WebhookHistory webhooks) {
         this.engine = engine;
@@ -28,6 +31,8 @@ final class Ledger implements LedgerView {
         this.controllers = engine.controllers();
         this.history = history;
         this.webhooks = webhooks;
+        this.inquiries = new Inquiries(cluster);
+        this.storage = new StorageProbe(engine);
         this.startedAt = cluster.clocks().now();
     }
 
@@ -59,7 +64,7 @@ final class Ledger implements LedgerView {
                 Settings.HOST,
                 elector == null ? null : elector.holderPod(),
                 startedAt,
-                cluster.health().silentSince(),
+                Optional.ofNullable(cluster.health().silentSince()).orElse(storage.failingSince()),
                 cluster.health().notices(),
                 engine.places().view(),
                 engine.clusters());
@@ -70,8 +75,7 @@ final class Ledger implements LedgerView {
         List<ResourceView> resources = new ArrayList<>();
         controllers.forEach((name, controller) -> historyOf(name)
                 .entries()
-                .forEach(entry -> resources.add(
-                        entry.view(present(controller, entry.ref()).staleSince()))));
+                .forEach(entry -> resources.add(entry.view(present(controller, entry.ref())))));
         return resources;
     }
 
@@ -83,6 +87,21 @@ final class Ledger implements LedgerView {
         }
         return Optional.ofNullable(historyOf(reconciler).find(ref))
                 .map(entry -> entry.detail(present(controller, ref)));
+    }
+
+    @Override
+    public Inquiry inquire(String reconciler, Ref ref) {
+        Controller controller = controllers.get(reconciler);
+        StoredObject primary =
+                controller == null ? null : controller.feeds().primary().peek(ref);
+        return controller == null || primary == null
+                ? Inquiry.NOTHING
+                : inquiries.about(primary, present(controller, ref)::children);
+    }
+
+    @Override
+    public void isBeingWatched() {
+        storage.check();
     }
 
     private Present present(Controller controller, Ref ref) {

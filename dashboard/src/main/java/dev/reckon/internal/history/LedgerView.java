@@ -14,4 +14,10 @@ public interface LedgerView {
 
     /** Returns one resource with its passes and children. */
     Optional<ResourceDetail> resource(String reconciler, Ref ref);
+
+    /** Asks the API server for what the operator does not watch of a resource. Only a page that is open does. */
+    Inquiry inquire(String reconciler, Ref ref);
+
+    /** Takes in that a page is open, for which it is worth a request to know that the cluster still works. */
+    void isBeingWatched();
 }

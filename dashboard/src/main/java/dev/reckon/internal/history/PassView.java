@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * One finished pass.
  *
  * @param number counts this resource's passes from 1
+ * @param generation the one that it worked from
+ * @param repeats how many equal passes just before it are merged into it
  * @param totalWrites also counts those that a long list leaves out
  * @param droppedFields what the reconciler changed in the primary, and the failure kept from being written
  */
@@ -24,7 +26,9 @@ public record PassView(
         List<Write> writes,
         List<String> droppedFields,
         int totalWrites,
-        @Nullable Thrown thrown) {
+        @Nullable Thrown thrown,
+        long generation,
+        int repeats) {
     /**
      * What a pass threw.
      *

@@ -5,6 +5,7 @@ import dev.reckon.internal.controller.ResourceListener;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.reconcile.PassOutcome;
 import dev.reckon.internal.reconcile.Verdict;
+import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.Cause;
 import dev.reckon.internal.view.Write;
@@ -12,8 +13,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Cuts a finished pass down to what the history keeps of it. */
@@ -21,11 +20,10 @@ final class PassViews {
     private static final int MOST_WRITES = 50;
     private static final int MOST_FRAMES = 12;
     private static final int MOST_CAUSES = 5;
-    private static final Pattern RECKON = Pattern.compile("dev\\.reckon\\.(internal\\.|[A-Z]).*");
 
     private PassViews() {}
 
-    static PassView of(long number, ResourceListener.Finished pass, List<Cause> earlier, Class<?> reconciler) {
+    static PassView of(long number, ResourceListener.Finished pass, List<Cause> earlier, OperatorSpec reconciler) {
         PassOutcome outcome = pass.outcome();
         List<WriteResult> results = outcome == null ? List.of() : outcome.results();
         Verdict verdict = pass.verdict();
@@ -41,7 +39,9 @@ final class PassViews {
                 writes(results),
                 outcome == null ? List.of() : outcome.dropped(),
                 results.size(),
-                verdict.failure() == null ? null : thrown(verdict.failure(), reconciler));
+                verdict.failure() == null ? null : thrown(verdict.failure(), reconciler),
+                pass.generation(),
+                0);
     }
 
     private static List<Write> writes(List<WriteResult> results) {
@@ -57,14 +57,7 @@ final class PassViews {
         return writes;
     }
 
-    /**
-     * The application's classes are taken to be those that share two parts of the reconciler's package, such as
-     * com.example.
-     */
-    private static PassView.Thrown thrown(Throwable failure, Class<?> reconciler) {
-        String root = Stream.of(reconciler.getName().split("[.$]", -1))
-                .limit(Math.min(2, reconciler.getName().split("\\.", -1).length))
-                .collect(Collectors.joining("."));
+    private static PassView.Thrown thrown(Throwable failure, OperatorSpec reconciler) {
         List<Throwable> chain = new ArrayList<>(Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
                 .limit(MOST_CAUSES)
                 .toList());
@@ -77,12 +70,8 @@ final class PassViews {
         return new PassView.Thrown(
                 types,
                 chain.stream()
-                        .flatMap(each -> Stream.of(each.getStackTrace()))
-                        .filter(frame -> frame.getClassName().startsWith(root)
-                                && !RECKON.matcher(frame.getClassName()).matches())
-                        .map(frame -> (frame.getClassName() + "." + frame.getMethodName() + "(" + frame.getFileName()
-                                        + ":" + frame.getLineNumber() + ")")
-                                .intern())
+                        .flatMap(each -> reconciler.ownFrames(List.of(each.getStackTrace())))
+                        .map(String::intern)
                         .distinct()
                         .limit(MOST_FRAMES)
                         .toList(),

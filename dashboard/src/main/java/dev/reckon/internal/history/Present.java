@@ -23,6 +23,10 @@ public interface Present {
     @Nullable
     String reconcilerOf(KindId kind, Ref ref);
 
+    /** Returns it as the watch has it; null if it has gone. */
+    @Nullable
+    StoredObject primary();
+
     /** Returns the objects that are marked as its children. */
     List<StoredObject> children();
 
@@ -34,4 +38,7 @@ public interface Present {
     List<String> heldBy();
 
     List<Remembered.Call> remembered();
+
+    /** Returns the credentials, claims, holds and clusters in its record, for people. */
+    List<String> record();
 }

@@ -1,6 +1,7 @@
 package dev.reckon.internal.history;
 
 import dev.reckon.internal.reconcile.record.Remembered;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param reads what its last pass read, besides its children
  * @param warnings what the API server said of the latest write to each object
  * @param refusals the writes to it that this replica's webhooks have refused, newest first
+ * @param record the credentials, claims, holds and clusters that its record has
  */
 public record ResourceDetail(
         ResourceView resource,
@@ -27,7 +29,27 @@ public record ResourceDetail(
         int totalReads,
         List<Remembered.Call> remembered,
         List<String> warnings,
-        List<WebhooksView.Refusal> refusals) {
+        List<WebhooksView.Refusal> refusals,
+        List<Condition> conditions,
+        @Nullable Edit lastEdit,
+        List<String> record) {
+    /**
+     * One condition in its status, whoever has written it.
+     *
+     * @param trouble whether it reports trouble, as far as its name tells
+     */
+    public record Condition(
+            String type,
+            String status,
+            String reason,
+            String message,
+            @Nullable Instant since,
+            @Nullable Long observedGeneration,
+            boolean trouble) {}
+
+    /** The last write to its spec, by its field manager. */
+    public record Edit(String manager, @Nullable Instant at) {}
+
     /** The resource whose child it is. */
     public record Owner(String reconciler, String kind, String namespace, String name) {}
 }

@@ -21,7 +21,7 @@ import dev.reckon.internal.view.Write;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +47,9 @@ public final class ResourceHistory extends Standing {
     private long observedGeneration;
     // Finding the trouble in a message takes patterns, so it is done once for each state that is shown.
     private @Nullable Diagnosis diagnosis;
+    // Likewise, its status is parsed only when it is shown, and has changed.
+    private Reported reported = Reported.NOTHING;
+    private long reportedDigest;
     private @Nullable Failure lastError;
 
     private @Nullable Instant deletedAt;
@@ -105,7 +108,7 @@ public final class ResourceHistory extends Standing {
     @Override
     public synchronized void stuck(String why) {
         super.stuck(why);
-        lastError = new Failure(why, history.all.clocks.now());
+        lastError = isStandingBy() ? lastError : new Failure(why, history.all.clocks.now());
     }
 
     @Override
@@ -119,26 +122,24 @@ public final class ResourceHistory extends Standing {
         history.activity.add(ActivityLog.Count.RECONCILES);
         // Only one pass of a resource runs at a time, so the count cannot move before it is stored.
         KeptPass view =
-                KeptPass.of(PassViews.of(reconciles() + 1, pass, takeCausesOfPause(), history.spec.type()), ref.name());
+                KeptPass.of(PassViews.of(reconciles() + 1, pass, takeCausesOfPause(), history.spec), ref.name());
         boolean grew;
         synchronized (this) {
             super.finished(pass);
             reconciles++;
             lastPassAtMicros = view.startedAtMicros();
-            if (verdict.state() != null) {
+            if (verdict.state() != null && !isStandingBy()) {
                 observedGeneration = pass.generation();
                 lastError = verdict.state() == State.FAILED
                         ? new Failure(verdict.message(), history.all.clocks.now())
                         : lastError;
             }
-            if (outcome != null && deletedAt == null) {
+            if (outcome != null && deletedAt == null && !isStandingBy()) {
                 related = related.after(outcome);
             }
-            grew = passes.size() < history.all.limits.perResource();
-            List<KeptPass> newestFirst = new ArrayList<>(passes);
-            newestFirst.add(0, view);
-            passes =
-                    List.copyOf(newestFirst.subList(0, Math.min(newestFirst.size(), history.all.limits.perResource())));
+            int before = passes.size();
+            passes = view.before(passes, history.all.limits.perResource());
+            grew = passes.size() > before;
         }
         if (grew) {
             history.all.passKept(this);
@@ -179,13 +180,33 @@ public final class ResourceHistory extends Standing {
         return ref;
     }
 
-    public synchronized ResourceView view(@Nullable Instant staleSince) {
+    public ResourceView view(Present present) {
+        StoredObject found = present.primary();
+        StoredObject primary = found != null && found.uid().equals(uid) ? found : null;
+        // Outside the lock, since the caches have their own.
+        String holders = primary != null && primary.isDeleting() ? holdersOf(primary, present) : null;
+        return view(primary, holders, present.staleSince());
+    }
+
+    private synchronized ResourceView view(
+            @Nullable StoredObject primary, @Nullable String holders, @Nullable Instant staleSince) {
         State state = state();
         LastState last = last();
-        Loop loop = currentLoop();
+        if (holders != null
+                && last.message().isEmpty()
+                && (last.state() == State.DELETING || last.state() == State.PENDING)) {
+            last = new LastState(State.DELETING, "Deleting", holders, last.fromStatus());
+            state = state == State.PENDING ? State.DELETING : state;
+        }
+        Reported status = primary == null || state == State.IGNORED ? Reported.NOTHING : reportedBy(primary);
+        Loop loop = state == State.PAUSED ? null : currentLoop();
+        Due due = state == State.PAUSED ? null : next;
         Trouble trouble = state == State.LOOPING
                 ? Trouble.of(requireNonNull(loop))
                 : state == last.state() ? troubleOf(last) : null;
+        if (trouble == null && !status.troubles().isEmpty()) {
+            trouble = Trouble.of(status.troubles().get(0));
+        }
         return new ResourceView(
                 history.reconciler,
                 history.kind,
@@ -208,8 +229,8 @@ public final class ResourceHistory extends Standing {
                 conflicts,
                 requeues,
                 reconciles == 0 ? null : Instant.EPOCH.plus(lastPassAtMicros, ChronoUnit.MICROS),
-                next == null ? null : next.at(),
-                next == null ? null : next.reason(),
+                due == null ? null : due.at(),
+                due == null ? null : due.reason(),
                 lastError == null ? null : lastError.message(),
                 loop,
                 lastError == null ? null : lastError.at(),
@@ -217,17 +238,53 @@ public final class ResourceHistory extends Standing {
                 last.fromStatus(),
                 staleSince,
                 deletedAt,
-                state == last.state() ? last.reason() : "");
+                state == last.state() ? last.reason() : "",
+                status.notReadySince(),
+                status.troubles().isEmpty()
+                        ? List.of()
+                        : status.troubles().stream()
+                                .map(each -> each.type() + " is " + each.status() + ". "
+                                        + (each.message().isEmpty() ? each.reason() : each.message()))
+                                .toList(),
+                holders != null);
+    }
+
+    private synchronized Reported reportedBy(StoredObject primary) {
+        if (primary.statusDigest() != reportedDigest) {
+            reportedDigest = primary.statusDigest();
+            reported = Reported.by(primary, history.spec);
+        }
+        return reported;
+    }
+
+    /**
+     * Says what holds a deletion, where no pass has. The garbage collector reports nothing of a child that it may not
+     * delete.
+     */
+    private static String holdersOf(StoredObject primary, Present present) {
+        String child = !primary.finalizers().contains("foregroundDeletion")
+                ? ""
+                : present.children().stream()
+                        .filter(StoredObject::hasController)
+                        .min(Comparator.comparing(StoredObject::key))
+                        .map(
+                                first -> "Waiting for " + first.key()
+                                        + (first.isDeleting()
+                                                ? ", which is being deleted. "
+                                                : ", which the garbage collector has not deleted. A policy or a webhook may refuse that. "))
+                        .orElse("");
+        return primary.finalizers().isEmpty()
+                ? ""
+                : Texts.shorten(child + "The deletion is held by " + String.join(", ", primary.finalizers()) + ".");
     }
 
     public ResourceDetail detail(Present present) {
-        Instant staleSince = present.staleSince();
-        ResourceView view;
+        ResourceView view = view(present);
+        StoredObject primary = view.deletedAt() == null ? present.primary() : null;
         List<KeptPass> newestFirst;
         Related others;
         ServerWarnings warned;
         synchronized (this) {
-            view = view(staleSince);
             newestFirst = passes;
             others = related;
             warned = warnings;
@@ -252,7 +309,10 @@ public final class ResourceHistory extends Standing {
                 described.size(),
                 present.remembered(),
                 warned.lines(),
-                present.refusals());
+                present.refusals(),
+                primary == null ? List.of() : Reported.conditionsOf(primary),
+                primary == null ? null : Reported.lastEditOf(primary),
+                present.record());
     }
 
     synchronized boolean isClosed() {
@@ -272,7 +332,7 @@ public final class ResourceHistory extends Standing {
     }
 
     synchronized void dropOldestPass() {
-        passes = List.copyOf(passes.subList(0, Math.max(0, passes.size() - 1)));
+        passes = KeptPass.withOneLess(passes);
     }
 
     private synchronized List<Cause> takeCausesOfPause() {
@@ -287,10 +347,17 @@ public final class ResourceHistory extends Standing {
 
     private synchronized void passedOver(Finished pass) {
         if (pass.verdict().state() == State.PAUSED) {
-            causesOfPause = Stream.concat(
-                            pass.causes().stream().filter(cause -> cause.object() != null), causesOfPause.stream())
-                    .limit(WorkQueue.MOST_CAUSES)
+            List<Cause> all = Stream.concat(pass.causes().stream(), causesOfPause.stream())
+                    .filter(cause -> cause.object() != null || cause.type() == Cause.Type.MORE)
+                    .distinct()
                     .toList();
+            causesOfPause = all.size() <= WorkQueue.MOST_CAUSES
+                    ? all
+                    : Stream.concat(
+                                    all.stream().limit(WorkQueue.MOST_CAUSES - 1),
+                                    Stream.of(Cause.of(Cause.Type.MORE, null)))
+                            .distinct()
+                            .toList();
         } else {
             related = Related.NONE;
         }

@@ -4,6 +4,7 @@ import dev.reckon.internal.view.Loop;
 import dev.reckon.internal.view.RequeueReason;
 import dev.reckon.internal.view.State;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * @param fromStatus whether its state is read from its conditions, as on a standby, and not from a pass here
  * @param staleSince null unless its watch cannot follow it
  * @param reason that of the condition which reports its state; empty if none does
+ * @param notReadySince by its condition, so also from before this replica started
+ * @param troubles its other conditions that report trouble, each with its message
+ * @param deleting whether its deletion has been asked for, whatever its state
  */
 public record ResourceView(
         String reconciler,
@@ -47,7 +51,10 @@ public record ResourceView(
         boolean fromStatus,
         @Nullable Instant staleSince,
         @Nullable Instant deletedAt,
-        String reason) {
+        String reason,
+        @Nullable Instant notReadySince,
+        List<String> troubles,
+        boolean deleting) {
 
     /** Returns whether its own setting pauses it, which Resume cannot end. */
     public boolean pausedByReconciler() {

@@ -22,6 +22,9 @@ record Trouble(Sort sort, String subject) {
     private static final String REQUESTS = "ChildRefused|RequestFailed|InvalidRequest";
     private static final Pattern PARTICULAR = Pattern.compile("\"[^\"]*\"|\\[[^]]*]|\\S*[\\d/]\\S*\\w|\\b\\d\\b");
 
+    // An HTTP status is no particular of one resource.
+    private static final Pattern STATUS = Pattern.compile("[\\[(]?([A-Za-z]+[=:])?[45]\\d\\d]?");
+
     /** The first that fits counts. Each has its text, the reasons that it is for, and a pattern for the message. */
     @SuppressWarnings("ImmutableEnumChecker") // Patterns are immutable.
     enum Sort {
@@ -41,11 +44,12 @@ record Trouble(Sort sort, String subject) {
         NAME_TAKEN("fail on a child %s whose name is taken", "ChildNameTaken", "^(\\w+) "),
         CHILD_FAILED("fail on a child %s", "ChildRefused|ChildFailed", "^(\\w+) "),
         REQUEST("fail on a request to the API server", REQUESTS, ""),
-        EXCEPTION("fail with %s", "Error", "^([\\w$]+)"),
+        EXCEPTION("fail with %s", "Error", "^(.+?)(?:\\.$|\\. |$)"),
         TERMINAL("fail with “%s”", "TerminalError", "^(.+?)(?:\\.$|\\. |$)"),
         STUCK("fail to end a pass", "", ""),
         OTHER_FAILURE("fail with the reason %s", "", ""),
         OTHER_WAIT("wait with the reason %s", "", ""),
+        CONDITION("report %s", "", ""),
         UNSTABLE("loop on %s", "", ""),
         FIGHT("loop in a fight with %s", "", "");
 
@@ -81,6 +85,10 @@ record Trouble(Sort sort, String subject) {
                 : new Trouble(state == State.FAILED ? Sort.OTHER_FAILURE : Sort.OTHER_WAIT, reason);
     }
 
+    static Trouble of(ResourceDetail.Condition condition) {
+        return new Trouble(Sort.CONDITION, Texts.shorten(condition.type() + "=" + condition.status(), LONGEST_SUBJECT));
+    }
+
     static Trouble of(Loop loop) {
         return loop.type() == Loop.Type.UNSTABLE
                 ? new Trouble(Sort.UNSTABLE, loop.field())
@@ -91,11 +99,11 @@ record Trouble(Sort sort, String subject) {
         return switch (sort) {
             case MISSING_INPUT -> ("AEIOU".indexOf(found.charAt(0)) < 0 ? "a " : "an ") + found;
             case INVALID -> found.replaceAll("\\[[^]]*]", "[]");
-            case WAIT, TERMINAL ->
+            case WAIT, TERMINAL, EXCEPTION ->
                 Texts.shorten(
                         PARTICULAR
                                 .matcher(found)
-                                .replaceAll("…")
+                                .replaceAll(part -> STATUS.matcher(part.group()).matches() ? "$0" : "…")
                                 .replaceAll(
                                         name.length() < 3 ? "…" : "\\S*\\b" + Pattern.quote(name) + "\\b[\\w-]*", "…"),
                         LONGEST_SUBJECT);

@@ -23,8 +23,8 @@ public final class WebhookHistory implements WebhookListener {
 
     private final Clocks clocks;
     private final Map<String, Map<Answer.Result, Long>> totals = new HashMap<>();
-    // By hook and object, so that a client that retries takes one place. The newest is last.
-    private final Map<List<String>, WebhooksView.Refusal> refusals = new LinkedHashMap<>();
+    // By all but their time, so that a client that retries takes one place. The newest is last.
+    private final Map<List<Object>, WebhooksView.Refusal> refusals = new LinkedHashMap<>();
     private long refused;
 
     WebhookHistory(Clocks clocks) {
@@ -32,12 +32,17 @@ public final class WebhookHistory implements WebhookListener {
     }
 
     @Override
-    public synchronized void reviewed(WebhookSpec hook, Answer answer, long nanos) {
+    public synchronized void reviewed(WebhookSpec hook, Answer answer, Sender sender, long nanos) {
         totals.computeIfAbsent(hook.name(), name -> new EnumMap<>(Answer.Result.class))
                 .merge(answer.result(), 1L, Long::sum);
         if (answer.result() != Answer.Result.ALLOWED) {
             String object = Texts.shorten(answer.object());
-            List<String> key = List.of(hook.name(), object);
+            List<String> reasons = answer.violations().stream()
+                    .limit(MOST_REASONS)
+                    .map(Texts::shorten)
+                    .toList();
+            String user = Texts.shorten(sender.user());
+            List<Object> key = List.of(hook.name(), object, reasons, user, sender.dryRun());
             WebhooksView.Refusal earlier = refusals.remove(key);
             refusals.put(
                     key,
@@ -45,11 +50,10 @@ public final class WebhookHistory implements WebhookListener {
                             clocks.now(),
                             hook.name(),
                             object,
-                            answer.violations().stream()
-                                    .limit(MOST_REASONS)
-                                    .map(Texts::shorten)
-                                    .toList(),
-                            earlier == null ? 1 : earlier.count() + 1));
+                            reasons,
+                            earlier == null ? 1 : earlier.count() + 1,
+                            user,
+                            sender.dryRun()));
             refused++;
             if (refusals.size() > MOST_KEPT) {
                 refusals.remove(refusals.keySet().iterator().next());
@@ -74,7 +78,8 @@ public final class WebhookHistory implements WebhookListener {
                 views,
                 listed,
                 served.migrations(),
-                refused - listed.stream().mapToLong(WebhooksView.Refusal::count).sum());
+                refused - listed.stream().mapToLong(WebhooksView.Refusal::count).sum(),
+                newestFirst().skip(MOST_LISTED).toList());
     }
 
     public synchronized List<WebhooksView.Refusal> refusalsOf(String object) {

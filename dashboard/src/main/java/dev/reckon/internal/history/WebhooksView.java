@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param certificateExpiresAt null while it has no certificate
  * @param refusals the latest, newest first
  * @param omittedRefusals how many earlier ones that list leaves out
+ * @param earlierRefusals those of them that are still known
  */
 public record WebhooksView(
         int port,
@@ -18,14 +19,17 @@ public record WebhooksView(
         List<Hook> hooks,
         List<Refusal> refusals,
         List<MigrationProgress> migrations,
-        long omittedRefusals) {
+        long omittedRefusals,
+        List<Refusal> earlierRefusals) {
     /** One hook, and how its reviews have ended. */
     public record Hook(String name, long allowed, long refused, long failed) {}
 
     /**
-     * The reviews of one object that one hook has refused, or failed on.
+     * The reviews of one object that one hook has refused for the same reasons, or failed on.
      *
-     * @param reasons those of the latest, each with its field's path and without its value
+     * @param reasons each with its field's path and without its value
+     * @param user who has sent the request; empty if that is not known
      */
-    public record Refusal(Instant at, String hook, String object, List<String> reasons, long count) {}
+    public record Refusal(
+            Instant at, String hook, String object, List<String> reasons, long count, String user, boolean dryRun) {}
 }

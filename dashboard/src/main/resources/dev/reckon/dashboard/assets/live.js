@@ -89,6 +89,11 @@
     }, 150);
   });
 
+  // The skip link adds to the history, so Back can lead to other filters with no new page.
+  addEventListener('popstate', () => {
+    if (location.search !== shown) location.reload();
+  });
+
   document.addEventListener('keydown', (event) => {
     const search = document.querySelector('#filters [name=q]');
     if (event.key !== '/' || !search || event.target.matches('input') || event.ctrlKey || event.metaKey) return;

@@ -47,12 +47,14 @@ class KeptPassTest {
                                 null)),
                 List.of("status.dropped"),
                 70,
-                new PassView.Thrown(List.of("type"), List.of("frame"), List.of("text")));
+                new PassView.Thrown(List.of("type"), List.of("frame"), List.of("text")),
+                3,
+                0);
     }
 
     @Test
     void passComesBackAsItWas() {
-        PassView empty = new PassView(1, START, 0, Result.SUCCESS, "", List.of(), List.of(), List.of(), 0, null);
+        PassView empty = new PassView(1, START, 0, Result.SUCCESS, "", List.of(), List.of(), List.of(), 0, null, 1, 0);
 
         assertThat(KeptPass.of(empty, "home").view("home")).isEqualTo(empty);
         assertThat(KeptPass.of(full("home", 3), "home").view("home")).isEqualTo(full("home", 3));
@@ -65,5 +67,36 @@ class KeptPassTest {
 
         assertThat(shop.shape()).isSameAs(home.shape());
         assertThat(shop.view("shop")).isEqualTo(full("shop", 4));
+    }
+
+    private static KeptPass failed(int number, Cause.Type cause, String message) {
+        return KeptPass.of(
+                new PassView(
+                        number,
+                        START,
+                        0,
+                        Result.ERROR,
+                        message,
+                        List.of(Cause.of(cause, null)),
+                        List.of(),
+                        List.of(),
+                        0,
+                        null,
+                        2,
+                        0),
+                "home");
+    }
+
+    @Test
+    void retriesAreMergedAndNeverPushOutTheEdit() {
+        List<KeptPass> equal = List.of(failed(1, Cause.Type.CHANGED, "down"));
+        List<KeptPass> different = equal;
+        for (int number = 2; number <= 30; number++) {
+            equal = failed(number, Cause.Type.RETRY, "down").before(equal, 3);
+            different = failed(number, Cause.Type.RETRY, "down at " + number).before(different, 3);
+        }
+
+        assertThat(equal).map(pass -> pass.number() + "+" + pass.repeats()).containsExactly("30+28", "1+0");
+        assertThat(different).map(KeptPass::number).containsExactly(30L, 29L, 1L);
     }
 }

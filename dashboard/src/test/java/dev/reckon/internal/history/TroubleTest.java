@@ -24,7 +24,9 @@ class TroubleTest {
         FAILED | ChildRefused | Pod shop/cart: the API server refuses it: spec.containers[2].image: Required value. | fail on an invalid spec.containers[].image
         FAILED | RequestFailed | Cannot list secrets: forbidden. Grant "list" to someone. | fail for lack of a permission
         FAILED | ChildFailed | Job shop/cart-1: it has failed. | fail on a child Job
-        FAILED | Error | Its deletion cannot go on. IOException: refused | fail with IOException
+        FAILED | Error | Its deletion cannot go on. IOException: refused | fail with IOException: refused
+        FAILED | Error | IllegalStateException: HTTP 401 from http://a/cart | fail with IllegalStateException: HTTP 401 from …
+
         FAILED | TerminalError | The plan "gold" is unknown. Choose another. | fail with “The plan … is unknown”
         FAILED | TimedOut | The pass did not end. | fail with the reason TimedOut
         """)

@@ -138,6 +138,20 @@ class AnyKindIT extends OnACluster {
     }
 
     @Test
+    void bindingThatGivesMoreThanTheOperatorHasNamesTheCure() {
+        grantOnly(
+                "[{apiGroups: [test.reckon.dev], resources: ['*'], verbs: ['*']}, {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings], verbs: ['*']}]");
+        start(new Installer());
+
+        widget(
+                "a",
+                spec(
+                        "{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: admins}, roleRef: {kind: ClusterRole, name: cluster-admin}}"));
+
+        awaitNotReady("a", "Add a @Grant of \"bind\"");
+    }
+
+    @Test
     void dataStaysAndIsTakenBackByAPrimaryOfTheSameName() {
         String claim =
                 "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}";

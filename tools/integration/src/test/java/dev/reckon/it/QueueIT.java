@@ -193,7 +193,7 @@ class QueueIT extends OnACluster {
         }));
         widget("hung", "{}");
         app.get().awaitEntry("hung", view -> view.state() == State.STUCK);
-        awaitNotReady("hung", "did not end within 3 s");
+        awaitNotReady("hung", "did not end within 3 s, and was at dev.reckon.it.");
         readyWidget("other", "{}");
         assertThat(app.get().isLive()).isTrue();
         release.release();

@@ -237,10 +237,21 @@ class TruthfulViewIT extends OnACluster {
         assertThat(outer.children()).map(ChildView::reconciler).containsExactly("script", null);
         assertThat(app.entry("inner").owner())
                 .isEqualTo(new ResourceDetail.Owner("script", "Widget", namespace, "outer"));
-        assertThat(outer.remembered()).containsExactly(new Remembered.Call("bucket", key.get(), true));
+        assertThat(outer.remembered()).containsExactly(new Remembered.Call("bucket", key.get(), true, true));
         assertThat(outer.warnings())
                 .singleElement()
                 .asString()
                 .contains("Service " + namespace + "/s: ", "externalIPs");
+    }
+
+    @Test
+    void logHasTheEndOfALongMessage() {
+        run((widget, pass) -> {
+            throw new TerminalException("x".repeat(2000) + " and the cure.");
+        });
+
+        widget("a", "{}");
+
+        eventually(() -> assertThat(logs.infos("The whole message").toString()).contains("and the cure."));
     }
 }

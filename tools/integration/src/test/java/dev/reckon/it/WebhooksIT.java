@@ -130,6 +130,22 @@ class WebhooksIT extends OnACluster {
     }
 
     @Test
+    void hooksAreServedForAWhileAfterTheStop() throws Exception {
+        properties.put("reckon.webhooks.shutdown-delay", "3s");
+        App app = serve(hooks);
+        eventually(
+                () -> assertThat(app.isReady() && hooked("{}").has("spec.text")).isTrue());
+        Thread closing = new Thread(app::close);
+
+        closing.start();
+        eventually(() -> assertThat(closing.getStackTrace())
+                .anyMatch(frame -> frame.getClassName().endsWith(".Webhooks")));
+
+        assertThat(hooked("{}").text("spec.text")).isEqualTo("default");
+        closing.join();
+    }
+
+    @Test
     void defaultsKeepUnknownFieldsAndRefusalsReachTheDashboardWithoutValues() {
         App app = serve(hooks);
 

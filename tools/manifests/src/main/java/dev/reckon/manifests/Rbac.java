@@ -151,8 +151,8 @@ final class Rbac {
             // A roll stops no member whose replacement a quota would refuse.
             allow(KindId.info(V1ResourceQuota.class), "", List.of("list"));
         }
-        // The events of a cluster-scoped object go to a namespace that may not be watched.
-        allow(new Resource("", "events", primary.namespaced()), List.of("create", "patch"));
+        // The dashboard lists them. Those of a cluster-scoped object go to a namespace that may not be watched.
+        allow(new Resource("", "events", primary.namespaced()), List.of("create", "list", "patch"));
         for (Grant grant : operator.type().getAnnotationsByType(Grant.class)) {
             if (grant.resource().isBlank() || grant.verbs().length == 0) {
                 throw new ManifestException("A @Grant of " + operator.type().getName()

@@ -9,13 +9,16 @@ import dev.reckon.Kind;
 import dev.reckon.Operator;
 import dev.reckon.Pass;
 import dev.reckon.Reconciler;
+import dev.reckon.Untyped;
 import dev.reckon.manifests.example.Backup;
 import dev.reckon.manifests.example.BackupOperator;
 import dev.reckon.schema.Crd;
 import dev.reckon.schema.Default;
+import dev.reckon.schema.Grant;
 import dev.reckon.schema.Scale;
 import dev.reckon.webhook.Admission;
 import dev.reckon.webhook.Validator;
+import io.kubernetes.client.openapi.models.V1RoleBinding;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -191,5 +194,64 @@ class ManifestFilesTest {
                 .hasMessageContaining("the kind is removed");
         assertThatThrownBy(() -> new ReleasedCrds(folder.resolve("none"), List.of()).check(crds))
                 .hasMessageContaining("has no CRD");
+    }
+
+    @Kind(group = "cert-manager.io", version = "v1")
+    static final class Issuer extends CustomResource<Void, Void> {}
+
+    @Operator(
+            owns = {Untyped.class, V1RoleBinding.class},
+            reads = Issuer.class)
+    static class Careless implements Reconciler<Backup> {
+        @Override
+        public void reconcile(Backup backup, Pass pass) {}
+    }
+
+    @Operator(owns = V1RoleBinding.class)
+    @Grant(group = "rbac.authorization.k8s.io", resource = "clusterroles", verbs = "bind", names = "view")
+    static class Binder implements Reconciler<Backup> {
+        @Override
+        public void reconcile(Backup backup, Pass pass) {}
+    }
+
+    private List<String> warningsOn(Class<?>... classes) throws IOException {
+        return ManifestFiles.write(
+                Declarations.of(List.of(classes)),
+                new Workload(new Account("backups", "ops"), "backups", "1"),
+                new ManifestFiles.Options(List.of(), false, null),
+                folder.resolve("classes"),
+                folder.resolve("out"));
+    }
+
+    @Test
+    void buildNamesWhatItCannotGrantAndLeavesOutSomeoneElsesKind() throws IOException {
+        assertThat(String.join("\n", warningsOn(Backup.class, Issuer.class, Careless.class)))
+                .contains("Careless owns any kind", "verbs = \"bind\"", "The CRD of Issuer is not installed");
+        assertThat(folder.resolve("out/crds/issuers.cert-manager.io.yaml")).doesNotExist();
+        assertThat(folder.resolve("classes/META-INF/reckon/install/crds.yaml"))
+                .content()
+                .contains("backups.example.com")
+                .doesNotContain("issuers");
+
+        assertThat(warningsOn(Backup.class, Binder.class)).noneMatch(warning -> warning.contains("bind"));
+        assertThat(folder.resolve("out/rbac/rbac.yaml"))
+                .content()
+                .containsPattern("verbs: \\[bind]\\s+resourceNames: \\[view]");
+    }
+
+    @Test
+    void removedVersionThatWasNotServedDrawsAWarning() throws IOException {
+        write(Declarations.of(List.of(Pool.class)));
+        Path released = folder.resolve("out/crds");
+        Map<String, ObjectNode> crds = CrdFiles.read(released);
+        ObjectNode old = crds.values().iterator().next().deepCopy();
+        old.withArray("/spec/versions").addObject().put("name", "v0").put("served", false);
+        Path earlier = Files.createDirectories(folder.resolve("earlier"));
+        Files.writeString(earlier.resolve("pools.json"), old.toString());
+
+        assertThat(new ReleasedCrds(earlier, List.of()).check(crds))
+                .singleElement()
+                .asString()
+                .contains("v0 of Pool is removed, and objects may still be stored");
     }
 }

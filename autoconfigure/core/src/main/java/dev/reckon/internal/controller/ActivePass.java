@@ -45,6 +45,7 @@ final class ActivePass implements PassGuard {
     private volatile @Nullable String supersededBecause;
     private volatile boolean timedOut;
     private volatile boolean abroad;
+    private volatile List<StackTraceElement> stackAtTimeout = List.of();
     private boolean replaced;
     private boolean returned;
     private boolean cutOff;
@@ -153,9 +154,14 @@ final class ActivePass implements PassGuard {
         if (returned || timedOut) {
             return false;
         }
+        stackAtTimeout = List.of(thread.getStackTrace());
         timedOut = true;
         abort("it has timed out");
         return true;
+    }
+
+    List<StackTraceElement> stackAtTimeout() {
+        return stackAtTimeout;
     }
 
     boolean hasTimedOut() {

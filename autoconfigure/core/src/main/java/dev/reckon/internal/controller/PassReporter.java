@@ -8,6 +8,7 @@ import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.Loop;
 import dev.reckon.internal.view.Result;
 import dev.reckon.internal.view.State;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -47,6 +48,13 @@ final class PassReporter {
         }
         if (LOG.isDebugEnabled()) {
             LOG.debug("The pass for {} ended with {}. {}", primary, Texts.lower(verdict.result()), verdict.message());
+        }
+    }
+
+    /** Logs what a condition has no room for. The trace of the reconciler's own exception has that already. */
+    void uncut(ActivePass pass, Verdict verdict, List<String> messages) {
+        if (!messages.isEmpty() && pass.isNew(verdict) && !verdict.isReconcilerError()) {
+            messages.forEach(message -> LOG.info("The whole message for {}: {}", pass.primary(), message));
         }
     }
 

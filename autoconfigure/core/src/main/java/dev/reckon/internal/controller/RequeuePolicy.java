@@ -1,6 +1,7 @@
 package dev.reckon.internal.controller;
 
 import dev.reckon.internal.client.ApiHealth;
+import dev.reckon.internal.reconcile.PassOutcome;
 import dev.reckon.internal.reconcile.Verdict;
 import dev.reckon.internal.support.Backoff;
 import dev.reckon.internal.view.RequeueReason;
@@ -63,7 +64,7 @@ final class RequeuePolicy {
         this.health = health;
     }
 
-    Plan after(Attempts attempts, Verdict verdict, @Nullable Duration asked) {
+    Plan after(Attempts attempts, Verdict verdict, @Nullable PassOutcome outcome) {
         Verdict.Retry retry = verdict.retry();
         Plan plan = switch (retry) {
             case NONE -> new Plan(null, Duration.ZERO, Duration.ZERO);
@@ -81,8 +82,9 @@ final class RequeuePolicy {
                         retry == Verdict.Retry.AS_TOLD ? verdict.atLeast() : Duration.ZERO);
         };
         // After a failure, requeueAfter is ignored, or a short one would defeat the backoff.
-        return verdict.failure() == null && verdict.result() != Result.TIMEOUT
-                ? plan.orSooner(RequeueReason.TIMER, asked)
+        return outcome != null && verdict.failure() == null && verdict.result() != Result.TIMEOUT
+                ? plan.orSooner(
+                        outcome.requeueWasAsked() ? RequeueReason.TIMER : RequeueReason.WAITING, outcome.requeueAfter())
                 : plan;
     }
 

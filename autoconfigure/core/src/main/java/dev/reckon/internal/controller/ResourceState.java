@@ -237,7 +237,7 @@ final class ResourceState {
     RequeuePolicy.Plan plan(
             ActivePass pass, Verdict verdict, @Nullable PassOutcome outcome, RequeuePolicy policy, Clocks clocks) {
         attempts = attempts.after(verdict.retry(), pass.followsEdit(), pass.isNew(verdict));
-        RequeuePolicy.Plan plan = policy.after(attempts, verdict, outcome == null ? null : outcome.requeueAfter());
+        RequeuePolicy.Plan plan = policy.after(attempts, verdict, outcome);
         plan = guardAgainstLoops(pass, outcome, plan, clocks);
         slowedDown = !plan.hold().isZero() && verdict.retry() != Verdict.Retry.AS_TOLD;
         return plan;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * When each primary of one reconciler gets its pass: the queue, and the limits on its pace. Guarded by the dispatcher.
  */
 final class Schedule {
-    private final WorkQueue<Ref, Trigger> queue = new WorkQueue<>(Ref::namespace, Trigger::type);
+    private final WorkQueue<Ref, Trigger> queue = new WorkQueue<>(Ref::namespace, Trigger::type, Trigger::subject);
     private final TokenBucket retries;
     private final TokenBucket passes;
     private final long debounce;

@@ -60,6 +60,17 @@ record Trigger(
         return change == null ? null : change.key();
     }
 
+    /** Returns what it shares with the triggers that say much the same. */
+    Object subject() {
+        StoredObject before = change == null ? null : change.before();
+        return change == null
+                ? this
+                : List.of(
+                        type,
+                        change.key(),
+                        before != null && before.generation() != change.latest().generation());
+    }
+
     /** An object that a list brings may have had several writers already. */
     static @Nullable String creatorOf(StoredObject object) {
         return object.managedFields().size() == 1

@@ -9,7 +9,6 @@ import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,6 +69,7 @@ public final class WorkQueue<K, C> {
     private final NavigableSet<Item> alarms =
             new TreeSet<>(Comparator.<Item>comparingLong(item -> item.alarmAt).thenComparingLong(item -> item.number));
     private final Function<C, Object> sortOf;
+    private final Function<C, Object> subjectOf;
     private long items;
     private long turns;
 
@@ -77,8 +77,10 @@ public final class WorkQueue<K, C> {
      * Keys of different groups take turns.
      *
      * @param sortOf the first cause of each sort is kept however many there are, since the work may depend on it
+     * @param subjectOf a cause that repeats the subject of another makes room for one that does not
      */
-    public WorkQueue(Function<K, Object> groupOf, Function<C, Object> sortOf) {
+    public WorkQueue(Function<K, Object> groupOf, Function<C, Object> sortOf, Function<C, Object> subjectOf) {
+        this.subjectOf = subjectOf;
         this.sortOf = sortOf;
         fresh = new FairLine<>(item -> groupOf.apply(item.key));
         backlog = new FairLine<>(item -> groupOf.apply(item.key));
@@ -194,11 +196,8 @@ public final class WorkQueue<K, C> {
     }
 
     private void note(Item item, C cause, Priority priority) {
-        if (item.causes.size() >= MOST_CAUSES
-                && item.causes.stream().map(sortOf).anyMatch(sortOf.apply(cause)::equals)) {
-            item.more++;
-        } else if (!item.causes.contains(cause)) {
-            item.causes.add(cause);
+        if (!item.causes.contains(cause)) {
+            item.more += keep(item.causes, cause) ? 0 : 1;
         }
         if (priority == Priority.NEW) {
             item.priority = priority;
@@ -206,9 +205,26 @@ public final class WorkQueue<K, C> {
     }
 
     private void noteEarly(Item item, @Nullable C cause) {
-        if (cause != null && item.early.size() < MOST_CAUSES) {
-            item.early = Stream.concat(item.early.stream(), Stream.of(cause)).toList();
+        if (cause != null && !item.early.contains(cause)) {
+            item.early = new ArrayList<>(item.early);
+            item.more += keep(item.early, cause) ? 0 : 1;
         }
+    }
+
+    /** Adds a cause to a list, and returns false if that or another had to be left out. */
+    private boolean keep(List<C> causes, C cause) {
+        if (causes.size() < MOST_CAUSES || causes.stream().map(sortOf).noneMatch(sortOf.apply(cause)::equals)) {
+            return causes.add(cause);
+        }
+        List<Object> subjects = causes.stream().map(subjectOf).toList();
+        for (int at = subjects.contains(subjectOf.apply(cause)) ? 0 : subjects.size() - 1; at > 0; at--) {
+            if (subjects.indexOf(subjects.get(at)) < at) {
+                causes.remove(at);
+                causes.add(cause);
+                break;
+            }
+        }
+        return false;
     }
 
     private void ring(long now) {

@@ -80,7 +80,7 @@ final class Workers {
         for (ActivePass pass : active) {
             long taken = clocks.nanos() - pass.startedAt();
             if (taken > tuning.passTimeout().toNanos() && pass.timeOut()) {
-                Verdict verdict = Verdict.timedOut(tuning.passTimeout());
+                Verdict verdict = timedOut(pass);
                 pass.listener().stuck(verdict.message());
                 spawn(() -> reportTimeout(pass, verdict), pass.replace());
             } else if (pass.isAbroad() && taken > PATIENCE_ABROAD && spare > 0 && pass.replace()) {
@@ -88,6 +88,12 @@ final class Workers {
                 spawn(() -> {}, true);
             }
         }
+    }
+
+    private Verdict timedOut(ActivePass pass) {
+        return Verdict.timedOut(
+                tuning.passTimeout(),
+                feeds.spec().ownFrames(pass.stackAtTimeout()).findFirst().orElse(""));
     }
 
     private void reportTimeout(ActivePass pass, Verdict verdict) {
@@ -160,7 +166,7 @@ final class Workers {
         Thread.interrupted();
         if (pass.hasTimedOut()) {
             awaitTimeoutReport(pass);
-            verdict = Verdict.timedOut(tuning.passTimeout());
+            verdict = timedOut(pass);
         }
         try {
             observation.stop(verdict);
@@ -180,6 +186,7 @@ final class Workers {
         long nanos = clocks.nanos() - pass.startedAt();
         if (!pass.wasCutOff()) {
             reporter.verdict(pass, verdict);
+            reporter.uncut(pass, verdict, outcome == null ? List.of() : outcome.uncut());
         }
         long generation = (outcome == null ? pass.primary() : outcome.accounted()).generation();
         pass.listener()

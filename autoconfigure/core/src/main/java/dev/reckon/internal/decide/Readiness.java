@@ -1,10 +1,15 @@
 package dev.reckon.internal.decide;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.Conditions;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
+import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -81,7 +86,35 @@ public final class Readiness {
         }
         return phase.equals("Succeeded") || is(status, "Ready", "True")
                 ? ChildStatus.READY
-                : ChildStatus.waiting("it is not Ready yet" + detail(status, "Ready", "False"));
+                : ChildStatus.waiting(requireNonNullElse(
+                        troubleOfPod(status), "it is not Ready yet" + detail(status, "Ready", "False")));
+    }
+
+    /** Returns what tells a Pod that is not ready from one that is only starting, or null if nothing does. */
+    public static @Nullable String troubleOfPod(JsonObject status) {
+        if (is(status, "Ready", "True") || Trees.text(status, "phase").equals("Succeeded")) {
+            return null;
+        }
+        // A point in time, since a duration would change the primary's status in every pass.
+        String time = Trees.text(condition(status, "Ready"), "lastTransitionTime");
+        time = time.isEmpty() ? Trees.text(status, "startTime") : time;
+        String since = "it has not been Ready" + (time.isEmpty() ? "" : " since " + time);
+        for (String list : List.of("initContainerStatuses", "containerStatuses")) {
+            for (JsonElement container : Trees.array(status, list)) {
+                String reason = Trees.text(container, "state", "waiting", "reason");
+                long restarts = Trees.number(container, 0, "restartCount");
+                boolean stuck =
+                        !Set.of("", "ContainerCreating", "PodInitializing").contains(reason);
+                if (stuck || (restarts > 0 && !Trees.text(container, "ready").equals("true"))) {
+                    return "its container " + Trees.text(container, "name")
+                            + (stuck ? " is in " + reason : " is not ready") + " after " + restarts
+                            + (restarts == 1 ? " restart" : " restarts") + ", and " + since;
+                }
+            }
+        }
+        return Trees.text(condition(status, "PodScheduled"), "reason").equals("Unschedulable")
+                ? "it cannot be scheduled" + suffix(Trees.text(condition(status, "PodScheduled"), "message"))
+                : null;
     }
 
     private static ChildStatus deployment(JsonObject spec, JsonObject status) {

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 public final class Redactor {
     private static final String MASK = "[redacted]";
     private static final int SHORT = 6;
+    private static final int MOST_CUT = 3;
+    private static final int LONGEST_CUT = 32_768;
 
     private static final Pattern GO_BYTES = Pattern.compile("\\[](byte|uint8)\\{[^}]*}");
 
@@ -46,6 +49,7 @@ public final class Redactor {
     }
 
     private final List<Supplier<JsonObject>> secrets = new ArrayList<>(0);
+    private final Set<String> cut = new LinkedHashSet<>(0);
     private final Set<String> harmlessKeys;
     private Supplier<Stream<ObjectKey>> named = Stream::empty;
 
@@ -137,7 +141,20 @@ public final class Redactor {
 
     /** Returns a text as a condition, an Event or the dashboard may show it: clean, printable and not too long. */
     public String message(String text) {
-        return Texts.shorten(clean(text));
+        return message(text, Texts.MESSAGE_LIMIT);
+    }
+
+    public synchronized String message(String text, int limit) {
+        String clean = clean(text);
+        if (clean.length() > limit && cut.size() < MOST_CUT) {
+            cut.add(Texts.shorten(clean, LONGEST_CUT));
+        }
+        return Texts.shorten(clean, limit);
+    }
+
+    /** Returns the messages that it has had to shorten, for the log. */
+    public synchronized List<String> cut() {
+        return List.copyOf(cut);
     }
 
     /** Returns the failure itself if it is clean, or else a copy with the same stack traces. */

@@ -5,10 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.reckon.internal.cache.WatchListener;
 import dev.reckon.internal.client.RequestListener;
 import dev.reckon.internal.controller.Controller;
+import dev.reckon.internal.reconcile.restarts.RestartPlaces;
+import dev.reckon.internal.reconcile.restarts.RestartStage;
 import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.Loop;
 import dev.reckon.internal.view.RequeueReason;
-import dev.reckon.internal.view.RestartsView;
 import dev.reckon.internal.view.Result;
 import dev.reckon.internal.view.State;
 import dev.reckon.internal.view.Write;
@@ -68,23 +69,19 @@ public final class Metrics implements RequestListener, WatchListener {
     }
 
     /** Adds the gauges of the staged restarts. Call it after {@link #reportTo}. */
-    public void add(Supplier<RestartsView> restarts, Supplier<Number> oldestSeconds) {
+    public void add(RestartPlaces places) {
         String description = "Resources in a staged restart, and those that wait for a place";
         gauge(
                 "reckon.restarts",
                 description,
                 Tags.of("state", "restarting"),
-                () -> restarts.get().restarting().size());
-        gauge(
-                "reckon.restarts",
-                description,
-                Tags.of("state", "queued"),
-                () -> restarts.get().queued());
+                () -> places.count(RestartStage.RESTARTING));
+        gauge("reckon.restarts", description, Tags.of("state", "queued"), () -> places.count(RestartStage.QUEUED));
         gauge(
                 "reckon.restarts.oldest.seconds",
                 "For how long the oldest staged restart has been under way",
                 Tags.empty(),
-                oldestSeconds);
+                places::oldestSeconds);
     }
 
     void pass(String reconciler, Result result, long nanos) {

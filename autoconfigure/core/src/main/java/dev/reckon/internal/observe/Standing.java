@@ -36,6 +36,8 @@ public class Standing implements ResourceListener {
     private boolean paused;
     private boolean ignored;
     private boolean deleted;
+    // A pass that outlasts its term says nothing of the resource.
+    private boolean standingBy;
 
     protected Standing(Tally tally) {
         this.tally = tally;
@@ -58,11 +60,12 @@ public class Standing implements ResourceListener {
     public synchronized void started(long waitedNanos) {
         tally.metrics.queueWait(tally.spec.name(), waitedNanos);
         running = true;
+        standingBy = false;
     }
 
     @Override
     public synchronized void stuck(String why) {
-        last = LastState.stuck(why);
+        last = standingBy ? last : LastState.stuck(why);
         recount();
     }
 
@@ -74,7 +77,7 @@ public class Standing implements ResourceListener {
         }
         synchronized (this) {
             running = false;
-            if (verdict.state() != null) {
+            if (verdict.state() != null && !standingBy) {
                 paused = verdict.state() == State.PAUSED;
                 ignored = verdict.state() == State.IGNORED;
                 last = LastState.of(verdict, false);
@@ -115,6 +118,7 @@ public class Standing implements ResourceListener {
     @Override
     public synchronized void stoodBy(@Nullable StoredObject primary) {
         // Another replica may change all of this.
+        standingBy = true;
         loop = null;
         followStatus(primary);
     }
@@ -166,6 +170,10 @@ public class Standing implements ResourceListener {
 
     protected final synchronized @Nullable Loop currentLoop() {
         return loop;
+    }
+
+    protected final synchronized boolean isStandingBy() {
+        return standingBy;
     }
 
     protected final synchronized boolean isRunning() {

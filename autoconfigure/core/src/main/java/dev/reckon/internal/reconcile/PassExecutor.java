@@ -33,6 +33,7 @@ import dev.reckon.internal.reconcile.record.Remembered;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -236,9 +237,12 @@ public final class PassExecutor {
                 record.memo(),
                 remembered.openCalls(),
                 teardown.memo());
+        Duration requeueAfter = reconcile.requeueAfter();
         return new PassOutcome(
                 written.verdict(),
-                reconcile.requeueAfter(),
+                requeueAfter,
+                requeueAfter != null && requeueAfter.equals(pass.said.requeueAfter),
+                redactor.cut(),
                 primary.accounted(),
                 written.unfit() || primary.isInDoubt(),
                 results,

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Everything that a pass leaves for the controller.
  *
+ * @param requeueWasAsked whether the reconciler has set that time, and not Reckon
+ * @param uncut the whole of what had to be shortened in its message
  * @param accounted the newest state of the primary that needs no further pass
  * @param watchStatus whether a change of the primary's status alone calls for another pass
  * @param dropped the fields of the primary that the reconciler changed before its pass failed
@@ -21,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 public record PassOutcome(
         Verdict verdict,
         @Nullable Duration requeueAfter,
+        boolean requeueWasAsked,
+        List<String> uncut,
         StoredObject accounted,
         boolean watchStatus,
         List<WriteResult> results,

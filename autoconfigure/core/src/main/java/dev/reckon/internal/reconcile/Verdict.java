@@ -117,9 +117,11 @@ public record Verdict(
                         retryAfter);
     }
 
-    public static Verdict timedOut(Duration limit) {
-        String message = "The pass did not end within " + Texts.of(limit)
-                + ". Give its calls time limits, or raise reckon.pass-timeout.";
+    /** The frame is where the application's code was at that time, or empty. */
+    public static Verdict timedOut(Duration limit, String frame) {
+        String message =
+                "The pass did not end within " + Texts.of(limit) + (frame.isEmpty() ? "" : ", and was at " + frame)
+                        + ". Give its calls time limits, or raise reckon.pass-timeout.";
         return of(Result.TIMEOUT, State.FAILED, "TimedOut", message, Retry.BACKOFF);
     }
 

@@ -213,7 +213,7 @@ public final class Engine {
         Map<Controller, Reconciler<?>> instances = setUp(reconcilers);
         if (meters != null) {
             metrics.reportTo(meters, this::isLeader, health::isReady, cluster.caches()::lagSeconds);
-            metrics.add(places::view, places::oldestSeconds);
+            metrics.add(places);
         }
         controllers.forEach((name, controller) -> metrics.add(controller, tally(name)));
         extensions = extending.get();

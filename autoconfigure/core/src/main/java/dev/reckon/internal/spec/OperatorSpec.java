@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.annotation.AnnotatedElementUtils;
@@ -334,5 +335,20 @@ public record OperatorSpec(
     public boolean hasUnhandledEdit(StoredObject primary) {
         return primary.isDeleting()
                 || (keepsObservedGeneration() && primary.observedGeneration() != primary.generation());
+    }
+
+    /**
+     * Returns the application's own frames in a stack. Its classes are taken to be those that share two parts of the
+     * reconciler's package, such as com.example.
+     */
+    public Stream<String> ownFrames(List<StackTraceElement> stack) {
+        String root = Stream.of(type.getName().split("[.$]", -1))
+                .limit(Math.min(2, type.getName().split("\\.", -1).length))
+                .collect(Collectors.joining("."));
+        return stack.stream()
+                .filter(frame -> frame.getClassName().startsWith(root)
+                        && !frame.getClassName().matches("dev\\.reckon\\.(internal\\.|[A-Z]).*"))
+                .map(frame -> frame.getClassName() + "." + frame.getMethodName() + "(" + frame.getFileName() + ":"
+                        + frame.getLineNumber() + ")");
     }
 }

@@ -8,7 +8,7 @@ public enum RequeueReason {
     RETRY,
     /** The resource changed under the pass. */
     CONFLICT,
-    /** The reconciler waits for something that no watch reports. */
+    /** The reconciler, or Reckon, waits for something that no watch reports. */
     WAITING,
     /** The loop breaker checks whether the output is stable. */
     PROBE

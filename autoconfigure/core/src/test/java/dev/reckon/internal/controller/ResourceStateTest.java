@@ -61,6 +61,8 @@ class ResourceStateTest {
         PassOutcome outcome = new PassOutcome(
                 verdict,
                 null,
+                false,
+                List.of(),
                 accounted,
                 false,
                 List.of(),

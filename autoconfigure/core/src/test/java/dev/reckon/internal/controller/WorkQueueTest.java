@@ -16,7 +16,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class WorkQueueTest {
-    private final WorkQueue<String, String> schedule = new WorkQueue<>(key -> "", cause -> cause.equals("resync"));
+    private final WorkQueue<String, String> schedule =
+            new WorkQueue<>(key -> "", cause -> cause.equals("resync"), cause -> cause.charAt(0));
 
     private List<String> drain(long now) {
         List<String> keys = new ArrayList<>();
@@ -84,7 +85,8 @@ class WorkQueueTest {
     void exactlyWhatIsDueIsHandedOutOnceWithAllItsCauses() {
         for (int seed = 0; seed < 200; seed++) {
             Random random = new Random(seed);
-            WorkQueue<Integer, String> tested = new WorkQueue<>(key -> "", cause -> cause.equals("resync"));
+            WorkQueue<Integer, String> tested =
+                    new WorkQueue<>(key -> "", cause -> cause.equals("resync"), cause -> cause.charAt(0));
             List<Model> models = Stream.generate(Model::new).limit(4).toList();
             for (long now = 0; now < 300; now++) {
                 int key = random.nextInt(models.size());
@@ -144,5 +146,16 @@ class WorkQueueTest {
         schedule.add("a", "resync", WorkQueue.Priority.BACKLOG, 0);
 
         assertThat(schedule.take(0).causes()).contains("resync");
+    }
+
+    @Test
+    void equalCausesMakeRoomForAnother() {
+        IntStream.range(0, 20).forEach(i -> schedule.add("a", "change " + i, WorkQueue.Priority.NEW, 0));
+        schedule.add("a", "edit", WorkQueue.Priority.NEW, 0);
+
+        WorkQueue.Work<String, String> work = schedule.take(0);
+
+        assertThat(work.causes()).hasSize(WorkQueue.MOST_CAUSES).contains("change 0", "edit");
+        assertThat(work.more()).isEqualTo(5);
     }
 }

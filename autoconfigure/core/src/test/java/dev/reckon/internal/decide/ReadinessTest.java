@@ -36,6 +36,9 @@ class ReadinessTest {
         apps/v1 StatefulSet | {replicas: 3} | {observedGeneration: 2, replicas: 3, readyReplicas: 2, currentReplicas: 2, currentRevision: r1, updateRevision: r3} | WAITING | Pod a-2 stays so
         apps/v1 StatefulSet | {replicas: 3} | {observedGeneration: 2, replicas: 1, currentReplicas: 1, currentRevision: r1, updateRevision: r2} | WAITING | Pod a-0 stays so
         a.io/v1 Thing | {} | {conditions: [{type: Ready, status: "True", observedGeneration: 1}]} | WAITING | generation 2
+        v1 Pod | {} | {containerStatuses: [{name: db, state: {waiting: {reason: ContainerCreating}}}]} | WAITING | not Ready yet
+        v1 Pod | {} | {startTime: noon, containerStatuses: [{name: db, restartCount: 4, state: {waiting: {reason: CrashLoopBackOff}}}]} | WAITING | db is in CrashLoopBackOff after 4 restarts, and it has not been Ready since noon
+        v1 Pod | {} | {initContainerStatuses: [{name: init, state: {waiting: {reason: ImagePullBackOff}}}]} | WAITING | init is in ImagePullBackOff
         a.io/v1 Thing | {} | {conditions: [{type: Ready, status: "False", message: soon}]} | WAITING | soon
         """)
     void objectIsJudgedByItsKind(String kind, String spec, String status, ChildState expected, String why) {

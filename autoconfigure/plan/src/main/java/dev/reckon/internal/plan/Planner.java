@@ -187,7 +187,7 @@ final class Planner {
             pass.get(limit.toNanos(), TimeUnit.NANOSECONDS);
         } catch (TimeoutException e) {
             pass.cancel(true);
-            journal.note(Note.Type.FAILED, Verdict.timedOut(limit).message(), Note.ANYTHING);
+            journal.note(Note.Type.FAILED, Verdict.timedOut(limit, "").message(), Note.ANYTHING);
         } catch (ExecutionException e) {
             journal.note(Note.Type.FAILED, String.valueOf(e.getCause()), Note.ANYTHING);
         } catch (InterruptedException e) {

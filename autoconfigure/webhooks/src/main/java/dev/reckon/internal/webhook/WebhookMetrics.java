@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** The meters of the hooks. */
-final class WebhookMetrics implements WebhookListener {
+final class WebhookMetrics {
     private record Series(Map<Enum<?>, Counter> counters, Timer duration) {}
 
     private final Map<String, Series> hooks = new HashMap<>();
@@ -35,8 +35,7 @@ final class WebhookMetrics implements WebhookListener {
                 remainingSeconds);
     }
 
-    @Override
-    public void reviewed(WebhookSpec hook, Answer answer, long nanos) {
+    void reviewed(WebhookSpec hook, Answer answer, long nanos) {
         Series series = requireNonNull(hooks.get(hook.name()));
         requireNonNull(series.counters().get(answer.result())).increment();
         series.duration().record(nanos, TimeUnit.NANOSECONDS);

@@ -123,14 +123,24 @@ final class WebhookServer {
         }
         long began = clocks.nanos();
         Answer answer = endpoint.review().apply(request);
-        listener.reviewed(endpoint.spec(), answer, clocks.nanos() - began);
+        listener.reviewed(
+                endpoint.spec(),
+                answer,
+                new WebhookListener.Sender(
+                        Trees.text(request, "userInfo", "username"),
+                        Trees.text(request, "dryRun").equals("true")),
+                clocks.nanos() - began);
         JsonObject reply = Trees.of("apiVersion", Trees.text(review, "apiVersion"), "kind", Trees.text(review, "kind"));
         reply.add("response", answer.response());
         send(exchange, 200, "application/json", Trees.bytes(reply));
     }
 
     private void fail(HttpExchange exchange, Hooks.Endpoint endpoint, int code, String why) throws IOException {
-        listener.reviewed(endpoint.spec(), new Answer(new JsonObject(), Answer.Result.ERROR, "", List.of(why)), 0);
+        listener.reviewed(
+                endpoint.spec(),
+                new Answer(new JsonObject(), Answer.Result.ERROR, "", List.of(why)),
+                WebhookListener.Sender.NOBODY,
+                0);
         refuse(exchange, code, why);
     }
 

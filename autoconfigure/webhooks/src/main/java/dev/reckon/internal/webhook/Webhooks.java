@@ -69,8 +69,8 @@ public final class Webhooks implements Extension {
         this.engine = engine;
         this.cluster = engine.cluster();
         WebhookMetrics meters = new WebhookMetrics(settings.hooks(), engine.metrics(), this::remainingSeconds);
-        WebhookListener listener = (hook, answer, nanos) -> {
-            listeners.forEach(each -> each.reviewed(hook, answer, nanos));
+        WebhookListener listener = (hook, answer, sender, nanos) -> {
+            listeners.forEach(each -> each.reviewed(hook, answer, sender, nanos));
             meters.reviewed(hook, answer, nanos);
         };
         URI url = settings.url();

@@ -62,11 +62,11 @@ public final class ChildReporter {
         List<DeclaredChild<?>> failed =
                 declared.stream().filter(DeclaredChild::isFailed).toList();
         String more = failed.size() > MOST_NAMED ? "\nAnd " + (failed.size() - MOST_NAMED) + " more." : "";
-        // Each has its share of the room. Secrets are masked first, since a cut one would not be recognised.
+        // Each has its share of the room.
         int room = (Texts.MESSAGE_LIMIT - 64) / Math.min(MOST_NAMED, failed.size());
         String message = failed.stream()
                 .limit(MOST_NAMED)
-                .map(child -> Texts.shorten(redactor.clean(describe(child)), room))
+                .map(child -> redactor.message(describe(child), room))
                 .collect(Collectors.joining("\n", "", more));
         String reason =
                 worst.is(Why::isNameClash) ? "ChildNameTaken" : worst.isRefused() ? "ChildRefused" : "ChildFailed";

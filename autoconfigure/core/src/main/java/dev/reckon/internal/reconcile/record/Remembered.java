@@ -10,6 +10,7 @@ import dev.reckon.Pass;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.model.Conditions;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.support.Texts;
@@ -35,8 +36,9 @@ public final class Remembered {
      *
      * @param key the idempotency key
      * @param settled whether its result is stored
+     * @param trusted false while the primary reports that its record is in doubt
      */
-    public record Call(String name, String key, boolean settled) {}
+    public record Call(String name, String key, boolean settled, boolean trusted) {}
 
     private final PrimaryRecord record;
     private final Fence fence;
@@ -60,6 +62,8 @@ public final class Remembered {
 
     /** Returns the calls that a primary claims to have a key for. */
     public static List<Call> storedOn(StoredObject primary, OperatorSpec spec) {
+        boolean trusted = !Trees.text(Conditions.find(primary.tree("status"), spec.condition()), "reason")
+                .equals(RecordRules.NOT_TRUSTED);
         return new StoredRecord(primary, spec.names(), true)
                 .claimed().entrySet().stream()
                         .filter(note -> note.getKey().topic().equals(NoteId.REMEMBERED)
@@ -67,7 +71,8 @@ public final class Remembered {
                         .map(note -> new Call(
                                 Texts.shorten(note.getKey().name()),
                                 Texts.shorten(Trees.text(note.getValue(), KEY)),
-                                note.getValue().has(VALUE)))
+                                note.getValue().has(VALUE),
+                                trusted))
                         .toList();
     }
 

@@ -10,11 +10,11 @@ import dev.reckon.internal.model.Conditions;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.support.Clocks;
+import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.RestartsView;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The places under {@code reckon.restarts.max-concurrent}, which all reconcilers of an application share. */
 public class RestartPlaces {
+    private static final int MOST_LISTED = 100;
+
     private record Source(OperatorSpec spec, Feed primaries, Index stages, Consumer<Ref> wake) {
         List<StoredObject> in(RestartStage stage) {
             return primaries.peekByIndex(stages, stage.name());
@@ -127,25 +129,39 @@ public class RestartPlaces {
     }
 
     public RestartsView view() {
-        List<RestartsView.Place> places = new ArrayList<>();
-        int queued = 0;
-        for (Source source : sources) {
-            queued += source.in(RestartStage.QUEUED).size();
-            for (StoredObject primary : source.in(RestartStage.RESTARTING)) {
-                places.add(new RestartsView.Place(
-                        source.spec().name(),
-                        primary.ref().namespace(),
-                        primary.ref().name(),
-                        since(conditionOf(primary, source.spec()))));
-            }
-        }
-        places.sort(Comparator.comparing(RestartsView.Place::since));
-        return new RestartsView(limit, places, queued);
+        List<RestartsView.Place> places = placesIn(RestartStage.RESTARTING, Integer.MAX_VALUE);
+        int queued = count(RestartStage.QUEUED);
+        int done = places.isEmpty() && queued == 0 ? 0 : count(RestartStage.NONE) + count(RestartStage.EDITED);
+        return new RestartsView(limit, places, queued, placesIn(RestartStage.QUEUED, MOST_LISTED), done);
+    }
+
+    public int count(RestartStage stage) {
+        return sources.stream().mapToInt(source -> source.in(stage).size()).sum();
+    }
+
+    private List<RestartsView.Place> placesIn(RestartStage stage, int most) {
+        return sources.stream()
+                .flatMap(source -> source.in(stage).stream()
+                        .sorted(Comparator.comparing(StoredObject::ref))
+                        .limit(most)
+                        .map(primary -> new RestartsView.Place(
+                                source.spec().name(),
+                                primary.ref().namespace(),
+                                primary.ref().name(),
+                                since(conditionOf(primary, source.spec())),
+                                Texts.shorten(Trees.text(
+                                        Conditions.find(
+                                                primary.tree("status"),
+                                                source.spec().condition()),
+                                        "message")))))
+                .sorted(Comparator.comparing(RestartsView.Place::since))
+                .limit(most)
+                .toList();
     }
 
     /** Returns for how long the oldest place has been held. */
     public long oldestSeconds() {
-        return view().restarting().stream()
+        return placesIn(RestartStage.RESTARTING, Integer.MAX_VALUE).stream()
                 .mapToLong(
                         place -> Duration.between(place.since(), clocks.now()).toSeconds())
                 .max()
