@@ -134,7 +134,7 @@ public final class CrdInstaller implements Extension {
 
     private void attempt() {
         List<Target> written = new ArrayList<>();
-        for (Target target : pending) {
+        for (Target target : List.copyOf(pending)) {
             try {
                 if (edit(target, installed -> upgraded(target, installed))) {
                     LOG.info("Installed the CRD {}.", target.ref());
