@@ -13,7 +13,9 @@
 {{- end }}
 {{- $roles = append $roles (dict "name" $unique "rules" $rules.cluster) }}
 {{- else }}
-{{- $roles = append $roles (dict "name" $unique "rules" (concat $rules.namespaced $rules.cluster)) }}
+{{- /* An earlier revision may have watched some namespaces, and left its spare bindings there. */}}
+{{- $sweep := dict "apiGroups" (list "rbac.authorization.k8s.io") "resources" (list "rolebindings") "resourceNames" (list (printf "%s-spare" $unique)) "verbs" (list "delete" "list" "patch") }}
+{{- $roles = append $roles (dict "name" $unique "rules" (concat $rules.namespaced $rules.cluster (list $sweep))) }}
 {{- end }}
 apiVersion: v1
 kind: ServiceAccount

@@ -178,7 +178,7 @@ final class Scenes {
                                         List.of("For input string: \"2 GB\""))
                                 : null,
                         2,
-                        result == Result.ERROR ? 19 : 0))
+                        result == Result.ERROR ? 1 : 0))
                 .toList();
     }
 

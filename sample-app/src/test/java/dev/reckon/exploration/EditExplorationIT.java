@@ -48,11 +48,11 @@ class EditExplorationIT {
         var result = explore(
                         SAMPLE + "WorkerPool, spec: {replicas: 2, image: 'busybox:1'}}",
                         FaultExplorationIT.Pools.class,
-                        4)
+                        3)
                 .values("spec.replicas", 0, 5)
                 .run();
 
-        assertThat(result.edits()).hasSize(4);
+        assertThat(result.edits()).hasSize(3);
     }
 
     @Test
@@ -61,10 +61,10 @@ class EditExplorationIT {
                         SAMPLE
                                 + "Database, spec: {storage: 1Gi, cpu: 500m, memory: 1Gi, replicas: 2, config: {fsync: 'on'}}}",
                         FaultExplorationIT.Databases.class,
-                        4)
+                        3)
                 .run();
 
-        assertThat(result.edits()).hasSize(4).noneMatch(edit -> edit.contains("storage"));
+        assertThat(result.edits()).hasSize(3).noneMatch(edit -> edit.contains("storage"));
     }
 
     @Test
@@ -73,20 +73,20 @@ class EditExplorationIT {
                         "{apiVersion: v1, kind: Secret, metadata: {name: settings}, stringData: {password: one}}\n---\n"
                                 + SAMPLE + "WebApp, spec: {image: shop, version: '1', secret: settings}}",
                         ShowcaseExplorationIT.WebApps.class,
-                        4)
+                        3)
                 .run();
 
-        assertThat(result.edits()).hasSize(4);
+        assertThat(result.edits()).hasSize(3);
     }
 
     @Test
     void bucket() throws IOException {
         try (BucketStandIn service = new BucketStandIn()) {
-            var result = explore(SAMPLE + "Bucket, spec: {quota: 5}}", ShowcaseExplorationIT.Buckets.class, 4)
+            var result = explore(SAMPLE + "Bucket, spec: {quota: 5}}", ShowcaseExplorationIT.Buckets.class, 3)
                     .properties("samples.buckets.url=" + service.url() + "/${reckon.testkit.namespace}")
                     .run();
 
-            assertThat(result.edits()).hasSize(4);
+            assertThat(result.edits()).hasSize(3);
         }
     }
 

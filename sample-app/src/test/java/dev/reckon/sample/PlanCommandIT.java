@@ -21,6 +21,7 @@ class PlanCommandIT {
         try (ControlPlane plane = ControlPlane.start();
                 ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             Kubectl kubectl = new Kubectl(plane, folder);
+            kubectl.run("apply", "--server-side", "--kustomize", "../deploy/generated/crds");
             kubectl.run("apply", "--kustomize", "../deploy/base");
             kubectl.run("wait", "--for=condition=Established", "customresourcedefinitions", "--all");
             Path account = plane.serviceAccountKubeconfig("reckon-sample", "reckon-sample");

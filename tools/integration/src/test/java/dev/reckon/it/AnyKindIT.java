@@ -86,10 +86,10 @@ class AnyKindIT extends OnACluster {
     @Test
     void kindThatIsNotServedHoldsUpNoOtherAndComesAfterItsCrd() {
         String group = namespace + ".example.com";
-        String thing = "{apiVersion: " + group + "/v1, kind: Thing, metadata: {name: one}}";
+        String thing = "{apiVersion: " + group + "/v1, kind: Trinket, metadata: {name: one}}";
         start(new Installer());
         widget("a", spec(thing, MAP));
-        awaitNotReady("a", "does not serve Thing");
+        awaitNotReady("a", "does not serve Trinket");
         kube.await("configmaps", "map");
 
         edit(
@@ -97,17 +97,17 @@ class AnyKindIT extends OnACluster {
                 spec(
                         thing,
                         MAP,
-                        "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: things."
+                        "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: trinkets."
                                 + group + "}, spec: {group: " + group
-                                + ", scope: Namespaced, names: {kind: Thing, plural: things}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}"));
+                                + ", scope: Namespaced, names: {kind: Trinket, plural: trinkets}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}"));
         kube.awaitReady("widgets", "a");
 
         edit("a", spec(MAP));
         kube.await(
                 "widgets",
                 "a",
-                widget -> widget.condition("Leftovers").text("message").contains("Thing " + namespace + "/one"));
-        assertThat(kube.find("things." + group, "one")).isPresent();
+                widget -> widget.condition("Leftovers").text("message").contains("Trinket " + namespace + "/one"));
+        assertThat(kube.find("trinkets." + group, "one")).isPresent();
     }
 
     @Test

@@ -71,7 +71,7 @@ class RbacIT {
         assertThat(verbs(watched, "", "secrets")).isEqualTo("get list watch");
         assertThat(verbs(watched, "", "pods")).isEqualTo("get list watch create patch delete");
         assertThat(verbs(watched, "", "pods/status")).isEqualTo("patch");
-        assertThat(verbs(watched, "", "events")).isEqualTo("create patch");
+        assertThat(verbs(watched, "", "events")).isEqualTo("list create patch");
         assertThat(verbs("", "storage.k8s.io", "storageclasses")).isEmpty();
         assertThat(verbs(home, "coordination.k8s.io", "leases")).isEqualTo("get create update");
         assertThat(verbs(watched, "coordination.k8s.io", "leases")).isEmpty();
@@ -94,7 +94,7 @@ class RbacIT {
 
         assertThat(verbs("", "", "namespaces")).isEqualTo("get list watch patch");
         assertThat(verbs("", "storage.k8s.io", "storageclasses")).isEqualTo("get list watch");
-        assertThat(verbs("default", "", "events")).isEqualTo("create patch");
+        assertThat(verbs("default", "", "events")).isEqualTo("list create patch");
         assertThat(verbs("default", "", "persistentvolumeclaims")).isEmpty();
     }
 

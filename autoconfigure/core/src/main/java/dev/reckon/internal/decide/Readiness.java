@@ -9,7 +9,6 @@ import dev.reckon.internal.model.Conditions;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -103,12 +102,12 @@ public final class Readiness {
             for (JsonElement container : Trees.array(status, list)) {
                 String reason = Trees.text(container, "state", "waiting", "reason");
                 long restarts = Trees.number(container, 0, "restartCount");
-                boolean stuck =
-                        !Set.of("", "ContainerCreating", "PodInitializing").contains(reason);
+                boolean stuck = reason.matches(".*(BackOff|Error)|Err.*|Invalid.*");
                 if (stuck || (restarts > 0 && !Trees.text(container, "ready").equals("true"))) {
                     return "its container " + Trees.text(container, "name")
                             + (stuck ? " is in " + reason : " is not ready") + " after " + restarts
-                            + (restarts == 1 ? " restart" : " restarts") + ", and " + since;
+                            + (restarts == 1 ? " restart" : " restarts") + ", and " + since
+                            + detail(status, "Ready", "False");
                 }
             }
         }

@@ -78,6 +78,9 @@ public final class Marks {
     /** On a CRD: the versions that are not served for want of a conversion. */
     public static final String SUSPENDED = "reckon.dev/suspended";
 
+    /** On a CRD: the Service whose deletion has suspended its conversion. */
+    public static final String SERVICE_GONE = "reckon.dev/service-gone";
+
     /** On a Lease: what its holder reconciles. */
     public static final String SCOPE = "reckon.dev/scope";
     /** On a primary: {@code true}, or the names of the reconcilers that are paused. */

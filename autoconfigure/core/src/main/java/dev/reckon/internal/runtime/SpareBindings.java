@@ -8,10 +8,12 @@ import dev.reckon.internal.client.ApiTransport;
 import dev.reckon.internal.client.Call;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.client.Resource;
+import dev.reckon.internal.client.Scope;
 import dev.reckon.internal.cluster.Attempts;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.controller.Controller;
 import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import java.time.Duration;
@@ -80,6 +82,23 @@ public final class SpareBindings implements Extension {
             bound.clear();
             term = now;
             engine.settings().namespaces().forEach(this::review);
+            if (now != 0 && engine.settings().namespaces().isEmpty()) {
+                thread.execute(this::sweep);
+            }
+        }
+    }
+
+    /** An operator that has come to watch all namespaces needs none of those that it has made before. */
+    private void sweep() {
+        try {
+            transport
+                    .list(BINDINGS, new Scope("", LabelSelector.ALL, nameOf(binding)))
+                    .items()
+                    .forEach(this::release);
+        } catch (ClusterException failure) {
+            engine.cluster()
+                    .health()
+                    .warnOnce("A RoleBinding " + nameOf(binding) + " may be left. " + failure.getMessage());
         }
     }
 
@@ -126,19 +145,23 @@ public final class SpareBindings implements Extension {
             if (isNeeded(namespace)) {
                 return true;
             }
-            JsonObject metadata = Trees.of("resourceVersion", spare.version());
-            metadata.add(
-                    "finalizers",
-                    Trees.strings(spare.finalizers().stream()
-                            .filter(name -> !name.equals(FINALIZER))
-                            .toList()));
-            send(Call.patch(BINDINGS, ref, Trees.holding("metadata", metadata)));
-            if (!spare.isDeleting()) {
-                send(Call.delete(BINDINGS, ref, new JsonObject()));
-            }
+            release(spare);
         }
         bound.put(namespace, needed);
         return true;
+    }
+
+    private void release(StoredObject spare) {
+        JsonObject metadata = Trees.of("resourceVersion", spare.version());
+        metadata.add(
+                "finalizers",
+                Trees.strings(spare.finalizers().stream()
+                        .filter(name -> !name.equals(FINALIZER))
+                        .toList()));
+        send(Call.patch(BINDINGS, spare.ref(), Trees.holding("metadata", metadata)));
+        if (!spare.isDeleting()) {
+            send(Call.delete(BINDINGS, spare.ref(), new JsonObject()));
+        }
     }
 
     private void bind(Ref ref) {

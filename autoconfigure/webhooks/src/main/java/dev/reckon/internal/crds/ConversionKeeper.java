@@ -54,7 +54,7 @@ final class ConversionKeeper {
             changed.release();
         });
         Feed.Listener onSuspension = (change, origin) -> {
-            if (Suspension.isOn(change.latest().tree())) {
+            if (Suspension.awaitsAService(change.latest().tree())) {
                 changed.release();
             }
         };
@@ -100,14 +100,14 @@ final class ConversionKeeper {
         boolean gone = seen && cluster.transport().tryGet(SERVICES, service) == null;
         for (CrdInstaller.Target target : targets) {
             CrdRules rules = target.rules();
-            if (gone && installer.edit(target, crd -> rules.converts(crd) ? Suspension.begin(crd) : crd)) {
+            if (gone && installer.edit(target, crd -> rules.converts(crd) ? Suspension.forWantOf(service, crd) : crd)) {
                 LOG.info(
                         "The Service {} has gone, so the CRD {} serves only its stored versions until a conversion is installed again.",
                         service,
                         target.ref());
             } else if (!gone && !stopped) {
-                // Another installation may have gone. An outdated replica must not undo what a later one has done.
-                installer.edit(target, crd -> Suspension.isOn(crd) && rules.isLatestIn(crd) ? rules.wanted(crd) : crd);
+                // Another installation may have gone.
+                installer.edit(target, crd -> Suspension.awaitsAService(crd) ? rules.wanted(crd) : crd);
             }
         }
         return gone;

@@ -25,6 +25,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -57,8 +59,12 @@ public final class CrdInstaller implements Extension {
     private final Options options;
 
     private final List<Target> pending = new CopyOnWriteArrayList<>();
+    private final Set<Target> deleting = ConcurrentHashMap.newKeySet();
     private final @Nullable ConversionKeeper keeper;
+    // The CRDs with several versions, each with its stamp as this replica has left it.
+    private final Map<Target, String> versioned = new ConcurrentHashMap<>();
     private volatile boolean stopped;
+    private long term;
 
     /** Makes a first attempt at once, so that no watch has to wait for a CRD. */
     public CrdInstaller(Engine engine, Options options, @Nullable Webhooks webhooks) {
@@ -98,6 +104,34 @@ public final class CrdInstaller implements Extension {
         });
     }
 
+    /**
+     * While two releases run, each replica that starts decides which versions are served. The one that leads in the end
+     * has the last word, unless a later definition has come since its start.
+     */
+    @Override
+    public void tick(long now) {
+        if (now != term && now != 0 && engine.elector() != null && !versioned.isEmpty()) {
+            engine.threads()
+                    .start(
+                            "crd-versions",
+                            () -> versioned.forEach((target, stamp) -> {
+                                try {
+                                    edit(
+                                            target,
+                                            crd -> stampOf(crd).equals(stamp) && !Suspension.awaitsAService(crd)
+                                                    ? target.rules().wanted(crd)
+                                                    : crd);
+                                } catch (ClusterException | IllegalStateException failure) {
+                                    LOG.debug(
+                                            "The CRD {} stays as the start has left it: {}",
+                                            target.ref(),
+                                            failure.getMessage());
+                                }
+                            }));
+        }
+        term = now;
+    }
+
     @Override
     public void stop() {
         stopped = true;
@@ -118,7 +152,7 @@ public final class CrdInstaller implements Extension {
             JsonObject before = stored == null ? new JsonObject() : stored.tree();
             JsonObject after = change.apply(before.deepCopy());
             JsonObject patch = MergePatch.between(before, after);
-            if (patch.isEmpty() || (stored != null && stored.isDeleting())) {
+            if (patch.isEmpty()) {
                 return false;
             }
             // No object has the version 1, so that apply only creates. An apply could not remove what Helm or kubectl
@@ -149,7 +183,9 @@ public final class CrdInstaller implements Extension {
                         .notice("The CRD " + target.ref() + " is not kept up to date. " + failure.getMessage()
                                 + " If an administrator installs it, set reckon.crds.install=false.");
             }
-            pending.remove(target);
+            if (!deleting.remove(target)) {
+                pending.remove(target);
+            }
         }
         cluster.health().clear(this);
         long deadline = cluster.clocks().nanos() + TO_BE_SERVED.toNanos();
@@ -169,9 +205,21 @@ public final class CrdInstaller implements Extension {
                                     + " @Crd(external = true). If it is yours, set reckon.crds.take-over=true, or crds.takeOver in the chart.");
             return installed;
         }
+        if (Trees.at(installed, "metadata", "deletionTimestamp") != null) {
+            // It is installed anew once it has gone.
+            deleting.add(target);
+        }
         JsonObject wanted = target.rules().wanted(installed);
+        if (Trees.array(wanted, "spec", "versions").size() > 1
+                && !stampOf(wanted).isEmpty()) {
+            versioned.put(target, stampOf(wanted));
+        }
         options.annotations().forEach(Trees.ensure(wanted, "metadata", "annotations")::addProperty);
         return wanted;
+    }
+
+    private static String stampOf(JsonObject crd) {
+        return Trees.text(crd, "metadata", "annotations", Marks.INSTALLED);
     }
 
     private boolean isEstablished(Target target) {

@@ -52,7 +52,7 @@ final class CrdRules {
     }
 
     /** Returns whether the last definition that was put into a CRD is this application's. */
-    boolean isLatestIn(JsonObject installed) {
+    private boolean isLatestIn(JsonObject installed) {
         List<String> stamp = stampOf(installed);
         return stamp.get(stamp.size() - 1).equals(shipped.digest());
     }
@@ -87,13 +87,23 @@ final class CrdRules {
                     .removeIf(version -> !known.contains(Trees.text(version, "name"))
                             && !stored.contains(Trees.text(version, "name")));
         }
+        boolean authorsOwn = !shipped.hasConverters() && differ(ours.asList());
+        if (forward
+                && !shipped.hasConverters()
+                && !authorsOwn
+                && !hasWebhook(installed)
+                && !Suspension.isOn(installed)) {
+            // Versions that need no conversion must not differ in a field that one of them has only kept.
+            SchemaUnion.level(versions.asList().stream()
+                    .filter(version -> known.contains(Trees.text(version, "name")))
+                    .toList());
+        }
         Trees.ensure(crd, "spec").add("versions", versions);
         if (forward) {
             Trees.object(shipped.crd(), "spec", "names").asMap().forEach(Trees.ensure(crd, "spec", "names")::add);
         }
         stamp(crd, forward);
         // Of several installations, the one with the latest definition converts.
-        boolean authorsOwn = !shipped.hasConverters() && differ(ours.asList());
         if (!authorsOwn && (!hasWebhook(installed) || converts(installed) || (forward && conversion != null))) {
             convert(crd, installed, forward, known);
         } else if (!forward && Suspension.isOn(installed)) {

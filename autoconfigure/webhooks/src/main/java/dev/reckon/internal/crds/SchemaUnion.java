@@ -4,6 +4,7 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.reckon.internal.codec.Trees;
+import java.util.List;
 
 /** Joins two definitions of a kind, so that the server drops nothing from an object that either would keep. */
 final class SchemaUnion {
@@ -32,6 +33,26 @@ final class SchemaUnion {
         return all;
     }
 
+    /** Gives each of some versions the fields of all. */
+    static void level(List<JsonElement> versions) {
+        for (JsonElement version : versions) {
+            versions.stream()
+                    .filter(other -> !other.equals(version))
+                    .forEach(other -> add(
+                            Trees.object(version, "schema", "openAPIV3Schema"),
+                            Trees.object(other, "schema", "openAPIV3Schema")));
+        }
+    }
+
+    private static void openAll(JsonObject schema) {
+        if (schema.has("items") || schema.has(EACH)) {
+            openAll(Trees.object(schema, schema.has(EACH) ? EACH : "items"));
+        } else if (Trees.text(schema, "type").equals("object")) {
+            schema.addProperty(OPEN, true);
+            Trees.object(schema, "properties").asMap().values().forEach(field -> openAll(Trees.object(field)));
+        }
+    }
+
     private static void add(JsonObject schema, JsonObject other) {
         if (!Trees.text(schema, "type").equals(Trees.text(other, "type"))) {
             return;
@@ -40,10 +61,23 @@ final class SchemaUnion {
         } else if (schema.has(EACH)) {
             add(Trees.object(schema, EACH), Trees.object(other, EACH));
         } else {
+            boolean open = schema.has(OPEN);
+            if (other.has(OPEN) || other.has(EACH)) {
+                // The server prunes again inside each field that is named.
+                Trees.object(schema, "properties").asMap().forEach((key, field) -> {
+                    if (Trees.at(other, "properties", key) == null && !key.equals("metadata")) {
+                        if (other.has(OPEN)) {
+                            openAll(Trees.object(field));
+                        } else {
+                            add(Trees.object(field), Trees.object(other, EACH));
+                        }
+                    }
+                });
+            }
             Trees.object(other, "properties").asMap().forEach((key, field) -> {
                 if (Trees.at(schema, "properties", key) != null) {
                     add(Trees.object(schema, "properties", key), Trees.object(field));
-                } else {
+                } else if (!open) {
                     Trees.ensure(schema, "properties").add(key, field.deepCopy());
                 }
             });

@@ -3,6 +3,7 @@ package dev.reckon.internal.crds;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import dev.reckon.Ref;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.Marks;
 import java.util.List;
@@ -23,7 +24,21 @@ final class Suspension {
             "message",
             "objects of this kind are stored in several versions, and cannot be changed until an operator that converts them is installed");
 
+    // That one does not apply to a new object.
+    private static final JsonObject CLOSED = Trees.of("rule", "false", "message", Trees.text(READ_ONLY, "message"));
+
     private Suspension() {}
+
+    /** Returns whether it is suspended only because a Service has gone, so that any other may take over. */
+    static boolean awaitsAService(JsonObject crd) {
+        return Trees.at(crd, "metadata", "annotations", Marks.SERVICE_GONE) != null;
+    }
+
+    /** As {@link #begin}, for that cause. */
+    static JsonObject forWantOf(Ref service, JsonObject crd) {
+        Trees.ensure(begin(crd), "metadata", "annotations").addProperty(Marks.SERVICE_GONE, service.toString());
+        return crd;
+    }
 
     static boolean isOn(JsonObject crd) {
         return Trees.at(crd, "metadata", "annotations", Marks.SUSPENDED) != null;
@@ -48,7 +63,7 @@ final class Suspension {
         for (JsonElement version : stored.size() > 1 ? versions(crd) : List.<JsonElement>of()) {
             JsonObject schema = Trees.object(version, "schema", "openAPIV3Schema");
             JsonArray rules = Trees.array(schema, RULES);
-            rules.add(READ_ONLY.deepCopy());
+            rules.add((Trees.text(version, "storage").equals("true") ? READ_ONLY : CLOSED).deepCopy());
             schema.add(RULES, rules);
         }
         return crd;
@@ -69,6 +84,7 @@ final class Suspension {
     }
 
     static void end(JsonObject crd) {
+        Trees.object(crd, "metadata", "annotations").remove(Marks.SERVICE_GONE);
         List<String> names =
                 List.of(Trees.text(Trees.object(crd, "metadata", "annotations").remove(Marks.SUSPENDED))
                         .split(",", -1));
@@ -77,7 +93,7 @@ final class Suspension {
                 Trees.object(version).addProperty("served", true);
             }
             JsonObject schema = Trees.object(version, "schema", "openAPIV3Schema");
-            if (Trees.array(schema, RULES).remove(READ_ONLY)
+            if (Trees.array(schema, RULES).asList().removeAll(List.of(READ_ONLY, CLOSED))
                     && Trees.array(schema, RULES).isEmpty()) {
                 schema.remove(RULES);
             }

@@ -96,6 +96,30 @@ class CrdRulesTest {
     }
 
     @Test
+    void fieldThatIsOrWasFreeFormKeepsEverythingBelowIt() {
+        String typed = version(
+                "v1",
+                true,
+                "config: {type: object, properties: {tls: {type: object, properties: {a: {type: string}}}}}");
+        String free = version("v1", true, "config: {type: object, x-kubernetes-preserve-unknown-fields: true}");
+
+        assertThat(after(plain("1.0.0", typed), plain("2.0.0", free)).toString())
+                .doesNotContain("tls");
+        assertThat(after(plain("1.0.0", free), plain("2.0.0", typed)).toString().split("preserve-unknown", -1))
+                .hasSize(3);
+    }
+
+    @Test
+    void fieldThatIsOnlyKeptIsKeptInANewVersionToo() {
+        JsonObject crd = after(
+                plain("1.0.0", version("v1", true, SMALL + "," + COLOUR)),
+                plain("2.0.0", version("v1", false, SMALL), version("v2", true, SMALL)));
+
+        assertThat(served(crd)).containsExactly("v1", "v2");
+        assertThat(crd.toString().split("colour", -1)).hasSize(3);
+    }
+
+    @Test
     void rollbackPastAConversionServesTheStoredVersionUntilTheNextUpgrade() {
         CrdRules old = plain("1.0.0", V1);
         CrdRules next = converting("2.0.0", "ops", V1, V2);
@@ -111,7 +135,7 @@ class CrdRulesTest {
         CrdRules next = converting("2.0.0", "ops", version("v1", false, SMALL), version("v2", true, COLOUR));
 
         assertThat(served(after(old, next, old))).containsExactly("v1", "v2");
-        assertThat(after(old, next, old).toString()).contains("oldSelf");
+        assertThat(after(old, next, old).toString()).contains("oldSelf", "\"rule\":\"false\"");
         assertThat(after(old, next, old, next)).isEqualTo(after(old, next));
     }
 

@@ -11,7 +11,7 @@
 {{- if hasKey (.Values.restarts | default dict) "maxConcurrent" }}
 {{- $args = append $args (printf "--reckon.restarts.max-concurrent=%d" (int .Values.restarts.maxConcurrent)) }}
 {{- end }}
-{{- if include "reckon.hasSpareRoles" . }}{{ $args = append $args (printf "--reckon.role-binding=%s" (include "reckon.uniquename" .)) }}{{ end }}
+{{- if or (include "reckon.hasSpareRoles" .) (empty .Values.watchedNamespaces) }}{{ $args = append $args (printf "--reckon.role-binding=%s" (include "reckon.uniquename" .)) }}{{ end }}
 {{- if not .Values.crds.enabled }}{{ $args = without $args "--reckon.crds.install=true" }}{{ end }}
 {{- if .Values.crds.takeOver }}{{ $args = append $args "--reckon.crds.take-over=true" }}{{ end }}
 {{- range $key, $value := .Values.crds.annotations }}
