@@ -99,10 +99,10 @@ class ReleasesIT {
         walk(
                 release -> helm.run("upgrade", "--install", "shelves", release.chart()),
                 release -> {
+                    helm.run("rollback", "shelves", "2");
                     // Its CRD lacks the colour.
                     assertThat(helm.attempt("rollback", "shelves", "1").succeeded())
                             .isFalse();
-                    helm.run("rollback", "shelves", "2");
                 },
                 release -> {
                     helm.run("uninstall", "shelves");
