@@ -41,9 +41,7 @@ final class ResourceQuery {
     private static final List<String> STATES =
             Arrays.stream(State.values()).map(Replies::wireName).toList();
     private static final Map<String, Comparator<ResourceView>> SORTS = Map.of(
-            "state",
-                    comparing(ResourceView::state)
-                            .thenComparing(each -> each.troubles().isEmpty()),
+            "state", ResourceQuery::byTrouble,
             "name", comparing(ResourceView::name),
             "namespace", comparing(ResourceView::namespace),
             "kind", comparing(ResourceView::kind),
@@ -136,6 +134,12 @@ final class ResourceQuery {
         return (page - 1L) * size;
     }
 
+    private static int byTrouble(ResourceView one, ResourceView other) {
+        return one.state() != other.state()
+                ? one.state().compareTo(other.state())
+                : Integer.compare(other.troubles().size(), one.troubles().size());
+    }
+
     private Predicate<ResourceView> filter() {
         List<String> words = Arrays.stream(
                         given.getOrDefault("q", "").toLowerCase(Locale.ROOT).split("\\s+"))
@@ -174,7 +178,7 @@ final class ResourceQuery {
                         Replies.wireName(resource.state()),
                         resource.message(),
                         resource.cause() == null ? "" : Causes.forOne(resource.cause()),
-                        String.join(" ", resource.troubles()),
+                        resource.troubles().isEmpty() ? "" : String.join(" ", resource.troubles()),
                         resource.loop() == null ? "" : resource.loop().message())
                 .toLowerCase(Locale.ROOT);
     }

@@ -49,7 +49,8 @@ public final class ResourceHistory extends Standing {
     private @Nullable Diagnosis diagnosis;
     // Likewise, its status is parsed only when it is shown, and has changed.
     private Reported reported = Reported.NOTHING;
-    private long reportedDigest;
+    private boolean changed = true;
+    private boolean deleting;
     private @Nullable Failure lastError;
 
     private @Nullable Instant deletedAt;
@@ -78,6 +79,7 @@ public final class ResourceHistory extends Standing {
     @Override
     public synchronized void observed(StoredObject primary) {
         observedVersion = primary.version();
+        changed = true;
         generation = Math.max(generation, primary.generation());
         super.observed(primary);
     }
@@ -181,15 +183,18 @@ public final class ResourceHistory extends Standing {
     }
 
     public ResourceView view(Present present) {
-        StoredObject found = present.primary();
+        // With many resources, nearly all are as they were at the last look.
+        StoredObject found = takeChanged() ? present.primary() : null;
         StoredObject primary = found != null && found.uid().equals(uid) ? found : null;
         // Outside the lock, since the caches have their own.
         String holders = primary != null && primary.isDeleting() ? holdersOf(primary, present) : null;
-        return view(primary, holders, present.staleSince());
+        if (primary != null) {
+            report(Reported.by(primary, history.spec), primary.isDeleting());
+        }
+        return view(holders, present.staleSince());
     }
 
-    private synchronized ResourceView view(
-            @Nullable StoredObject primary, @Nullable String holders, @Nullable Instant staleSince) {
+    private synchronized ResourceView view(@Nullable String holders, @Nullable Instant staleSince) {
         State state = state();
         LastState last = last();
         if (holders != null
@@ -198,7 +203,7 @@ public final class ResourceHistory extends Standing {
             last = new LastState(State.DELETING, "Deleting", holders, last.fromStatus());
             state = state == State.PENDING ? State.DELETING : state;
         }
-        Reported status = primary == null || state == State.IGNORED ? Reported.NOTHING : reportedBy(primary);
+        Reported status = state == State.DELETED || state == State.IGNORED ? Reported.NOTHING : reported;
         Loop loop = state == State.PAUSED ? null : currentLoop();
         Due due = state == State.PAUSED ? null : next;
         Trouble trouble = state == State.LOOPING
@@ -249,12 +254,16 @@ public final class ResourceHistory extends Standing {
                 holders != null);
     }
 
-    private synchronized Reported reportedBy(StoredObject primary) {
-        if (primary.statusDigest() != reportedDigest) {
-            reportedDigest = primary.statusDigest();
-            reported = Reported.by(primary, history.spec);
-        }
-        return reported;
+    /** One that is being deleted is looked at each time, since its children change too. */
+    private synchronized boolean takeChanged() {
+        boolean was = changed || deleting;
+        changed = false;
+        return was;
+    }
+
+    private synchronized void report(Reported now, boolean isDeleting) {
+        reported = now;
+        deleting = isDeleting;
     }
 
     /**
