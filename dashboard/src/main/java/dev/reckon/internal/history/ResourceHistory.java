@@ -189,7 +189,7 @@ public final class ResourceHistory extends Standing {
         // Outside the lock, since the caches have their own.
         String holders = primary != null && primary.isDeleting() ? holdersOf(primary, present) : null;
         if (primary != null) {
-            report(Reported.by(primary, history.spec), primary.isDeleting());
+            report(Reported.by(primary, history.spec), primary);
         }
         return view(holders, present.staleSince());
     }
@@ -261,9 +261,11 @@ public final class ResourceHistory extends Standing {
         return was;
     }
 
-    private synchronized void report(Reported now, boolean isDeleting) {
+    private synchronized void report(Reported now, StoredObject by) {
         reported = now;
-        deleting = isDeleting;
+        deleting = by.isDeleting();
+        // Another page may have stored a later state meanwhile.
+        changed |= !by.version().equals(observedVersion);
     }
 
     /**
