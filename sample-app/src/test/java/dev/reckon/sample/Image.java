@@ -1,6 +1,7 @@
 package dev.reckon.sample;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.reckon.testkit.ControlPlane;
 import dev.reckon.testkit.Json;
@@ -29,6 +30,14 @@ record Image(Path root, Json config) {
             tar -cf base.tar manifest.json config.json layer.tar
             rm -r root layer.tar
             """;
+
+    /** Skips the calling test on a machine that allows no sandbox. */
+    static void assumeItCanRun() throws IOException, InterruptedException {
+        String bwrap = Installed.program("bwrap", "bubblewrap");
+        Program trial = Program.run(
+                List.of(bwrap, "--unshare-user", "--unshare-pid", "--ro-bind", "/", "/", "--proc", "/proc", "true"));
+        assumeTrue(trial.succeeded(), trial.output());
+    }
 
     /** Returns the archive of an image that has a JDK, a shell and their libraries. */
     static Path base(Path jdk, Path folder) throws IOException, InterruptedException {

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 class RuntimeIT {
     @Test
     void imageFromALargeMachineRunsAsTheChartsPodAndStartsWithoutItsCache(@TempDir Path folder) throws Exception {
+        Image.assumeItCanRun();
         String jdk = System.getProperty("runtime.jdk");
         NewProject maven = NewProject.withThisBuildInstalled();
         Path project = maven.fromArchetype(folder);
