@@ -94,6 +94,30 @@ class ManualExamplesIT extends OnACluster {
     }
 
     @Test
+    void namespacesOutliveTheirTeamAndItsGrantsDoNot() {
+        kube.installCrds(Crds.of("Team", true).replace("Namespaced", "Cluster"));
+        Kube dev = kube.in(namespace + "-dev");
+        Kube prod = kube.in(namespace + "-prod");
+        properties.remove("reckon.namespaces");
+        start(new TeamOperator());
+        kube.create("{apiVersion: test.reckon.dev/v1, kind: Team, metadata: {name: " + namespace
+                + "}, spec: {stages: [dev, prod]}}");
+        kube.awaitReady("teams", namespace);
+        assertThat(dev.get("rolebindings", "editors").text("subjects[0].name")).isEqualTo(namespace);
+
+        kube.patch("teams", namespace, "{spec: {stages: [prod]}}");
+        dev.awaitGone("rolebindings", "editors");
+        assertThat(kube.awaitReady("teams", namespace).condition("Leftovers").text("message"))
+                .contains(dev.namespace());
+
+        kube.delete("teams", namespace);
+        kube.awaitGone("teams", namespace);
+        assertThat(prod.list("rolebindings")).isEmpty();
+        assertThat(Stream.of(dev, prod))
+                .noneMatch(each -> kube.get("namespaces", each.namespace()).has("metadata.deletionTimestamp"));
+    }
+
+    @Test
     void storeIsNotReadyUntilItsFormerMembersHaveGoneAndKeepsTheirClaims() {
         closing(new WorkloadSimulator(kube)).automatic();
         start(new StoreOperator());
