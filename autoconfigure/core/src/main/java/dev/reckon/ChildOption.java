@@ -13,11 +13,23 @@ public enum ChildOption {
      * {@code helm.sh/resource-policy: keep} means the same.
      */
     RETAIN,
-    /** An existing object of the same name is taken over, unless another owner controls it. */
+    /**
+     * An existing object of the same name is taken over, unless another owner controls it.
+     *
+     * <p>The fields of kubectl and Helm are taken over too, so what they have set and you do not declare is removed.
+     * The exceptions are labels, annotations, {@code replicas}, the data of ConfigMaps and Secrets, and all fields of
+     * claims, volumes, Namespaces and CRDs.
+     *
+     * <p>An object that another primary has retained or orphaned can be taken once that primary is gone. If the
+     * operator may not {@code get} that primary, {@code Ready} says which annotation to remove.
+     */
     ADOPT,
     /**
      * The child is replaced when the server refuses an update but would accept a new object. A StatefulSet keeps its
      * Pods and claims, and a Pod is evicted. A child that holds data also needs {@link #DISCARD_DATA}.
+     *
+     * <p>The new object keeps the {@code replicas} that someone else has set. Without this option, {@code Ready} gives
+     * the server's cause, and the same apply is not sent again for a minute.
      */
     RECREATE,
     /**

@@ -51,6 +51,15 @@ public interface Children {
      * Declares a child by the fields that it should have, its name among them. Fields that you leave unset belong to
      * others.
      *
+     * <p>This is a forced server-side apply, which cannot remove a default or someone else's field. Such a field can
+     * make the server refuse the declaration, as {@code rollingUpdate} does beside the strategy {@code Recreate}.
+     * Reckon then finds it by dry runs, removes just that field, and logs it. The server's warnings are logged once,
+     * and shown with the write on the dashboard.
+     *
+     * <p>A claim's declared size is a minimum, so a claim that someone else has grown keeps its size. If the server
+     * refuses the update of a bound claim, the primary is not ready, but the children that come after the claim are not
+     * held back.
+     *
      * <pre>{@code
      * pass.apply(service.metadata(new V1ObjectMeta().name(site.name())));
      * }</pre>
@@ -110,6 +119,8 @@ public interface Children {
      * Declares a Job that runs once for its name. Once it has finished it is not created again, whoever deletes it, and
      * stays ready or failed. It is never updated.
      *
+     * <p>The primary keeps the last 200 names, so a Job does not run again if an earlier version comes back either.
+     *
      * <pre>{@code
      * var rendering = pass.runOnce(site.name() + "-render-" + site.spec().theme(), () -> job);
      * pass.after(rendering).apply(site.name(), deployment);
@@ -140,6 +151,10 @@ public interface Children {
     /**
      * Declares workloads whose Pods restart when the data of one of these Secrets or ConfigMaps changes.
      *
+     * <p>A digest of that data goes on the Pod template, so a change of the inputs' labels restarts nothing. A Secret's
+     * data is signed with its UID, so that whoever may read only the workload cannot check a guess at a password. A
+     * Secret that is created anew, as by a restore, therefore restarts the Pods once.
+     *
      * <pre>{@code
      * pass.restartingOn(settings).apply(site.name(), deployment);
      * }</pre>
@@ -161,6 +176,11 @@ public interface Children {
      * Declares many children, such as those of {@link Untyped#parseAll}, and returns them in the same order. Each comes
      * after its Namespace and its CustomResourceDefinition, if they are among them.
      *
+     * <p>Helm's {@code pre-install} hooks come before everything else, and its {@code post-install} hooks after it, in
+     * the order of their weights. They are children like any other, and a hook's Job runs again when its declaration
+     * changes. All other hooks, such as {@code pre-delete} and {@code test}, are left out, and the log says so once.
+     * Delete policies have no effect.
+     *
      * <pre>{@code
      * pass.applyAll(Untyped.parseAll(chart));
      * }</pre>
@@ -170,6 +190,10 @@ public interface Children {
     /**
      * Declares named Pods as the members of a stateful service. Missing ones are created at once. One whose spec has
      * changed is evicted and created again, and if it is healthy, only while all the others are ready.
+     *
+     * <p>A pass that does not call this at all keeps the members. To end a roll, declare it with none. Pods that an
+     * earlier version of the operator declared with {@code apply} are rolled once. A member with
+     * {@link ChildOption#RETAIN} cannot be rolled, and {@code Ready} says so.
      *
      * <pre>{@code
      * pass.roll(pods).last(site.name() + "-0");

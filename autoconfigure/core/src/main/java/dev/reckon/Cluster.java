@@ -101,6 +101,20 @@ public interface Cluster {
      * Edits the newest known state of an object, status included, and returns it as stored. Only what the edit changes
      * is sent.
      *
+     * <p>A class may lack fields that the stored object has. When you edit a list, Reckon works out which stored item
+     * each of yours is, so that every item keeps its own unknown fields. The same goes for edits of a primary. In this
+     * order, an item counts as the same one if it is:
+     *
+     * <ul>
+     *   <li>the same Java object, wherever you have moved it and however you have changed it;
+     *   <li>equal to it;
+     *   <li>the only other one with its {@code name}, or with no name, its {@code type};
+     *   <li>in its place in a list of the same length, with one field or at most half of its fields changed.
+     * </ul>
+     *
+     * <p>An item with a new name is a new item. If none of that settles which is which, and an unknown field is at
+     * stake, Reckon writes nothing. The error names the field to add to your class.
+     *
      * <pre>{@code
      * cluster.update(site, latest -> latest.label("example.com/reviewed", "true"));
      * }</pre>
@@ -111,7 +125,8 @@ public interface Cluster {
 
     /**
      * Deletes an object, if it still exists. If it has a UID, a newer object of the same name is left alone. <b>Reckon
-     * does not check what would be lost</b>, as it does when it prunes.
+     * does not check what would be lost</b>, as it does when it prunes. A pass refuses only a child that is marked to
+     * be kept.
      *
      * <pre>{@code
      * cluster.delete(pod);

@@ -40,7 +40,10 @@ public interface Credential {
         String issue() throws E;
     }
 
-    /** Adds another key to the Secret, such as the user's name, and returns this. */
+    /**
+     * Adds another key to the Secret, such as the user's name, and returns this. While a new password is being
+     * installed, a changed entry waits for it.
+     */
     Credential entry(String key, String value);
 
     /** Asks for one new value whenever the text of this object changes, and returns this. */
@@ -51,11 +54,17 @@ public interface Credential {
 
     /**
      * Declares the Secret, with a random password that Reckon makes. The installer gets each new one. It also gets the
-     * present one if that may not be true any more, as after a restore or an edit of the Secret. A plan does not call
-     * it.
+     * present one if that may not be true any more, as after a restore or an edit of the Secret, or when it is declared
+     * again after a rename. Nothing is installed while the Secret's name is invalid or taken. A plan does not call the
+     * installer.
      */
     <E extends Exception> Child<V1Secret> install(Installer<E> installer) throws E;
 
-    /** Declares the Secret, with a value that a service makes. A plan does not ask for one. */
+    /**
+     * Declares the Secret, with a value that a service makes. A plan does not ask for one.
+     *
+     * <p>A crash before the value is stored has it issued again, and so does an edit of the Secret. Reckon cannot
+     * redact a value that it has not seen, so of an exception from the issuer it shows only the class and the stack.
+     */
     <E extends Exception> Child<V1Secret> issuedBy(Issuer<E> issuer) throws E;
 }

@@ -27,7 +27,11 @@ public @interface Operator {
      */
     String name() default "";
 
-    /** Names that it had in earlier versions. It takes over the children, fields and finalizer stored under them. */
+    /**
+     * Names that it had in earlier versions. It takes over the children, fields and finalizer stored under them.
+     * Without its former name it does not run for those primaries, and {@code Ready} and the log say so. A reconciler
+     * that keeps no condition cannot tell its old self from another application's reconciler, so it warns and runs.
+     */
     String[] formerNames() default {};
 
     /**
@@ -65,10 +69,20 @@ public @interface Operator {
     /**
      * Declared kinds that the cluster may lack. The operator is ready without them, and reads of them find nothing. Ask
      * {@link Pass#serves} before writing one.
+     *
+     * <p>The primary gets a pass within about 5 s when such a kind comes or goes. If the kind is installed and the
+     * operator may not list it, only the passes that use it fail, and its objects are neither pruned nor torn down. Any
+     * other absent kind makes the operator unready, but holds up only the passes that use it, and no deletion.
      */
     Class<? extends KubernetesObject>[] optional() default {};
 
-    /** Narrows what the reconciler sees of a kind, its primary one included. Its own children are always seen. */
+    /**
+     * Narrows what the reconciler sees of a kind, its primary one included. Its own children are always seen.
+     *
+     * <p>A primary that leaves the selector keeps this reconciler's finalizer and status entries, and gets no pass
+     * until it is deleted. Its clean-up and its teardown run then. To find those that left while it was down, the
+     * operator lists the metadata of the whole kind at its start and at each resync.
+     */
     Selector[] selectors() default {};
 
     /**
@@ -96,8 +110,9 @@ public @interface Operator {
 
     /**
      * Whether a plan may run it. That holds its writes to the cluster, its calls of {@link Pass#remember} and its
-     * clean-up hook back. Any other call to the outside that changes something must ask {@link Pass#isPlan} first. A
-     * reconciler that is given no collaborator, and only computes and uses its pass, is planned without this.
+     * clean-up hook back. Any other call to the outside that changes something must go through {@link Pass#outside}, or
+     * ask {@link Pass#isPlan} first. A reconciler is planned without this if its fields are only texts, numbers and
+     * durations, and its code uses only the pass, the models, logging and the parts of the JDK that compute.
      */
     boolean plannable() default false;
 

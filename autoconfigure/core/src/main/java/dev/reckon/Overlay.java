@@ -55,9 +55,9 @@ public final class Overlay {
      * Returns a copy of a workload with a template merged over its own. Neither argument changes.
      *
      * <p>Maps and objects are merged. Containers, variables and volumes are matched by name, mounts by path, and ports
-     * by name or number; in general, lists are matched as Kubernetes matches them, and those that it does not match
-     * replace the workload's. A variable comes after those that it uses. The labels of the workload's selector stay as
-     * they are.
+     * by name or by number and protocol; in general, lists are matched as Kubernetes matches them, and those that it
+     * does not match replace the workload's. A variable comes after those that it uses. The labels of the workload's
+     * selector stay as they are.
      *
      * @param workload anything with a {@code spec.template}, or a CronJob
      * @param template null for none

@@ -102,6 +102,10 @@ public interface Pass extends Cluster, Children {
      * As {@link #require(Class, Ref)}, for an object that the clean-up needs too. A finalizer keeps it until the
      * clean-up has ended, also if its namespace is deleted, or until a pass no longer asks for it.
      *
+     * <p>Reckon lets go when the last holder's clean-up has ended, when a pass that gets to its end no longer asks for
+     * the object, or when the holder has lost its own finalizer. The annotation {@code <reconciler>.reckon.dev/held-by}
+     * names the first five holders, and so does the object's page on the dashboard if it is a primary itself.
+     *
      * <pre>{@code
      * V1Secret account = pass.hold(V1Secret.class, new Ref("platform", "cdn-account"));
      * }</pre>
@@ -145,8 +149,9 @@ public interface Pass extends Cluster, Children {
      * Makes a thing outside the cluster this primary's, for as long as that exists. If another primary has it, the pass
      * ends here, and {@code Ready} names that one.
      *
-     * <p>A claim is new until the pass goes on to its first effect or gets to its end. A {@link TerminalException}
-     * before that gives it up, which is how to refuse a thing that exists already.
+     * <p>A claim is new until the pass goes on to an effect, a credential or a call of {@link #remember}, or gets to
+     * its end. A {@link TerminalException} before that gives it up, which is how to refuse a thing that exists already.
+     * So does one from the first effect itself, which says that the service has made nothing.
      *
      * <pre>{@code
      * if (pass.claim("role", db.prefix() + role) && db.has(role) && !spec.adopt()) {
@@ -213,6 +218,18 @@ public interface Pass extends Cluster, Children {
      * Declares this primary's entry in a list in the status of another object, which other controllers write too. Like
      * a child, it is written if it differs, and removed once it is no longer declared or the primary goes. The other
      * items stay exactly as they are. An entry that the server refuses is retried later, and does not fail the pass.
+     *
+     * <p>Put your controller's name and the primary's name in the key, and the primary's namespace too if the objects
+     * are in other namespaces. Two primaries may use the same key, as long as one replica serves both and they do not
+     * declare different entries for one object. If the CRD has no such list, or lacks a field of the key, the pass
+     * fails and the list stays as it was.
+     *
+     * <p>A refused entry leaves the primary ready, with the condition {@code EntriesRefused} and a Warning. It is tried
+     * again after at most 8 seconds, or later if more than 20 are refused. An object that is deleted during the pass is
+     * skipped. One that does not fit its class is left out of lists, and keeps the entry that it has.
+     *
+     * <p>An entry is removed even if its object changed while the operator was down, or no longer matches a selector.
+     * If it cannot be removed, the deletion of the primary waits, and {@code Ready} says why.
      *
      * <pre>{@code
      * pass.statusEntry(route, "parents", Map.of("controller", NAME, "router", router.name()), Map.of("accepted", accepted));
@@ -288,6 +305,9 @@ public interface Pass extends Cluster, Children {
     /**
      * Sets a condition of your own on the primary. Its {@code lastTransitionTime} moves only when {@code status} does.
      *
+     * <p>The condition is saved even if the pass fails, unless it times out or an edit overtakes it. It stays until you
+     * call {@link #removeCondition}.
+     *
      * <pre>{@code
      * pass.condition("Published", cdn.isPublished(site.name()), "CdnAsked", "The CDN has been asked.");
      * }</pre>
@@ -298,6 +318,9 @@ public interface Pass extends Cluster, Children {
 
     /**
      * Raises a Kubernetes Event of type {@code Normal} on the primary. Repeats are merged, and it never blocks.
+     *
+     * <p>The count of a merged Event is updated at most every 10 s, and less often if many repeat at once. An Event is
+     * dropped if the server refuses it or cannot keep up.
      *
      * <pre>{@code
      * pass.event("Published", "The CDN serves the new theme.");
@@ -387,8 +410,8 @@ public interface Pass extends Cluster, Children {
     /**
      * Returns what {@link #remember} has stored, as a clean-up needs it. A call that has no result may still have made
      * its thing, so Reckon repeats it before {@link CleanUp#cleanUp} runs. To find that call, it may run
-     * {@link Reconciler#reconcile} with no writes. If the call cannot be repeated, this method throws, and the deletion
-     * waits.
+     * {@link Reconciler#reconcile} with no writes. If that run does not reach the call, as when a required Secret is
+     * gone, this method throws. The deletion then waits, and {@code Ready} says why.
      *
      * <pre>{@code
      * pass.remembered("bucket").ifPresent(service::delete);
@@ -424,6 +447,9 @@ public interface Pass extends Cluster, Children {
      * Returns the spec with which the primary was last ready. It needs {@link Operator#keepsSpec}, and outlasts
      * restarts. It is empty until the primary has been ready, and after the class has changed so that the old spec does
      * not fit.
+     *
+     * <p>A change of the class's API version can have the same effect. A spec of more than 64 KB cannot be kept: the
+     * reconciler does not run for it, and {@code Ready} says so.
      *
      * <pre>{@code
      * Optional<Site.Spec> before = pass.lastReadySpec();

@@ -30,7 +30,7 @@ public interface Reconciler<T extends KubernetesObject> {
 
     /**
      * Sets the part of the status that must stay true however {@link #reconcile} ends, such as replica counts. It runs
-     * after that method.
+     * after that method and the pruning, and not while the resource is paused.
      *
      * @param resource as {@code reconcile} left it, or if that threw, as it was read
      * @param pass for reads and conditions only
@@ -45,6 +45,12 @@ public interface Reconciler<T extends KubernetesObject> {
      *
      * <p>It is asked before each pass, and on a standby too, so it must be quick and change nothing. If the answer
      * depends on another object, wake the resource with {@link Setup#watch}.
+     *
+     * <p>Its record and the conditions that were last written stay too. The finalizer stays only for a clean-up, for a
+     * child with no owner reference, or for one that may hold data.
+     *
+     * <p>If this method throws, or the object does not fit its class, Reckon cannot tell whose it is. The failure shows
+     * in the log and on the dashboard, and in the status only if this reconciler has written to the resource before.
      */
     default boolean handles(T resource) {
         return true;

@@ -8,6 +8,11 @@ import java.util.Optional;
  * Another cluster, as one pass uses it. Reads, writes and children work as they do on the {@link Pass}, and a name
  * without a namespace means that of the kubeconfig's context, or else {@code default}.
  *
+ * <p>Primaries whose kubeconfigs are equal share one connection and its watches, which close when nothing uses them.
+ * With a proxy or a {@code tls-server-name}, each watch takes a thread. Reckon connects to 32 new clusters at a time,
+ * and each has 10 s to answer. A pass that waits for another cluster for over half a second gives up its place among
+ * the workers, up to 32 such passes for each reconciler.
+ *
  * <pre>{@code
  * Remote spoke = pass.cluster(name, "value");
  * spoke.applyAll(objects);
@@ -28,9 +33,9 @@ public interface Remote extends Cluster, Children {
         UNREACHABLE,
         /** It does not accept the credential, which may have expired. */
         UNAUTHORIZED,
-        /** The credential lacks a permission. */
+        /** The credential may not read the namespace {@code kube-system}. */
         FORBIDDEN,
-        /** The Secret has no kubeconfig that Reckon can or will use. */
+        /** The Secret is missing, or has no kubeconfig that Reckon can or will use. */
         INVALID
     }
 

@@ -12,7 +12,12 @@ import io.kubernetes.client.common.KubernetesObject;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Turns resources into JSON and back, as Reckon does for the API server. */
+/**
+ * Turns resources into JSON and back, as Reckon does for the API server.
+ *
+ * <p>Jackson converts in the same way, so a {@link CustomResource} or an {@link Untyped} can be a request body, or part
+ * of one.
+ */
 public final class Resources {
     private Resources() {}
 

@@ -6,7 +6,12 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Gives a custom resource the scale subresource, for {@code kubectl scale} and autoscalers. */
+/**
+ * Gives a custom resource the scale subresource, for {@code kubectl scale} and autoscalers.
+ *
+ * <p>Give the replicas a {@link Default} or mark them {@code NotNull}. The server answers 500 for an object without
+ * them, so the build fails otherwise.
+ */
 @Documented
 @Target(ElementType.TYPE)
 @Retention(RetentionPolicy.RUNTIME)

@@ -27,14 +27,15 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param labelSelector Label selector that narrows the primaries of every reconciler, making this replica a shard.
  * @param workers Passes that each reconciler may run at once.
  * @param passTimeout Time after which a pass is interrupted and may write no more.
- * @param resync Time between passes for a resource that nothing else wakes.
+ * @param resync Time between the passes that ask the server about each child of a resource.
  * @param backoffInitial Delay before the first retry of a failed pass.
  * @param backoffMax Longest delay between retries.
  * @param retriesPerSecond Retries a second after a reconciler's own exceptions, for all its resources. 0 is no limit.
  * @param retryBurst Retries that may run at once before that limit applies.
  * @param passesPerSecond Passes that each reconciler may start in a second. 0 is no limit.
  * @param debounce Time for which changes are gathered before their pass.
- * @param harmlessSecretKeys Keys of Secrets whose values are not removed from messages.
+ * @param harmlessSecretKeys Keys of Secrets whose values are not removed from messages. Case and punctuation do not
+ *     count.
  * @param requestTimeout Time limit of one request to the API server.
  * @param watchTimeout Silence after which a watch is opened again.
  * @param shutdownTimeout Time that running passes get to end at shutdown.
@@ -138,10 +139,12 @@ record ReckonProperties(
      * @param name Name of the webhook configurations, their Service and their Secret. By default that of the generated
      *     manifests.
      * @param certificate Where the certificate comes from: generated and rotated by Reckon, or read from the Secret.
-     * @param sslBundle Spring SSL bundle to take the certificate from instead.
+     * @param sslBundle Spring SSL bundle to take the certificate from instead. Its trust store becomes the caBundle.
      * @param certificateValidity Lifetime of a generated certificate. It is replaced after two thirds.
-     * @param rotationOverlap Time that each step of a rotation gets to reach every API server and replica.
-     * @param shutdownDelay Time for which the webhooks are still served at shutdown. By default 5s, or none with a URL.
+     * @param rotationOverlap Time that each step of a rotation gets to reach every API server and replica. A rotation
+     *     trusts both authorities, then switches, then drops the old one. A deleted Secret is replaced in the same way.
+     * @param shutdownDelay Time for which the webhooks are still served at shutdown. By default 5s, since the API
+     *     server learns late that a Pod is ending, or none with a URL.
      * @param migrateStorage Whether to rewrite the objects of kinds with converters in their storage version.
      */
     record Webhooks(

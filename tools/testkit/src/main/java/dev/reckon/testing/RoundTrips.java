@@ -48,8 +48,8 @@ public final class RoundTrips {
     }
 
     /**
-     * Converts random objects of each version to the other and back. It also converts parts of them, as the API server
-     * does for a server-side apply.
+     * Converts 300 random objects of each version to the other and back. It also converts parts of them, as the API
+     * server does for a server-side apply.
      *
      * @param oneSided the paths of fields that only one version has, which Reckon keeps in an annotation. They leave
      *     out list indexes.

@@ -23,7 +23,9 @@ import javax.net.ssl.SSLContext;
  * runs; see {@link WorkloadSimulator}. Its processes and files go when it is closed or the JVM ends.
  *
  * <p>The programs come from the first of: the folder in {@code KUBEBUILDER_ASSETS}, the user's cache, conda-forge (if
- * micromamba, mamba or conda is on the PATH) and the Kubernetes project's envtest archives.
+ * micromamba, mamba or conda is on the PATH) and the Kubernetes project's envtest archives. An archive is checked
+ * against its SHA-512. Where the exact version has none, the newest of the same minor version is used. The kit's
+ * download of those archives is tested only against a local server.
  */
 public final class ControlPlane implements AutoCloseable {
     static final String VERSION_PROPERTY = "reckon.testkit.kubernetes-version";

@@ -24,11 +24,15 @@ import java.util.stream.Stream;
  *   <li>the operator falls silent;
  *   <li>no edit deletes a volume or a generated secret;
  *   <li>Pods restart only if their template differs;
- *   <li>deleting the resource leaves only what is retained.
+ *   <li>deleting the resource leaves only what is retained, or is data.
  * </ul>
  *
  * <p>It runs as a {@link FaultExploration} does: on a real API server, with simulated workloads and the application's
  * webhooks.
+ *
+ * <p>It changes each field, removes it and puts it back, tries bounds and enum values, and lets lists and maps grow and
+ * shrink. What may rightly depend on history, such as a {@code once} value or an immutable field that the server
+ * refuses, raises no alarm.
  */
 public final class EditExploration {
     private static final String SEED_PROPERTY = "reckon.testkit.seed";
@@ -148,7 +152,7 @@ public final class EditExploration {
 
     /**
      * How long the operator must be silent before a state that is not ready, or is wrong, counts as final, instead of
-     * 1.5 s.
+     * 1.5 s. A generation that it has not answered at all gets six times as long.
      */
     public EditExploration patience(Duration patience) {
         this.patience = patience;

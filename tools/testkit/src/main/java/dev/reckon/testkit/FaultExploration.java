@@ -18,6 +18,27 @@ import java.util.stream.Stream;
  * <p>Each run has a new namespace, a new Spring context and an {@linkplain WorkloadSimulator#automatic() automatic}
  * simulator, on a control plane that only explorations use. The application's webhooks are served. It needs Reckon's
  * engine on the class path, but no JUnit.
+ *
+ * <p>The scenario first runs twice without faults. That gives the list of writes and the state after each step, and
+ * shows which values are generated: those that differ between the two runs. Generated names, UIDs, times and versions
+ * are not compared. A step may make further namespaces with {@link Kube#newNamespace}. Leader election is off, and Pods
+ * are reported as long ready, so that no roll waits for its {@code minReady}. These are the faults:
+ *
+ * <ul>
+ *   <li>{@code restart}: the write commits, the operator is cut off before it hears so, and a new one starts.
+ *   <li>{@code lost-reply}: the write commits, and the connection closes. Its watch event is held back until the
+ *       operator is idle.
+ *   <li>{@code conflict} and {@code server-error}: the write is answered with 409 or 500, and never reaches the server.
+ *   <li>{@code lagging-watch}: the write succeeds, but its event is held back. Meanwhile the scenario's objects get an
+ *       annotation, which causes a pass.
+ *   <li>{@code crash}, only at the writes of {@code remember}: the operator is cut off before the write is sent, and a
+ *       new one starts.
+ *   <li>{@code restore}, after a step: all objects are lost and restored, children first, with no UID, owner reference
+ *       or status. Generated values must survive.
+ * </ul>
+ *
+ * <p>A write that depends on timing may not occur in its run. If most faults at the writes that both clean runs made
+ * are not reached, the exploration fails. If most of all faults are not, it warns.
  */
 public final class FaultExploration {
     private static final String REPLAY_PROPERTY = "reckon.testkit.replay";

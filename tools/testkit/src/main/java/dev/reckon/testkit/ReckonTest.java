@@ -31,6 +31,9 @@ import org.springframework.test.context.ContextCustomizerFactories;
  * <p>The application's webhooks are registered with the API server. A failure carries a report of what the operators
  * wrote and what is not ready. The application stops after its test class, and such classes never run in parallel,
  * because two operators would compete for the same objects.
+ *
+ * <p>The kit's output hides the values of Secrets, but {@code text}, {@code map} and {@code toJson} of a {@link Json}
+ * return them.
  */
 @Documented
 @Inherited

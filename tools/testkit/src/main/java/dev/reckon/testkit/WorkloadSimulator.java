@@ -88,6 +88,9 @@ public final class WorkloadSimulator implements AutoCloseable {
      * variables, in which the path of each mount is replaced by a folder. That of a claim outlasts the Pod. HTTP and
      * TCP readiness probes go to loopback, so Pods that run at once need different ports.
      *
+     * <p>A process that exits, or whose image changes, is started again. It gets {@code SIGTERM} when its Pod is
+     * deleted. The files of ConfigMap and Secret volumes are not written.
+     *
      * @param image with a tag, or with none to match all
      */
     public synchronized WorkloadSimulator run(String image, Path program) {
