@@ -5,10 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.gson.JsonObject;
 import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.codec.Documents;
+import dev.reckon.internal.codec.ManifestFile;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.codec.UnfitObjectException;
 import dev.reckon.internal.model.KindId;
 import io.kubernetes.client.common.KubernetesObject;
+import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -34,11 +36,16 @@ public final class Resources {
     public static <T extends KubernetesObject> T fromJson(String text, Class<T> type) {
         JsonObject tree = Documents.parse(text);
         String kind = Trees.text(tree, "kind");
-        if (type != Untyped.class
-                && !kind.isEmpty()
-                && !kind.equals(KindId.of(type).name())) {
-            throw new IllegalArgumentException("The text is a " + kind + ". Give one of the kind "
-                    + KindId.of(type).name() + ".");
+        String apiVersion = Trees.text(tree, "apiVersion");
+        if (type != Untyped.class && !kind.isEmpty()) {
+            KindId wanted = KindId.of(type);
+            if (!kind.equals(wanted.name())) {
+                throw new IllegalArgumentException(
+                        "The text is a " + kind + ". Give one of the kind " + wanted.name() + ".");
+            } else if (!apiVersion.isEmpty() && !KindId.parse(apiVersion, kind).is(wanted.group(), kind)) {
+                throw new IllegalArgumentException("The text is a " + kind + " of " + apiVersion
+                        + ", which is another API group. Give one of " + wanted.apiVersion() + ".");
+            }
         }
         Trees.ensure(tree, "metadata");
         try {
@@ -46,6 +53,15 @@ public final class Resources {
         } catch (UnfitObjectException e) {
             throw new IllegalArgumentException(e.getMessage(), e);
         }
+    }
+
+    /**
+     * Returns the text of a file of manifests, which may be in UTF-8, or in UTF-16 as Windows saves it.
+     *
+     * @throws IllegalArgumentException if the file cannot be read, or is not YAML or JSON of Kubernetes objects
+     */
+    public static String readFile(Path file) {
+        return ManifestFile.read(file).text();
     }
 
     static Map<String, Object> toMap(KubernetesObject resource) {

@@ -16,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,31 +65,11 @@ public class Untyped implements KubernetesObject {
      * @throws IllegalArgumentException if one is not an object with an {@code apiVersion} and a {@code kind}
      */
     public static List<Untyped> parseAll(String yaml) {
-        return Documents.parseAll(yaml).stream()
-                .flatMap(Untyped::items)
-                .map(Untyped::of)
-                .toList();
-    }
-
-    private static Stream<JsonObject> items(JsonObject document) {
-        String kind = Trees.text(document, "kind");
-        if (!kind.endsWith("List") || !(document.has("items") || kind.equals("List"))) {
-            return Stream.of(document);
-        }
-        return Trees.array(document, "items").asList().stream()
-                .map(Trees::object)
-                .flatMap(item -> {
-                    if (!item.has("kind")) {
-                        // The items of a list of one kind may leave it out.
-                        item.addProperty("kind", kind.substring(0, kind.length() - "List".length()));
-                        item.addProperty("apiVersion", Trees.text(document, "apiVersion"));
-                    }
-                    return items(item);
-                });
+        return Documents.parseObjects(yaml).stream().map(Untyped::of).toList();
     }
 
     private static Untyped of(JsonObject tree) {
-        if (Trees.text(tree, "apiVersion").isEmpty() || Trees.text(tree, "kind").isEmpty()) {
+        if (!Documents.namesAKind(tree)) {
             throw new IllegalArgumentException("The text names no kind. Give it an apiVersion and a kind.");
         }
         return Codec.decode(Trees.bytes(tree), Untyped.class, "the text");

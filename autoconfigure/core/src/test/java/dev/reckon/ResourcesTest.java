@@ -32,6 +32,12 @@ class ResourcesTest {
                 @GoDuration List<Duration> steps) {}
     }
 
+    @Test
+    void kindOfTheSameNameInAnotherGroupIsRefused() {
+        assertThatThrownBy(() -> Resources.fromJson("{apiVersion: exmaple.com/v1, kind: Timer}", Timer.class))
+                .hasMessageContainingAll("exmaple.com/v1", "example.com/v1");
+    }
+
     @ParameterizedTest
     @CsvSource({
         "5m,PT5M,5m0s",

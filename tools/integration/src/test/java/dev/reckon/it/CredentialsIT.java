@@ -2,6 +2,7 @@ package dev.reckon.it;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.reckon.internal.client.Locator;
 import dev.reckon.testkit.Json;
@@ -91,6 +92,22 @@ class CredentialsIT extends OnACluster {
         };
 
         assertThat(whoAmI(client(Files.write(folder.resolve("config"), bytes)))).isEqualTo("ann");
+    }
+
+    @Test
+    void tokenFileAsPowerShellSavesItIsRead() throws IOException {
+        Files.writeString(folder.resolve("token"), "\uFEFF" + token("ann") + "\r\n", StandardCharsets.UTF_16LE);
+
+        assertThat(whoAmI(client(write("config", kubeconfig("{tokenFile: token}")))))
+                .isEqualTo("ann");
+    }
+
+    @Test
+    void otherEncodingIsNamedAsTheCause() throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("config"), "# é\n" + kubeconfig("{token: t}"), StandardCharsets.ISO_8859_1);
+
+        assertThatThrownBy(() -> client(file)).hasMessageContainingAll(file.toString(), "encoding", "Save it as UTF-8");
     }
 
     @Test

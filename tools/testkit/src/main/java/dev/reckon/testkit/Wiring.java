@@ -1,13 +1,13 @@
 package dev.reckon.testkit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.reckon.internal.codec.ManifestFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.availability.ApplicationAvailability;
@@ -32,11 +32,13 @@ final class Wiring {
             try {
                 Resource[] files = resolver.getResources(location);
                 // Having none by default is fine: an operator of built-in kinds needs none.
-                if (files.length == 0 && !locations.isEmpty()) {
+                if (Stream.of(files).noneMatch(Resource::exists) && !locations.isEmpty()) {
                     throw new IOException("no file matches");
                 }
                 for (Resource file : files) {
-                    kube.installCrds(file.getContentAsString(UTF_8));
+                    ManifestFile.read(file.getDescription(), file)
+                            .objects()
+                            .forEach(crd -> kube.installCrds(crd.toString()));
                 }
             } catch (IOException e) {
                 throw new UncheckedIOException(

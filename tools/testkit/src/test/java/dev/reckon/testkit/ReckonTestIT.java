@@ -1,6 +1,8 @@
 package dev.reckon.testkit;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 
 import io.kubernetes.client.openapi.ApiClient;
@@ -8,6 +10,9 @@ import io.kubernetes.client.openapi.ApiException;
 import io.kubernetes.client.openapi.apis.CoreV1Api;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
 import io.kubernetes.client.openapi.models.V1ObjectMeta;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +20,7 @@ import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
@@ -45,6 +51,31 @@ class ReckonTestIT {
         assertThat(environment.getProperty("reckon.context")).isEqualTo(ControlPlane.CONTEXT);
         assertThat(environment.getProperty("reckon.namespaces")).isEmpty();
         assertThat(client.getBasePath()).isEqualTo(proxy.url().toString());
+    }
+
+    @Test
+    void crdsAreReadAsWindowsSavesAListOfThemAndAnEmptyFileIsNamed(Kube kube, @TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("crds.yaml"), """
+                apiVersion: v1
+                kind: List
+                items:
+                - apiVersion: apiextensions.k8s.io/v1
+                  kind: CustomResourceDefinition
+                  metadata: {name: notes.testkit.reckon.dev}
+                  spec:
+                    group: testkit.reckon.dev
+                    scope: Namespaced
+                    names: {kind: Note, plural: notes}
+                    versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+                """, UTF_16);
+        List<String> locations = List.of(file.toUri().toString());
+
+        Wiring.installCrds(kube, locations);
+        assertThat(kube.list("notes")).isEmpty();
+
+        Files.writeString(file, "");
+        assertThatThrownBy(() -> Wiring.installCrds(kube, locations))
+                .hasMessageContainingAll("crds.yaml", "holds no Kubernetes object");
     }
 
     @RepeatedTest(2)

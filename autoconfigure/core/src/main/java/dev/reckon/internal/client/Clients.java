@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonElement;
+import dev.reckon.internal.codec.TextFiles;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.spec.InvalidSetupException;
 import io.kubernetes.client.openapi.ApiClient;
@@ -139,7 +140,9 @@ public final class Clients {
 
     private static Identity fromFiles(Kubeconfig.Section user) throws IOException {
         String authorization = Identity.bearer(
-                user.text("tokenFile").isEmpty() ? user.text("token") : Files.readString(user.path("tokenFile")));
+                user.text("tokenFile").isEmpty()
+                        ? user.text("token")
+                        : TextFiles.read(Files.newInputStream(user.path("tokenFile"))));
         if (authorization.isEmpty() && !user.text("tokenFile").isEmpty()) {
             throw new IOException("its token file is empty");
         } else if (authorization.isEmpty() && !user.text("username").isEmpty()) {

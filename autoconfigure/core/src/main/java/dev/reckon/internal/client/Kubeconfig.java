@@ -6,11 +6,11 @@ import static java.util.Objects.requireNonNull;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.reckon.internal.codec.Documents;
+import dev.reckon.internal.codec.TextFiles;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.spec.InvalidSetupException;
+import java.io.CharConversionException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** One context of a set of kubeconfig files, merged as kubectl does: the first file to name something wins. */
 public record Kubeconfig(String context, Section cluster, Section user, String namespace) {
@@ -111,11 +110,11 @@ public record Kubeconfig(String context, Section cluster, Section user, String n
     }
 
     private static JsonObject parse(Path file) {
-        try (InputStream in = Files.newInputStream(file)) {
-            // The reader drops a byte-order mark, and follows one that says UTF-16.
-            StringWriter text = new StringWriter();
-            new UnicodeReader(in).transferTo(text);
-            return Documents.parse(text.toString());
+        try {
+            return Documents.parse(TextFiles.read(Files.newInputStream(file)));
+        } catch (CharConversionException e) {
+            throw new InvalidSetupException(
+                    "The kubeconfig " + file + " cannot be read: " + e.getMessage() + ".", "Save it as UTF-8.");
         } catch (IOException e) {
             throw new InvalidSetupException(
                     "The kubeconfig " + file + " cannot be read: " + e + ".",

@@ -9,6 +9,7 @@ import com.google.gson.stream.JsonToken;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
@@ -44,6 +45,33 @@ public final class Documents {
                     : "";
             throw new IllegalArgumentException("The text is not one YAML or JSON document. Check it" + where + ".");
         }
+    }
+
+    /** As {@link #parseAll}, with the items of a {@code List} in its place. */
+    public static List<JsonObject> parseObjects(String text) {
+        return parseAll(text).stream().flatMap(Documents::items).toList();
+    }
+
+    public static boolean namesAKind(JsonObject document) {
+        return !Trees.text(document, "apiVersion").isEmpty()
+                && !Trees.text(document, "kind").isEmpty();
+    }
+
+    private static Stream<JsonObject> items(JsonObject document) {
+        String kind = Trees.text(document, "kind");
+        if (!kind.endsWith("List") || !(document.has("items") || kind.equals("List"))) {
+            return Stream.of(document);
+        }
+        return Trees.array(document, "items").asList().stream()
+                .map(Trees::object)
+                .flatMap(item -> {
+                    if (!item.has("kind")) {
+                        // The items of a list of one kind may leave it out.
+                        item.addProperty("kind", kind.substring(0, kind.length() - "List".length()));
+                        item.addProperty("apiVersion", Trees.text(document, "apiVersion"));
+                    }
+                    return items(item);
+                });
     }
 
     // Not all JSON is YAML to this parser: tabs and escaped slashes are not.

@@ -6,14 +6,15 @@ import dev.reckon.internal.client.Clients;
 import dev.reckon.internal.client.Kubeconfig;
 import dev.reckon.internal.client.Proxies;
 import dev.reckon.internal.codec.Documents;
+import dev.reckon.internal.codec.TextFiles;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.spec.InvalidSetupException;
 import io.kubernetes.client.openapi.ApiClient;
 import java.io.ByteArrayInputStream;
+import java.io.CharConversionException;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.net.Proxy;
 import java.nio.file.Path;
 import java.util.Map;
@@ -24,7 +25,6 @@ import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /**
  * A kubeconfig from a Secret. Whoever wrote it may be a tenant, so it runs no program, reads no file, and gets neither
@@ -137,10 +137,10 @@ final class SecretKubeconfig {
 
     private static JsonObject parse(byte[] bytes) {
         try {
-            // The reader drops a byte-order mark, and follows one that says UTF-16.
-            StringWriter text = new StringWriter();
-            new UnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
-            return Documents.parse(text.toString());
+            return Documents.parse(TextFiles.read(new ByteArrayInputStream(bytes)));
+        } catch (CharConversionException e) {
+            throw new InvalidSetupException(
+                    "Its kubeconfig cannot be read: " + e.getMessage() + ".", "Store it as UTF-8.");
         } catch (IOException | IllegalArgumentException quotesIt) {
             throw new InvalidSetupException(
                     "Its kubeconfig is not one document of YAML or JSON.",

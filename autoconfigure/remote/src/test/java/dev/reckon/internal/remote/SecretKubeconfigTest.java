@@ -1,5 +1,6 @@
 package dev.reckon.internal.remote;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -65,6 +66,16 @@ class SecretKubeconfigTest {
         assertThat(List.of(("\ufeff" + text).getBytes(UTF_8), text.getBytes(UTF_16)))
                 .map(bytes -> new SecretKubeconfig(bytes).address())
                 .containsOnly("https://spoke.invalid:6443");
+    }
+
+    @Test
+    void otherEncodingIsNamedAsTheCause() {
+        byte[] bytes =
+                text("server: 'https://spoke.invalid'", "token: hunter2é").getBytes(ISO_8859_1);
+
+        assertThatThrownBy(() -> new SecretKubeconfig(bytes))
+                .hasMessageContainingAll("encoding", "UTF-8")
+                .hasMessageNotContaining("hunter2");
     }
 
     @Test
