@@ -3,14 +3,9 @@ package dev.reckon.autoconfigure;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.gson.JsonObject;
 import dev.reckon.Reconciler;
-import dev.reckon.TerminalException;
-import dev.reckon.Untyped;
 import dev.reckon.internal.client.Locator;
-import dev.reckon.internal.codec.Codec;
-import dev.reckon.internal.codec.Trees;
-import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.codec.ManifestFile;
 import dev.reckon.internal.plan.PlanEngine;
 import dev.reckon.internal.plan.PlanReport;
 import dev.reckon.internal.plan.PlanRequest;
@@ -20,7 +15,6 @@ import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.PropertyChecks;
 import java.io.IOException;
 import java.io.PrintStream;
-import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,8 +23,6 @@ import java.util.function.Function;
 import org.springframework.boot.ansi.AnsiOutput;
 import org.springframework.boot.ansi.AnsiStyle;
 import org.springframework.core.env.ConfigurableEnvironment;
-import org.springframework.util.FileCopyUtils;
-import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Runs a plan from its properties, prints it, and ends the process. */
 final class PlanCommand {
@@ -78,23 +70,14 @@ final class PlanCommand {
         }
     }
 
-    private static List<JsonObject> read(String file) {
-        try (Reader reader = new UnicodeReader(Files.newInputStream(Path.of(file)))) {
-            List<JsonObject> manifests = Untyped.parseAll(FileCopyUtils.copyToString(reader)).stream()
-                    .map(Codec::encode)
+    private static List<PlanRequest.Manifest> read(String file) {
+        try {
+            return ManifestFile.read(Path.of(file)).objects().stream()
+                    .map(object -> new PlanRequest.Manifest(file, object))
                     .toList();
-            manifests.forEach(
-                    manifest -> KindId.parse(Trees.text(manifest, "apiVersion"), Trees.text(manifest, "kind")));
-            PropertyChecks.check(
-                    !manifests.isEmpty(),
-                    "plan.manifests",
-                    "names " + file + ", which is empty",
-                    "Give a file with at least one object.");
-            return manifests;
-        } catch (IOException | IllegalArgumentException | TerminalException e) {
+        } catch (IllegalArgumentException e) {
             throw new InvalidSetupException(
-                    "reckon.plan.manifests names " + file + ", which cannot be read: " + e,
-                    "Give a file of YAML or JSON manifests.");
+                    "reckon.plan.manifests names a file that cannot be planned.", String.valueOf(e.getMessage()));
         }
     }
 

@@ -12,7 +12,10 @@ import java.util.List;
  * @param defaultNamespace that of the manifests which name none
  */
 public record PlanRequest(
-        String reconciler, String namespace, String name, List<JsonObject> manifests, String defaultNamespace) {
+        String reconciler, String namespace, String name, List<Manifest> manifests, String defaultNamespace) {
+    /** An object, and the file that it is from. */
+    public record Manifest(String file, JsonObject object) {}
+
     boolean covers(OperatorSpec spec) {
         return reconciler.isEmpty() || reconciler.equals(spec.name());
     }

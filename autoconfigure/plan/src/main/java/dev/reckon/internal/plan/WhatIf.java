@@ -24,41 +24,67 @@ import java.util.stream.Stream;
 
 /** Plans the user's manifests as {@code kubectl apply} would write them, so that the passes see them. */
 final class WhatIf {
+    // Named one by one, so that a misspelt field reaches the server, which reports it.
+    private static final Set<String> UNPLANNED_METADATA = Set.of(
+            "namespace",
+            "generateName",
+            "uid",
+            "resourceVersion",
+            "generation",
+            "selfLink",
+            "creationTimestamp",
+            "deletionTimestamp",
+            "deletionGracePeriodSeconds",
+            "ownerReferences",
+            "managedFields");
 
     private WhatIf() {}
 
     static void apply(PlanRequest request, Collection<OperatorSpec> specs, KubeCluster cluster, Journal journal) {
         ObjectWriter writer = cluster.writer("kubectl", Fence.OPEN, write -> {}, List.of());
-        for (JsonObject manifest : request.manifests()) {
-            KindId kind = KindId.parse(Trees.text(manifest, "apiVersion"), Trees.text(manifest, "kind"));
-            Ref given =
-                    new Ref(Trees.text(manifest, "metadata", "namespace"), Trees.text(manifest, "metadata", "name"));
-            if (specs.stream().noneMatch(spec -> spec.isDeclared(kind))) {
-                // In another version it is still an object that a reconciler reads.
-                boolean read = specs.stream()
-                        .flatMap(spec -> spec.classes().stream())
-                        .map(KindId::of)
-                        .anyMatch(each -> each.is(kind.group(), kind.name()));
-                journal.note(
-                        Note.Type.SKIPPED,
-                        "The manifest of " + kind.describe(given)
-                                + " is left out, as no reconciler declares that kind in " + kind.apiVersion() + ".",
-                        read ? Note.ANYTHING : Set.of());
-                continue;
-            }
+        for (PlanRequest.Manifest manifest : request.manifests()) {
+            JsonObject object = manifest.object();
+            KindId kind = KindId.parse(Trees.text(object, "apiVersion"), Trees.text(object, "kind"));
+            Ref ref = new Ref(Trees.text(object, "metadata", "namespace"), Trees.text(object, "metadata", "name"));
             try {
-                apply(kind, cluster.locate(kind, given, request.defaultNamespace()), manifest, cluster, writer);
+                checkAddress(kind, ref, cluster);
+                if (specs.stream().anyMatch(spec -> spec.isDeclared(kind))) {
+                    ref = cluster.locate(kind, ref, request.defaultNamespace());
+                    apply(kind, ref, object, cluster, writer);
+                } else {
+                    leaveOut(kind, ref, specs, journal);
+                }
             } catch (ClusterException | TerminalException failure) {
-                journal.refused(
-                        ObjectKey.of(
-                                kind,
-                                cluster.locate(
-                                        kind,
-                                        new Ref("", given.name()),
-                                        given.namespace().isEmpty() ? request.defaultNamespace() : given.namespace())),
-                        failure instanceof ApiFailure api ? api.explanation() : String.valueOf(failure.getMessage()));
+                String why = failure instanceof ApiFailure api ? api.explanation() : failure.getMessage();
+                journal.refused(ObjectKey.of(kind, ref), "in " + manifest.file() + ": " + why);
             }
         }
+    }
+
+    /** kubectl refuses an object that it cannot address, whether or not a reconciler cares about it. */
+    private static void checkAddress(KindId kind, Ref ref, KubeCluster cluster) {
+        KindId served = cluster.discovery().lookUp(kind.apiVersion(), kind.name());
+        if (!kind.equals(served)) {
+            throw new TerminalException("The API server does not serve " + kind.name() + " in " + kind.apiVersion()
+                    + (served == null
+                            ? ". Correct the kind, whose case counts, or the apiVersion. Or install its CRD first."
+                            : ". Write it in " + served.apiVersion() + ", or update its CRD first."));
+        } else if (ref.name().isEmpty()) {
+            throw new TerminalException("It has no metadata.name. Give it one.");
+        }
+    }
+
+    private static void leaveOut(KindId kind, Ref ref, Collection<OperatorSpec> specs, Journal journal) {
+        // In another version it is still an object that a reconciler reads.
+        boolean read = specs.stream()
+                .flatMap(spec -> spec.classes().stream())
+                .map(KindId::of)
+                .anyMatch(each -> each.is(kind.group(), kind.name()));
+        journal.note(
+                Note.Type.SKIPPED,
+                "The manifest of " + kind.describe(ref) + " is left out, as no reconciler declares that kind in "
+                        + kind.apiVersion() + ".",
+                read ? Note.ANYTHING : Set.of());
     }
 
     private static void apply(KindId kind, Ref ref, JsonObject manifest, KubeCluster cluster, ObjectWriter writer) {
@@ -80,7 +106,7 @@ final class WhatIf {
     private static JsonObject tidied(KindId kind, JsonObject manifest) {
         JsonObject body = SecretData.fold(kind, manifest.deepCopy());
         body.remove("status");
-        Trees.ensure(body, "metadata").keySet().retainAll(Set.of("name", "labels", "annotations", "finalizers"));
+        Trees.ensure(body, "metadata").keySet().removeAll(UNPLANNED_METADATA);
         // Never absent, or dropping the last of them would remove those of others too.
         Stream.of("labels", "annotations").forEach(member -> Trees.ensure(body, "metadata", member));
         return body;
