@@ -1,36 +1,36 @@
 package dev.reckon.manifests;
 
 import com.google.gson.JsonObject;
-import dev.reckon.internal.codec.Documents;
+import dev.reckon.internal.codec.ManifestFile;
 import java.io.IOException;
-import java.io.Reader;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.springframework.util.FileCopyUtils;
-import org.yaml.snakeyaml.reader.UnicodeReader;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads the CRDs in a folder. */
 final class CrdFiles {
+    private static final String GROUP = "apiextensions.k8s.io";
+    private static final String KIND = "CustomResourceDefinition";
+    // What people and tools keep beside manifests.
+    private static final Pattern COMPANION = Pattern.compile("(?i)\\..*|.*\\.md|kustomization\\.ya?ml");
+    private static final Pattern MANIFEST = Pattern.compile("(?i).*\\.(ya?ml|json)");
+
     private CrdFiles() {}
 
-    /** Returns them by name. A folder that does not exist has none. */
-    static Map<String, ObjectNode> read(Path folder) throws IOException {
+    /** Returns them by name, and warns of each file that gives none. A folder that does not exist has none. */
+    static Map<String, ObjectNode> read(Path folder, Consumer<String> warn) throws IOException {
         Map<String, ObjectNode> crds = new TreeMap<>();
         Map<String, Path> sources = new HashMap<>();
         for (Path file : filesIn(folder)) {
-            if (!file.toString().matches("(?i).*\\.(ya?ml|json)")) {
-                continue;
-            }
-            for (ObjectNode crd : parse(file)) {
+            for (ObjectNode crd : crdsIn(file, warn)) {
                 String name = crd.at("/metadata/name").asString("");
                 ObjectNode known = crds.put(name, crd);
                 Path first = sources.put(name, file);
@@ -49,33 +49,56 @@ final class CrdFiles {
         }
     }
 
-    private static List<ObjectNode> parse(Path file) throws IOException {
-        List<ObjectNode> crds = new ArrayList<>();
-        try (Reader text = new UnicodeReader(Files.newInputStream(file))) {
-            for (JsonObject document : Documents.parseAll(FileCopyUtils.copyToString(text))) {
-                JsonNode tree = Trees.JSON.readTree(document.toString());
-                (tree.has("items") ? tree.path("items").valueStream() : Stream.of(tree))
-                        .filter(object -> object.path("kind").asString("").equals("CustomResourceDefinition"))
-                        .forEach(crd -> crds.add((ObjectNode) crd));
-            }
-        } catch (IllegalArgumentException | CharacterCodingException e) {
-            throw new ManifestException(
-                    "Cannot read " + file + ". " + e.getMessage() + " If it is a Helm template, render it first.");
+    /** Returns the objects in a file, of whatever kind. */
+    static List<JsonObject> objectsIn(Path file) {
+        try {
+            return ManifestFile.read(file).objects();
+        } catch (IllegalArgumentException e) {
+            throw new ManifestException(String.valueOf(e.getMessage()));
         }
-        for (ObjectNode crd : crds) {
-            if (!crd.path("apiVersion").asString("").equals("apiextensions.k8s.io/v1")
-                    || Stream.of(
-                                    "/metadata/name",
-                                    "/spec/group",
-                                    "/spec/names/kind",
-                                    "/spec/names/plural",
-                                    "/spec/versions/0/name")
-                            .anyMatch(path -> !crd.at(path).isString())) {
-                throw new ManifestException(
-                        file
-                                + " has a CRD that is not a whole one of apiextensions.k8s.io/v1. Use the file that you would install.");
-            }
+    }
+
+    private static List<ObjectNode> crdsIn(Path file, Consumer<String> warn) {
+        String name = String.valueOf(file.getFileName());
+        if (COMPANION.matcher(name).matches()) {
+            return List.of();
+        } else if (!MANIFEST.matcher(name).matches()) {
+            warn.accept(file + " is passed over. Rename it to end in .yaml, .yml or .json, or remove it.");
+            return List.of();
+        }
+        List<ObjectNode> objects = objectsIn(file).stream()
+                .map(object -> (ObjectNode) Trees.JSON.readTree(object.toString()))
+                .toList();
+        List<ObjectNode> crds = objects.stream().filter(CrdFiles::isMeantAsCrd).toList();
+        if (crds.isEmpty()) {
+            warn.accept(file + " has no CRD, only "
+                    + objects.stream().map(CrdFiles::kind).distinct().collect(Collectors.joining(", "))
+                    + ". Replace it with the file that has the CRDs, or remove it.");
+        } else if (!crds.stream().allMatch(CrdFiles::isWhole)) {
+            throw new ManifestException(file + " has a CRD that is not a whole " + KIND + " of " + GROUP
+                    + "/v1. Use the file that you would install.");
         }
         return crds;
+    }
+
+    private static boolean isMeantAsCrd(ObjectNode object) {
+        return kind(object).equalsIgnoreCase(KIND)
+                || object.path("apiVersion").asString("").startsWith(GROUP);
+    }
+
+    private static boolean isWhole(ObjectNode crd) {
+        return kind(crd).equals(KIND)
+                && crd.path("apiVersion").asString("").equals(GROUP + "/v1")
+                && Stream.of(
+                                "/metadata/name",
+                                "/spec/group",
+                                "/spec/names/kind",
+                                "/spec/names/plural",
+                                "/spec/versions/0/name")
+                        .allMatch(path -> crd.at(path).isString());
+    }
+
+    private static String kind(ObjectNode object) {
+        return object.path("kind").asString("");
     }
 }

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import javax.lang.model.SourceVersion;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -15,14 +16,15 @@ final class ModelFiles {
     private ModelFiles() {}
 
     /** Returns the number of classes. Whatever else is in the folder of sources is removed. */
-    static int write(Path crdFolder, String packagePrefix, Path sources, Path classes) throws IOException {
+    static int write(Path crdFolder, String packagePrefix, Path sources, Path classes, Consumer<String> warn)
+            throws IOException {
         if (!packagePrefix.isEmpty() && !SourceVersion.isName(packagePrefix)) {
             throw new ManifestException(
                     "\"" + packagePrefix + "\" is no Java package. Set <packagePrefix> to one, such as com.example.");
         }
         Map<Path, String> java = new HashMap<>();
         Map<Path, String> copies = new HashMap<>();
-        for (ObjectNode crd : CrdFiles.read(crdFolder).values()) {
+        for (ObjectNode crd : CrdFiles.read(crdFolder, warn).values()) {
             for (JsonNode version : crd.at("/spec/versions")) {
                 if (version.path("served").asBoolean(false)) {
                     JavaFile file = new ModelClass(crd, version, packagePrefix).build();

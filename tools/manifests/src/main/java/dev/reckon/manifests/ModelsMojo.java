@@ -56,7 +56,8 @@ public final class ModelsMojo extends AbstractMojo {
                     crdDirectory.toPath(),
                     requireNonNullElse(packagePrefix, ""),
                     sources,
-                    Path.of(project.getBuild().getOutputDirectory()));
+                    Path.of(project.getBuild().getOutputDirectory()),
+                    getLog()::warn);
             project.addCompileSourceRoot(sources.toString());
             getLog().info("Wrote " + count + " classes for the CRDs in " + crdDirectory);
         } catch (ManifestException e) {

@@ -26,7 +26,8 @@ import tools.jackson.databind.node.ObjectNode;
 record ReleasedCrds(Path folder, List<String> accepted) {
     /** Returns a warning for each removed version, and for each accepted name that matches no break. */
     List<String> check(Map<String, ObjectNode> crds) throws IOException {
-        Map<String, ObjectNode> released = CrdFiles.read(folder);
+        List<String> warnings = new ArrayList<>();
+        Map<String, ObjectNode> released = CrdFiles.read(folder, warnings::add);
         if (released.isEmpty()) {
             throw new ManifestException(
                     folder + " has no CRD. Set <released> to a folder with those of your last release.");
@@ -34,7 +35,6 @@ record ReleasedCrds(Path folder, List<String> accepted) {
         Set<String> unused = accepted.stream().map(String::strip).collect(Collectors.toCollection(TreeSet::new));
         Set<String> all = Set.copyOf(unused);
         List<String> problems = new ArrayList<>();
-        List<String> warnings = new ArrayList<>();
         released.forEach((name, old) -> {
             String kind = old.at("/spec/names/kind").asString();
             dropped(old, crds.get(name))

@@ -1,8 +1,10 @@
 package dev.reckon.manifests;
 
+import com.google.gson.JsonObject;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoExecutionException;
@@ -53,10 +55,11 @@ public final class RuntimeMojo extends AbstractMojo {
         }
         Path target = Path.of(project.getBuild().getDirectory());
         try {
+            List<JsonObject> resources = examples == null ? List.of() : CrdFiles.objectsIn(examples.toPath());
             RuntimeFolder folder =
                     RuntimeFolder.unpack(jar.toPath(), target.resolve("runtime"), target.resolve("runtime.log"));
             new TrainingRun(folder, target.resolve("runtime.log"), getLog()::warn)
-                    .run(Path.of(project.getBuild().getOutputDirectory()), examples == null ? null : examples.toPath());
+                    .run(Path.of(project.getBuild().getOutputDirectory()), resources);
             folder.verify(target.resolve("runtime.log"));
             getLog().info("Start the operator with " + folder.script());
         } catch (ManifestException e) {

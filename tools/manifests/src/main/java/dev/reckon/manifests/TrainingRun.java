@@ -1,6 +1,6 @@
 package dev.reckon.manifests;
 
-import dev.reckon.internal.codec.Documents;
+import com.google.gson.JsonObject;
 import dev.reckon.testkit.ControlPlane;
 import dev.reckon.testkit.Json;
 import dev.reckon.testkit.Kube;
@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Runs an application once on a local control plane, so that the JVM learns which classes it uses. */
 final class TrainingRun {
@@ -37,7 +36,7 @@ final class TrainingRun {
         this.warn = warn;
     }
 
-    void run(Path classes, @Nullable Path examples) throws IOException, InterruptedException {
+    void run(Path classes, List<JsonObject> examples) throws IOException, InterruptedException {
         try (ControlPlane plane = ControlPlane.start();
                 WorkloadSimulator unused = new WorkloadSimulator(plane.kube().in("")).automatic()) {
             Kube kube = plane.kube();
@@ -51,9 +50,8 @@ final class TrainingRun {
                 if (!application.isAlive()) {
                     throw new ManifestException(
                             "The application ended during its training run. " + log + " has its output.");
-                } else if (examples != null) {
-                    reconcile(kube, Files.readString(examples));
                 }
+                reconcile(kube, examples);
                 PROBES.forEach(path -> probe(port, path));
                 application.destroy();
                 if (!application.waitFor(10, TimeUnit.MINUTES) || !Files.exists(folder.cache())) {
@@ -93,10 +91,10 @@ final class TrainingRun {
         }
     }
 
-    private void reconcile(Kube kube, String examples) {
+    private void reconcile(Kube kube, List<JsonObject> examples) {
         List<Json> resources = new ArrayList<>();
         try {
-            Documents.parseAll(examples).stream()
+            examples.stream()
                     .map(each -> kube.apply(each.toString()))
                     // Others, such as a Secret, are only there to be read.
                     .filter(each -> each.has("metadata.generation"))

@@ -26,6 +26,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.node.ObjectNode;
@@ -176,7 +177,7 @@ class ManifestFilesTest {
     void breakWithTheReleasedCrdsFailsUnlessItIsAcceptedByName() throws IOException {
         write(Declarations.of(List.of(Pool.class)));
         Path released = folder.resolve("out/crds");
-        Map<String, ObjectNode> crds = CrdFiles.read(released);
+        Map<String, ObjectNode> crds = CrdFiles.read(released, Assertions::fail);
         assertThat(new ReleasedCrds(released, List.of("spec.old")).check(crds))
                 .singleElement()
                 .asString()
@@ -243,7 +244,7 @@ class ManifestFilesTest {
     void removedVersionThatWasNotServedDrawsAWarning() throws IOException {
         write(Declarations.of(List.of(Pool.class)));
         Path released = folder.resolve("out/crds");
-        Map<String, ObjectNode> crds = CrdFiles.read(released);
+        Map<String, ObjectNode> crds = CrdFiles.read(released, Assertions::fail);
         ObjectNode old = crds.values().iterator().next().deepCopy();
         old.withArray("/spec/versions").addObject().put("name", "v0").put("served", false);
         Path earlier = Files.createDirectories(folder.resolve("earlier"));

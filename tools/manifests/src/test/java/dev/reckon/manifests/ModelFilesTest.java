@@ -20,6 +20,9 @@ import java.util.List;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ModelFilesTest {
     private static final String AWKWARD = """
@@ -63,12 +66,15 @@ class ModelFilesTest {
                           byZone: {type: object, additionalProperties: {type: array, items: {type: object, properties: {a: {type: string}}}}}
             """;
 
+    private final List<String> warnings = new ArrayList<>();
+
     @TempDir
     Path folder;
 
     private void generate(byte[] crds) throws IOException {
         Files.write(Files.createDirectories(folder.resolve("crds")).resolve("all.yaml"), crds);
-        ModelFiles.write(folder.resolve("crds"), "", folder.resolve("sources"), folder.resolve("classes"));
+        ModelFiles.write(
+                folder.resolve("crds"), "", folder.resolve("sources"), folder.resolve("classes"), warnings::add);
     }
 
     private URLClassLoader compile() throws IOException {
@@ -123,8 +129,50 @@ class ModelFilesTest {
                 .getBytes(StandardCharsets.UTF_16));
         assertThat(source).content().isEqualTo(clean);
 
-        generate(new byte[0]);
+        generate("{apiVersion: v1, kind: Namespace}".getBytes(UTF_8));
         assertThat(source).doesNotExist();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "404: Not Found", "<html><body>Not Found</body></html>"})
+    void failedDownloadFailsTheBuild(String text) {
+        assertThatThrownBy(() -> generate(text.getBytes(UTF_8)))
+                .isInstanceOf(ManifestException.class)
+                .hasMessageContainingAll("all.yaml", "holds no Kubernetes object");
+    }
+
+    @Test
+    void otherEncodingIsNamedAsTheCause() {
+        assertThatThrownBy(() -> generate(AWKWARD.getBytes(StandardCharsets.ISO_8859_1)))
+                .hasMessageContainingAll("all.yaml", "Save it as UTF-8");
+    }
+
+    @Test
+    void eachFileThatGivesNoCrdDrawsAWarningUnlessItBelongsBesideThem() throws IOException {
+        Path crds = Files.createDirectories(folder.resolve("crds"));
+        Files.writeString(crds.resolve("saved.yaml.txt"), AWKWARD);
+        Files.writeString(crds.resolve("status.json"), "{apiVersion: v1, kind: Status, code: 404}");
+        for (String companion : List.of("README.md", ".gitkeep", "kustomization.yaml")) {
+            Files.writeString(crds.resolve(companion), "resources: []");
+        }
+
+        generate(AWKWARD.getBytes(UTF_8));
+
+        assertThat(warnings)
+                .satisfiesExactly(
+                        warning -> assertThat(warning).contains("saved.yaml.txt", "Rename it"),
+                        warning -> assertThat(warning).contains("status.json", "no CRD", "Status"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "CustomResourceDefinition,customresourcedefinition",
+        "CustomResourceDefinition,CRD",
+        "apiextensions.k8s.io,apiextension.k8s.io"
+    })
+    void misspeltCrdFailsTheBuild(String right, String wrong) {
+        assertThatThrownBy(() -> generate(AWKWARD.replace(right, wrong).getBytes(UTF_8)))
+                .hasMessageContainingAll("all.yaml", "CustomResourceDefinition", "apiextensions.k8s.io/v1");
     }
 
     @Test
