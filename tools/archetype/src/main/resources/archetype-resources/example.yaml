@@ -4,3 +4,4 @@ metadata:
   name: first
 spec:
   title: Novels
+  size: 2

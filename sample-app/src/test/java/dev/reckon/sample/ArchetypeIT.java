@@ -1,5 +1,6 @@
 package dev.reckon.sample;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
@@ -15,6 +16,9 @@ class ArchetypeIT {
         NewProject maven = NewProject.withThisBuildInstalled();
         Path project = maven.fromArchetype(folder);
         Files.copy(Path.of("src/main/crds/routes.yaml"), project.resolve("src/main/crds/routes.yaml"));
+        // As Notepad may save it, and with no last line break.
+        Path example = project.resolve("example.yaml");
+        Files.writeString(example, Files.readString(example).strip().replace("\n", "\r\n"), UTF_16);
 
         Program build = Program.run(project, maven.command("verify", "-DargLine=-XX:TieredStopAtLevel=1"));
 

@@ -2,11 +2,10 @@ package ${package};
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reckon.Resources;
 import dev.reckon.testkit.Kube;
 import dev.reckon.testkit.ReckonTest;
 import dev.reckon.testkit.WorkloadSimulator;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
@@ -14,10 +13,10 @@ import org.junit.jupiter.api.Test;
 @ReckonTest
 class ${kind}OperatorIT {
     @Test
-    void makesItsConfigMapAndPrunesIt(Kube kube, WorkloadSimulator nodes) throws IOException {
+    void makesItsConfigMapAndPrunesIt(Kube kube, WorkloadSimulator nodes) {
         // The test's cluster has no nodes. This reports any Pods as ready, and any claims as bound.
         nodes.automatic();
-        kube.apply(Files.readString(Path.of("example.yaml")));
+        kube.apply(Resources.readFile(Path.of("example.yaml")));
         kube.awaitReady(${kind}.class, "first");
         assertThat(kube.get("configmaps", "first").text("data.title")).isEqualTo("Novels");
 
