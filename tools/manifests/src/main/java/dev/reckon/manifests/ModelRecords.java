@@ -154,17 +154,20 @@ final class ModelRecords {
                 .valueStream()
                 .map(JsonNode::asString)
                 .collect(Collectors.toSet());
+        List<ModelBuilder.Component> built = new ArrayList<>();
         properties.forEachEntry((key, schema) -> {
             String name = requireNonNull(chosen.get(key));
             TypeName value = typeOf(
                     schema, Stream.concat(type.path().stream(), Stream.of(key)).toList());
-            ParameterSpec.Builder component =
-                    ParameterSpec.builder(required.contains(key) ? value : nullable(value), name);
+            TypeName declared = required.contains(key) ? value : nullable(value);
+            built.add(new ModelBuilder.Component(name, declared, describe(schema)));
+            ParameterSpec.Builder component = ParameterSpec.builder(declared, name);
             components.addParameter((name.equals(key) ? component : component.addAnnotation(named(key))).build());
             if (!describe(schema).isEmpty()) {
                 record.addJavadoc("@param $L $L\n", name, describe(schema));
             }
         });
+        new ModelBuilder(type.name(), built).addTo(record);
         return record.recordConstructor(components.build()).build();
     }
 }

@@ -8,16 +8,13 @@ import dev.reckon.Resources;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.testkit.Json;
 import io.kubernetes.client.common.KubernetesObject;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -77,23 +74,10 @@ class ModelFilesTest {
                 folder.resolve("crds"), "", folder.resolve("sources"), folder.resolve("classes"), warnings::add);
     }
 
-    private URLClassLoader compile() throws IOException {
-        List<String> arguments = new ArrayList<>(
-                List.of("-Werror", "-proc:none", "-d", folder.resolve("classes").toString()));
-        CrdFiles.filesIn(folder.resolve("sources")).forEach(file -> arguments.add(file.toString()));
-        ByteArrayOutputStream errors = new ByteArrayOutputStream();
-        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, errors, arguments.toArray(String[]::new)))
-                .as(errors.toString(UTF_8))
-                .isZero();
-        return new URLClassLoader(
-                new URL[] {folder.resolve("classes").toUri().toURL()},
-                getClass().getClassLoader());
-    }
-
     @Test
     void objectPassesThroughTheClassOfAnAwkwardCrdUnchanged() throws Exception {
         generate(AWKWARD.getBytes(UTF_8));
-        try (URLClassLoader classes = compile()) {
+        try (URLClassLoader classes = Javac.compile(folder.resolve("sources"), folder.resolve("classes"))) {
             for (String version : List.of("v1", "v1beta1")) {
                 Class<? extends KubernetesObject> type = classes.loadClass("io._default._3d_print." + version + ".List")
                         .asSubclass(KubernetesObject.class);
