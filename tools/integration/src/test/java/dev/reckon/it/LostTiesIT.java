@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import com.google.gson.JsonPrimitive;
 import dev.reckon.Child;
 import dev.reckon.ChildOption;
 import dev.reckon.CustomResource;
@@ -62,7 +63,12 @@ class LostTiesIT extends OnACluster {
         metadata.keySet().retainAll(Set.of("name", "generateName", "labels", "annotations", "finalizers"));
         metadata.addProperty("namespace", namespace);
         if (metadata.has("annotations")) {
-            metadata.getAsJsonObject("annotations").keySet().removeAll(Set.of(lost));
+            JsonObject marks = metadata.getAsJsonObject("annotations");
+            marks.keySet().removeAll(Set.of(lost));
+            if (lost.length > 0 && marks.has("reckon.dev/self")) {
+                // Format 1 gave every child an order.
+                marks.asMap().putIfAbsent("reckon.dev/order", new JsonPrimitive("0"));
+            }
         }
         return tree.toString();
     }

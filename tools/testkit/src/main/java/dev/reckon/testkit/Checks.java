@@ -131,8 +131,7 @@ final class Checks {
         // What once declares is never applied again, and a Pod that create made stays as it was made.
         boolean once = (kept || !Snapshot.mark(object, "always-prune").isEmpty())
                 && !actual.rewritten().contains(field.object());
-        boolean immutable = object.text("kind").equals("Pod")
-                && Snapshot.mark(object, "prune").isEmpty();
+        boolean immutable = object.text("kind").equals("Pod") && !Snapshot.isDeclared(object);
         return !field.path().equals(State.EXISTENCE)
                 && (once
                         || immutable

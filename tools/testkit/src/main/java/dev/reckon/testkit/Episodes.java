@@ -38,11 +38,11 @@ final class Episodes {
                 || child.startsWith("Job ")
                 || Snapshot.mark(original.get(child), "prune").equals("false")
                 || !Snapshot.mark(original.get(child), "always-prune").isEmpty()
-                || Snapshot.mark(original.get(child), "order").isEmpty());
+                || Snapshot.mark(original.get(child), "self").isEmpty());
         Collections.shuffle(children, random);
         children.stream().limit(MOST_CHILDREN).forEach(child -> {
             episodes.add(List.of(new Step(Step.Sort.DELETE_CHILD, List.of(), child)));
-            if (!Snapshot.mark(original.get(child), "prune").isEmpty()
+            if (Snapshot.isDeclared(original.get(child))
                     && Subject.tampering(original.get(child)).exists()) {
                 episodes.add(List.of(new Step(Step.Sort.EDIT_CHILD, List.of(), child)));
             }

@@ -49,6 +49,11 @@ record Snapshot(Json resource, State state, Map<String, Json> objects, Set<Strin
         return object.text("metadata.annotations['reckon.dev/" + name + "']");
     }
 
+    /** Returns whether a reconciler declares an object, as opposed to having created it once. */
+    static boolean isDeclared(Json object) {
+        return !mark(object, "digest").isEmpty() || !mark(object, "prune").isEmpty();
+    }
+
     static boolean holdsData(Json object) {
         return object.text("kind").matches("PersistentVolume(Claim)?|Namespace|CustomResourceDefinition");
     }

@@ -175,8 +175,8 @@ final class ResourceState {
         }
         boolean unmarked = after == null
                 || (!after.hasController()
-                        && !after.annotations().containsKey(Marks.ORDER)
-                        && before.annotations().containsKey(Marks.ORDER));
+                        && !Marks.areAmong(after.annotations())
+                        && Marks.areAmong(before.annotations()));
         return unmarked ? Optional.of(new Change(before, null, event.change().cluster())) : Optional.empty();
     }
 

@@ -34,7 +34,7 @@ public record OwnerMark(String kind, Ref ref) {
 
     /** Returns the name of the primary that an object with no controller would belong to after a restore. */
     public static Optional<Ref> heirOf(StoredObject child) {
-        if (child.hasController() || !child.annotations().containsKey(Marks.ORDER)) {
+        if (child.hasController() || !Marks.areAmong(child.annotations())) {
             return Optional.empty();
         }
         OwnerMark mark = storedOn(child);

@@ -94,7 +94,7 @@ public final class Ownership {
         // annotations. A child that was created outside its primary's namespace has an annotation that says so, which
         // tells it from a copy that was restored there.
         boolean tied = object.hasController()
-                || (annotations.containsKey(Marks.ORDER)
+                || (Marks.areAmong(annotations)
                         && (annotations.containsKey(Marks.OWNER_UID)
                                 || wantsReference(object.ref(), Placement.CREATED)));
         return tied
@@ -141,7 +141,7 @@ public final class Ownership {
         return references.size() == 1
                 && Trees.text(references.get(0), "uid").equals(owner.uid())
                 && !object.labels().containsKey(Marks.RECONCILER)
-                && !object.annotations().containsKey(Marks.ORDER);
+                && !Marks.areAmong(object.annotations());
     }
 
     /** Returns whether an object is a child that has lost all its marks, which is what {@code kubectl replace} does. */
@@ -152,7 +152,7 @@ public final class Ownership {
     /** As {@link #wasReplaced}, for a child whose earlier state is known. The UID shows that it is the same object. */
     public boolean hasLostAllMarks(StoredObject before, StoredObject now) {
         return now.uid().equals(before.uid())
-                && !now.annotations().containsKey(Marks.ORDER)
+                && !Marks.areAmong(now.annotations())
                 && isOurs(before)
                 && (now.ownerUid() == null || now.ownerUid().equals(owner.uid()))
                 && !now.isDeleting()

@@ -8,6 +8,7 @@ import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,7 @@ public record Placement(
         int order, @Nullable Boolean prune, boolean alwaysPrune, boolean cascade, boolean retain, boolean detached) {
     public static final Placement CREATED = new Placement(0, null, false, false, false, false);
 
+    private static final Pattern ORDER = Pattern.compile("\\d{1,9}");
     private static final String HELM_POLICY = "helm.sh/resource-policy";
 
     public static Placement declared(KindId kind, int order, Mode mode, Set<ChildOption> options) {
@@ -38,9 +40,9 @@ public record Placement(
     public static Placement storedOn(StoredObject child) {
         Map<String, String> annotations = child.annotations();
         String order = annotations.getOrDefault(Marks.ORDER, "");
-        String prune = annotations.get(Marks.PRUNE);
+        String prune = annotations.getOrDefault(Marks.PRUNE, annotations.containsKey(Marks.DIGEST) ? "true" : null);
         Placement placement = new Placement(
-                order.matches("\\d{1,9}") ? Integer.parseInt(order) : 0,
+                ORDER.matcher(order).matches() ? Integer.parseInt(order) : 0,
                 prune == null ? null : prune.equals("true"),
                 "true".equals(annotations.get(Marks.ALWAYS_PRUNE)),
                 "true".equals(annotations.get(Marks.CASCADE)),

@@ -2,6 +2,7 @@ package dev.reckon.internal.model;
 
 import dev.reckon.Ref;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,7 @@ public final class Marks {
 
     public static final String DIGEST = "reckon.dev/digest";
     public static final String ORDER = "reckon.dev/order";
-    /** On declared children only: whether they may be pruned. */
+    /** On declared children only: whether they may be pruned. Beside a digest, it is true unless it is given. */
     public static final String PRUNE = "reckon.dev/prune";
 
     public static final String RETAIN = "reckon.dev/retain";
@@ -106,6 +107,11 @@ public final class Marks {
             "([a-z0-9-]+)\\.((?:job|once|roll|credential|claim|held|remembered|children|kinds|cluster|entries|spec|record)(?:-[0-9a-f]{16})?)\\.reckon\\.dev/([\\w.-]+)");
 
     private Marks() {}
+
+    /** Returns whether some annotations are those of a child. In format 1, only the order was on every one. */
+    public static boolean areAmong(Map<String, String> annotations) {
+        return annotations.containsKey(SELF) || annotations.containsKey(ORDER);
+    }
 
     /** Returns the key of the annotation that holds one note of a reconciler's record. */
     public static String note(String reconciler, String topic, String name) {

@@ -22,8 +22,8 @@ final class Packer {
     private static final String COMMON = """
 "generateName":"","finalizers":["reckon.dev/"],"ownerReferences":[{"apiVersion":"","kind":"","name":"","uid":"",\
 "controller":true,"blockOwnerDeletion":true}],"labels":{"reckon.dev/owner-uid":"","reckon.dev/reconciler":""},\
-"annotations":{"reckon.dev/digest":"","reckon.dev/order":"0","reckon.dev/owner":"","reckon.dev/owner-api-version":"",\
-"reckon.dev/prune":"true","reckon.dev/self":""},"status":{"conditions":[{"lastTransitionTime":"","message":"",\
+"annotations":{"reckon.dev/digest":"","reckon.dev/owner":"","reckon.dev/owner-api-version":"",\
+"reckon.dev/self":""},"status":{"conditions":[{"lastTransitionTime":"","message":"",\
 "observedGeneration":1,"reason":"Reconciled","status":"True","type":"Ready"}],"observedGeneration":1}}""";
 
     private static final Map<KindId, byte[]> DICTIONARIES = new ConcurrentHashMap<>();

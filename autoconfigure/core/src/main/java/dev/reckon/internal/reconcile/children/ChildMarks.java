@@ -66,12 +66,10 @@ public final class ChildMarks {
         JsonObject copy = new JsonObject();
         object.asMap().forEach(copy::add);
         copy.add("metadata", Trees.object(object, "metadata").deepCopy());
-        putUndigested(
-                Trees.ensure(copy, "metadata", "annotations"),
-                ref,
-                placement,
-                needs,
-                state == null ? Map.of() : state.annotations());
+        JsonObject annotations = Trees.ensure(copy, "metadata", "annotations");
+        Map<String, String> stored = state == null ? Map.of() : state.annotations();
+        putUndigested(annotations, ref, placement, needs, stored);
+        leaveOutDefaults(annotations, stored);
         return copy;
     }
 
@@ -95,7 +93,9 @@ public final class ChildMarks {
         JsonObject before = child.tree("metadata");
         JsonObject after = before.deepCopy();
         putDigested(after, child.ref(), placement, KEPT_BY_A_MEND);
-        putUndigested(Trees.ensure(after, "annotations"), child.ref(), placement, needs, child.annotations());
+        Map<String, String> stored = child.annotations();
+        putUndigested(Trees.ensure(after, "annotations"), child.ref(), placement, needs, stored);
+        leaveOutDefaults(Trees.object(after, "annotations"), stored);
         JsonObject patch = MergePatch.between(before, after);
         return patch.isEmpty() ? patch : Trees.holding("metadata", patch);
     }
@@ -132,6 +132,22 @@ public final class ChildMarks {
             }
         }
         return patch;
+    }
+
+    /**
+     * Takes out the marks that say what holds without them, since each costs the API server twice. One that is stored
+     * already is kept up, because an apply cannot remove what a patch has set.
+     */
+    static void leaveOutDefaults(JsonObject annotations, Map<String, String> stored) {
+        if (!stored.containsKey(Marks.ORDER)
+                && Trees.text(annotations, Marks.ORDER).equals("0")) {
+            annotations.remove(Marks.ORDER);
+        }
+        if (!stored.containsKey(Marks.PRUNE)
+                && annotations.has(Marks.DIGEST)
+                && Trees.text(annotations, Marks.PRUNE).equals("true")) {
+            annotations.remove(Marks.PRUNE);
+        }
     }
 
     private void putDigested(JsonObject metadata, Ref ref, Placement placement, Set<String> kept) {

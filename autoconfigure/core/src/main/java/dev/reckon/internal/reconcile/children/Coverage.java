@@ -36,6 +36,7 @@ final class Coverage {
         tracked.remove("kind");
         JsonObject metadata = Trees.object(intent, "metadata").deepCopy();
         metadata.keySet().removeAll(UNTRACKED_METADATA);
+        ChildMarks.leaveOutDefaults(Trees.object(metadata, "annotations"), state.annotations());
         tracked.add("metadata", metadata);
         return ours != null && covers(tracked, state.tree(), ours, others);
     }
