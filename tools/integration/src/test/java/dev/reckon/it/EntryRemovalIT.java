@@ -7,8 +7,11 @@ import dev.reckon.Kind;
 import dev.reckon.Operator;
 import dev.reckon.Setup;
 import dev.reckon.testkit.Json;
+import dev.reckon.testkit.Kube;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -63,6 +66,47 @@ class EntryRemovalIT extends OnACluster {
 
     private List<Json> entries() {
         return kube.get("tracks", "one").list("status.parents");
+    }
+
+    @Test
+    void entriesInManyNamespacesTakeFewWritesOfTheRecordAndStillGo() {
+        List<Kube> homes =
+                Stream.generate(() -> plane.kube().newNamespace()).limit(24).toList();
+        homes.forEach(home -> home.apply(
+                "{apiVersion: test.reckon.dev/v1, kind: Track, metadata: {name: far}, spec: {router: wide}}"));
+        properties.put(
+                "reckon.namespaces",
+                homes.stream().map(Kube::namespace).collect(Collectors.joining(",", namespace + ",", "")));
+        App first = start(switches);
+        readyWidget("neighbour", "{text: x}");
+        settle();
+        readyWidget("a", "{text: wide}");
+        proxy.awaitSilence(QUIET);
+        assertThat(proxy.writes())
+                .filteredOn(write -> write.resource().equals("widgets"))
+                .hasSizeLessThan(homes.size());
+        first.close();
+        assertThat(homes)
+                .allSatisfy(home -> assertThat(home.get("tracks", "far").list("status.parents"))
+                        .hasSize(1));
+        assertThat(kube.get("widgets", "a").text("metadata.annotations['switches.entries.reckon.dev/keys']"))
+                .contains("\"namespaces\":[\"*\"]");
+
+        homes.get(0).patch("tracks", "far", "{spec: {router: other}}");
+        homes.get(1).patch("tracks", "far", "{metadata: {labels: {hidden: 'true'}}}");
+        start(new Switches());
+        homes.subList(0, 2)
+                .forEach(home -> home.await(
+                        "tracks", "far", track -> track.list("status.parents").isEmpty()));
+        kube.delete("widgets", "a");
+        kube.awaitGone("widgets", "a");
+
+        assertThat(homes)
+                .allSatisfy(home -> assertThat(home.get("tracks", "far").list("status.parents"))
+                        .isEmpty());
+        // Another resource has the same key in one namespace.
+        assertThat(entries()).hasSize(1);
+        assertThat(proxy.writes()).noneMatch(write -> write.name().equals("one"));
     }
 
     @Test

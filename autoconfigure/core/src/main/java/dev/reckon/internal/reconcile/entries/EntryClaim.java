@@ -6,9 +6,11 @@ import com.google.gson.JsonObject;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.spec.OperatorSpec;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +18,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Says that a primary may have status entries with some key in a namespace. Claims are kept in the primary's record, so
  * that an entry which no pass declares any more is found even after a restart. The objects themselves are not recorded,
- * as there may be thousands.
+ * as there may be thousands. Nor are more than a few namespaces: one claim then stands for all.
  */
 public record EntryClaim(EntryKey key, String namespace) {
+    private static final String ANYWHERE = "*";
+    // The record is written again for each.
+    private static final int MOST_NAMESPACES = 8;
     private static final String CLAIMS = "claims";
     private static final String NAMESPACES = "namespaces";
 
@@ -55,8 +60,39 @@ public record EntryClaim(EntryKey key, String namespace) {
         return Trees.holding(CLAIMS, list);
     }
 
+    /** Returns some claims together with this one, which none of them covers. */
+    List<EntryClaim> addedTo(Collection<EntryClaim> claims) {
+        List<EntryClaim> all = new ArrayList<>(claims);
+        if (all.stream().filter(each -> each.key.equals(key)).count() < MOST_NAMESPACES) {
+            all.add(this);
+        } else {
+            all.removeIf(each -> each.key.equals(key));
+            all.add(anywhere());
+        }
+        return all;
+    }
+
+    /** Returns the claim to its key in all namespaces. */
+    EntryClaim anywhere() {
+        return new EntryClaim(key, ANYWHERE);
+    }
+
+    boolean isAnywhere() {
+        return namespace.equals(ANYWHERE);
+    }
+
+    boolean covers(EntryWriter.Place place) {
+        return key.equals(place.key())
+                && (isAnywhere() || namespace.equals(place.ref().namespace()));
+    }
+
+    /** Returns the claims that cover one namespace's: itself, and that to all. */
+    List<EntryClaim> covering() {
+        return List.of(this, anywhere());
+    }
+
     /** Returns it as one text, under which an index finds its objects. */
     public String id() {
-        return namespace + " " + key.values();
+        return (isAnywhere() ? "" : namespace + " ") + key.values();
     }
 }

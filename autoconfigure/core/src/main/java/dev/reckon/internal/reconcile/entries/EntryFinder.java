@@ -7,6 +7,7 @@ import dev.reckon.internal.client.Scope;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
+import dev.reckon.internal.model.Selection;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.reads.Dependency;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
@@ -14,9 +15,12 @@ import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.reconcile.record.NoteId;
 import dev.reckon.internal.reconcile.record.StoredRecord;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Finds the entries that a primary has, and tells them from those of another primary with the same key. It only reads.
@@ -39,9 +43,9 @@ final class EntryFinder {
         EntryKey key = claim.key();
         Index index = feeds.index(
                 key.kind(),
-                key.list() + key.fields().keySet(),
+                key.list() + key.fields().keySet() + (claim.isAnywhere() ? " anywhere" : ""),
                 object -> key.itemsOf(object).asList().stream()
-                        .map(item -> object.ref().namespace() + " " + key.valuesOf(item))
+                        .map(item -> (claim.isAnywhere() ? "" : object.ref().namespace() + " ") + key.valuesOf(item))
                         .toList());
         return reads.byIndex(key.kind(), index, claim.id());
     }
@@ -53,11 +57,14 @@ final class EntryFinder {
 
     List<StoredObject> live(EntryClaim claim) {
         EntryKey key = claim.key();
-        return cluster.caches()
-                .search(
-                        key.kind(),
-                        new Scope(claim.namespace(), LabelSelector.ALL, ""),
-                        object -> !key.oursAmong(key.itemsOf(object), List.of()).isEmpty());
+        List<Scope> scopes = claim.isAnywhere()
+                ? cluster.caches().scopes(key.kind(), Selection.ALL)
+                : List.of(new Scope(claim.namespace(), LabelSelector.ALL, ""));
+        Predicate<StoredObject> hasEntry =
+                object -> !key.oursAmong(key.itemsOf(object), List.of()).isEmpty();
+        return scopes.stream()
+                .flatMap(scope -> cluster.caches().search(key.kind(), scope, hasEntry).stream())
+                .toList();
     }
 
     /**
@@ -66,18 +73,21 @@ final class EntryFinder {
      * declared all, as dependencies, which last until its next pass has ended.
      */
     Predicate<Ref> wantedByOthers(EntryClaim claim, List<Ref> declared) {
-        List<Ref> others = feeds.primary().byIndex(claimants(), claim.toString()).stream()
-                .filter(other -> !other.isDeleting())
-                .map(StoredObject::ref)
-                .filter(ref -> !ref.equals(primary.ref()))
-                .toList();
-        if (others.isEmpty()) {
+        EntryKey key = claim.key();
+        if (others(claim.isAnywhere() ? List.of(key) : claim.covering()).isEmpty()) {
             return object -> false;
         }
-        declared.forEach(object -> reads.track(mark(claim, object)));
-        reads.track(mark(claim, claim));
-        boolean allKnown = feeds.readersOf(mark(claim, claim)).containsAll(others);
-        return object -> !allKnown || !Collections.disjoint(feeds.readersOf(mark(claim, object)), others);
+        declared.forEach(object -> reads.track(mark(key, object)));
+        reads.track(mark(key, claim));
+        return object -> {
+            List<EntryClaim> covering = new EntryClaim(key, object.namespace()).covering();
+            Set<Ref> unknown = others(covering);
+            if (!Collections.disjoint(feeds.readersOf(mark(key, object)), unknown)) {
+                return true;
+            }
+            covering.forEach(each -> unknown.removeAll(feeds.readersOf(mark(key, each))));
+            return !unknown.isEmpty();
+        };
     }
 
     /**
@@ -92,19 +102,30 @@ final class EntryFinder {
                         .flatMap(each -> each.key().broader().stream()
                                 .map(key -> new EntryClaim(key, each.namespace()).toString()))
                         .toList());
-        return feeds.primary().byIndex(index, claim.toString()).stream()
+        return claim.covering().stream()
+                .flatMap(each -> feeds.primary().byIndex(index, each.toString()).stream())
                 .flatMap(object -> claimsOf(object).stream())
-                .filter(other -> other.namespace().equals(claim.namespace())
+                .filter(other -> (other.isAnywhere() || other.namespace().equals(claim.namespace()))
                         && other.key().broader().contains(claim.key()))
                 .map(EntryClaim::key)
                 .toList();
     }
 
-    private Index claimants() {
-        return feeds.index(
+    /** Returns the other primaries that have one of some claims, or any claim to one of some keys. */
+    private Set<Ref> others(List<?> claimsOrKeys) {
+        Index claimants = feeds.index(
                 feeds.spec().primaryKind(),
                 "claimants",
-                object -> claimsOf(object).stream().map(EntryClaim::toString).toList());
+                object -> claimsOf(object).stream()
+                        .flatMap(
+                                claim -> Stream.of(claim.toString(), claim.key().toString()))
+                        .distinct()
+                        .toList());
+        return claimsOrKeys.stream()
+                .flatMap(each -> feeds.primary().byIndex(claimants, each.toString()).stream())
+                .filter(other -> !other.isDeleting() && !other.ref().equals(primary.ref()))
+                .map(StoredObject::ref)
+                .collect(Collectors.toCollection(HashSet::new));
     }
 
     /** A forged claim can only keep an entry, so it needs no signature here. */
@@ -120,7 +141,7 @@ final class EntryFinder {
         }
     }
 
-    private static Dependency mark(EntryClaim claim, Object what) {
-        return new Dependency(claim.key().kind(), null, List.of(claim, what));
+    private static Dependency mark(EntryKey key, Object what) {
+        return new Dependency(key.kind(), null, List.of(key, what));
     }
 }

@@ -101,10 +101,10 @@ public final class StatusEntries {
             return;
         }
         EntryClaim claim = new EntryClaim(place.key(), ref.namespace());
-        if (!claims().contains(claim)) {
+        if (claim.covering().stream().noneMatch(claims()::contains)) {
             // Both come first, so that no crash leaves an entry that nothing would find.
             finalizer.require();
-            store(Stream.concat(claims().stream(), Stream.of(claim)).toList());
+            store(claim.addedTo(claims()));
             narrower.clear();
         }
         if (finder.mayMiss(kind)) {
@@ -196,10 +196,9 @@ public final class StatusEntries {
     }
 
     private void removeUndeclared(EntryClaim claim, Predicate<StoredObject> mayGo) {
-        Predicate<EntryWriter.Place> isClaimed = place ->
-                place.key().equals(claim.key()) && place.ref().namespace().equals(claim.namespace());
+
         List<Ref> wanted = declared.keySet().stream()
-                .filter(isClaimed)
+                .filter(claim::covers)
                 .map(EntryWriter.Place::ref)
                 .toList();
         if (finder.mayMiss(claim.key().kind()) && !searched.contains(claim)) {
@@ -207,7 +206,7 @@ public final class StatusEntries {
             searched.add(claim);
         }
         Set<EntryWriter.Place> left =
-                uncached.stream().filter(isClaimed).collect(Collectors.toCollection(HashSet::new));
+                uncached.stream().filter(claim::covers).collect(Collectors.toCollection(HashSet::new));
         boolean kept = false;
         for (StoredObject object : finder.cached(claim)) {
             EntryWriter.Place place = new EntryWriter.Place(claim.key(), object.ref());
@@ -224,7 +223,15 @@ public final class StatusEntries {
             if (!wantedByOthers.test(place.ref())) {
                 writer.remove(
                         place,
-                        Stream.concat(declaredBeside(place), narrower.computeIfAbsent(claim, finder::narrower).stream())
+                        Stream.concat(
+                                        declaredBeside(place),
+                                        narrower
+                                                .computeIfAbsent(
+                                                        new EntryClaim(
+                                                                place.key(),
+                                                                place.ref().namespace()),
+                                                        finder::narrower)
+                                                .stream())
                                 .toList());
             }
             if (writer.refused().containsKey(place)) {
