@@ -55,6 +55,12 @@ public interface Child<T extends KubernetesObject> {
     boolean isReady();
 
     /**
+     * Returns why it is not ready, as a clause such as {@code it has not completed yet}; empty if it is ready. The text
+     * is for people, and may change.
+     */
+    Optional<String> whyNotReady();
+
+    /**
      * Replaces the built-in test of readiness, and returns this child. Call it before passing the child to
      * {@link Children#after}. Once a child has been declared after this one, it is an error.
      *

@@ -2,6 +2,7 @@ package dev.reckon.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reckon.Child;
 import dev.reckon.ChildOption;
 import dev.reckon.Operator;
 import dev.reckon.Reconciler;
@@ -54,13 +55,8 @@ class OwnershipIT extends OnACluster {
                 .isEqualTo(Map.of("reckon.dev/reconciler", "script", "reckon.dev/owner-uid", uid));
         assertThat(first.map("metadata.annotations"))
                 .containsOnlyKeys(
-                        "reckon.dev/digest",
-                        "reckon.dev/order",
-                        "reckon.dev/prune",
-                        "reckon.dev/self",
-                        "reckon.dev/owner",
-                        "reckon.dev/owner-api-version")
-                .containsValues("0", "true", namespace + "/first", "test.reckon.dev/v1");
+                        "reckon.dev/digest", "reckon.dev/self", "reckon.dev/owner", "reckon.dev/owner-api-version")
+                .containsValues(namespace + "/first", "test.reckon.dev/v1");
         assertThat(first.text("metadata.managedFields[0].manager")).isEqualTo("reckon-script");
         assertThat(kube.get("configmaps", "second").map("metadata.annotations"))
                 .containsAllEntriesOf(Map.of(
@@ -76,6 +72,41 @@ class OwnershipIT extends OnACluster {
                         uid,
                         "reckon.dev/owner",
                         "Widget " + namespace + "/a"));
+    }
+
+    @Test
+    void markThatAPatchHasSetReturnsToItsDefault() {
+        run((widget, pass) -> pass.apply("child", data(widget.spec().text())));
+        readyWidget("a", "{text: x}");
+
+        kube.patch(
+                "configmaps", "child", "{metadata: {annotations: {reckon.dev/order: '3', reckon.dev/prune: 'false'}}}");
+        edit("a", "{text: z}");
+
+        assertThat(kube.await("configmaps", "child", map -> map.text("data.key").equals("z"))
+                        .map("metadata.annotations"))
+                .containsEntry("reckon.dev/order", "0")
+                .containsEntry("reckon.dev/prune", "true");
+    }
+
+    @Test
+    void childSaysWhyItIsNotReady() {
+        run((widget, pass) -> {
+            Child<V1ConfigMap> first = pass.apply("first", data(widget.spec().text()))
+                    .readyWhen("an address", map -> map.getData().containsValue("address"));
+            Child<V1ConfigMap> second = pass.after(first).apply("second", data("1"));
+            widget.status(new Widget.Status(
+                    first.whyNotReady().orElse("ready") + "; "
+                            + second.whyNotReady().orElse("ready"),
+                    0));
+        });
+        widget("a", "{text: x}");
+        awaitNotReady("a", "an address");
+        assertThat(kube.get("widgets", "a").text("status.echo")).matches("it lacks an address; .*first.*");
+
+        edit("a", "{text: address}");
+
+        assertThat(kube.awaitReady("widgets", "a").text("status.echo")).isEqualTo("ready; ready");
     }
 
     @Test

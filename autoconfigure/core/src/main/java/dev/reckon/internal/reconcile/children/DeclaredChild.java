@@ -87,6 +87,12 @@ public final class DeclaredChild<T extends KubernetesObject> implements Child<T>
     }
 
     @Override
+    public Optional<String> whyNotReady() {
+        return reporting(() ->
+                isSettled() ? Optional.empty() : Optional.of(caller.redactor().message(status().why())));
+    }
+
+    @Override
     public Child<T> readyWhen(String what, Predicate<T> ready) {
         return reporting(() -> {
             if (follower != null) {
