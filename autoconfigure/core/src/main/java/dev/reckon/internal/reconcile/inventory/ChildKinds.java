@@ -111,6 +111,9 @@ public final class ChildKinds {
 
     private void drop(Predicate<String> ifWatchedFromTheStart, Predicate<String> ifEmpty) {
         Map<String, String> kinds = noted();
+        if (kinds.isEmpty()) {
+            return;
+        }
         for (Map.Entry<String, String> each : Map.copyOf(kinds).entrySet()) {
             boolean fixed = isWatchedFromTheStart(each.getValue());
             if (fixed

@@ -113,7 +113,8 @@ public final class RestartTurn {
 
     /** Drops the note of a place that has been given up. Call it once the status is written. */
     public void tidy() {
-        if (RestartPlaces.stageOf(primary.current(), reads.feeds().spec()) != RestartStage.RESTARTING) {
+        if (record.get(NoteId.RESTARTING) != null
+                && RestartPlaces.stageOf(primary.current(), reads.feeds().spec()) != RestartStage.RESTARTING) {
             record.remove(List.of(NoteId.RESTARTING));
         }
     }
