@@ -12,14 +12,27 @@ import io.kubernetes.client.openapi.models.V1ConfigMap;
 import io.kubernetes.client.openapi.models.V1ConfigMapList;
 import io.kubernetes.client.util.Config;
 import java.io.IOException;
+import java.util.List;
+import org.springframework.boot.ApplicationArguments;
+import org.springframework.boot.ApplicationRunner;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.SpringBootApplication;
 
 /** A careful controller on {@link ControllerBuilder}: its filters keep its own writes from causing more. */
-final class OfficialContender {
-    private OfficialContender() {}
+@SpringBootApplication(proxyBeanMethods = false)
+class OfficialContender implements ApplicationRunner {
 
     /** Takes the kubeconfig and the number of workers. */
-    public static void main(String[] args) throws IOException {
-        ApiClient client = Config.fromConfig(args[0]).setReadTimeout(0);
+    public static void main(String[] args) {
+        SpringApplication.run(OfficialContender.class, args);
+        System.out.println("CONTENDER STARTED");
+    }
+
+    /** The readiness probe passes once this has returned, with the caches filled. */
+    @Override
+    public void run(ApplicationArguments arguments) throws IOException, InterruptedException {
+        List<String> args = arguments.getNonOptionArgs();
+        ApiClient client = Config.fromConfig(args.get(0)).setReadTimeout(0);
         CoreV1Api core = new CoreV1Api(client);
         SharedInformerFactory informers = new SharedInformerFactory(client);
         SharedIndexInformer<Page> pages = informers.sharedIndexInformerFor(Page.api(client), Page.class, 0);
@@ -48,11 +61,13 @@ final class OfficialContender {
                         client, new Lister<>(pages.getIndexer()), new Lister<>(configMaps.getIndexer())))
                 .withReadyFunc(pages::hasSynced)
                 .withReadyFunc(configMaps::hasSynced)
-                .withWorkerCount(Integer.parseInt(args[1]))
+                .withWorkerCount(Integer.parseInt(args.get(1)))
                 .build();
         informers.startAllRegisteredInformers();
-        System.out.println("CONTENDER STARTED");
-        controller.run();
+        new Thread(controller::run, "controller").start();
+        while (!pages.hasSynced() || !configMaps.hasSynced()) {
+            Thread.sleep(10);
+        }
     }
 
     private static Request owner(V1ConfigMap child) {

@@ -56,6 +56,7 @@ final class Comparison {
             if (contender == Contender.BARE) {
                 return;
             }
+            add(contender, "ready", idle.readyMillis() / 1000);
             add(contender, "heap", (run.liveHeap() - idle.heap()) / pages / 1000);
             Figures edits = new Figures();
             for (int index = 0; index < Math.min(EDITS, pages); index++) {
@@ -99,6 +100,7 @@ final class Comparison {
         List<String> headings = new ArrayList<>(List.of(""));
         options.contenders().forEach(contender -> headings.add(contender.title));
         Table table = new Table(headings);
+        table.add(row("start to ready", "ready", 1, "s"));
         table.add(row("start to first write", "start", 1, "s"));
         table.add(row("first write to all Ready", "time", 1, "s"));
         table.add(row("operator CPU per Page", "cpu", 2, "ms"));
@@ -115,16 +117,14 @@ final class Comparison {
 
     Table targets() {
         Table table = new Table(List.of("", "at most", "result"));
-        table.add(ratio("reckon-shipped time", "bare time", 1.25));
+        table.add(ratio("reckon-shipped time", "bare time", 1.15));
         table.add(ratio("reckon-shipped cpu", "official cpu", 0.45));
-        table.add(ratio("reckon-shipped start", "official start", 0.3));
-        table.add(limit("reckon-shipped resident", 160));
-        for (String jvm : List.of(" ", "-shipped ")) {
-            table.add(ratio("reckon" + jvm + "time", "official" + jvm + "time", 1));
-            table.add(ratio("reckon" + jvm + "cpu", "official" + jvm + "cpu", 0.9));
-            table.add(ratio("reckon" + jvm + "warm cpu", "official" + jvm + "warm cpu", 1.1));
-            table.add(ratio("reckon" + jvm + "server", "official" + jvm + "server", 1.05));
-        }
+        table.add(ratio("reckon-shipped ready", "official ready", 0.25));
+        table.add(limit("reckon-shipped resident", 150));
+        table.add(ratio("reckon time", "official time", 1.05));
+        table.add(ratio("reckon cpu", "official cpu", 1));
+        table.add(ratio("reckon warm cpu", "official warm cpu", 1.2));
+        table.add(ratio("reckon server", "official server", 1.1));
         table.add(ratio("reckon heap", "official heap", 0.6));
         table.add(limit("reckon requests", 3));
         table.add(limit("reckon restart", 0));

@@ -76,7 +76,7 @@ final class Lab implements AutoCloseable {
         return new Audit(auditLog);
     }
 
-/** Returns a Secret that leads to this very control plane, with a new token of the contender's account. */
+    /** Returns a Secret that leads to this very control plane, with a new token of the contender's account. */
     String kubeconfigSecret(String name) {
         return plane.kubeconfigSecret(name, "default", plane.serviceAccountToken("default", "contender"));
     }

@@ -1,6 +1,7 @@
 package dev.reckon.benchmark.runner;
-import java.time.Duration;
+
 import java.io.IOException;
+import java.time.Duration;
 
 /** N/10 Addons with a connection each. Their credentials differ, and all lead to the one control plane. */
 final class ManyClusters extends Scale {
@@ -31,7 +32,10 @@ final class ManyClusters extends Scale {
             Audit settled = lab.audit();
             long start = System.nanoTime();
             // Longer than a watch may be silent.
-            run.await("a quiet time", Duration.ofSeconds(1), () -> System.nanoTime() - start > Duration.ofSeconds(80).toNanos());
+            run.await(
+                    "a quiet time",
+                    Duration.ofSeconds(1),
+                    () -> System.nanoTime() - start > Duration.ofSeconds(80).toNanos());
             add("requests", settled.calls(Call::isContenders).size());
             add("threads", run.threads());
             add("peak", most);
@@ -48,7 +52,11 @@ final class ManyClusters extends Scale {
     }
 
     private static String addon(int number) {
-        String manifests = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a-%1$d}}\\n---\\n{apiVersion: v1, kind: ServiceAccount, metadata: {name: a-%1$d}}";
-        return Lab.sample("Addon", "addon-" + number, "{\"clusters\":[\"spoke-" + number + "\"],\"manifests\":\"" + manifests.formatted(number) + "\"}");
+        String manifests =
+                "{apiVersion: v1, kind: ConfigMap, metadata: {name: a-%1$d}}\\n---\\n{apiVersion: v1, kind: ServiceAccount, metadata: {name: a-%1$d}}";
+        return Lab.sample(
+                "Addon",
+                "addon-" + number,
+                "{\"clusters\":[\"spoke-" + number + "\"],\"manifests\":\"" + manifests.formatted(number) + "\"}");
     }
 }

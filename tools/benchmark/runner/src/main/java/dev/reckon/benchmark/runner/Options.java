@@ -32,7 +32,8 @@ record Options(
             "search",
             "quota",
             "flood",
-            "routes", "clusters",
+            "routes",
+            "clusters",
             "most");
     private static final Map<String, String> DEFAULTS = Map.of(
             "scenario",

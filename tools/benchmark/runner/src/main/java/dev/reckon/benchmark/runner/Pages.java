@@ -18,12 +18,16 @@ final class Pages {
     private Pages() {}
 
     /** What a JVM uses with nothing to do. */
-    record Idle(double cpuMillis, double heap, int requests) {
+    record Idle(double readyMillis, double cpuMillis, double heap, int requests) {
         static Idle measure(Lab lab, Contender contender, String heap) throws IOException {
             try (Run run = lab.start(contender, "page", "idle", heap)) {
+                double ready = contender == Contender.BARE ? Double.NaN : run.awaitProbe();
                 run.settle();
                 return new Idle(
-                        run.cpuMillis(), run.liveHeap(), run.audit().work().size());
+                        ready,
+                        run.cpuMillis(),
+                        run.liveHeap(),
+                        run.audit().work().size());
             }
         }
     }

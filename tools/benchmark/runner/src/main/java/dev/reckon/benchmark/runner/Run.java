@@ -5,11 +5,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.ConnectException;
+import java.net.HttpURLConnection;
 import java.net.InetAddress;
 import java.net.Proxy;
 import java.net.ServerSocket;
 import java.net.URI;
-import java.net.URLConnection;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,11 +63,12 @@ final class Run implements AutoCloseable {
         if (contender.isReckon()) {
             command.addAll(
                     List.of("--sample=" + sample, "--reckon.kubeconfig=" + kubeconfig, "--reckon.workers=" + WORKERS));
-            command.addAll(List.of("--server.address=127.0.0.1", "--server.port=" + port));
+
             command.addAll(List.of(arguments));
         } else {
             command.addAll(List.of(kubeconfig.toString(), "" + WORKERS));
         }
+        command.addAll(List.of("--server.address=127.0.0.1", "--server.port=" + port));
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(options.results().toFile())
                 .redirectErrorStream(true)
@@ -92,6 +93,12 @@ final class Run implements AutoCloseable {
         command.addAll(flags);
         command.addAll(List.of("-cp", classpath, contender.mainClass));
         return command;
+    }
+
+    /** Waits for the readiness probe to pass, and returns the time since the start of the process. */
+    double awaitProbe() {
+        await("its readiness", Duration.ofMillis(25), () -> !Double.isNaN(get("health/readiness", lines -> 0)));
+        return Duration.between(started, Instant.now()).toMillis();
     }
 
     /** From the start of the process to the arrival of its first write. */
@@ -214,29 +221,38 @@ final class Run implements AutoCloseable {
 
     /** Reckon's count of passes; NaN while its metrics are not served. */
     double passes() {
-        return scrape(lines -> lines.filter(line -> line.startsWith("reckon_reconciles_total"))
-                .mapToDouble(Run::lastNumber)
-                .sum());
+        return get(
+                "prometheus",
+                lines -> lines.filter(line -> line.startsWith("reckon_reconciles_total"))
+                        .mapToDouble(Run::lastNumber)
+                        .sum());
     }
 
     /** How many series Reckon exports. */
     double series() {
-        return scrape(lines -> lines.filter(line -> line.startsWith("reckon_")).count());
+        return get(
+                "prometheus",
+                lines -> lines.filter(line -> line.startsWith("reckon_")).count());
     }
 
-    private double scrape(ToDoubleFunction<Stream<String>> summary) {
+    /** Returns NaN while an endpoint of the actuator is not served, or is down. */
+    private double get(String endpoint, ToDoubleFunction<Stream<String>> summary) {
         try {
-            URLConnection connection = URI.create("http://127.0.0.1:" + port + "/actuator/prometheus")
-                    .toURL()
-                    .openConnection(Proxy.NO_PROXY);
+            HttpURLConnection connection =
+                    (HttpURLConnection) URI.create("http://127.0.0.1:" + port + "/actuator/" + endpoint)
+                            .toURL()
+                            .openConnection(Proxy.NO_PROXY);
             connection.setReadTimeout(60_000);
-            try (InputStream metrics = connection.getInputStream()) {
-                return summary.applyAsDouble(new String(metrics.readAllBytes(), StandardCharsets.UTF_8).lines());
+            if (connection.getResponseCode() == HttpURLConnection.HTTP_UNAVAILABLE) {
+                return Double.NaN;
+            }
+            try (InputStream body = connection.getInputStream()) {
+                return summary.applyAsDouble(new String(body.readAllBytes(), StandardCharsets.UTF_8).lines());
             }
         } catch (ConnectException e) {
             return Double.NaN;
         } catch (IOException e) {
-            throw new UncheckedIOException("Cannot read Reckon's metrics. See " + log, e);
+            throw new UncheckedIOException("Cannot read /actuator/" + endpoint + ". See " + log, e);
         }
     }
 

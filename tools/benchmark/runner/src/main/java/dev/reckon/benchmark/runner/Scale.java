@@ -29,7 +29,7 @@ abstract class Scale {
             case "flood" -> new Flood(options);
             case "routes" -> new ManyRoutes(options);
             case "clusters" -> new ManyClusters(options);
-case "most" -> new MostPages(options);
+            case "most" -> new MostPages(options);
             default -> throw new IllegalArgumentException(name);
         };
         for (int round = 1; round <= options.runs(); round++) {

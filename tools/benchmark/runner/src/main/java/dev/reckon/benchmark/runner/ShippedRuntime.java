@@ -50,6 +50,7 @@ final class ShippedRuntime {
         try (Lab lab = new Lab(options, contender.id())) {
             Pages.create(lab, 0, TRAINING_PAGES);
             try (Run run = lab.start(contender, "page", "training", "1g")) {
+                run.awaitProbe();
                 Pages.awaitReady(lab, run, run.audit(), TRAINING_PAGES);
             }
         }

@@ -14,7 +14,7 @@ class ReportTest {
         List.of(30.0, 9.0, 10.0).forEach(seconds -> figures.add("official time", seconds));
         List.of(8.0, 9.0).forEach(seconds -> figures.add("reckon time", seconds));
         figures.add("official cpu", 5);
-        figures.add("reckon cpu", 4.8);
+        figures.add("reckon cpu", 5.2);
         figures.add("official heap", -1);
         figures.add("reckon heap", 2);
 
@@ -26,8 +26,8 @@ class ReportTest {
                         "| requests after a restart |  |  |");
         assertThat(comparison.targets().markdown().lines())
                 .contains(
-                        "| reckon time ÷ official time | 1.00 | 0.85 ×, met |",
-                        "| reckon cpu ÷ official cpu | 0.90 | 0.96 ×, **missed** |",
+                        "| reckon time ÷ official time | 1.05 | 0.85 ×, met |",
+                        "| reckon cpu ÷ official cpu | 1.00 | 1.04 ×, **missed** |",
                         "| reckon heap ÷ official heap | 0.60 | too few Pages to tell |",
                         "| reckon restart | 0 |  |");
     }
