@@ -17,18 +17,23 @@ import dev.reckon.internal.webhook.WebhookSettings;
 import dev.reckon.internal.webhook.Webhooks;
 import io.kubernetes.client.openapi.ApiClient;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.observation.MeterObservationHandler;
+import io.micrometer.observation.ObservationHandler;
 import io.micrometer.observation.ObservationRegistry;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.beans.factory.InitializingBean;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.core.env.ConfigurableEnvironment;
 
 /** Starts the engine once every bean exists, and stops it before any is destroyed. */
-final class EngineLifecycle implements SmartLifecycle {
+final class EngineLifecycle implements SmartLifecycle, InitializingBean, DisposableBean {
     private final Assembly assembly;
     private final Engine engine;
     private final ListableBeanFactory beans;
@@ -39,6 +44,19 @@ final class EngineLifecycle implements SmartLifecycle {
         this.assembly = assembly;
         this.engine = assembly.engine();
         this.beans = beans;
+    }
+
+    @Override
+    public void afterPropertiesSet() {
+        if (assembly.plan() == null) {
+            engine.warmUp();
+        }
+    }
+
+    /** Closes the watches of an application whose start has failed. */
+    @Override
+    public void destroy() {
+        engine.cluster().caches().stop();
     }
 
     @Override
@@ -53,11 +71,16 @@ final class EngineLifecycle implements SmartLifecycle {
             PlanCommand.run(plan, reconcilers, otherClusters(), beans.getBean(ReckonProperties.class), environment);
             return;
         }
+        ObservationRegistry observations =
+                beans.getBeanProvider(ObservationRegistry.class).getIfUnique(() -> ObservationRegistry.NOOP);
+        if (!onlyMeters()) {
+            engine.metrics().observeRequests(observations);
+        }
         engine.start(
                 reconcilers,
                 this::extensions,
                 beans.getBeanProvider(MeterRegistry.class).getIfUnique(),
-                beans.getBeanProvider(ObservationRegistry.class).getIfUnique(() -> ObservationRegistry.NOOP));
+                observations);
     }
 
     @Override
@@ -80,6 +103,12 @@ final class EngineLifecycle implements SmartLifecycle {
     @Override
     public boolean isPauseable() {
         return false;
+    }
+
+    /** Returns whether observations only become meters. Requests have theirs already, at a lower cost. */
+    private boolean onlyMeters() {
+        Collection<?> handlers = beans.getBeansOfType(ObservationHandler.class).values();
+        return !handlers.isEmpty() && handlers.stream().allMatch(MeterObservationHandler.class::isInstance);
     }
 
     private List<Extension> otherClusters() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reckon.Cluster;
 import dev.reckon.Ref;
+import dev.reckon.TerminalException;
 import dev.reckon.internal.history.LedgerView;
 import dev.reckon.internal.history.PassView;
 import dev.reckon.internal.history.ResourceDetail;
@@ -101,7 +102,7 @@ class LedgerIT extends OnACluster {
     }
 
     @Test
-    void eachPassIsAnObservationWithTheResourceInTheMdc() {
+    void eachPassIsAnObservationThatHoldsItsRequestsAndItsLogLines() {
         List<String> seen = new CopyOnWriteArrayList<>();
         ObservationRegistry observations = ObservationRegistry.create();
         observations.observationConfig().observationHandler(new ObservationHandler<>() {
@@ -110,18 +111,40 @@ class LedgerIT extends OnACluster {
                 return true;
             }
 
+            // As a tracer does.
+            @Override
+            public void onScopeOpened(Observation.Context context) {
+                MDC.put("traceId", "trace-of-" + context.getName());
+            }
+
+            @Override
+            public void onScopeClosed(Observation.Context context) {
+                MDC.remove("traceId");
+            }
+
             @Override
             public void onStop(Observation.Context context) {
-                seen.add(context.getName() + " "
-                        + context.getLowCardinalityKeyValue("result").getValue());
+                var parent = context.getParentObservation();
+                seen.add(context.getName()
+                        + context.getLowCardinalityKeyValues()
+                        + (parent == null
+                                ? ""
+                                : " in " + parent.getContextView().getName()));
             }
         });
-        script.logic = (widget, pass) -> seen.add(MDC.get("reconciler") + " " + MDC.get("resource") + " "
-                + (observations.getCurrentObservation() != null));
+        script.logic = (widget, pass) -> {
+            seen.add(MDC.get("reconciler") + " " + MDC.get("resource") + " " + MDC.get("traceId"));
+            throw new TerminalException("traced failure");
+        };
         start(script, observations);
         widget("a", "{}");
 
-        eventually(() -> assertThat(seen).containsExactly("script " + namespace + "/a true", "reckon.pass success"));
+        eventually(() -> assertThat(seen)
+                .containsExactly(
+                        "script " + namespace + "/a trace-of-reckon.pass",
+                        "reckon.request[keyValue(code=200),keyValue(verb=patch)] in reckon.pass",
+                        "reckon.pass[keyValue(reconciler=script),keyValue(result=terminal)]"));
+        assertThat(logs.warnings("traced failure")).singleElement().asString().contains("traceId=trace-of-reckon.pass");
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.reckon.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.reckon.Cluster;
@@ -12,6 +13,7 @@ import dev.reckon.Reconciler;
 import dev.reckon.ReconcilerRegistry;
 import dev.reckon.Ref;
 import dev.reckon.internal.runtime.Engine;
+import dev.reckon.testkit.FaultProxy;
 import dev.reckon.testkit.Kube;
 import io.kubernetes.client.extended.controller.Controller;
 import io.kubernetes.client.extended.controller.reconciler.Result;
@@ -40,6 +42,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.context.annotation.Bean;
 
@@ -236,5 +239,38 @@ class SpringIT extends OnACluster {
                 .singleElement()
                 .asString()
                 .contains("reckon-handler-Widget");
+    }
+
+    /** Runs something once all other beans exist, and before the engine starts. */
+    record LastBean(Runnable work) implements SmartInitializingSingleton {
+        @Override
+        public void afterSingletonsInstantiated() {
+            work.run();
+        }
+    }
+
+    @Test
+    void watchesOpenWhileTheApplicationIsStillStartingAndTheirRequestsAreCounted() {
+        Runnable slowBean =
+                () -> eventually(() -> assertThat(requests("watch", "widgets")).isNotEmpty());
+
+        App app = start(script, LastBean.class, slowBean);
+
+        assertThat(app.count("reckon.api.requests", "verb", "list")).isPositive();
+    }
+
+    @Test
+    void startThatFailsLeavesNoWatch() {
+        Runnable brokenBean = () -> {
+            eventually(() -> assertThat(requests("watch", "widgets")).isNotEmpty());
+            throw new IllegalStateException("broken bean");
+        };
+        assertThatThrownBy(() -> launch(script, LastBean.class, brokenBean)).hasMessage("broken bean");
+        settle();
+
+        proxy.cutWatches(FaultProxy.ALL);
+
+        proxy.awaitSilence(QUIET.multipliedBy(3));
+        assertThat(proxy.requests()).isEmpty();
     }
 }

@@ -11,6 +11,7 @@ import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Clocks;
+import dev.reckon.internal.support.GuardedObservation;
 import dev.reckon.internal.support.Threads;
 import io.kubernetes.client.openapi.ApiClient;
 import java.io.IOException;
@@ -258,12 +259,21 @@ public final class HttpTransport implements ApiTransport {
         }
         call.fence.check();
         inFlight.put(call, http);
+        GuardedObservation observation = outcomes.listener().observe(call.verb, call::action);
+        int code = 0;
         try (Response response = open(call, http)) {
-            return reader.read(response.body());
+            T reply = reader.read(response.body());
+            code = response.code();
+            return reply;
+        } catch (ApiFailure failure) {
+            code = failure.code();
+            throw failure;
         } catch (IOException e) {
             throw ApiFailure.unanswered(call, e);
         } finally {
             inFlight.remove(call);
+            // Without the failure, whose text may quote a secret that only the pass can redact.
+            observation.stop("code", String.valueOf(code), null);
         }
     }
 

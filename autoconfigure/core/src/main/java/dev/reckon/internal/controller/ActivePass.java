@@ -10,6 +10,7 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.PassInput;
 import dev.reckon.internal.reconcile.Verdict;
 import dev.reckon.internal.reconcile.children.PassGuard;
+import dev.reckon.internal.support.GuardedObservation;
 import dev.reckon.internal.view.Cause;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * timed out or the replica has stopped leading.
  */
 final class ActivePass implements PassGuard {
+    volatile GuardedObservation observation = GuardedObservation.NONE;
+
     private final PassInput input;
     private final WorkQueue.Work<Ref, Trigger> work;
     private final ResourceListener listener;

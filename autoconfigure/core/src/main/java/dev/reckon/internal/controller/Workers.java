@@ -10,8 +10,11 @@ import dev.reckon.internal.reconcile.children.PassGuard;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Clocks;
+import dev.reckon.internal.support.GuardedObservation;
+import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.support.Threads;
 import dev.reckon.internal.view.Loop;
+import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
 import java.time.Instant;
@@ -96,7 +99,19 @@ final class Workers {
                 feeds.spec().ownFrames(pass.stackAtTimeout()).findFirst().orElse(""));
     }
 
+    /** Makes what this thread logs name a pass and its trace, and returns what undoes that. */
+    private Runnable enter(ActivePass pass) {
+        MDC.put("reconciler", name);
+        MDC.put("resource", pass.primary().ref().toString());
+        Runnable leave = pass.observation.enter();
+        return () -> {
+            leave.run();
+            MDC.clear();
+        };
+    }
+
     private void reportTimeout(ActivePass pass, Verdict verdict) {
+        Runnable leave = enter(pass);
         try {
             reporter.verdict(pass, verdict);
             StoredObject latest = feeds.primary().peek(pass.primary().ref());
@@ -108,6 +123,7 @@ final class Workers {
                         .report(verdict);
             }
         } finally {
+            leave.run();
             pass.timeoutIsReported();
         }
     }
@@ -147,10 +163,12 @@ final class Workers {
     private void execute(ActivePass pass) {
         String resource = pass.primary().ref().toString();
         Instant startedAt = clocks.now();
-        MDC.put("reconciler", name);
-        MDC.put("resource", resource);
-
-        PassObservation observation = new PassObservation(observations, name, resource);
+        GuardedObservation observation =
+                GuardedObservation.start(() -> Observation.createNotStarted("reckon.pass", observations)
+                        .lowCardinalityKeyValue("reconciler", name)
+                        .highCardinalityKeyValue("resource", resource));
+        pass.observation = observation;
+        Runnable leave = enter(pass);
         PassOutcome outcome = null;
         Verdict verdict;
         try {
@@ -169,16 +187,17 @@ final class Workers {
             verdict = timedOut(pass);
         }
         try {
-            observation.stop(verdict);
+
             report(pass, startedAt, verdict, outcome);
         } finally {
+            observation.stop("result", Texts.lower(verdict.result()), verdict.failure());
             // Until this call, the resource counts as running and gets no other pass.
             Loop loop = dispatcher.finish(pass, verdict, outcome);
             if (loop != null) {
                 reporter.loop(pass.primary(), loop);
             }
 
-            MDC.clear();
+            leave.run();
         }
     }
 

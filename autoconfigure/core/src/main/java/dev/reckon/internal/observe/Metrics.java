@@ -7,6 +7,7 @@ import dev.reckon.internal.client.RequestListener;
 import dev.reckon.internal.controller.Controller;
 import dev.reckon.internal.reconcile.restarts.RestartPlaces;
 import dev.reckon.internal.reconcile.restarts.RestartStage;
+import dev.reckon.internal.support.GuardedObservation;
 import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.Loop;
 import dev.reckon.internal.view.RequeueReason;
@@ -19,8 +20,12 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import io.micrometer.observation.Observation;
+import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -28,6 +33,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** The engine's meters. No tag takes its value from a resource, and known series exist from the start, at zero. */
 public final class Metrics implements RequestListener, WatchListener {
@@ -41,9 +47,29 @@ public final class Metrics implements RequestListener, WatchListener {
     // The application's registry joins at the start: it may depend on beans that inject the engine.
     private final CompositeMeterRegistry registry = new CompositeMeterRegistry();
     private volatile ToDoubleFunction<String> watchLag = resource -> 0;
+    private volatile @Nullable List<Runnable> deferred;
+    private volatile ObservationRegistry observations = ObservationRegistry.NOOP;
     private final Map<String, Series> reconcilers = new HashMap<>();
     private final Map<String, Map<Integer, Counter>> requests = new ConcurrentHashMap<>();
     private final Map<String, Map<Enum<?>, Counter>> watches = new ConcurrentHashMap<>();
+
+    /** Keeps what is counted from now on until {@link #catchUp}, since a registry that joins later would miss it. */
+    public void defer() {
+        deferred = new ArrayList<>();
+    }
+
+    public synchronized void catchUp() {
+        List<Runnable> counts = deferred;
+        deferred = null;
+        if (counts != null) {
+            counts.forEach(Runnable::run);
+        }
+    }
+
+    /** Makes each request of a pass an observation within that of the pass. */
+    public void observeRequests(ObservationRegistry target) {
+        observations = target;
+    }
 
     /** Adds the meters of a reconciler. Call it after {@link #reportTo}, and before any pass. */
     public void add(Controller controller, Tally tally) {
@@ -110,24 +136,45 @@ public final class Metrics implements RequestListener, WatchListener {
 
     @Override
     public void request(String verb, int code) {
-        requests.computeIfAbsent(verb, unused -> new ConcurrentHashMap<>())
+        countOrDefer(() -> requests.computeIfAbsent(verb, unused -> new ConcurrentHashMap<>())
                 .computeIfAbsent(
                         code,
                         unused -> counter(
                                 "reckon.api.requests",
                                 "Requests to the API server; code 0 is no answer",
                                 Tags.of("verb", verb, "code", String.valueOf(code))))
-                .increment();
+                .increment());
+    }
+
+    @Override
+    public GuardedObservation observe(String verb, Supplier<String> action) {
+        return observations.isNoop() || observations.getCurrentObservation() == null
+                ? GuardedObservation.NONE
+                : GuardedObservation.start(() -> Observation.createNotStarted("reckon.request", observations)
+                        .contextualName(verb)
+                        .lowCardinalityKeyValue("verb", verb)
+                        .highCardinalityKeyValue("request", action.get()));
     }
 
     @Override
     public void watchStarted(String resource) {
-        watch(resource);
+        countOrDefer(() -> watch(resource));
     }
 
     @Override
     public void watchEnded(String resource, End reason) {
-        requireNonNull(watch(resource).get(reason)).increment();
+        countOrDefer(() -> requireNonNull(watch(resource).get(reason)).increment());
+    }
+
+    private void countOrDefer(Runnable count) {
+        if (deferred == null || !keep(count)) {
+            count.run();
+        }
+    }
+
+    private synchronized boolean keep(Runnable count) {
+        List<Runnable> counts = deferred;
+        return counts != null && counts.add(count);
     }
 
     private Map<Enum<?>, Counter> watch(String resource) {

@@ -196,10 +196,16 @@ public final class Engine {
         return running;
     }
 
+    /** Begins to list and watch, so that this overlaps with the rest of the application's start. Nothing is written. */
+    public void warmUp() {
+        metrics.defer();
+        cluster.caches().start();
+    }
+
     /**
      * Starts without waiting for the cluster, unless it is to fail fast.
      *
-     * @param extending called once the meters can be added to, and before any watch is opened
+     * @param extending called once the meters can be added to
      */
     public synchronized void start(
             Function<OperatorSpec, Reconciler<?>> reconcilers,
@@ -216,6 +222,7 @@ public final class Engine {
             metrics.add(places);
         }
         controllers.forEach((name, controller) -> metrics.add(controller, tally(name)));
+        metrics.catchUp();
         extensions = extending.get();
         cluster.caches().start();
         Settings.Workstation workstation = settings.workstation();
