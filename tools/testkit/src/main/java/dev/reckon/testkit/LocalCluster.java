@@ -4,31 +4,53 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.MapPropertySource;
 
 /** Runs an application on a control plane of its own, for trying an operator with no cluster. */
 public final class LocalCluster {
-    private LocalCluster() {}
+    // Spring's devtools call run again for each reload, with new classes of the application and the same of the kit.
+    private static @Nullable LocalCluster running;
 
-    /**
-     * Starts a control plane with the application's CRDs and simulated workloads, and then the application. It prints
-     * the dashboard's URL and the kubeconfig. All of it goes when the JVM ends.
-     *
-     * @param application the class with {@code @SpringBootApplication}
-     */
-    public static ConfigurableApplicationContext run(Class<?> application, String... arguments) {
-        ControlPlane plane = ControlPlane.start();
+    private final ControlPlane plane = ControlPlane.start();
+    private final FaultProxy proxy = FaultProxy.start(plane);
+    private final TestWebhooks webhooks = new TestWebhooks(plane.kube());
+
+    private LocalCluster() {
         Wiring.installCrds(plane.kube(), List.of());
         if (plane.canStartControllerManager()) {
             plane.startControllerManager();
         }
         new WorkloadSimulator(plane.kube().in("")).automatic();
-        FaultProxy proxy = FaultProxy.start(plane);
         // Nobody reads the recorded requests, which would otherwise fill the heap.
         proxy.onCommit(write -> proxy.clearRequests());
-        Map<String, Object> properties = new HashMap<>(new TestWebhooks(plane.kube()).properties());
+    }
+
+    /**
+     * Starts a control plane with the application's CRDs and simulated workloads, and then the application. It prints
+     * the dashboard's URL and the kubeconfig. All of it goes when the JVM ends. A further call, as after a reload by
+     * Spring's devtools, keeps the control plane with all that is in it, and applies the CRDs as they are then.
+     *
+     * @param application the class with {@code @SpringBootApplication}
+     */
+    public static ConfigurableApplicationContext run(Class<?> application, String... arguments) {
+        return withPresentCrds().start(application, arguments);
+    }
+
+    private static synchronized LocalCluster withPresentCrds() {
+        if (running == null) {
+            running = new LocalCluster();
+        } else {
+            running.webhooks.unregister();
+            Wiring.installCrds(running.plane.kube(), List.of());
+        }
+        return running;
+    }
+
+    private ConfigurableApplicationContext start(Class<?> application, String... arguments) {
+        Map<String, Object> properties = new HashMap<>(webhooks.properties());
         properties.put("server.address", Ports.HOST);
 
         SpringApplication spring = new SpringApplication(application);
