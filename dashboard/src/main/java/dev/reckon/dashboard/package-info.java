@@ -1,5 +1,5 @@
 /**
- * Pages and JSON over the ledger's read model. It brings its own template engine, JSON writer, assets and error
+ * Pages and JSON over the history of each resource. It brings its own template engine, JSON writer, assets and error
  * replies, so that it neither depends on nor changes those of the application.
  */
 @NullMarked

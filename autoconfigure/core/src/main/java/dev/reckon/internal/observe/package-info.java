@@ -1,4 +1,4 @@
-/** History, metrics and Events. It listens, and the engine reads nothing back from it. */
+/** Metrics and Events. It listens, and the engine reads nothing back from it. */
 @NullMarked
 package dev.reckon.internal.observe;
 
