@@ -10,12 +10,15 @@ import dev.reckon.testkit.ControlPlane;
 import dev.reckon.testkit.EditExploration;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.annotation.ComponentScan;
 
 /** Every sample passes, within the budget that its test states. */
 class EditExplorationIT {
+    // The namespace controller takes many seconds.
+    private static final boolean ALL = "all".equals(System.getProperty("faults"));
     private static final String SAMPLE = "{apiVersion: samples.reckon.dev/v1, metadata: {name: a}, kind: ";
 
     @ComponentScan(basePackageClasses = Schedule.class)
@@ -31,6 +34,7 @@ class EditExplorationIT {
         return EditExploration.of(example, operator)
                 .properties("logging.level.root=off", "spring.profiles.active=showcase,webhooks,router,stateful")
                 .budget(budget)
+                .leavingOut(ALL ? new String[0] : new String[] {"delete-namespace"})
                 .parallelism(2);
     }
 
@@ -84,6 +88,8 @@ class EditExplorationIT {
         try (BucketStandIn service = new BucketStandIn()) {
             var result = explore(SAMPLE + "Bucket, spec: {quota: 5}}", ShowcaseExplorationIT.Buckets.class, 3)
                     .properties("samples.buckets.url=" + service.url() + "/${reckon.testkit.namespace}")
+                    .outside(kube ->
+                            Map.of("quotas", service.buckets(kube.namespace()).values()))
                     .run();
 
             assertThat(result.edits()).hasSize(3);
@@ -131,6 +137,8 @@ class EditExplorationIT {
                 .parallelism(1)
                 .leavingOut("copy", "restore")
                 .patience(Duration.ofSeconds(8))
+                // Its calls go to its own members.
+                .withoutOutside()
                 .run();
 
         assertThat(result.edits()).hasSize(2);

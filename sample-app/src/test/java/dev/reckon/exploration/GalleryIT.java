@@ -63,7 +63,16 @@ class GalleryIT {
     @MethodSource("bugs")
     void bugIsCaught(Class<?> operator, String check, String detail, int mostSteps) {
         String failure = catchThrowable(explore(operator)
-                        .leavingOut("copy", "restore", "pause", "replace", "rush", "edit-child", "delete-child")::run)
+                        .leavingOut(
+                                "copy",
+                                "restore",
+                                "pause",
+                                "replace",
+                                "rush",
+                                "edit-child",
+                                "delete-child",
+                                "bad-version",
+                                "delete-namespace")::run)
                 .getMessage();
 
         assertThat(failure.lines().findFirst().orElseThrow()).as(failure).contains(check);
@@ -77,6 +86,7 @@ class GalleryIT {
         var result = explore(Gallery.Sound.class)
                 .values("spec.image", "shop:2")
                 .values("spec.exposed", false)
+                .leavingOut("delete-namespace")
                 .budget(2)
                 .patience(Duration.ofSeconds(10))
                 .run();
@@ -112,6 +122,8 @@ class GalleryIT {
                         "rush",
                         "edit-child",
                         "delete-child",
+                        "bad-version",
+                        "delete-namespace",
                         "spec.exposed",
                         "spec.settings")
                 .values("spec.image", "shop:2")

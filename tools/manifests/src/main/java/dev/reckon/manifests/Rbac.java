@@ -1,59 +1,45 @@
 package dev.reckon.manifests;
 
-import dev.reckon.Untyped;
-import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.model.KindId;
-import dev.reckon.internal.model.KindId.KindInfo;
 import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.runtime.Rights;
+import dev.reckon.internal.runtime.Rights.Resource;
 import dev.reckon.internal.runtime.SpareBindings;
 import dev.reckon.internal.spec.OperatorSpec;
-import dev.reckon.internal.spec.UsedCalls;
 import dev.reckon.schema.Grant;
-import io.kubernetes.client.openapi.models.V1PersistentVolumeClaim;
-import io.kubernetes.client.openapi.models.V1Pod;
-import io.kubernetes.client.openapi.models.V1ResourceQuota;
-import io.kubernetes.client.openapi.models.V1StatefulSet;
-import io.kubernetes.client.openapi.models.V1StorageClass;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.ReflectionUtils;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The requests that the engine can make for some operators, and no others, as roles of their service account. */
+/** The {@link Rights} of some operators, as roles of their service account. */
 final class Rbac {
     private static final String GROUP = "rbac.authorization.k8s.io";
-    private static final List<String> READ = List.of("get", "list", "watch");
-    // Every update is a patch, and an apply that creates needs both verbs.
-    private static final List<String> WRITE = List.of("get", "list", "watch", "create", "patch", "delete");
-
-    private record Resource(String group, String name, boolean namespaced) {}
 
     private final Account account;
-    private boolean claims;
-    // The grants that cover only some objects.
-    private final List<Grant> narrow = new ArrayList<>();
+    private final Rights rights;
     private ArrayNode installation = Trees.JSON.createArrayNode();
     private final Set<String> crds = new TreeSet<>();
-    // A teardown reads its primary's CRD if it may. That alone is not worth a ClusterRole, since discovery tells too.
-    private final Set<String> primaryCrds = new TreeSet<>();
-    private final Map<Resource, Set<String>> verbs = new TreeMap<>(
-            Comparator.comparing(Resource::group).thenComparing(Resource::name).thenComparing(Resource::namespaced));
 
     Rbac(List<OperatorSpec> operators, Account account) {
         this.account = account;
-        operators.forEach(this::allowAll);
+        this.rights = new Rights(operators);
+        for (OperatorSpec operator : operators) {
+            if (Stream.of(operator.type().getAnnotationsByType(Grant.class))
+                    .anyMatch(grant -> grant.resource().isBlank() || grant.verbs().length == 0)) {
+                throw new ManifestException("A @Grant of " + operator.type().getName()
+                        + " grants nothing. Give it a resource and at least one verb.");
+            }
+        }
     }
 
     /** Lets the operator check at its start whether the versions of a kind have a conversion. */
@@ -103,81 +89,10 @@ final class Rbac {
                 .set("cluster", rules(resource -> !resource.namespaced()));
     }
 
-    private void allowAll(OperatorSpec operator) {
-        KindInfo primary = KindId.info(operator.primary());
-        allow(primary, "", List.of("get", "list", "watch", "patch"));
-        if (!primary.id().isBuiltIn()
-                && (operator.cleansUp()
-                        || operator.mayOwn(Stake::canHaveData)
-                        || !operator.ownsRemotely().isEmpty())) {
-            primaryCrds.add(primary.resource());
-        }
-        if (Untyped.class.isAssignableFrom(operator.primary())
-                || ReflectionUtils.findField(operator.primary(), "status") != null) {
-            allow(primary, "/status", List.of("patch"));
-        }
-        if (operator.mayOwn(any -> true)) {
-            // Where OwnerReferencesPermissionEnforcement is on, a reference that blocks its owner's deletion needs
-            // this.
-            allow(primary, "/finalizers", List.of("update"));
-        }
-        List<KindId> owned = operator.owns().stream().map(KindId::of).toList();
-        UsedCalls calls = UsedCalls.of(operator);
-        claims |= calls.claims();
-        operator.classes().stream()
-                .map(KindId::info)
-                .filter(kind -> calls.held().contains(kind.id()))
-                .forEach(kind -> allow(kind, "", List.of("patch")));
-        operator.reads().forEach(type -> allow(KindId.info(type), "", READ));
-        operator.owns().forEach(type -> allow(KindId.info(type), "", WRITE));
-        operator.writes().forEach(type -> allow(KindId.info(type), "", WRITE));
-        for (Class<?> type : operator.writesStatusOf()) {
-            allow(KindId.info(type), "", READ);
-            allow(KindId.info(type), "/status", List.of("patch"));
-        }
-        if (owned.contains(KindId.of(V1PersistentVolumeClaim.class))) {
-            // Whether a pending claim counts as ready depends on its class's binding mode.
-            allow(KindId.info(V1StorageClass.class), "", READ);
-        }
-        if (owned.contains(KindId.of(V1StatefulSet.class))) {
-            // A larger claim template grows the claims that exist.
-            allow(KindId.info(V1PersistentVolumeClaim.class), "", List.of("get", "list", "watch", "patch"));
-        }
-        if (operator.hasClassFor(KindId.of(V1Pod.class)) && operator.isWritable(KindId.of(V1Pod.class))) {
-            // A running Pod is evicted, not deleted, when it is pruned, recreated or rolled, and by Pass.evict.
-            allow(KindId.info(V1Pod.class), "/eviction", List.of("create"));
-        }
-        if (owned.contains(KindId.of(V1Pod.class))) {
-            // A roll stops no member whose replacement a quota would refuse.
-            allow(KindId.info(V1ResourceQuota.class), "", List.of("list"));
-        }
-        // The dashboard lists them. Those of a cluster-scoped object go to a namespace that may not be watched.
-        allow(new Resource("", "events", primary.namespaced()), List.of("create", "list", "patch"));
-        for (Grant grant : operator.type().getAnnotationsByType(Grant.class)) {
-            if (grant.resource().isBlank() || grant.verbs().length == 0) {
-                throw new ManifestException("A @Grant of " + operator.type().getName()
-                        + " grants nothing. Give it a resource and at least one verb.");
-            }
-            if (grant.names().length > 0) {
-                narrow.add(grant);
-            } else {
-                allow(new Resource(grant.group(), grant.resource(), !grant.clusterScoped()), List.of(grant.verbs()));
-            }
-        }
-    }
-
-    private void allow(KindInfo kind, String subresource, List<String> allowed) {
-        allow(new Resource(kind.id().group(), kind.plural() + subresource, kind.namespaced()), allowed);
-    }
-
-    private void allow(Resource resource, List<String> allowed) {
-        verbs.computeIfAbsent(resource, first -> new TreeSet<>()).addAll(allowed);
-    }
-
     /** One rule for all the resources of a group that have the same verbs. */
     private ArrayNode rules(Predicate<Resource> wanted) {
         Map<Map.Entry<String, Set<String>>, Set<String>> alike = new LinkedHashMap<>();
-        verbs.forEach((resource, allowed) -> {
+        rights.verbs().forEach((resource, allowed) -> {
             if (wanted.test(resource)) {
                 alike.computeIfAbsent(Map.entry(resource.group(), allowed), first -> new TreeSet<>())
                         .add(resource.name());
@@ -185,14 +100,15 @@ final class Rbac {
         });
         ArrayNode rules = Trees.JSON.createArrayNode();
         alike.forEach((key, resources) -> rules.add(rule(key.getKey(), resources, key.getValue())));
-        for (Grant grant : narrow) {
+        for (Grant grant : rights.byName()) {
             if (wanted.test(new Resource(grant.group(), grant.resource(), !grant.clusterScoped()))) {
                 rules.add(byName(grant.group(), grant.resource(), List.of(grant.verbs()), List.of(grant.names())));
             }
         }
         Set<String> readable = new TreeSet<>(crds);
         if (!rules.isEmpty()) {
-            readable.addAll(primaryCrds);
+            // They alone are not worth a ClusterRole, since discovery tells a teardown too.
+            readable.addAll(rights.crds());
         }
         if (!readable.isEmpty() && wanted.test(new Resource("", "", false))) {
             rules.add(byName("apiextensions.k8s.io", "customresourcedefinitions", List.of("get"), readable));
@@ -245,15 +161,12 @@ final class Rbac {
     }
 
     private ObjectNode leases() {
-        return rule(
-                "coordination.k8s.io",
-                List.of("leases"),
-                claims ? List.of("create", "delete", "get", "update") : List.of("create", "get", "update"));
+        return rule("coordination.k8s.io", List.of("leases"), rights.onLeases());
     }
 
     // Whether a reconciler remembers anything shows only when it runs. It uses this only if it does.
     private static ObjectNode recordKey() {
-        ObjectNode key = rule("", List.of("secrets"), List.of("create", "get", "list", "patch", "watch"));
+        ObjectNode key = rule("", List.of("secrets"), Rights.ON_RECORD_KEY);
         key.putArray("resourceNames").add(Marks.RECORD_KEY);
         return key;
     }

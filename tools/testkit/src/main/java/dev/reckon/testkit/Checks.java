@@ -19,8 +19,46 @@ final class Checks {
     private Checks() {}
 
     /** Compares the state that edits have led to with that of a resource which was created as it is now. */
-    static List<String> differences(Snapshot actual, Snapshot fresh, Expectation expectation) {
-        return expectation.differences(actual.state(), field -> !mayDependOnHistory(field, actual, fresh));
+    static List<String> differences(Snapshot actual, Snapshot fresh, boolean prunes, Expectation expectation) {
+        Set<String> kept = rightlyKept(actual, fresh, prunes);
+        return expectation.differences(
+                actual.state(),
+                field -> !kept.contains(field.object())
+                        && !tellsOf(kept, field, actual)
+                        && !mayDependOnHistory(field, actual, fresh));
+    }
+
+    /** Returns the leftovers of kinds that Reckon does not know, of which the reconciler has said nothing. */
+    static List<String> undecided(Snapshot actual, Snapshot fresh) {
+        Set<String> kept = rightlyKept(actual, fresh, true);
+        return leftovers(actual, fresh)
+                .filter(identity -> !kept.contains(identity)
+                        && !Snapshot.kindOf(actual.get(identity)).isBuiltIn()
+                        && Snapshot.isDeclared(actual.get(identity))
+                        && Snapshot.mark(actual.get(identity), "always-prune").isEmpty())
+                .map(
+                        identity -> identity
+                                + " is no longer declared, and stays because it may hold data. Declare it with ChildOption.PRUNE to let it go, or with ChildOption.RETAIN to keep it")
+                .toList();
+    }
+
+    /** Compares the Pods that were up with those that are, once a version that crashes has gone as far as it does. */
+    static List<String> outage(Snapshot before, Snapshot after) {
+        long were = before.pods().stream().filter(Json::isReady).count();
+        long down = after.pods().stream().filter(pod -> !pod.isReady()).count();
+        long lost = Math.min(
+                down, were - after.pods().stream().filter(Json::isReady).count());
+        return lost > Math.max(1, (were - 1) / 2)
+                ? List.of(lost + " of " + were
+                        + " Pods are down. Declare them with pass.roll, which stops at the first that fails")
+                : List.of();
+    }
+
+    static List<String> changesOutside(Snapshot before, Snapshot after) {
+        return Stream.concat(
+                        before.state().outsideBeyond(after.state()).stream().map(each -> each + " no more"),
+                        after.state().outsideBeyond(before.state()).stream().map(each -> each + " now"))
+                .toList();
     }
 
     /**
@@ -47,6 +85,7 @@ final class Checks {
             if (field.object().startsWith("Secret ")
                     && field.path().startsWith("data")
                     && !value.equals(Expectation.values(after.state(), field))
+                    && !isRotated(before.get(field.object()), after.get(field.object()))
                     && generated.test(field)) {
                 losses.add(field + " was generated, and is lost");
             }
@@ -114,6 +153,61 @@ final class Checks {
                 .toList();
     }
 
+    /** A credential's password is replaced only when the reconciler asks, and then it works outside too. */
+    private static boolean isRotated(Json before, Json after) {
+        String version = Snapshot.mark(before, "credential");
+        return !version.isEmpty() && !version.equals(Snapshot.mark(after, "credential"));
+    }
+
+    private static Stream<String> leftovers(Snapshot actual, Snapshot fresh) {
+        return actual.made().stream().filter(identity -> !fresh.get(identity).exists());
+    }
+
+    /** Returns the leftovers that are data or are retained, and those that stay for their sake. */
+    private static Set<String> rightlyKept(Snapshot actual, Snapshot fresh, boolean prunes) {
+        List<String> leftovers = leftovers(actual, fresh).toList();
+        Set<String> kept = new HashSet<>();
+        for (int before = -1; kept.size() != before; ) {
+            before = kept.size();
+            for (String identity : leftovers) {
+                Json object = actual.get(identity);
+                if ((!prunes && Snapshot.isDeclared(object))
+                        || Snapshot.mark(object, "prune").equals("false")
+                        || object.text("spec.persistentVolumeClaimRetentionPolicy.whenDeleted")
+                                .equals("Delete")
+                        || kept.stream().anyMatch(other -> needs(actual.get(other), object))) {
+                    kept.add(identity);
+                }
+            }
+        }
+        return kept;
+    }
+
+    private static boolean needs(Json user, Json other) {
+        return user.text("kind").equals("Namespace")
+                ? user.name().equals(other.text("metadata.namespace"))
+                : Stream.of((Snapshot.mark(user, "after") + "," + Snapshot.mark(user, "was-after")).split(",", -1))
+                        .anyMatch(need -> need.startsWith(other.text("kind")) && need.endsWith("/" + other.name()));
+    }
+
+    /**
+     * Returns whether a field of the resource's status names something that is kept, or is of a condition that does.
+     */
+    private static boolean tellsOf(Set<String> kept, State.Field field, Snapshot actual) {
+        if (kept.isEmpty()
+                || !field.path().startsWith("status.")
+                || !field.object().equals(actual.state().identity(actual.resource()))) {
+            return false;
+        }
+        String part = field.path().replaceFirst("^(status\\.conditions\\[[^]]*]|status\\.[\\w-]+).*", "$1");
+        return actual.state().values.entrySet().stream()
+                .filter(each -> each.getKey().object().equals(field.object())
+                        && each.getKey().path().startsWith(part))
+                .flatMap(each -> each.getValue().stream())
+                .anyMatch(
+                        text -> kept.stream().anyMatch(identity -> text.contains(identity.replaceFirst(".*[ /]", ""))));
+    }
+
     private static boolean mayDependOnHistory(State.Field field, Snapshot actual, Snapshot fresh) {
         Json object = actual.get(field.object());
         Json reference = fresh.get(field.object());
@@ -123,10 +217,8 @@ final class Checks {
                 || (made && field.object().startsWith("Job "))) {
             // Reckon's marks tell of the past, and so does a Job, which has run or has not.
             return true;
-        } else if (!made || !object.exists()) {
+        } else if (!made || !object.exists() || !reference.exists()) {
             return false;
-        } else if (!reference.exists()) {
-            return kept;
         }
         // What once declares is never applied again, and a Pod that create made stays as it was made.
         boolean once = (kept || !Snapshot.mark(object, "always-prune").isEmpty())

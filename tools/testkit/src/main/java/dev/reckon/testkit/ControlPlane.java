@@ -14,8 +14,10 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import javax.net.ssl.SSLContext;
 
 /**
@@ -32,6 +34,7 @@ public final class ControlPlane implements AutoCloseable {
     static final String CONTEXT = "reckon-test";
     private static final String API_SERVER = "kube-apiserver";
     private static final String CONTROLLER_MANAGER = "kube-controller-manager";
+    private static final List<String> COLLECTORS = List.of("garbagecollector", "namespace");
     private static final Duration START_UP = Duration.ofMinutes(2);
     private static final Map<String, ControlPlane> SHARED = new HashMap<>();
 
@@ -46,6 +49,8 @@ public final class ControlPlane implements AutoCloseable {
     private final Kube kube;
     private final Path kubeconfig;
     private volatile boolean shared;
+    private volatile boolean tendsVolumes;
+    private Set<String> collected = Set.of();
 
     private ControlPlane(Path bin, Path folder, Processes processes, List<String> extraFlags)
             throws IOException, GeneralSecurityException {
@@ -55,7 +60,7 @@ public final class ControlPlane implements AutoCloseable {
         this.extraFlags = List.copyOf(extraFlags);
         credentials = new Credentials(folder);
         api = new ApiServer(url, credentials.clientTls(), credentials.token());
-        kube = new Kube(api, () -> processes.isRunning(CONTROLLER_MANAGER));
+        kube = new Kube(api, () -> tendsVolumes);
         kubeconfig = writeKubeconfig("admin", Map.of("token", credentials.token()), "default");
     }
 
@@ -230,8 +235,26 @@ public final class ControlPlane implements AutoCloseable {
                     + " install from conda-forge: unset KUBEBUILDER_ASSETS, clear Reckon's cache and put micromamba"
                     + " on PATH.");
         }
+        tendsVolumes = true;
+        List<String> controllers = new ArrayList<>(COLLECTORS);
+        controllers.addAll(List.of("serviceaccount", "persistentvolume-binder", "pvc-protection", "pv-protection"));
+        controllers.addAll(List.of(moreControllers));
+        run(controllers);
+    }
+
+    /** Has garbage of all kinds collected and namespaces deleted, if there is a controller manager to do that. */
+    synchronized void startCollectors() {
+        Set<String> crds =
+                kube.list("customresourcedefinitions").stream().map(Json::name).collect(Collectors.toSet());
+        if (canStartControllerManager() && !(processes.isRunning(CONTROLLER_MANAGER) && collected.containsAll(crds))) {
+            run(COLLECTORS);
+            collected = crds;
+        }
+    }
+
+    private void run(List<String> controllers) {
         processes.kill(CONTROLLER_MANAGER);
-        processes.start(CONTROLLER_MANAGER, Flags.controllerManager(kubeconfig, List.of(moreControllers)));
+        processes.start(CONTROLLER_MANAGER, Flags.controllerManager(kubeconfig, controllers));
         Kube system = kube.in("kube-system");
         String orphan = system.create("""
                 apiVersion: v1

@@ -3,6 +3,7 @@ package dev.reckon.testkit;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
 
 /**
  * A change to one field of the example, as merge patches. A list is one field to those, so edits of different fields
@@ -16,6 +17,20 @@ record Edit(JsonObject patch, JsonObject undo) {
     /** Returns whether neither touches what the other does. */
     boolean isApartFrom(Edit other) {
         return areApart(patch, other.patch) && areApart(undo, other.undo);
+    }
+
+    /** Returns whether it replaces a text that is part of another. */
+    boolean replacesPartOf(String text) {
+        return hasPartOf(undo, text);
+    }
+
+    private static boolean hasPartOf(JsonElement value, String text) {
+        return value instanceof JsonObject object
+                ? object.asMap().values().stream().anyMatch(member -> hasPartOf(member, text))
+                : value instanceof JsonPrimitive leaf
+                        && leaf.isString()
+                        && !leaf.getAsString().isEmpty()
+                        && text.contains(leaf.getAsString());
     }
 
     private static boolean areApart(JsonElement one, JsonElement other) {

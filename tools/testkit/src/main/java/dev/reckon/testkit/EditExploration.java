@@ -1,6 +1,8 @@
 package dev.reckon.testkit;
 
 import com.google.gson.JsonElement;
+import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.internal.spec.UsedCalls;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -12,8 +14,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Looks for an operator's bugs with no scenario and no assertions. It makes edits of one example from the schema of its
@@ -24,11 +28,14 @@ import java.util.stream.Stream;
  *   <li>the operator falls silent;
  *   <li>no edit deletes a volume or a generated secret;
  *   <li>Pods restart only if their template differs;
- *   <li>deleting the resource leaves only what is retained, or is data.
+ *   <li>a leftover of a kind that Reckon does not know has {@code PRUNE} or {@code RETAIN};
+ *   <li>a version whose Pods crash takes down only a minority of them;
+ *   <li>nothing {@linkplain #outside outside the cluster} changes without an edit;
+ *   <li>deleting the resource, or its namespace, leaves only what is retained, or is data.
  * </ul>
  *
- * <p>It runs as a {@link FaultExploration} does: on a real API server, with simulated workloads and the application's
- * webhooks.
+ * <p>It runs as a {@link FaultExploration} does: on a real API server, under the generated RBAC, with the garbage
+ * collector, the namespace controller, simulated workloads and the application's webhooks.
  *
  * <p>It changes each field, removes it and puts it back, tries bounds and enum values, and lets lists and maps grow and
  * shrink. What may rightly depend on history, such as a {@code once} value or an immutable field that the server
@@ -44,6 +51,8 @@ public final class EditExploration {
     private final List<String> mayGo = new ArrayList<>();
     private long seed = Long.getLong(SEED_PROPERTY, 1);
     private int budget = 20;
+    private boolean withoutOutside;
+    private @Nullable Edit version;
     private Duration patience = Duration.ofMillis(1500);
 
     private EditExploration(Example example, List<Class<?>> sources) {
@@ -75,7 +84,8 @@ public final class EditExploration {
 
     /**
      * Leaves out fields, such as {@code spec.zone}, or things that people do: {@code restart}, {@code pause},
-     * {@code rush}, {@code replace}, {@code copy}, {@code restore}, {@code edit-child} and {@code delete-child}.
+     * {@code rush}, {@code replace}, {@code copy}, {@code restore}, {@code edit-child}, {@code delete-child},
+     * {@code bad-version} and {@code delete-namespace}.
      */
     public EditExploration leavingOut(String... fieldsOrActions) {
         leftOut.addAll(List.of(fieldsOrActions));
@@ -88,6 +98,25 @@ public final class EditExploration {
      */
     public EditExploration allowingLossOf(String... objects) {
         mayGo.addAll(List.of(objects));
+        return this;
+    }
+
+    /**
+     * Gives it a view of what the operator keeps outside the cluster, which is then compared as the cluster is. An
+     * operator with a clean-up or with outside calls needs this, or {@link #withoutOutside}. The exploration sends it
+     * made-up values, so point it at a service that you can throw away.
+     *
+     * @param view returns texts, numbers and booleans in maps and lists, such as the names of a database's roles. The
+     *     order of a list does not count. It is also called before the resource exists, and once that has gone.
+     */
+    public EditExploration outside(Function<Kube, ?> view) {
+        setting.outside = view;
+        return this;
+    }
+
+    /** Says that the operator keeps nothing outside the cluster, although it has a clean-up or outside calls. */
+    public EditExploration withoutOutside() {
+        withoutOutside = true;
         return this;
     }
 
@@ -172,20 +201,29 @@ public final class EditExploration {
      */
     public Result run() {
         return setting.explore(() -> {
+            requireOutside();
             References references = new References(setting, example, patience);
             List<Edit> edits = new ArrayList<>();
             Snapshot original = survey(edits);
             references.put(original);
             if (references.get(original.content(), 1).isEmpty()) {
                 throw new AssertionError(
-                        "The example became ready once, and not a second time. Let each run have its own part of what is outside the cluster, with the property reckon.testkit.namespace.");
+                        "The example became ready once, and not a second time. Let each run have its own part of what is outside the cluster, with the property reckon.testkit.namespace. "
+                                + ifSlow());
             }
             Walk.Plan plan = new Walk.Plan(setting, example, patience, references, original, mayGo);
 
-            List<List<Step>> episodes = Episodes.of(edits, original, leftOut, seed);
+            boolean namespaced = original.resource().has("metadata.namespace");
+            List<List<Step>> episodes =
+                    Episodes.of(edits, version, original, leftOut, namespaced && setting.parallelism == 1, seed);
             try {
                 setting.inParallel(
                         IntStream.range(0, setting.parallelism).boxed().toList(), part -> walk(plan, episodes, part));
+                if (namespaced
+                        && !leftOut.contains(Step.Sort.DELETE_NAMESPACE.id())
+                        && ControlPlane.forExploration().canStartControllerManager()) {
+                    new Walk(plan).run(List.of(List.of(Step.of(Step.Sort.DELETE_NAMESPACE))));
+                }
             } catch (Finding finding) {
                 Finding shortest = new Shrinker(steps -> attempt(plan, steps)).shrink(finding);
                 // Once more by themselves, so that the report has no writes of later steps.
@@ -199,6 +237,36 @@ public final class EditExploration {
         });
     }
 
+    /** It comes before the first pass, so that nothing is made outside which the test cannot see. */
+    private void requireOutside() {
+        for (OperatorSpec operator : setting.operators) {
+            if (setting.outside == null
+                    && !withoutOutside
+                    && (operator.cleansUp() || UsedCalls.of(operator).actsOutside())) {
+                throw new IllegalStateException(
+                        operator.type().getSimpleName()
+                                + " has a clean-up or calls something outside the cluster, and the exploration would send it made-up values. Point it at a service that you can throw away, and give a view of that with outside(kube -> ...). If it keeps nothing outside, say withoutOutside().");
+            }
+        }
+    }
+
+    /** Returns an edit that gives the example's Pods another image, if it has several. */
+    private static @Nullable Edit newVersion(List<Edit> edits, Snapshot original, Subject subject) {
+        List<Json> pods = original.pods();
+        return edits.stream()
+                .filter(edit ->
+                        pods.size() > 1 && edit.replacesPartOf(pods.get(0).text("spec.containers[0].image")))
+                .filter(edit -> !edit.patch().toString().matches(".*:(null|\"\")}.*")
+                        && subject.tryOut(edit.patch()).isPresent())
+                .findFirst()
+                .orElse(null);
+    }
+
+    private String ifSlow() {
+        return "A silence of " + Await.text(patience)
+                + " counted as the operator's last word. If it only needs longer, raise patience(duration), or timeout(duration) for a pass that is still running.";
+    }
+
     /** Creates the example, and finds out by dry runs which edits of it the server takes. */
     private Snapshot survey(List<Edit> accepted) {
         try (Subject subject = new Subject(setting, example, patience)) {
@@ -208,20 +276,22 @@ public final class EditExploration {
                 if (!original.isReady()
                         || subject.stage.footprint.operatorWrites().isEmpty()) {
                     throw new AssertionError(
-                            "The example must become ready. Check that its operator is among the components, and put what it needs before it.\n"
-                                    + subject.stage.report());
+                            "The example must become ready. Check that its operator is among the components, and put what it needs before it. "
+                                    + (subject.ranOutOfPatience() ? ifSlow() : "") + "\n" + subject.stage.report());
                 }
                 Set<String> fields = new HashSet<>(leftOut);
                 Stream.of(Step.Sort.values()).map(Step.Sort::id).forEach(fields::remove);
                 Set<Json> seen = new HashSet<>(Set.of(original.content()));
-                new EditGenerator(Example.contentOf(original.resource()), values, fields)
-                        .generate(example.schema(subject.stage.kube()), seed).stream()
-                                .filter(edit -> subject.tryOut(edit.patch())
-                                        .map(Json::new)
-                                        .filter(seen::add)
-                                        .isPresent())
-                                .limit(budget)
-                                .forEach(accepted::add);
+                List<Edit> all = new EditGenerator(Example.contentOf(original.resource()), values, fields)
+                        .generate(example.schema(subject.stage.kube()), seed);
+                version = setting.programs.isEmpty() ? newVersion(all, original, subject) : null;
+                all.stream()
+                        .filter(edit -> subject.tryOut(edit.patch())
+                                .map(Json::new)
+                                .filter(seen::add)
+                                .isPresent())
+                        .limit(budget)
+                        .forEach(accepted::add);
                 if (accepted.isEmpty()) {
                     throw new AssertionError(
                             "The server takes no edit of the example. Give a field some with values(field, ...).");
@@ -257,8 +327,8 @@ public final class EditExploration {
 
     private AssertionError failure(Finding finding) {
         String resource = example.resource().text("kind").toLowerCase(Locale.ROOT);
-        StringBuilder text = new StringBuilder(finding.getMessage() + "\n\nTo see it, save this as example.yaml:\n"
-                + example.yaml().indent(2));
+        StringBuilder text = new StringBuilder(finding.getMessage() + (finding.impatient ? "\n" + ifSlow() : "")
+                + "\n\nTo see it, save this as example.yaml:\n" + example.yaml().indent(2));
         text.append("and run these, letting the operator finish each time:\n  kubectl create -f example.yaml\n");
         for (int i = 0; i < finding.steps.size(); i++) {
             text.append(("# Step " + (i + 1) + "\n" + finding.steps.get(i).script(resource, example.name())).indent(2));

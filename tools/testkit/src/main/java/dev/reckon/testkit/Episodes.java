@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Arranges edits, and what people do to a cluster, into short series of steps that each end with the example as it was.
@@ -15,7 +16,19 @@ final class Episodes {
 
     private Episodes() {}
 
-    static List<List<Step>> of(List<Edit> edits, Snapshot original, Set<String> leftOut, long seed) {
+    /**
+     * Returns the episodes in the order of a seed.
+     *
+     * @param version an edit that gives the example's Pods another image, if there is one
+     * @param elsewhere whether the operator would see a copy in another namespace
+     */
+    static List<List<Step>> of(
+            List<Edit> edits,
+            @Nullable Edit version,
+            Snapshot original,
+            Set<String> leftOut,
+            boolean elsewhere,
+            long seed) {
         Random random = new Random(seed);
         List<List<Step>> episodes = new ArrayList<>();
         edits.forEach(edit -> episodes.add(List.of(Step.of(Step.Sort.EDIT, edit.patch()), back(edit))));
@@ -32,6 +45,12 @@ final class Episodes {
                 .orElse(List.of(Step.of(Step.Sort.RUSH, first.patch(), first.undo()))));
         Stream.of(Step.Sort.REPLACE, Step.Sort.COPY, Step.Sort.RESTORE)
                 .forEach(sort -> episodes.add(List.of(Step.of(sort))));
+        if (elsewhere) {
+            episodes.add(List.of(Step.of(Step.Sort.COPY_ELSEWHERE)));
+        }
+        if (version != null) {
+            episodes.add(List.of(Step.of(Step.Sort.BAD_VERSION, version.patch()), back(version)));
+        }
         List<String> children = new ArrayList<>(original.made());
         // Nobody could bring back data, a generated value or a Job that has run.
         children.removeIf(child -> Snapshot.holdsData(original.get(child))

@@ -319,4 +319,8 @@ public final class FaultProxy implements AutoCloseable {
             throw new AssertionError("A rule of the fault proxy threw " + failure, failure);
         }
     }
+
+    ControlPlane plane() {
+        return plane;
+    }
 }

@@ -14,6 +14,9 @@ final class Finding extends AssertionError {
         KEEPS_DATA("No edit may delete or empty something that holds data"),
         RESTARTS("Pods may restart only if their template differs"),
         NO_LEAK("Deleting the resource must leave only what is retained"),
+        KEEPS_OUTSIDE("What is outside the cluster may change only with an edit"),
+        DECIDES("Say what is to become of a child whose kind Reckon does not know"),
+        STAYS_UP("A bad version may take down only a minority of the Pods"),
         INVARIANT("The test's invariants must hold");
 
         final String rule;
@@ -27,6 +30,8 @@ final class Finding extends AssertionError {
     // The steps up to the one after which it showed, and what the operator had done by then.
     transient List<Step> steps = List.of();
     String report = "";
+    // Whether it rests on a wait that ran out.
+    boolean impatient;
 
     Finding(Check check, List<String> problems) {
         super(check.rule

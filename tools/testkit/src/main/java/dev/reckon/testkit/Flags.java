@@ -46,15 +46,7 @@ final class Flags {
         return flags;
     }
 
-    static List<String> controllerManager(Path kubeconfig, List<String> more) {
-        List<String> controllers = new ArrayList<>(List.of(
-                "garbagecollector",
-                "namespace",
-                "serviceaccount",
-                "persistentvolume-binder",
-                "pvc-protection",
-                "pv-protection"));
-        controllers.addAll(more);
+    static List<String> controllerManager(Path kubeconfig, List<String> controllers) {
         return List.of(
                 "--kubeconfig=" + kubeconfig,
                 "--controllers=" + String.join(",", controllers),

@@ -1,7 +1,10 @@
 package dev.reckon.testkit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -67,21 +70,37 @@ final class Footprint {
         objects().forEach(object -> uids.add(object.uid()));
     }
 
-    /** Deletes what the garbage collector would: the objects whose owners are all gone. */
-    void collectGarbage() {
-        Map<String, Json> living = byPath();
-        for (int before = 0; living.size() != before; ) {
-            before = living.size();
-            Set<String> gone = uids();
-            living.values().forEach(object -> gone.remove(object.uid()));
-            for (Map.Entry<String, Json> each : List.copyOf(living.entrySet())) {
-                List<Json> owners = each.getValue().list("metadata.ownerReferences");
-                if (!owners.isEmpty() && owners.stream().allMatch(owner -> gone.contains(owner.text("uid")))) {
-                    force(each.getKey());
-                    living.remove(each.getKey());
-                }
-            }
-        }
+    /** Sees to it that the objects whose owners are all gone go too. */
+    void collectGarbage(boolean byController) {
+        Await.until(
+                "the garbage collector",
+                Await.DEFAULT_TIMEOUT,
+                () -> {
+                    List<String> garbage = garbage();
+                    if (!byController) {
+                        garbage.forEach(this::force);
+                    }
+                    return garbage.isEmpty();
+                },
+                () -> "It has not deleted " + garbage());
+    }
+
+    /** Deletes all that was created in a further namespace, and the namespace. */
+    void removeNamespace(String namespace) {
+        Stream.concat(created(byTest).stream(), created(byOperator).stream())
+                .filter(path -> path.contains("/namespaces/" + namespace + "/"))
+                .forEach(this::force);
+        force("/api/v1/namespaces/" + namespace);
+    }
+
+    /** Returns the values of all Secrets that were ever written, but for those too short to tell from other text. */
+    Set<String> secretValues() {
+        return Stream.concat(byTest.stream(), byOperator.stream())
+                .filter(write -> write.resource().equals("secrets"))
+                .flatMap(write -> write.reply().map("data").values().stream())
+                .map(value -> new String(Base64.getDecoder().decode(value), UTF_8))
+                .filter(value -> value.length() >= 8)
+                .collect(Collectors.toSet());
     }
 
     /** Deletes some of what the operator has created. */
@@ -136,10 +155,11 @@ final class Footprint {
             awaited = " unknown, as " + e.getMessage();
         }
         return "The operator's writes:" + FaultProxy.describe(writes) + "\nStill awaited:"
-                + (awaited.isEmpty() ? " nothing" : awaited);
+                + (awaited.isEmpty() ? " nothing" : awaited)
+                + (writes.stream().anyMatch(write -> write.status() == 403) ? "\n" + OperatorAccount.HINT : "");
     }
 
-    /** Deletes what was created, since no controller manager does, and nothing that was there before. */
+    /** Deletes what was created, and nothing that was there before. */
     void remove(Runnable letTheOperatorReact) {
         List<String> ofTest = new ArrayList<>(created(byTest));
         List<String> namespaces = ofTest.stream().filter(Footprint::isNamespace).toList();
@@ -150,6 +170,18 @@ final class Footprint {
                 .flatMap(List::stream)
                 .forEach(this::force);
         letTheOperatorReact.run();
+    }
+
+    private List<String> garbage() {
+        Map<String, Json> living = byPath();
+        Set<String> gone = uids();
+        living.values().forEach(object -> gone.remove(object.uid()));
+        living.values()
+                .removeIf(object -> object.has("metadata.deletionTimestamp")
+                        || !object.has("metadata.ownerReferences")
+                        || !object.list("metadata.ownerReferences").stream()
+                                .allMatch(owner -> gone.contains(owner.text("uid"))));
+        return List.copyOf(living.keySet());
     }
 
     private void force(String path) {

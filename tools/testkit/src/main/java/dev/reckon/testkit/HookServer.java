@@ -40,6 +40,7 @@ final class HookServer implements AutoCloseable {
         List<String> properties = new ArrayList<>(setting.properties);
         properties.add("reckon.testkit.namespace=default");
         replica.start(setting, standby, properties, "");
+        setting.operators.addAll(replica.engine().settings().reconcilers().keySet());
         if (HOOKS.stream().noneMatch(hook -> replica.hasBeanOf("dev.reckon.webhook." + hook))) {
             replica.close();
         }

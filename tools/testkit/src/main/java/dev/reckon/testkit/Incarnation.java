@@ -2,6 +2,7 @@ package dev.reckon.testkit;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reckon.internal.runtime.Engine;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -46,6 +47,7 @@ final class Incarnation implements AutoCloseable {
         application.addInitializers(starting -> {
             starting.getEnvironment().getPropertySources().addFirst(new MapPropertySource("reckonExploration", fixed));
             Wiring.connect(starting, proxy, namespaces);
+            Wiring.restrict(starting, proxy);
         });
         ConfigurableApplicationContext started;
         synchronized (BOOT) {
@@ -54,6 +56,15 @@ final class Incarnation implements AutoCloseable {
             context = started;
         }
         Wiring.awaitReadiness(started, proxy, setting.timeout);
+    }
+
+    Engine engine() {
+        return requireNonNull(context).getBean(Engine.class);
+    }
+
+    /** Returns whether a pass is running or queued, which may take long without a request. */
+    boolean isAtWork() {
+        return engine().controllers().values().stream().anyMatch(each -> each.busyWorkers() + each.queueDepth() > 0);
     }
 
     boolean hasBeanOf(String type) {
@@ -71,11 +82,11 @@ final class Incarnation implements AutoCloseable {
         }
     }
 
-    @Import(Engine.class)
+    @Import(EngineImport.class)
     static final class WithEngine {}
 
     /** Deferred as auto-configuration is, so that the engine backs off for the user's beans. */
-    static final class Engine implements DeferredImportSelector {
+    static final class EngineImport implements DeferredImportSelector {
         @Override
         public String[] selectImports(AnnotationMetadata importer) {
             return new String[] {ENGINE, ApplicationAvailabilityAutoConfiguration.class.getName()};

@@ -22,15 +22,15 @@ import java.util.stream.Collectors;
 public final class Kube {
     private final Rest rest;
     private final Discovery discovery;
-    private final BooleanSupplier controllerManager;
+    private final BooleanSupplier volumeControllers;
     private final String namespace;
     private final String manager;
     private final Duration timeout;
 
-    Kube(ApiServer api, BooleanSupplier controllerManager) {
+    Kube(ApiServer api, BooleanSupplier volumeControllers) {
         this.rest = new Rest(api, write -> {});
         this.discovery = new Discovery(rest::find);
-        this.controllerManager = controllerManager;
+        this.volumeControllers = volumeControllers;
         this.namespace = "default";
         this.manager = "test";
         this.timeout = Await.DEFAULT_TIMEOUT;
@@ -39,7 +39,7 @@ public final class Kube {
     private Kube(Kube base, Rest rest, String namespace, String manager, Duration timeout) {
         this.rest = rest;
         this.discovery = base.discovery;
-        this.controllerManager = base.controllerManager;
+        this.volumeControllers = base.volumeControllers;
         this.namespace = namespace;
         this.manager = manager;
         this.timeout = timeout;
@@ -236,8 +236,8 @@ public final class Kube {
         return discovery.ofKind(apiVersion, kind);
     }
 
-    boolean hasControllerManager() {
-        return controllerManager.getAsBoolean();
+    boolean hasVolumeControllers() {
+        return volumeControllers.getAsBoolean();
     }
 
     private Json await(String resource, String name, String what, Predicate<Json> condition) {

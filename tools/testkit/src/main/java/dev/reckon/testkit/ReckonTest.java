@@ -28,6 +28,9 @@ import org.springframework.test.context.ContextCustomizerFactories;
  *   <li>{@link ControlPlane}.
  * </ul>
  *
+ * <p>The operators have only the rights that the build generates for them, unless the property
+ * {@code reckon.testkit.rbac} is false.
+ *
  * <p>The application's webhooks are registered with the API server. A failure carries a report of what the operators
  * wrote and what is not ready. The application stops after its test class, and such classes never run in parallel,
  * because two operators would compete for the same objects.

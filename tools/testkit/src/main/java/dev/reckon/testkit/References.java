@@ -1,5 +1,6 @@
 package dev.reckon.testkit;
 
+import dev.reckon.Pruning;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +38,15 @@ final class References {
         return rough.isEmpty() ? rough : compare(state, 1);
     }
 
+    /** Returns the leftovers that stay only because nobody has said whether they may go, each with the cure. */
+    List<String> undecided(Snapshot state) {
+        return !prunes() || !state.resource().at("status.conditions").toJson().contains("ChildLeftOut")
+                ? List.of()
+                : get(state.content(), 0)
+                        .map(fresh -> Checks.undecided(state, fresh))
+                        .orElse(List.of());
+    }
+
     /** Returns whether a field of a state has a value that differs each time. */
     boolean isGenerated(Snapshot state, State.Field field) {
         List<String> first = valueOf(state, 0, field);
@@ -57,8 +67,15 @@ final class References {
         return get(state.content(), 0)
                 .flatMap(first -> get(state.content(), other)
                         .map(second -> Checks.differences(
-                                state, first, new Expectation(first.state(), second.state(), setting.ignored))))
+                                state,
+                                first,
+                                prunes(),
+                                new Expectation(first.state(), second.state(), setting.ignored))))
                 .orElse(List.of());
+    }
+
+    private boolean prunes() {
+        return setting.operators.stream().noneMatch(spec -> spec.pruning() == Pruning.NEVER);
     }
 
     private List<String> valueOf(Snapshot state, int run, State.Field field) {

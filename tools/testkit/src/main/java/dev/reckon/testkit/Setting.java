@@ -1,5 +1,6 @@
 package dev.reckon.testkit;
 
+import dev.reckon.internal.spec.OperatorSpec;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What all runs of an exploration share, of either kind. It is filled in before the first of them. */
 final class Setting {
@@ -28,6 +30,12 @@ final class Setting {
     final List<Consumer<Kube>> invariants = new ArrayList<>();
     final List<Consumer<Kube>> always = new ArrayList<>();
     final Map<String, Path> programs = new HashMap<>();
+    // Those of the application, known once its first replica has started.
+    final List<OperatorSpec> operators = new ArrayList<>();
+
+    @Nullable
+    Function<Kube, ?> outside;
+
     int parallelism = 1;
     Duration quiet;
     Duration timeout = Await.DEFAULT_TIMEOUT;
@@ -62,7 +70,9 @@ final class Setting {
         synchronized (ONE_AT_A_TIME) {
             ControlPlane plane = ControlPlane.forExploration();
             Wiring.installCrds(plane.kube(), crds);
+            plane.startCollectors();
             try (HookServer hooks = new HookServer(plane)) {
+                operators.clear();
                 hooks.start(this);
                 return exploration.get();
             }

@@ -1,5 +1,7 @@
 package dev.reckon.testkit;
 
+import dev.reckon.internal.decide.Stake;
+import dev.reckon.internal.model.KindId;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -16,10 +18,14 @@ import java.util.stream.Collectors;
  * @param rewritten the identities of those that it has applied again since
  */
 record Snapshot(Json resource, State state, Map<String, Json> objects, Set<String> made, Set<String> rewritten) {
-    static Snapshot of(Footprint footprint, String resourcePath) {
+
+    static Snapshot of(Footprint footprint, String resourcePath, Json outside) {
         Map<String, Json> byPath = footprint.byPath();
         State state =
                 new State(footprint.kube().namespace(), List.copyOf(byPath.values()), List.of(), footprint.uids());
+        if (outside.exists()) {
+            state.addOutside(outside, "", footprint.secretValues());
+        }
         Set<String> created = footprint.madeByOperator();
         Set<String> applied = footprint.operatorWrites().stream()
                 .filter(write -> write.isApply() && !write.isCreation())
@@ -55,7 +61,35 @@ record Snapshot(Json resource, State state, Map<String, Json> objects, Set<Strin
     }
 
     static boolean holdsData(Json object) {
-        return object.text("kind").matches("PersistentVolume(Claim)?|Namespace|CustomResourceDefinition");
+        return Stake.holdsData(kindOf(object));
+    }
+
+    static KindId kindOf(Json object) {
+        return KindId.parse(object.text("apiVersion"), object.text("kind"));
+    }
+
+    /** Returns whether Kubernetes has yet to do something that the operator may be waiting for. */
+    boolean awaitsTheCluster() {
+        return objects.values().stream().anyMatch(object -> ReadyStatus.isDue(object) || isBeingEmptied(object));
+    }
+
+    /** The namespace controller begins after five seconds, and reports in conditions what it could not delete. */
+    static boolean isBeingEmptied(Json object) {
+        return object.text("kind").equals("Namespace")
+                && object.has("metadata.deletionTimestamp")
+                && !object.condition("NamespaceFinalizersRemaining")
+                        .text("status")
+                        .equals("True");
+    }
+
+    /** Returns the Pods that the operator has made, and that are not going. */
+    List<Json> pods() {
+        return made.stream()
+                .map(this::get)
+                .filter(object -> object.text("kind").equals("Pod")
+                        && !object.has("metadata.generateName")
+                        && !object.has("metadata.deletionTimestamp"))
+                .toList();
     }
 
     Json get(String identity) {

@@ -20,8 +20,7 @@ final class Stage implements AutoCloseable {
     Stage(Setting setting) {
         this.setting = setting;
         footprint = new Footprint(ControlPlane.forExploration().kube().withTimeout(setting.timeout));
-        simulator = footprint.simulator();
-        simulator.giveHeadStart(Duration.ofHours(1));
+        simulator = simulatorFor(kube().namespace());
     }
 
     void begin() {
@@ -49,6 +48,23 @@ final class Stage implements AutoCloseable {
 
     void stopOperator() {
         lives.get(lives.size() - 1).close();
+    }
+
+    boolean isOperatorAtWork() {
+        return lives.get(lives.size() - 1).isAtWork();
+    }
+
+    WorkloadSimulator simulator() {
+        return simulator;
+    }
+
+    WorkloadSimulator simulatorFor(String namespace) {
+        WorkloadSimulator other = new WorkloadSimulator(ControlPlane.forExploration()
+                .kube()
+                .withTimeout(setting.timeout)
+                .in(namespace));
+        other.giveHeadStart(Duration.ofHours(1));
+        return other;
     }
 
     Kube kube() {

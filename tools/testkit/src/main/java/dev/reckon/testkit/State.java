@@ -16,6 +16,9 @@ final class State {
     /** The path under which the objects of one name are counted. */
     static final String EXISTENCE = "kind";
 
+    /** The object under which the view of the outside is kept. */
+    static final String OUTSIDE = "Outside the cluster";
+
     private static final Pattern UID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
     private static final Pattern TIME =
             Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?(Z|[+-]\\d\\d:\\d\\d)");
@@ -64,6 +67,34 @@ final class State {
             seen.add(value);
             versions.merge(field, seen.size(), Math::max);
         }));
+    }
+
+    /** Adds a view of what is outside the cluster. The items of a list share a path, so their order does not count. */
+    void addOutside(Json view, String path, Set<String> secrets) {
+        if (view.tree().isJsonPrimitive()) {
+            String text = view.text("");
+            List<String> known = values.computeIfAbsent(
+                    new Field(OUTSIDE, path.isEmpty() ? "the view" : path), key -> new ArrayList<>());
+            known.add(secrets.stream().anyMatch(text::contains) ? Redaction.HIDDEN : plain(text));
+            known.sort(null);
+        }
+        view.keys()
+                .forEach(
+                        key -> addOutside(view.key(key), (path.isEmpty() ? "" : path + ".") + plainName(key), secrets));
+        view.list("").forEach(item -> addOutside(item, path, secrets));
+    }
+
+    /** Returns what this has outside the cluster, and another state lacks. */
+    List<String> outsideBeyond(State other) {
+        List<String> more = new ArrayList<>();
+        values.forEach((field, found) -> {
+            if (field.object().equals(OUTSIDE)) {
+                List<String> rest = new ArrayList<>(found);
+                other.values.getOrDefault(field, List.of()).forEach(rest::remove);
+                rest.forEach(value -> more.add(field + " has \"" + value + "\""));
+            }
+        });
+        return more;
     }
 
     private void learnName(Json object) {

@@ -26,12 +26,24 @@ record Step(Sort sort, List<JsonObject> patches, String child) {
         EDIT_CHILD,
         REPLACE,
         COPY,
+        /** The same manifest in a second namespace. */
+        COPY_ELSEWHERE,
         RESTORE,
+        /** An edit whose Pods never become ready. */
+        BAD_VERSION,
+        /** It ends a run, in place of the resource's deletion. */
+        DELETE_NAMESPACE,
         /** The resource's deletion, which ends every run. */
         DELETE;
 
         String id() {
-            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+            return this == COPY_ELSEWHERE
+                    ? COPY.id()
+                    : name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+
+        boolean endsTheRun() {
+            return this == DELETE || this == DELETE_NAMESPACE;
         }
     }
 
@@ -75,6 +87,11 @@ record Step(Sort sort, List<JsonObject> patches, String child) {
                         + "-copy, and once it is ready, delete the copy.\n";
             case RESTORE ->
                 "# Stop the operator. Back all objects up, lose them, restore them with no UID, owner or status, and start it.\n";
+            case COPY_ELSEWHERE ->
+                "kubectl create namespace other\nkubectl create -n other -f example.yaml\nkubectl delete -n other "
+                        + subject + "\n";
+            case BAD_VERSION -> "# The Pods of this version crash.\n" + edits;
+            case DELETE_NAMESPACE -> "kubectl delete namespace \"$NAMESPACE\"    # The one that it is in.\n";
             case DELETE -> "kubectl delete " + subject + "\n";
         };
     }

@@ -1,14 +1,19 @@
 package dev.reckon.testkit;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The example in one run: what can be done to it, and the wait until the operator has answered. */
 final class Subject implements AutoCloseable {
@@ -18,6 +23,10 @@ final class Subject implements AutoCloseable {
     private final Duration patience;
     private final Kube kube;
     private final String path;
+    // The paths of the example and its copies.
+    private final Set<String> resources = new HashSet<>();
+    private @Nullable State atStart;
+    private boolean outOfPatience;
 
     Subject(Setting setting, Example example, Duration patience) {
         this.setting = setting;
@@ -29,9 +38,10 @@ final class Subject implements AutoCloseable {
     }
 
     void create(JsonObject content) {
+        atStart = snapshot(path).state();
         stage.begin();
         example.inputs().forEach(input -> kube.create(input.toJson()));
-        kube.create(example.with(content).toJson());
+        created(kube.create(example.with(content).toJson()));
     }
 
     /** Returns the content that a patch would leave, or nothing if the schema or a webhook refuses it. */
@@ -42,8 +52,9 @@ final class Subject implements AutoCloseable {
     void take(Step step, Snapshot before) {
         Runnable edits = () -> step.patches().forEach(patch -> send(patch, ""));
         Json child = before.get(step.child());
+        stage.simulator().crashNewPods(step.sort() == Step.Sort.BAD_VERSION);
         switch (step.sort()) {
-            case EDIT, RUSH -> edits.run();
+            case EDIT, RUSH, BAD_VERSION -> edits.run();
             case RESTART -> whileDown(edits);
             case RESTORE -> whileDown(stage.footprint::backUpAndRestore);
             case PAUSE -> {
@@ -69,7 +80,8 @@ final class Subject implements AutoCloseable {
                         lockedOn(
                                 example.with(Example.contentOf(before.resource())),
                                 kube.rest().get(path)));
-            case COPY -> kube.create(copyOf(before.resource()));
+            case COPY, COPY_ELSEWHERE -> throw new IllegalArgumentException("A copy takes several steps.");
+            case DELETE_NAMESPACE -> kube.delete("namespaces", kube.namespace());
             case DELETE -> kube.request("DELETE", path, "");
         }
     }
@@ -99,8 +111,41 @@ final class Subject implements AutoCloseable {
         return path;
     }
 
-    String copyPath() {
-        return path + "-copy";
+    /**
+     * Creates a copy beside the resource, and returns its path.
+     *
+     * @param marked whether it gets the labels and annotations too
+     */
+    String copy(Json resource, boolean marked) {
+        JsonObject copy = resource.tree().getAsJsonObject().deepCopy();
+        copy.remove("status");
+        copy.getAsJsonObject("metadata").keySet().retainAll(marked ? Set.of("labels", "annotations") : Set.of());
+        copy.getAsJsonObject("metadata").addProperty("name", resource.name() + "-copy");
+        return created(kube.create(copy.toString()));
+    }
+
+    /** Creates the example in another namespace too, and returns its path. */
+    String createIn(Kube other, JsonObject content) {
+        example.inputs().stream()
+                .filter(input ->
+                        kube.type(input.text("apiVersion"), input.text("kind")).namespaced())
+                .forEach(input -> other.create(input.toJson()));
+        return created(other.create(example.with(content).toJson()));
+    }
+
+    Snapshot snapshot(String resourcePath) {
+        Function<Kube, ?> view = setting.outside;
+        return Snapshot.of(stage.footprint, resourcePath, view == null ? Json.MISSING : Json.of(view.apply(kube)));
+    }
+
+    /** Returns what is outside the cluster, and was not when this run began. */
+    List<String> madeOutside(Snapshot now) {
+        return now.state().outsideBeyond(requireNonNull(atStart));
+    }
+
+    /** Returns whether the last wait ended before the operator had answered, because it was silent for long enough. */
+    boolean ranOutOfPatience() {
+        return outOfPatience;
     }
 
     /**
@@ -111,16 +156,21 @@ final class Subject implements AutoCloseable {
         long start = System.nanoTime();
         while (true) {
             awaitSilence(setting.quiet);
-            Snapshot now = Snapshot.of(stage.footprint, resourcePath);
-            boolean busy = now.objects().values().stream().anyMatch(ReadyStatus::isDue)
+            boolean working = stage.isOperatorAtWork();
+            Snapshot now = snapshot(resourcePath);
+            boolean busy = working
+                    || now.awaitsTheCluster()
+                    || kube.find("namespaces", kube.namespace())
+                            .filter(Snapshot::isBeingEmptied)
+                            .isPresent()
+                    || stage.isOperatorAtWork()
                     || !stage.proxy().isSilentFor(setting.quiet);
+            boolean done = wanted.test(now);
+            outOfPatience = !done && (!now.isAnswered() || now.resource().has("metadata.deletionTimestamp"));
             long waited = System.nanoTime() - start;
             // An operator that has said nothing of this generation may only be slow, as in a cold JVM.
             Duration enough = now.isBehind() ? patience.multipliedBy(6) : patience;
-            if ((!busy
-                            && (wanted.test(now)
-                                    || (waited > enough.toNanos()
-                                            && stage.proxy().isSilentFor(patience))))
+            if ((!busy && (done || (waited > enough.toNanos() && stage.proxy().isSilentFor(patience))))
                     || waited > setting.timeout.toNanos()) {
                 return now;
             }
@@ -154,7 +204,16 @@ final class Subject implements AutoCloseable {
 
     @Override
     public void close() {
-        stage.close();
+        try (stage) {
+            // Only the operator can take away what it has made outside.
+            if (setting.outside != null) {
+                resources.forEach(each -> kube.rest().find(each).ifPresent(found -> kube.request("DELETE", each, "")));
+                Await.within(
+                        patience.multipliedBy(6),
+                        () -> resources.stream()
+                                .allMatch(each -> kube.rest().find(each).isEmpty()));
+            }
+        }
     }
 
     private void awaitSilence(Duration quiet) {
@@ -188,6 +247,11 @@ final class Subject implements AutoCloseable {
         stage.startOperator();
     }
 
+    private String created(Json resource) {
+        resources.add(pathOf(resource));
+        return pathOf(resource);
+    }
+
     private String pathOf(Json object) {
         return kube.type(object.text("apiVersion"), object.text("kind")).path(object.text("metadata.namespace")) + "/"
                 + Rest.escape(object.name());
@@ -199,13 +263,5 @@ final class Subject implements AutoCloseable {
                 .getAsJsonObject("metadata")
                 .addProperty("resourceVersion", stored.resourceVersion());
         return object.toJson();
-    }
-
-    private static String copyOf(Json resource) {
-        JsonObject copy = resource.tree().getAsJsonObject().deepCopy();
-        copy.remove("status");
-        copy.getAsJsonObject("metadata").keySet().retainAll(Set.of("labels", "annotations"));
-        copy.getAsJsonObject("metadata").addProperty("name", resource.name() + "-copy");
-        return copy.toString();
     }
 }

@@ -55,6 +55,7 @@ final class TestContexts implements ContextCustomizerFactory {
             boolean scopedByTest =
                     List.of(config.getPropertySourceProperties()).toString().contains(Wiring.NAMESPACES);
             Wiring.connect(context, proxy, scopedByTest ? null : "");
+            Wiring.restrict(context, proxy);
             TestWebhooks webhooks = new TestWebhooks(plane.kube());
             context.getEnvironment()
                     .getPropertySources()

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 /** One run of some steps on the example, and its judgement. */
 final class Walk {
     /** A step, and the state before and after it. */
-    private record Moment(Step step, Snapshot before, Snapshot after) {}
+    private record Moment(Step step, Snapshot before, Snapshot after, boolean impatient) {}
 
     /**
      * What all walks of an exploration share.
@@ -31,6 +31,7 @@ final class Walk {
     private final List<Step> taken = new ArrayList<>();
     private final List<Moment> moments = new ArrayList<>();
     private String report = "";
+    private boolean leakedOutside;
 
     Walk(Plan plan) {
         this.plan = plan;
@@ -55,18 +56,26 @@ final class Walk {
                         now = take(subject, step, now);
                     }
                 }
-                Finding.ifAny(Finding.Check.SILENCE, subject.lateWrites());
-                take(subject, Step.of(Step.Sort.DELETE), now);
+                if (taken.stream().noneMatch(step -> step.sort().endsTheRun())) {
+                    Finding.ifAny(Finding.Check.SILENCE, subject.lateWrites());
+                    take(subject, Step.of(Step.Sort.DELETE), now);
+                }
             } catch (Finding finding) {
                 direct = finding;
+                finding.impatient = subject.ranOutOfPatience();
             }
             report = subject.stage.report();
+        }
+        if (direct != null && leakedOutside) {
+            // The new resources that the steps would be compared with may find those things there too.
+            throw after(taken.size(), direct);
         }
         // Only now, because a reference needs a cluster with no other operator.
         for (int i = 0; i < moments.size(); i++) {
             try {
                 judge(moments.get(i));
             } catch (Finding finding) {
+                finding.impatient = moments.get(i).impatient();
                 throw after(i + 1, finding);
             }
         }
@@ -98,24 +107,55 @@ final class Walk {
 
     private Snapshot take(Subject subject, Step step, Snapshot before) {
         taken.add(step);
-        subject.take(step, before);
-        Snapshot after = switch (step.sort()) {
-            case DELETE -> awaitDeletion(subject, subject.path(), Set.of());
-            case COPY -> {
-                Snapshot copy = checked(subject, () -> subject.settle(subject.copyPath(), Snapshot::isAnswered));
-                Finding.ifAny(
-                        Finding.Check.SAME_AS_NEW,
-                        copy.isReady() || !before.isReady()
-                                ? List.of()
-                                : List.of("There is a copy, and " + copy.describeReadiness()));
-                subject.stage.kube().request("DELETE", subject.copyPath(), "");
-                awaitDeletion(subject, subject.copyPath(), before.made());
-                yield settle(subject);
-            }
-            default -> settle(subject);
-        };
-        moments.add(new Moment(step, before, after));
+        switch (step.sort()) {
+            case COPY -> copy(subject, before);
+            case COPY_ELSEWHERE -> copyElsewhere(subject, before);
+            default -> subject.take(step, before);
+        }
+        Snapshot after = step.sort().endsTheRun() ? awaitDeletion(subject, subject.path(), Set.of()) : settle(subject);
+        moments.add(new Moment(step, before, after, subject.ranOutOfPatience()));
+        if (step.sort().endsTheRun()) {
+            List<String> left = subject.madeOutside(after);
+            leakedOutside = !left.isEmpty();
+            Finding.ifAny(
+                    Finding.Check.NO_LEAK,
+                    left.stream()
+                            .map(
+                                    each -> each
+                                            + ", which is left. Remove it in a clean-up, or leave it out of the view if it is meant to stay")
+                            .toList());
+        } else if (step.sort() == Step.Sort.BAD_VERSION) {
+            Finding.ifAny(Finding.Check.STAYS_UP, Checks.outage(before, after));
+        }
         return after;
+    }
+
+    private void copy(Subject subject, Snapshot before) {
+        Snapshot copy = tryOut(subject, subject.copy(before.resource(), true), before);
+        // A spec that names a child, or something outside, is rightly refused a second time, whatever its marks are.
+        if (before.isReady()
+                && !copy.isReady()
+                && tryOut(subject, subject.copy(before.resource(), false), before)
+                        .isReady()) {
+            throw new Finding(Finding.Check.SAME_AS_NEW, List.of("There is a copy, and " + copy.describeReadiness()));
+        }
+    }
+
+    private void copyElsewhere(Subject subject, Snapshot before) {
+        Kube other = subject.stage.kube().newNamespace();
+        try (WorkloadSimulator simulator = subject.stage.simulatorFor(other.namespace())) {
+            simulator.automatic();
+            tryOut(subject, subject.createIn(other, Example.contentOf(before.resource())), before);
+        }
+        subject.stage.footprint.removeNamespace(other.namespace());
+    }
+
+    /** Lets a copy settle, deletes it, and returns the state that it had come to. */
+    private Snapshot tryOut(Subject subject, String path, Snapshot before) {
+        Snapshot copy = checked(subject, () -> subject.settle(path, Snapshot::isAnswered));
+        subject.stage.kube().request("DELETE", path, "");
+        awaitDeletion(subject, path, before.made());
+        return copy;
     }
 
     private Snapshot settle(Subject subject) {
@@ -140,8 +180,8 @@ final class Walk {
                 end.resource().exists()
                         ? List.of("Its deletion does not end, and " + end.describeReadiness())
                         : List.of());
-        subject.stage.footprint.collectGarbage();
-        Snapshot last = Snapshot.of(subject.stage.footprint, path);
+        subject.stage.footprint.collectGarbage(ControlPlane.forExploration().canStartControllerManager());
+        Snapshot last = subject.snapshot(path);
         Finding.ifAny(Finding.Check.NO_LEAK, Checks.leaks(last, others));
         // What a copy has rightly left would count against the original.
         subject.stage.footprint.removeMade(
@@ -153,8 +193,11 @@ final class Walk {
         Step step = moment.step();
         Snapshot before = moment.before();
         Snapshot after = moment.after();
-        if (step.sort() == Step.Sort.DELETE) {
+        if (step.sort().endsTheRun()) {
             return;
+        }
+        if (step.patches().isEmpty() && step.child().isEmpty()) {
+            Finding.ifAny(Finding.Check.KEEPS_OUTSIDE, Checks.changesOutside(before, after));
         }
         Predicate<State.Field> generated = field -> plan.references().isGenerated(before, field);
         Finding.ifAny(
@@ -166,7 +209,9 @@ final class Walk {
         if (step.child().isEmpty() && step.sort() != Step.Sort.RESTORE && before.isReady() && after.isReady()) {
             Finding.ifAny(Finding.Check.RESTARTS, Checks.needlessRestarts(before, after, generated));
         }
-        if (after.content().equals(before.content()) ? before.isReady() : !Checks.isRefusal(before, after)) {
+        if (step.sort() != Step.Sort.BAD_VERSION
+                && (after.content().equals(before.content()) ? before.isReady() : !Checks.isRefusal(before, after))) {
+            Finding.ifAny(Finding.Check.DECIDES, plan.references().undecided(after));
             List<String> differences = new ArrayList<>(plan.references().differences(after));
             if (!differences.isEmpty() && !after.isReady()) {
                 differences.add(0, "A new one becomes ready, but " + after.describeReadiness());

@@ -1,6 +1,7 @@
 package dev.reckon.testkit;
 
 import dev.reckon.internal.codec.ManifestFile;
+import dev.reckon.internal.runtime.Engine;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -72,6 +73,20 @@ final class Wiring {
                     if (type.getName().equals(API_CLIENT)) {
                         redirect(bean, type, proxy);
                     }
+                }
+                return bean;
+            }
+        });
+    }
+
+    /** Gives an application only the rights that the build generates for it, unless a property says otherwise. */
+    static void restrict(ConfigurableApplicationContext context, FaultProxy proxy) {
+        context.getBeanFactory().addBeanPostProcessor(new BeanPostProcessor() {
+            @Override
+            public Object postProcessAfterInitialization(Object bean, String name) {
+                if (bean instanceof Engine engine
+                        && context.getEnvironment().getProperty(OperatorAccount.PROPERTY, Boolean.class, true)) {
+                    OperatorAccount.use(proxy, engine.settings(), context);
                 }
                 return bean;
             }

@@ -28,6 +28,7 @@ public final class WorkloadSimulator implements AutoCloseable {
     private final Kube kube;
     private volatile @Nullable LocalPods local;
     private volatile boolean sawBudget;
+    private volatile boolean crashing;
     private volatile Runnable pace = () -> {};
     private volatile Duration headStart = Duration.ZERO;
     private @Nullable Thread ticker;
@@ -152,6 +153,11 @@ public final class WorkloadSimulator implements AutoCloseable {
         headStart = time;
     }
 
+    /** Sets whether the Pods that start from now on crash for good, as those of a bad version do. */
+    void crashNewPods(boolean on) {
+        crashing = on;
+    }
+
     private Instant readySince() {
         return Instant.now().minus(headStart);
     }
@@ -160,6 +166,9 @@ public final class WorkloadSimulator implements AutoCloseable {
     private Map<String, Object> next(Json object) {
         if (!object.text("kind").equals("Pod")) {
             return ReadyStatus.of(object);
+        } else if (crashing) {
+            return ReadyStatus.ofPod(
+                    object, "Running", false, "CrashLoopBackOff", "Its version is bad.", Instant.now());
         }
         return ReadyStatus.hasNewImage(object)
                 ? ReadyStatus.ofPod(
@@ -190,7 +199,7 @@ public final class WorkloadSimulator implements AutoCloseable {
 
     private void tend(String resource, Json object) {
         LocalPods pods = local;
-        if ((resource.startsWith("persistentvolume") && kube.hasControllerManager())
+        if ((resource.startsWith("persistentvolume") && kube.hasVolumeControllers())
                 || (resource.equals("pods") && pods != null && pods.programOf(object) != null)) {
             return;
         }

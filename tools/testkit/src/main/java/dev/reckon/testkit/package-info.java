@@ -1,7 +1,7 @@
 /**
  * Tests operators against a real, local Kubernetes API server: {@link dev.reckon.testkit.ControlPlane} runs it,
  * {@link dev.reckon.testkit.Kube} plays the user, {@link dev.reckon.testkit.FaultProxy} plays the network and
- * {@link dev.reckon.testkit.WorkloadSimulator} stands in for the nodes. Nothing here depends on Reckon's engine.
+ * {@link dev.reckon.testkit.WorkloadSimulator} stands in for the nodes.
  */
 @NullMarked
 package dev.reckon.testkit;

@@ -1,5 +1,6 @@
 package dev.reckon.internal.spec;
 
+import dev.reckon.Children;
 import dev.reckon.Pass;
 import dev.reckon.internal.model.KindId;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import org.springframework.asm.ClassReader;
@@ -28,9 +30,15 @@ import org.springframework.util.ClassUtils;
  * @param held the kinds that it gives to {@link Pass#hold}
  * @param claims whether it calls {@link Pass#claim}
  * @param remembers whether it calls {@link Pass#remember}
+ * @param actsOutside whether it makes one of the pass's calls for things outside the cluster, or uses a client for SQL
+ *     or HTTP
  */
-public record UsedCalls(Set<KindId> held, boolean claims, boolean remembers) {
+public record UsedCalls(Set<KindId> held, boolean claims, boolean remembers, boolean actsOutside) {
     private static final String PASS = Type.getInternalName(Pass.class);
+    private static final Set<String> FOR_THE_OUTSIDE =
+            Set.of("claim", "credential", "outside", "outsideChange", "remember");
+    private static final Pattern CLIENTS = Pattern.compile(
+            "(javax?/sql|java/net/http|org/springframework/(jdbc|web/client|web/reactive/function/client))/.*");
     private static final int MOST_CLASSES = 200;
 
     public static UsedCalls of(OperatorSpec spec) {
@@ -54,7 +62,7 @@ public record UsedCalls(Set<KindId> held, boolean claims, boolean remembers) {
             // The Secret of a cluster is held for as long as there are children in it.
             scan.held.add(KindId.SECRET);
         }
-        return new UsedCalls(scan.held, scan.claims, scan.remembers);
+        return new UsedCalls(scan.held, scan.claims, scan.remembers, scan.actsOutside);
     }
 
     private static String placeOf(ClassLoader loader, String name) {
@@ -66,7 +74,7 @@ public record UsedCalls(Set<KindId> held, boolean claims, boolean remembers) {
         final Set<KindId> held = new HashSet<>();
         boolean claims;
         boolean remembers;
-
+        boolean actsOutside;
         private final Set<String> seen = new HashSet<>();
         private final Map<String, KindId> declared = new HashMap<>();
 
@@ -94,6 +102,9 @@ public record UsedCalls(Set<KindId> held, boolean claims, boolean remembers) {
             }
             claims |= owner.equals(PASS) && method.equals("claim");
             remembers |= owner.equals(PASS) && method.equals("remember");
+            actsOutside |= (owner.equals(PASS) || owner.equals(Type.getInternalName(Children.class)))
+                    ? FOR_THE_OUTSIDE.contains(method)
+                    : CLIENTS.matcher(owner).matches();
         }
 
         @Override
