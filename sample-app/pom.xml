@@ -117,9 +117,11 @@
           <forkCount>3</forkCount>
           <!-- The explorations take longest, and so start first. -->
           <runOrder>alphabetical</runOrder>
-          <!-- For NewProjectIT, which runs Maven. -->
+          <!-- For the tests that run Maven or Gradle. -->
           <systemPropertyVariables>
             <maven.home>${maven.home}</maven.home>
+            <!-- With the mirrors in their place. The label makes a text of the list. -->
+            <maven.repositories>repositories: ${project.remoteProjectRepositories}</maven.repositories>
             <project.version>${project.version}</project.version>
           </systemPropertyVariables>
         </configuration>

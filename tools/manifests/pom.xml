@@ -32,6 +32,11 @@
       <groupId>dev.reckon</groupId>
       <artifactId>reckon-plan</artifactId>
     </dependency>
+    <!-- Named, since Gradle applies this build's managed versions only to direct dependencies. -->
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
     <dependency>
       <groupId>com.github.victools</groupId>
       <artifactId>jsonschema-generator</artifactId>

@@ -6,7 +6,6 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -15,7 +14,7 @@ public final class Installed {
     private Installed() {}
 
     /** Finds a program. Without it, the calling test is skipped, or fails if {@code CI=true}. */
-    public static synchronized String program(String name, String condaPackage)
+    public static synchronized String program(String name, String... condaArguments)
             throws IOException, InterruptedException {
         Optional<Path> installed = onPath(name);
         if (installed.isPresent()) {
@@ -29,14 +28,15 @@ public final class Installed {
                 .findFirst();
         String attempt = "";
         if (!Files.isExecutable(fetched) && conda.isPresent()) {
-            attempt = Program.run(List.of(
-                            conda.get().toString(),
-                            "create",
-                            "--yes",
-                            "--prefix=" + home,
-                            "--override-channels",
-                            "--channel=conda-forge",
-                            condaPackage))
+            Stream<String> create = Stream.of(
+                    conda.get().toString(),
+                    "create",
+                    "--yes",
+                    "--prefix=" + home,
+                    "--override-channels",
+                    "--channel=conda-forge");
+            attempt = Program.run(
+                            Stream.concat(create, Stream.of(condaArguments)).toList())
                     .output();
         }
         if (Files.isExecutable(fetched)) {

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ManualTest {
     private static final Path ROOT = Path.of("../..");
     private static final Pattern JAVA =
-            Pattern.compile("(?:<!-- from: (\\S+) -->\\s*)?```java\\n(.*?)```", Pattern.DOTALL);
+            Pattern.compile("(?:<!-- from: (\\S+) -->\\s*)?```(?:java|groovy)\\n(.*?)```", Pattern.DOTALL);
     private static final Pattern EXAMPLE = Pattern.compile("<pre>\\{@code(.*?)}</pre>", Pattern.DOTALL);
     private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]*))?\\)");
 

@@ -8,11 +8,9 @@ import dev.reckon.internal.webhook.WebhookSpec;
 import dev.reckon.schema.Crd;
 import java.io.IOException;
 import java.lang.reflect.Modifier;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.core.io.FileSystemResource;
 import org.springframework.core.type.classreading.CachingMetadataReaderFactory;
@@ -24,16 +22,14 @@ import org.springframework.core.type.filter.AssignableTypeFilter;
 record Declarations(List<Class<?>> resources, List<OperatorSpec> operators, List<WebhookSpec> hooks) {
 
     /** Loads only the classes that have one of Reckon's annotations or are a hook, and initialises none. */
-    static Declarations scan(Path classes, ClassLoader loader) throws IOException {
-        if (!Files.isDirectory(classes)) {
-            return of(List.of());
-        }
+    static Declarations scan(List<Path> folders, ClassLoader loader) throws IOException {
         MetadataReaderFactory readers = new CachingMetadataReaderFactory(loader);
         List<Class<?>> found = new ArrayList<>();
-        try (Stream<Path> files = Files.walk(classes)) {
-            for (Path file : files.filter(each -> each.toString().endsWith(".class"))
-                    .sorted()
-                    .toList()) {
+        for (Path folder : folders) {
+            for (Path file : CrdFiles.filesIn(folder)) {
+                if (!file.toString().endsWith(".class")) {
+                    continue;
+                }
                 MetadataReader reader = readers.getMetadataReader(new FileSystemResource(file));
                 var metadata = reader.getAnnotationMetadata();
                 if (metadata.isAnnotated(Kind.class.getName())
@@ -80,7 +76,7 @@ record Declarations(List<Class<?>> resources, List<OperatorSpec> operators, List
             return Class.forName(name, false, loader);
         } catch (ClassNotFoundException | LinkageError e) {
             throw new ManifestException("Cannot load " + name + ": " + e
-                    + ". Run Maven on a JDK as new as the one that compiled it, after a clean build.");
+                    + ". Run the build on a JDK as new as the one that compiled it, after a clean build.");
         }
     }
 }

@@ -3,9 +3,7 @@ package dev.reckon.manifests;
 import dev.reckon.internal.spec.InvalidSetupException;
 import java.io.File;
 import java.io.IOException;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.util.ArrayList;
+import java.nio.file.Path;
 import java.util.List;
 import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoExecutionException;
@@ -80,36 +78,23 @@ public final class GenerateMojo extends AbstractMojo {
         if (skip) {
             return;
         }
-        // The plugin's loader comes first, so that the module's annotations are the very classes that are read here.
-        try (URLClassLoader loader = new URLClassLoader(urls(), getClass().getClassLoader())) {
-            Declarations found = Declarations.scan(classes.toPath(), loader);
-            Account account = new Account(name, namespace == null ? name : namespace);
-            ManifestFiles.write(
-                            found,
-                            new Workload(account, image == null ? name : image, version),
-                            new ManifestFiles.Options(
-                                    watchedNamespaces,
-                                    storageMigration,
-                                    released == null ? null : new ReleasedCrds(released.toPath(), acceptedBreaks)),
+        ManifestFiles.Options options = new ManifestFiles.Options(
+                watchedNamespaces,
+                storageMigration,
+                released == null ? null : new ReleasedCrds(released.toPath(), acceptedBreaks));
+        try {
+            String summary = new Generation(name, namespace, image, version, options)
+                    .run(
+                            List.of(classes.toPath()),
+                            classpath.stream().map(Path::of).toList(),
                             classes.toPath(),
-                            outputDirectory.toPath())
-                    .forEach(getLog()::warn);
-
-            getLog().info("Wrote manifests for " + found.resources().size() + " custom resources and "
-                    + found.operators().size() + " operators to "
-                    + outputDirectory.toPath().normalize());
+                            outputDirectory.toPath(),
+                            getLog()::warn);
+            getLog().info(summary);
         } catch (ManifestException | InvalidSetupException e) {
             throw new MojoFailureException(e.getMessage());
         } catch (IOException e) {
             throw new MojoExecutionException("Cannot write the manifests: " + e + ". Check outputDirectory.", e);
         }
-    }
-
-    private URL[] urls() throws IOException {
-        List<URL> urls = new ArrayList<>();
-        for (String element : classpath) {
-            urls.add(new File(element).toURI().toURL());
-        }
-        return urls.toArray(URL[]::new);
     }
 }

@@ -35,7 +35,7 @@ final class ManifestFiles {
             @Nullable ReleasedCrds released) {}
 
     /** Returns warnings. */
-    static List<String> write(Declarations found, Workload workload, Options options, Path classes, Path output)
+    static List<String> write(Declarations found, Workload workload, Options options, Path resources, Path output)
             throws IOException {
         Account account = workload.account();
         List<String> namespaces = options.namespaces().stream()
@@ -76,7 +76,7 @@ final class ManifestFiles {
         Map<String, String> namespaced =
                 runs && !namespaces.isEmpty() ? Map.of("rbac.yaml", Trees.yaml(rbac.within(namespaces))) : Map.of();
 
-        replace(classes.resolve("META-INF/reckon/crds"), crds);
+        replace(resources.resolve("META-INF/reckon/crds"), crds);
         replace(
                 output.resolve("crds"),
                 kustomized(installation.crds().stream()
@@ -84,7 +84,7 @@ final class ManifestFiles {
                                 name -> name + ".yaml",
                                 name -> Trees.yaml(List.of(Installation.forAdministrators(
                                         requireNonNull(definitions.get(name)), account)))))));
-        Path list = classes.resolve(CrdInstaller.LIST_FILE);
+        Path list = resources.resolve(CrdInstaller.LIST_FILE);
         replace(
                 requireNonNull(list.getParent()),
                 runs ? Map.of(list.getFileName().toString(), installation.list(workload)) : Map.of());
@@ -113,7 +113,7 @@ final class ManifestFiles {
                 output.resolve("chart"),
                 runs ? new Chart(found, installation, rbac, workload, options.migration()).files() : Map.of(),
                 warnings);
-        Path nameFile = classes.resolve(WebhookSettings.NAME_FILE);
+        Path nameFile = resources.resolve(WebhookSettings.NAME_FILE);
         replace(
                 requireNonNull(nameFile.getParent()),
                 serves ? Map.of(nameFile.getFileName().toString(), webhooks.name() + "\n") : Map.of());

@@ -15,8 +15,8 @@ import tools.jackson.databind.node.ObjectNode;
 final class ModelFiles {
     private ModelFiles() {}
 
-    /** Returns the number of classes. Whatever else is in the folder of sources is removed. */
-    static int write(Path crdFolder, String packagePrefix, Path sources, Path classes, Consumer<String> warn)
+    /** Returns a line for the log. Whatever else is in the folder of sources is removed. */
+    static String write(Path crdFolder, String packagePrefix, Path sources, Path resources, Consumer<String> warn)
             throws IOException {
         if (!packagePrefix.isEmpty() && !SourceVersion.isName(packagePrefix)) {
             throw new ManifestException(
@@ -35,17 +35,17 @@ final class ModelFiles {
                 }
             }
             copies.put(
-                    external(classes)
+                    external(resources)
                             .resolve(crd.at("/metadata/name").asString().replaceAll("[^\\w.-]", "_") + ".yaml"),
                     crd.toString());
         }
         replace(sources, java);
-        replace(external(classes), copies);
-        return java.size();
+        replace(external(resources), copies);
+        return "Wrote " + java.size() + " classes for the CRDs in " + crdFolder;
     }
 
-    static Path external(Path classes) {
-        return classes.resolve("META-INF/reckon/crds-external");
+    static Path external(Path resources) {
+        return resources.resolve("META-INF/reckon/crds-external");
     }
 
     private static void replace(Path folder, Map<Path, String> files) throws IOException {

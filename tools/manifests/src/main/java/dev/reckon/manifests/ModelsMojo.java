@@ -52,14 +52,14 @@ public final class ModelsMojo extends AbstractMojo {
     public void execute() throws MojoExecutionException, MojoFailureException {
         Path sources = Path.of(project.getBuild().getDirectory(), "generated-sources", "reckon");
         try {
-            int count = ModelFiles.write(
+            String summary = ModelFiles.write(
                     crdDirectory.toPath(),
                     requireNonNullElse(packagePrefix, ""),
                     sources,
                     Path.of(project.getBuild().getOutputDirectory()),
                     getLog()::warn);
             project.addCompileSourceRoot(sources.toString());
-            getLog().info("Wrote " + count + " classes for the CRDs in " + crdDirectory);
+            getLog().info(summary);
         } catch (ManifestException e) {
             throw new MojoFailureException(e.getMessage());
         } catch (IOException e) {

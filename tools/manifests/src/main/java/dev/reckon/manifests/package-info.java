@@ -1,4 +1,4 @@
-/** The Maven plugin that turns compiled classes into CRDs and RBAC. It has no Java API. */
+/** Turns compiled classes into CRDs and RBAC, as a Maven plugin or from the command line. It has no Java API. */
 @NullMarked
 package dev.reckon.manifests;
 

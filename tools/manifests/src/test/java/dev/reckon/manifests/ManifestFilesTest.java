@@ -51,7 +51,7 @@ class ManifestFilesTest {
     void compiledClassesBecomeCrdsOnTheClassPathAndKustomizeFolders() throws IOException, URISyntaxException {
         Path classes = Path.of(Backup.class.getResource("Backup.class").toURI()).getParent();
 
-        write(Declarations.scan(classes, getClass().getClassLoader()));
+        write(Declarations.scan(List.of(classes), getClass().getClassLoader()));
 
         assertThat(files())
                 .containsExactlyInAnyOrder(

@@ -94,7 +94,8 @@ class ModelFilesTest {
                 assertThat(KindId.info(type).resource()).isEqualTo("lists.3d-print.default.io");
                 assertThat(KindId.info(type).namespaced()).isFalse();
             }
-            assertThat(Declarations.scan(folder.resolve("classes"), classes).resources())
+            assertThat(Declarations.scan(List.of(folder.resolve("classes")), classes)
+                            .resources())
                     .isEmpty();
         }
         assertThat(folder.resolve("sources/io/_default/_3d_print/v1/List.java"))

@@ -129,8 +129,8 @@ class RandomModelsIT {
 
         try (URLClassLoader loader = new URLClassLoader(
                 new URL[] {folder.toUri().toURL()}, getClass().getClassLoader())) {
-            kube.installCrds(Trees.yaml(
-                    List.copyOf(Crds.of(Declarations.scan(folder, loader)).values())));
+            kube.installCrds(Trees.yaml(List.copyOf(
+                    Crds.of(Declarations.scan(List.of(folder), loader)).values())));
             for (int i = 0; i < KINDS * 5; i++) {
                 String spec = specs.get(i % KINDS).value().get();
                 KubernetesObject instance = Resources.fromJson(

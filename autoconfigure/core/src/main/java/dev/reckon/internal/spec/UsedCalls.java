@@ -66,7 +66,9 @@ public record UsedCalls(Set<KindId> held, boolean claims, boolean remembers, boo
     }
 
     private static String placeOf(ClassLoader loader, String name) {
-        return String.valueOf(loader.getResource(name + ".class")).replace(name + ".class", "");
+        String place = String.valueOf(loader.getResource(name + ".class")).replace(name + ".class", "");
+        // Gradle gives each language of one module a folder, such as classes/kotlin/main.
+        return place.replaceFirst("/classes/\\w+/(\\w+)/$", "/classes/$1/");
     }
 
     private static final class Scan extends ClassVisitor {
