@@ -54,7 +54,9 @@ class GradleIT {
                             "BOOT-INF/classes/dev/reckon/samples/v1/Route.class",
                             "META-INF/reckon/crds-external/routes.samples.reckon.dev.yaml",
                             "META-INF/reckon/crds/shelfs.example.com.yaml",
-                            "META-INF/reckon/install/crds.yaml");
+                            "META-INF/reckon/install/crds.yaml")
+                    .as("what the official client has as optional")
+                    .noneMatch(name -> name.matches("BOOT-INF/lib/(aws|google-auth|simpleclient_httpserver).*"));
         }
     }
 
