@@ -46,10 +46,15 @@ final class Coverage {
         if (wanted.isJsonNull()) {
             return true;
         } else if (ours == null) {
-            // The server records no owner for some empty lists and maps.
+            // The server records no owner for some empty lists and maps. An atomic map, such as a selector, passes
+            // whole to whoever fills it.
             return wanted instanceof JsonArray list
                     ? list.isEmpty() && Trees.array(stored).isEmpty()
-                    : wanted instanceof JsonObject map && map.isEmpty() && stored != null;
+                    : wanted instanceof JsonObject map
+                            && map.isEmpty()
+                            && stored != null
+                            && (Trees.object(stored).isEmpty()
+                                    || others.stream().noneMatch(JsonObject::isEmpty));
         } else if (wanted.isJsonPrimitive()) {
             return true;
         } else if (ours.isEmpty() || (ours.size() == 1 && ours.has("."))) {

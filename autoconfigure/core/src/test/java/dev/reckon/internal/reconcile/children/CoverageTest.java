@@ -47,6 +47,17 @@ class CoverageTest {
     }
 
     @Test
+    void emptySelectorThatSomeoneHasFilledIsDrift() {
+        String ours = "{'f:a': {}}";
+        assertThat(covers("{a: 1, selector: {}}", "{a: 1, selector: {x: y}}", ours, "{'f:selector': {}}"))
+                .isFalse();
+        assertThat(covers("{a: 1, data: {}}", "{a: 1, data: {x: y}}", ours, "{'f:data': {'f:x': {}}}"))
+                .isTrue();
+        assertThat(covers("{a: 1, strategy: {}}", "{a: 1, strategy: {type: Defaulted}}", ours, "{}"))
+                .isTrue();
+    }
+
+    @Test
     void objectThatWeNeverAppliedIsNotCovered() {
         assertThat(Coverage.isComplete(
                         Documents.parse("{}"), StoredObjects.of(V1Service.class, "{metadata: {name: a}}"), "us"))
