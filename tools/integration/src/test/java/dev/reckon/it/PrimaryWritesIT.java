@@ -256,4 +256,14 @@ class PrimaryWritesIT extends OnACluster {
                 .noneMatch(request -> request.reply().text("status.echo").equals("first"));
         assertThat(logs.warnings(namespace)).isEmpty();
     }
+
+    @Test
+    void restoredStatusThatNamesALaterGenerationIsCorrected() {
+        run((widget, pass) -> {});
+        readyWidget("a", "{}");
+
+        kube.patchStatus("widgets", "a", "{status: {observedGeneration: 2}}");
+
+        kube.await("widgets", "a", widget -> widget.number("status.observedGeneration") == 1);
+    }
 }

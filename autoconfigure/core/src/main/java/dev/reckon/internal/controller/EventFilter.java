@@ -2,6 +2,7 @@ package dev.reckon.internal.controller;
 
 import dev.reckon.internal.cache.Change;
 import dev.reckon.internal.cluster.WriteResult;
+import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.reconcile.PassOutcome;
@@ -80,11 +81,19 @@ final class EventFilter {
         }
         boolean withStatus = wakeOnStatus || watchStatus;
         boolean news = PrimaryWriter.fingerprint(known, withStatus) != PrimaryWriter.fingerprint(after, withStatus)
-                || (known.generation() != after.generation() && hasStatus);
+                || (hasStatus && (known.generation() != after.generation() || isAheadOfItsSpec(known, after)));
         if (!news && accounted != null && known.version().equals(accounted.version())) {
             // Keep the store's instance, so that our older copy can be garbage-collected.
             accounted = after;
         }
         return news;
+    }
+
+    /**
+     * A status out of a backup can name a generation that is yet to come, and would pass for the answer to that edit.
+     */
+    private static boolean isAheadOfItsSpec(StoredObject known, StoredObject after) {
+        return known.statusDigest() != after.statusDigest()
+                && Trees.number(after.tree("status"), 0, "observedGeneration") > after.generation();
     }
 }
