@@ -2,10 +2,14 @@ package dev.reckon.exploration;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import dev.reckon.Resources;
 import dev.reckon.testkit.LocalCluster;
 import io.kubernetes.client.openapi.ApiClient;
+import io.kubernetes.client.openapi.apis.CoreV1Api;
 import io.kubernetes.client.openapi.apis.CustomObjectsApi;
+import io.kubernetes.client.openapi.models.V1PersistentVolumeClaim;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -61,6 +65,24 @@ class ReloadIT {
                                         .execute())))
                 .contains("name=kept", "renamed=")
                 .doesNotContain("exposed=");
+    }
+
+    @Test
+    void claimIsBound(@TempDir Path classes) throws Exception {
+        V1PersistentVolumeClaim claim = Resources.fromJson(
+                "{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}",
+                V1PersistentVolumeClaim.class);
+
+        run(classes, api -> {
+            CoreV1Api core = new CoreV1Api(api.getApiClient());
+            core.createNamespacedPersistentVolumeClaim("default", claim).execute();
+            return await().until(
+                            () -> core.readNamespacedPersistentVolumeClaim("data", "default")
+                                    .execute()
+                                    .getStatus()
+                                    .getPhase(),
+                            "Bound"::equals);
+        });
     }
 
     private static String run(Path classes, ThrowingFunction<CustomObjectsApi, Object> request) throws IOException {

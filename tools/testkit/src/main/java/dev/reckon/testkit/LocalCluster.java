@@ -19,10 +19,7 @@ public final class LocalCluster {
     private final TestWebhooks webhooks = new TestWebhooks(plane.kube());
 
     private LocalCluster() {
-        Wiring.installCrds(plane.kube(), List.of());
-        if (plane.canStartControllerManager()) {
-            plane.startControllerManager();
-        }
+
         new WorkloadSimulator(plane.kube().in("")).automatic();
         // Nobody reads the recorded requests, which would otherwise fill the heap.
         proxy.onCommit(write -> proxy.clearRequests());
@@ -44,8 +41,10 @@ public final class LocalCluster {
             running = new LocalCluster();
         } else {
             running.webhooks.unregister();
-            Wiring.installCrds(running.plane.kube(), List.of());
         }
+        Wiring.installCrds(running.plane.kube(), List.of());
+        // No more than these, since the volume controllers would find no volume for a claim.
+        running.plane.startCollectors();
         return running;
     }
 
