@@ -3,6 +3,7 @@ package dev.reckon.internal.controller;
 import com.google.gson.JsonObject;
 import dev.reckon.ClusterException;
 import dev.reckon.internal.cache.Change;
+import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.cache.Index;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.cluster.Attempts;
@@ -20,6 +21,8 @@ import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.support.Threads;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -46,6 +49,8 @@ final class HoldKeeper {
     private final Set<HeldObject> due = ConcurrentHashMap.newKeySet();
     private final Set<KindId> kinds = ConcurrentHashMap.newKeySet();
 
+    // The objects with a hold's label, of each kind. A restore can bring one back at any time, and without its holder.
+    private final Map<KindId, List<Feed>> labelled = new ConcurrentHashMap<>();
     private final AtomicBoolean searchDue = new AtomicBoolean();
     private final AtomicBoolean busy = new AtomicBoolean();
     private volatile long notBefore = Long.MIN_VALUE;
@@ -66,7 +71,9 @@ final class HoldKeeper {
         Set<HeldObject> after = HeldObject.heldBy(change.after(), spec);
         if (!before.equals(after)) {
             Stream.concat(before.stream(), after.stream()).forEach(held -> {
-                kinds.add(held.kind());
+                if (kinds.add(held.kind())) {
+                    search();
+                }
                 due.add(held);
             });
         }
@@ -105,21 +112,34 @@ final class HoldKeeper {
         if (searchDue.getAndSet(false)) {
             kinds.addAll(feeds.calls().held());
             for (KindId kind : kinds) {
-                for (String name : spec.names()) {
-                    attempt(
-                            () -> cluster.caches()
-                                    .listLive(
-                                            kind.metadataOnly(),
-                                            LabelSelector.parse(Marks.held(name)),
-                                            namespace -> true)
-                                    .forEach(object -> due.add(new HeldObject(kind, object.ref()))),
-                            this::search);
-                }
+                attempt(
+                        () -> labelled.computeIfAbsent(kind, this::watch)
+                                .forEach(feed -> feed.peekAll().forEach(object -> review(kind, object))),
+                        this::search);
             }
         }
         for (HeldObject held : List.copyOf(due)) {
             due.remove(held);
             attempt(() -> tend(held, writer), () -> due.add(held));
+        }
+    }
+
+    private List<Feed> watch(KindId kind) {
+        return spec.names().stream()
+                .map(name -> {
+                    Feed feed = cluster.caches().open(kind.metadataOnly(), LabelSelector.parse(Marks.held(name)));
+                    feed.listen((change, origin) ->
+                            Optional.ofNullable(change.after()).ifPresent(object -> review(kind, object)));
+                    return feed;
+                })
+                .toList();
+    }
+
+    private void review(KindId kind, StoredObject object) {
+        HeldObject held = new HeldObject(kind, object.ref());
+        if (!HeldObject.patch(object, spec, feeds.primary().peekByIndex(holders, held.entry()))
+                .isEmpty()) {
+            due.add(held);
         }
     }
 
