@@ -11,6 +11,9 @@ import dev.reckon.testing.Plan;
 import dev.reckon.testkit.Json;
 import dev.reckon.testkit.WorkloadSimulator;
 import io.kubernetes.client.openapi.models.V1Pod;
+import io.kubernetes.client.openapi.models.V1Secret;
+import io.kubernetes.client.openapi.models.V1SecretVolumeSource;
+import io.kubernetes.client.openapi.models.V1Volume;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -121,6 +124,45 @@ class RollIT extends OnACluster {
         awaitNotReady("a", "which the pass has not declared");
         awaitImages("one", "one", "one");
         assertThat(hooks).isEmpty();
+    }
+
+    @Test
+    void memberIsNotStoppedWhileAChildThatItMountsIsMissing() {
+        closing(new WorkloadSimulator(kube).automatic());
+        run((widget, pass) -> {
+            pass.once(V1Secret.class, "auth", () -> new V1Secret().putStringDataItem("password", "first"));
+            pass.apply(Manifests.claim("data", ""));
+            V1Pod pod = pod(null);
+            pod.getMetadata().name("p0");
+            pod.getSpec()
+                    .addVolumesItem(new V1Volume().name("auth").secret(new V1SecretVolumeSource().secretName("auth")));
+            pod.getSpec().getContainers().get(0).image(widget.spec().text());
+            pass.roll(List.of(pod)).minReady(Duration.ZERO);
+        });
+        readyWidget("a", "{text: one}");
+        kube.delete("secrets", "auth");
+        awaitNotReady("a", "it is missing");
+
+        long generation = edit("a", "{text: two}").number("metadata.generation");
+        kube.await("widgets", "a", seen -> seen.number("status.observedGeneration") == generation);
+        assertThat(kube.get("pods", "p0").text("spec.containers[0].image")).isEqualTo("one");
+
+        kube.create("{apiVersion: v1, kind: Secret, metadata: {name: auth}, stringData: {password: first}}");
+        awaitImages("two");
+    }
+
+    @Test
+    void scaleDownEndsOnlyOnceTheLastLeaverHasGone() {
+        App app = threeReadyMembers();
+        kube.patch("pods", "p2", "{metadata: {finalizers: [example.com/slow]}}");
+
+        edit("a", "{count: 2}");
+        kube.await("pods", "p2", pod -> pod.has("metadata.deletionTimestamp"));
+        app.nudge("a");
+        assertThat(kube.get("widgets", "a").condition("Ready").text("message")).contains("p2: it is leaving");
+
+        kube.patch("pods", "p2", "{metadata: {finalizers: null}}");
+        kube.awaitReady("widgets", "a");
     }
 
     @Test

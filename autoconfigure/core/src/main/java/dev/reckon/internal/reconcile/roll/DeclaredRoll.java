@@ -68,6 +68,7 @@ public final class DeclaredRoll implements Roll {
     private @Nullable Hook beforeRemoval;
     private @Nullable Duration lookAgain;
     private @Nullable ObjectKey released;
+    private @Nullable ObjectKey going;
 
     public DeclaredRoll(
             String group, RollMembers members, Site site, RestartTurn restarts, Caller caller, ChildExecutor executor) {
@@ -126,12 +127,12 @@ public final class DeclaredRoll implements Roll {
     }
 
     /**
-     * Returns why the primary is not ready although no Pod shows that: a member has just left, or has lost its Pod and
-     * has yet to leave.
+     * Returns why the primary is not ready although no Pod shows that: a member is on its way out, or has lost its Pod
+     * and has yet to leave.
      */
     Optional<String> obstacle() {
-        if (released != null) {
-            return Optional.of("Waiting for " + released + ": it is leaving its roll.");
+        if (released != null || going != null) {
+            return Optional.of("Waiting for " + (released != null ? released : going) + ": it is leaving its roll.");
         }
         return absentees()
                 .findFirst()
@@ -176,6 +177,11 @@ public final class DeclaredRoll implements Roll {
     void advance(List<StoredObject> former, Predicate<ObjectKey> removable, boolean complete) {
         Set<ObjectKey> others = Stream.concat(former.stream().map(StoredObject::key), absentees())
                 .collect(Collectors.toCollection(TreeSet::new));
+        going = former.stream()
+                .filter(StoredObject::isDeleting)
+                .map(StoredObject::key)
+                .findFirst()
+                .orElse(null);
         Predicate<ObjectKey> mayLeave = pod -> members.cached(pod) == null ? complete : removable.test(pod);
         RollRules rules = rules(members::cached, others, mayLeave);
         if (caller.outside().isSkipped()) {
@@ -334,7 +340,7 @@ public final class DeclaredRoll implements Roll {
 
     private @Nullable Reason whyItCouldNotReturn(RollMembers.Declared member, StoredObject pod) {
         DeclaredChild<V1Pod> child = member.child();
-        ObjectKey need = child.wanted().firstUnreadyNeed();
+        ObjectKey need = members.firstUnmetNeed(member);
         if (need != null) {
             return RollRules.Wait.NEED_NOT_READY.of(need);
         }

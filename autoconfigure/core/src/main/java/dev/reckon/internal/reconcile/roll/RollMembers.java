@@ -121,6 +121,25 @@ public final class RollMembers {
                 Map.of(Marks.ROLL, group, Marks.REVISION, member.revision()));
     }
 
+    /**
+     * Returns a child that a new Pod of a member would wait for, if there is one. It need not come after that child.
+     */
+    @Nullable
+    ObjectKey firstUnmetNeed(Declared member) {
+        ObjectKey need = member.child().wanted().firstUnreadyNeed();
+        return need != null
+                ? need
+                : Workloads.inputsOf(
+                                Trees.object(member.body(), "spec"),
+                                member.child().ref.namespace(),
+                                false)
+                        .stream()
+                        .filter(set::isLacking)
+                        .sorted()
+                        .findFirst()
+                        .orElse(null);
+    }
+
     /** Returns the members as facts. */
     List<RollMember> facts(Function<ObjectKey, @Nullable StoredObject> pods, RollNote note) {
         List<RollMember> members = new ArrayList<>();
