@@ -9,6 +9,7 @@ import dev.reckon.Ref;
 import dev.reckon.internal.codec.Digest;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
+import dev.reckon.internal.model.Names;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.spec.InvalidSetupException;
 import dev.reckon.internal.spec.OperatorSpec;
@@ -244,7 +245,7 @@ final class SettingsResolver {
 
     private static void checkNamespace(String property, String namespace) {
         check(
-                OperatorSpec.DNS_LABEL.matcher(namespace).matches(),
+                Names.DNS_LABEL.matcher(namespace).matches(),
                 property,
                 "has \"" + namespace + "\", which is not a namespace's name",
                 "Use lower-case letters, digits and dashes.");

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reckon.internal.client.CertifiedKey;
-import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.internal.model.Names;
 import dev.reckon.internal.spec.PropertyChecks;
 import dev.reckon.internal.webhook.Issued;
 import dev.reckon.internal.webhook.Serving;
@@ -63,7 +63,7 @@ final class WebhookBeans {
         String name = given.name().isEmpty() ? defaultName(application) : given.name();
         URI url = given.url();
         PropertyChecks.check(
-                OperatorSpec.DNS_LABEL.matcher(name).matches(),
+                Names.DNS_LABEL.matcher(name).matches(),
                 "webhooks.name",
                 "is \"" + name + "\"",
                 "Set it to at most 63 lower-case letters, digits and dashes.");

@@ -85,6 +85,34 @@ class InventoryIT extends OnACluster {
     }
 
     @Test
+    void renamedPasswordIsNotMadeAnewBesideItsDataThoughAFurtherOneIs() {
+        run((widget, pass) -> {
+            for (String name : widget.spec().text().split(" ", -1)) {
+                pass.once(
+                        V1Secret.class,
+                        name,
+                        () -> new V1Secret()
+                                .putStringDataItem("password", UUID.randomUUID().toString()));
+            }
+            pass.apply(Manifests.claim("data", "")).readyWhen("nothing", any -> true);
+        });
+        readyWidget("a", "{text: auth}");
+
+        edit("a", "{text: renamed}");
+        awaitNotReady("a", "would not fit the data for which Secret " + namespace + "/auth was made");
+        assertThat(names("secrets")).containsExactly("auth");
+
+        edit("a", "{text: further auth}");
+        kube.awaitReady("widgets", "a");
+        assertThat(names("secrets")).containsExactly("auth", "further");
+
+        edit("a", "{text: further renamed}");
+        awaitNotReady("a", "would not fit");
+        kube.create("{apiVersion: v1, kind: Secret, metadata: {name: renamed}, data: {password: " + password() + "}}");
+        kube.awaitReady("widgets", "a");
+    }
+
+    @Test
     void primaryThatIsRestoredBeforeItsPasswordAndItsDataWaits() {
         App first = run(InventoryIT::database);
         String annotations = readyWidget("a", "{}").at("metadata.annotations").toJson();
@@ -99,6 +127,9 @@ class InventoryIT extends OnACluster {
         kube.create("{apiVersion: test.reckon.dev/v1, kind: Widget, metadata: {name: a, annotations: " + annotations
                 + "}, spec: {}}");
         awaitNotReady("a", "it is missing");
+        assertThat(names("persistentvolumeclaims"))
+                .as("a restore would skip a name that is taken")
+                .isEmpty();
         kube.create("{apiVersion: v1, kind: Secret, metadata: {name: auth, labels: %s, annotations: %s}, data: %s}"
                 .formatted(
                         secret.at("metadata.labels").toJson(),

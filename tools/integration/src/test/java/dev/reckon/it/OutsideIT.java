@@ -105,6 +105,58 @@ class OutsideIT extends OnACluster {
     }
 
     @Test
+    void heldObjectThatIsRestoredWithoutItsHolderIsLetGo() {
+        configMap("one", "{}");
+        start(new Holder());
+        readyWidget("a", "{text: one}");
+        Json held = kube.get("configmaps", "one");
+        settle();
+
+        kube.create("{apiVersion: v1, kind: ConfigMap, metadata: {name: restored, labels: %s, finalizers: [%s]}}"
+                .formatted(held.at("metadata.labels").toJson(), HELD));
+
+        awaitHolders("restored");
+    }
+
+    @Test
+    void thingThatIsNoLongerClaimedIsNamedUntilItIsGivenUp() {
+        run((widget, pass) -> pass.claim("queue", widget.spec().text()));
+        readyWidget("a", "{text: old}");
+
+        edit("a", "{text: new}");
+        String message = kube.awaitReady("widgets", "a").condition("Leftovers").text("message");
+        assertThat(message).startsWith("The queue old is no longer claimed");
+
+        annotate("a", message.replaceAll(".* annotation |\\.$", ""), "null");
+        kube.await("widgets", "a", widget -> !widget.at("status").toJson().contains("Leftovers"));
+        readyWidget("b", "{text: old}");
+    }
+
+    @Test
+    void credentialGoesWithTheTeardownAndNotWithTheGarbageCollector() {
+        run(this::installing);
+        readyWidget("a", "{text: ann}");
+        assertThat(kube.get("secrets", "auth").has("metadata.ownerReferences")).isFalse();
+
+        kube.delete("widgets", "a");
+        kube.awaitGone("secrets", "auth");
+    }
+
+    @Test
+    void primaryIsNotReadyWhileItsPasswordIsInstalled() {
+        run((widget, pass) -> pass.credential("auth")
+                .install(password ->
+                        calls.add(kube.get("widgets", "a").condition("Ready").text("status"))));
+        readyWidget("a", "{}");
+
+        kube.delete("secrets", "auth");
+
+        eventually(() -> assertThat(calls).hasSize(2));
+        assertThat(calls).doesNotContain("True");
+        kube.awaitReady("widgets", "a");
+    }
+
+    @Test
     void cleanUpThatRequiresWhatIsGoneIsToldOfHold() {
         TeardownIT.Hooked operator = new TeardownIT.Hooked();
         operator.hook = (widget, pass) -> pass.require(V1Secret.class, "gone");

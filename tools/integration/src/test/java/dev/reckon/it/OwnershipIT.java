@@ -315,7 +315,7 @@ class OwnershipIT extends OnACluster {
                 "cannot name a namespace",
                 (widget, pass) -> pass.get(V1Secret.class, new Ref("a/b", "x")),
                 "cannot name an object",
-                (widget, pass) -> pass.apply("../secrets/x", data("1")),
+                (widget, pass) -> pass.delete(data("1").metadata(new V1ObjectMeta().name("../secrets/x"))),
                 "Add its namespace to reckon.namespaces",
                 (widget, pass) -> pass.apply("x", data("1").metadata(new V1ObjectMeta().namespace("default"))),
                 "Add it in the reconciler's setUp",
@@ -328,6 +328,19 @@ class OwnershipIT extends OnACluster {
             widget("w" + ++number, "{text: \"" + cure + "\"}");
             assertThat(awaitNotReady("w" + number, cure).text("reason")).isEqualTo("TerminalError");
         }
+    }
+
+    @Test
+    void childThatCannotHaveItsNameHoldsUpNoOther() {
+        run((widget, pass) -> {
+            pass.apply("../secrets/x", data("1"));
+            pass.apply("x", data("1").metadata(new V1ObjectMeta().namespace("R_2")));
+            pass.apply("good", data("1"));
+        });
+        widget("a", "{}");
+
+        awaitNotReady("a", "cannot name an object");
+        assertThat(names("configmaps")).containsExactly("good");
     }
 
     @ParameterizedTest

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.Names;
 import java.net.URLEncoder;
 
 /** A kind as the server serves it. */
@@ -42,10 +43,10 @@ public record Resource(
         return ref.name().isEmpty() ? collection : collection + "/" + segment(ref.name());
     }
 
-    // Names often come from a spec, and one with a slash or of dots alone would address another object.
     private static String segment(String name) {
-        if (name.indexOf('/') >= 0 || name.indexOf('%') >= 0 || name.equals(".") || name.equals("..")) {
-            throw new TerminalException("\"" + name + "\" cannot name an object. Use a name without / and %.");
+        String flaw = Names.flawOf(name);
+        if (flaw != null) {
+            throw new TerminalException(flaw + ".");
         }
         return escaped(name);
     }

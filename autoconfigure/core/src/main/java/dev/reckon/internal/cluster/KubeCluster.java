@@ -16,8 +16,8 @@ import dev.reckon.internal.client.RequestListener;
 import dev.reckon.internal.client.Resource;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.Names;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.support.Threads;
@@ -156,10 +156,9 @@ public record KubeCluster(
         if (!discovery.isNamespaced(kind)) {
             return ref.namespace().isEmpty() ? ref : new Ref("", ref.name());
         } else if (!ref.namespace().isEmpty()) {
-            if (!ref.namespace().equals(defaultNamespace)
-                    && !OperatorSpec.DNS_LABEL.matcher(ref.namespace()).matches()) {
-                throw new TerminalException("\"" + ref.namespace()
-                        + "\" cannot name a namespace. Use lower-case letters, digits and dashes.");
+            String flaw = ref.namespace().equals(defaultNamespace) ? null : Names.flawOfNamespace(ref.namespace());
+            if (flaw != null) {
+                throw new TerminalException(flaw + ".");
             }
             return ref;
         } else if (defaultNamespace.isEmpty()) {

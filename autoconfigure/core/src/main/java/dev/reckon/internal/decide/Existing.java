@@ -3,6 +3,7 @@ package dev.reckon.internal.decide;
 import com.google.gson.JsonObject;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.codec.UnfitObjectException;
+import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import java.util.Set;
@@ -48,6 +49,11 @@ public final class Existing {
     /** Returns whether it was declared with {@code once}. The marks of data and of a retained child do not tell. */
     public boolean isOnce() {
         return placement.wasDeclared() && !placement.mayPrune() && !placement.retain() && stake != Stake.DATA;
+    }
+
+    /** Returns whether it has a password that is true outside the cluster. */
+    public boolean isCredential() {
+        return state.annotations().containsKey(Marks.CREDENTIAL);
     }
 
     public boolean leavesClaims() {

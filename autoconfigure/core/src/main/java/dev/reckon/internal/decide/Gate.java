@@ -53,7 +53,9 @@ public final class Gate {
         HOLDS_DATA("it may hold data%s"),
         /** Nothing could make the value of a {@code once} child again. */
         MADE_ONCE(
-                "it was declared with once, so it may hold data. Declare it with ChildOption.PRUNE to let it go, or delete it by hand"),
+                "it was declared with once, so it may hold data. If nothing needs it, declare it with ChildOption.PRUNE, or delete it by hand"),
+        /** No clean-up runs when a CRD is deleted, so what a credential unlocks is still there. */
+        UNLOCKS_OUTSIDE("it has the password of something that is left outside the cluster"),
         /** A Job that is pruned halfway leaves its work half done. */
         STILL_RUNNING("it is a Job that has not ended");
 
@@ -137,6 +139,8 @@ public final class Gate {
                     Rule.KEPT.of(motive == Motive.PRUNED ? ". Delete it by hand once nobody needs it" : ""));
         } else if (stake.mayBeData() && !consent && !handsOver) {
             return new Decision.Hold(Rule.HOLDS_DATA.of(cureForData(motive)));
+        } else if (motive == Motive.KIND_DELETED && object.isCredential()) {
+            return new Decision.Hold(Rule.UNLOCKS_OUTSIDE.of());
         } else if (prunedUnasked && object.isOnce()) {
             return new Decision.Hold(Rule.MADE_ONCE.of());
         } else if (prunedUnasked && stake == Stake.RUNNING_JOB) {
@@ -150,7 +154,8 @@ public final class Gate {
 
     private static String cureForData(Motive motive) {
         return switch (motive) {
-            case PRUNED -> ". Declare it with ChildOption.PRUNE to let it go, or delete it by hand";
+            case PRUNED ->
+                ". If it was left out by mistake, put it back. If nothing in it is needed, declare it with ChildOption.PRUNE, or delete it by hand";
             case RECREATED -> ". Undo the change, or add ChildOption.DISCARD_DATA to replace it with an empty one";
             case TORN_DOWN -> ", and was not declared with ChildOption.CASCADE";
             case KIND_DELETED -> ", and its primary went with its CustomResourceDefinition";

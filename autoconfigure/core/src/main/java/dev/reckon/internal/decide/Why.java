@@ -34,6 +34,9 @@ public enum Why implements Reason.Code {
     ONCE_VANISHED(
             ChildState.FAILED,
             "it is missing, and a new one would not fit the data that exists. Restore it, or create it with its old content. To have a new one made, remove the annotation %s"),
+    ONCE_RENAMED(
+            ChildState.FAILED,
+            "it is new, and would not fit the data for which %s was made. Go back to that name, or create this one with the content of that one. If the data does not need that one, delete it"),
     ONCE_EMPTIED(
             ChildState.FAILED,
             "it has lost %s, which the data that exists may need. Put that back. To have a new one made, delete it, and then remove the annotation %s"),
@@ -74,6 +77,11 @@ public enum Why implements Reason.Code {
     /** Returns whether the server did not take the child, or another object has its name. */
     public boolean isRefusal() {
         return this == REFUSED || this == NOT_REPLACED || isNameClash();
+    }
+
+    /** Returns whether someone has been asked to create the child with its old content. */
+    public boolean awaitsRestore() {
+        return this == ONCE_VANISHED || this == ONCE_RENAMED;
     }
 
     public boolean isNameClash() {

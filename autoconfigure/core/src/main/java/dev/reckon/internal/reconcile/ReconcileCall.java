@@ -165,11 +165,7 @@ final class ReconcileCall {
         }
         ranToItsEnd = facts.ranToItsEnd();
         pass.entries.prune(ranToItsEnd, pass.said.unfit);
-        // A reconciler with nothing to prune cannot say that it has got to its end, and is taken to unless it waits.
-        if (!failed
-                && !outdated
-                && (pass.said.saidPrune
-                        || (!site.reads().feeds().spec().expectsPrune() && pass.said.waitingFor == null))) {
+        if (facts.askedForAll(site.reads().feeds().spec().expectsPrune())) {
             caller.outside().claims().confirm();
             caller.outside().claims().abandon();
             owner.holds().releaseTheRest();

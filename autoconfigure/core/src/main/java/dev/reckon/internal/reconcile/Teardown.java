@@ -115,7 +115,7 @@ public final class Teardown {
             return cause instanceof MissingInput
                     ? waiting(
                             cause.getMessage()
-                                    + " The clean-up needs it. Restore it, and have reconcile ask for it with pass.hold, which keeps it until the clean-up has ended.",
+                                    + " The clean-up needs it. Restore it, or undo the edit that has named it. An object is kept until the clean-up has ended only if reconcile has got it from pass.hold.",
                             false,
                             none)
                     : Ending.threw(cause, draft);
@@ -167,9 +167,10 @@ public final class Teardown {
     private void skipCleanUp(boolean hasHook, String how, Remembered remembered) {
         if (hasHook) {
             LOG.warn(
-                    "{} is deleted {}, so its clean-up does not run. What it has made outside the cluster is left, with the remembered {}.",
+                    "{} is deleted {}, so its clean-up does not run. What it has made outside the cluster is left: the claimed {} and the remembered {}.",
                     owner.writer().current(),
                     how,
+                    caller.redactor().message(caller.outside().claims().toString()),
                     caller.redactor().message(remembered.toString()));
             cleanedUp = true;
         }

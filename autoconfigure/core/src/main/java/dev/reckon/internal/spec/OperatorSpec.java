@@ -11,6 +11,7 @@ import dev.reckon.internal.model.FieldSelector;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.model.Names;
 import dev.reckon.internal.model.Selection;
 import dev.reckon.internal.model.StoredObject;
 import io.kubernetes.client.common.KubernetesObject;
@@ -58,7 +59,6 @@ public record OperatorSpec(
         Pruning pruning,
         boolean keepsSpec) {
     public static final Pattern CONDITION_TYPE = Pattern.compile("([a-z0-9.-]+/)?[A-Za-z0-9]([\\w.-]*[A-Za-z0-9])?");
-    public static final Pattern DNS_LABEL = Pattern.compile("[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?");
 
     /** Reads a class, and throws {@link InvalidSetupException} if its declaration is wrong. */
     public static OperatorSpec of(Class<?> type) {
@@ -274,7 +274,7 @@ public record OperatorSpec(
     private OperatorSpec checked() {
         classes().forEach(KindId::of);
         ownsRemotely.stream().filter(each -> each != Untyped.class).forEach(KindId::of);
-        if (!DNS_LABEL.matcher(name).matches()) {
+        if (!Names.DNS_LABEL.matcher(name).matches()) {
             throw new IllegalArgumentException(
                     "Give it a name of at most 63 lower-case letters, digits and dashes, in place of \"" + name
                             + "\".");
@@ -289,7 +289,7 @@ public record OperatorSpec(
             }
         }
         for (String former : formerNames) {
-            if (!DNS_LABEL.matcher(former).matches() || former.equals(name)) {
+            if (!Names.DNS_LABEL.matcher(former).matches() || former.equals(name)) {
                 throw new IllegalArgumentException(
                         "Its formerNames has \"" + former
                                 + "\". Give the name that it had before, as the label reckon.dev/reconciler on its children shows it.");

@@ -88,7 +88,11 @@ final class ApplyMemo {
         complete = true;
     }
 
-    ChildMemo toMemo(ChildMemo.Searches searches, Leftovers.Memo leftovers, Set<NoteId> unstarted) {
+    ChildMemo toMemo(
+            ChildMemo.Searches searches,
+            Leftovers.Memo leftovers,
+            Set<NoteId> unstarted,
+            Set<ObjectKey> furtherSecrets) {
         return new ChildMemo(
                 Map.copyOf(appliedDigests),
                 Map.copyOf(refusals),
@@ -96,6 +100,7 @@ final class ApplyMemo {
                 complete || !awaited.isEmpty() ? Set.copyOf(awaited) : awaitedBefore,
                 searches,
                 leftovers,
-                unstarted);
+                unstarted,
+                furtherSecrets);
     }
 }

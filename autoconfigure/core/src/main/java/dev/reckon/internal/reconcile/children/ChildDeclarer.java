@@ -112,7 +112,7 @@ final class ChildDeclarer implements Children {
         return set.credential(new Declaration<>(
                 V1Secret.class,
                 KindId.SECRET,
-                set.locate(V1Secret.class, KindId.SECRET, new Ref("", secretName)),
+                set.place(V1Secret.class, KindId.SECRET, new Ref("", secretName)),
                 V1Secret::new,
                 Mode.ALWAYS,
                 needs,
@@ -156,7 +156,7 @@ final class ChildDeclarer implements Children {
             Declaration<V1Pod> member = new Declaration<>(
                     V1Pod.class,
                     kind,
-                    set.locate(V1Pod.class, kind, Ref.of(pod)),
+                    set.place(V1Pod.class, kind, Ref.of(pod)),
                     () -> pod,
                     Mode.MEMBER,
                     needs,
@@ -172,6 +172,6 @@ final class ChildDeclarer implements Children {
     private <T extends KubernetesObject> Child<T> declare(
             Class<T> type, KindId kind, Ref ref, Supplier<T> builder, Mode mode) {
         return set.declare(new Declaration<>(
-                type, kind, set.locate(type, kind, ref), builder, mode, needs, options, restartDigest));
+                type, kind, set.place(type, kind, ref), builder, mode, needs, options, restartDigest));
     }
 }

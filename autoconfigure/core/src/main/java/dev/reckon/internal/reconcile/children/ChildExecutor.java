@@ -151,7 +151,7 @@ public final class ChildExecutor {
             Why why = (Why) decision.reason().code();
             if (holder != null
                     ? why.isNameClash() && !facts.watchName(child, holder)
-                    : why == Why.ONCE_VANISHED && !facts.awaitName(child)) {
+                    : why.awaitsRestore() && !facts.awaitName(child)) {
                 return null;
             } else if (desired != null && holder != null && why == Why.IN_ORDER && found.applied()) {
                 applier.skip(desired, holder);

@@ -15,6 +15,7 @@ import java.util.Set;
  * @param foreign the UIDs of objects that had a child's name and another owner
  * @param awaited the {@code once} children that have vanished, and whose names this replica has seen vacant
  * @param unstarted the Jobs whose start is on record, and whose creation this replica knows to have failed
+ * @param furtherSecrets the new {@code once} Secrets that are known to take the place of no other
  */
 public record ChildMemo(
         Map<ObjectKey, Long> appliedDigests,
@@ -23,9 +24,10 @@ public record ChildMemo(
         Set<ObjectKey> awaited,
         Searches searches,
         Leftovers.Memo leftovers,
-        Set<NoteId> unstarted) {
-    public static final ChildMemo NONE =
-            new ChildMemo(Map.of(), Map.of(), Set.of(), Set.of(), Searches.NONE, Leftovers.Memo.NONE, Set.of());
+        Set<NoteId> unstarted,
+        Set<ObjectKey> furtherSecrets) {
+    public static final ChildMemo NONE = new ChildMemo(
+            Map.of(), Map.of(), Set.of(), Set.of(), Searches.NONE, Leftovers.Memo.NONE, Set.of(), Set.of());
 
     /**
      * The server's refusal of a child.
@@ -47,7 +49,8 @@ public record ChildMemo(
 
     /** A digest stays true whoever wrote meanwhile, because it covers the child's state. */
     public ChildMemo forNewTerm() {
-        return new ChildMemo(appliedDigests, Map.of(), foreign, Set.of(), Searches.NONE, Leftovers.Memo.NONE, Set.of());
+        return new ChildMemo(
+                appliedDigests, Map.of(), foreign, Set.of(), Searches.NONE, Leftovers.Memo.NONE, Set.of(), Set.of());
     }
 
     /**
@@ -61,6 +64,7 @@ public record ChildMemo(
                 awaited,
                 new Searches(kinds, searches.rehomed, searches.listedForTeardown),
                 leftovers,
-                unstarted);
+                unstarted,
+                furtherSecrets);
     }
 }

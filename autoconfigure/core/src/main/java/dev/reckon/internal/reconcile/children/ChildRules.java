@@ -2,6 +2,7 @@ package dev.reckon.internal.reconcile.children;
 
 import dev.reckon.ChildOption;
 import dev.reckon.Ref;
+import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.decide.ChildStatus;
 import dev.reckon.internal.decide.Decision;
 import dev.reckon.internal.decide.Existing;
@@ -198,7 +199,7 @@ public final class ChildRules {
                             + reconciler + "\" to its @Operator",
                     null);
         } else if (holder.hasController() || namesOurPrimary) {
-            return nameTaken(FOREIGN + " but to another. Give the child another name", null);
+            return nameTaken(FOREIGN + " but to " + controllerOf(holder) + ". Give the child another name", null);
         } else if (ownership.isRemote() && mark != null && !holder.annotations().containsKey(Marks.LEFT)) {
             return nameTaken(
                     FOREIGN + " but to " + mark.stored()
@@ -206,7 +207,14 @@ public final class ChildRules {
                             + Marks.LEFT + "=true",
                     null);
         } else if (!child.has(ChildOption.ADOPT) && !ownership.isOnlyOwnerOf(holder)) {
-            return nameTaken(FOREIGN + ". Give the child another name, or declare it with ChildOption.ADOPT", null);
+            return nameTaken(
+                    FOREIGN + (mark == null ? "" : ", and was made for " + mark.stored())
+                            + ". Give the child another name, or declare it with ChildOption.ADOPT"
+                            + (Stake.holdsData(holder.kind())
+                                    ? ". That lets whoever chooses the name take any "
+                                            + holder.kind().name()
+                                    : ""),
+                    null);
         }
 
         if (mark == null || ownership.isRemote()) {
@@ -248,6 +256,14 @@ public final class ChildRules {
         Set<String> met = new HashSet<>(stored.current());
         child.needs().stream().filter(Wanted.Need::ready).forEach(need -> met.add(Needs.mark(need.key(), primary)));
         return new Needs(met, stored.former());
+    }
+
+    private static String controllerOf(StoredObject object) {
+        return Trees.array(object.tree("metadata"), "ownerReferences").asList().stream()
+                .filter(reference -> Trees.text(reference, "controller").equals("true"))
+                .map(reference -> "the " + Trees.text(reference, "kind") + " " + Trees.text(reference, "name"))
+                .findFirst()
+                .orElse("another");
     }
 
     private static Decision refuse(Found.Refusal refusal) {

@@ -25,12 +25,14 @@ import dev.reckon.internal.decide.Reason;
 import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.decide.Why;
 import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.Names;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.inventory.ChildKinds;
 import dev.reckon.internal.reconcile.inventory.Inventory;
 import dev.reckon.internal.reconcile.inventory.JobRuns;
 import dev.reckon.internal.reconcile.inventory.KeptReplicas;
+import dev.reckon.internal.reconcile.inventory.NewSecrets;
 import dev.reckon.internal.reconcile.inventory.OnceChildren;
 import dev.reckon.internal.reconcile.inventory.Reach;
 import dev.reckon.internal.reconcile.outside.DeclaredCredential;
@@ -88,6 +90,7 @@ public final class ChildSet {
     private final ApplyMemo memo;
     private final ChildFinder finder;
     private final Inventory inventory;
+    private final NewSecrets newSecrets;
     private final Ties ties;
     private final ChildTeardown teardown;
     private final ChildExecutor executor;
@@ -118,8 +121,9 @@ public final class ChildSet {
         this.finder = new ChildFinder(site.cluster().caches(), site.reads(), ownership);
         Notes record = site.notes();
 
+        this.newSecrets = new NewSecrets(declared::containsKey, previous.furtherSecrets());
         this.inventory = new Inventory(
-                new OnceChildren(record, ownership, spec),
+                new OnceChildren(record, ownership, spec, newSecrets),
                 new JobRuns(site, previous.unstarted()),
                 new ChildKinds(site),
                 new KeptReplicas(record));
@@ -184,7 +188,7 @@ public final class ChildSet {
             memo.keepOnly(declared.keySet());
         }
         return memo.toMemo(
-                recovery.searches(), leftovers.memo(), inventory.jobs().unstarted());
+                recovery.searches(), leftovers.memo(), inventory.jobs().unstarted(), newSecrets.cleared());
     }
 
     public List<StoredObject> owned(Class<?> type) {
@@ -237,6 +241,15 @@ public final class ChildSet {
         return ref;
     }
 
+    /** As {@link #locate}, for a declared child. One that no namespace can hold is refused later, and alone. */
+    Ref place(Class<?> type, KindId kind, Ref given) {
+        return Names.flawOfNamespace(given.namespace()) != null
+                        && obstacleTo(type, kind) == null
+                        && site.cluster().discovery().isNamespaced(kind)
+                ? given
+                : locate(type, kind, given);
+    }
+
     /** Throws unless the children of a kind can be counted. */
     public void requireWatched(Class<?> type, KindId kind) {
         Decision obstacle = obstacleTo(type, kind);
@@ -284,7 +297,12 @@ public final class ChildSet {
      */
     public Leftovers.Result prune(PassFacts pass, OtherClusters others) {
         complete = true;
-        Leftovers.Result result = leftovers.prune(pass, declared, rolls, others);
+        Leftovers.Result result = leftovers.prune(
+                pass,
+                declared,
+                rolls,
+                others,
+                ownership.isRemote() ? List.of() : caller.outside().claims().leftOut());
         rolls.afterPruning();
         Duration expiry = lookAgainAt.equals(Instant.MAX)
                 ? null
@@ -297,7 +315,7 @@ public final class ChildSet {
         return result.and(rolls.obstacle(), rolls.lookAgain())
                 .and(null, expiry)
                 .and(null, eviction)
-                .and(null, inventory.kinds().hasReleasedAWatch() ? AT_ONCE : null);
+                .and(null, inventory.kinds().hasReleasedAWatch() || newSecrets.needAnotherPass() ? AT_ONCE : null);
     }
 
     /** Returns the children that exist. */
@@ -442,7 +460,13 @@ public final class ChildSet {
     }
 
     Credential credential(Declaration<V1Secret> declaration) {
-        return new DeclaredCredential(declaration, this, site, caller);
+        return new DeclaredCredential(declaration, this, site, owner.writer(), caller);
+    }
+
+    /** Returns whether a child is declared, and is missing or has lost its content. */
+    public boolean isLacking(ObjectKey key) {
+        DeclaredChild<?> child = declared.get(key);
+        return child != null && (child.state() == null || child.is(Why.ONCE_EMPTIED::equals));
     }
 
     public boolean isDeclared(ObjectKey child) {
@@ -467,15 +491,22 @@ public final class ChildSet {
 
     /** Counts a child as declared, and writes nothing to it yet. */
     public <T extends KubernetesObject> DeclaredChild<T> enlist(Declaration<T> declaration) {
+        return enlist(declaration, declaration.placement());
+    }
+
+    /**
+     * As {@link #enlist(Declaration)}, for a child that only a teardown may delete, and never the garbage collector.
+     */
+    public <T extends KubernetesObject> DeclaredChild<T> enlistDetached(Declaration<T> declaration) {
+        return enlist(declaration, declaration.placement().detachedIf(true));
+    }
+
+    private <T extends KubernetesObject> DeclaredChild<T> enlist(Declaration<T> declaration, Placement placement) {
         Discovery discovery = site.cluster().discovery();
         DeclaredChild<?> namespace = namespaceOf(declaration.ref());
         DeclaredChild<T> child = new DeclaredChild<>(
                 declaration,
-                ties.place(
-                        declaration.kind(),
-                        declaration.placement(),
-                        declaration.mode() == Mode.ONCE,
-                        namespace != null),
+                ties.place(declaration.kind(), placement, declaration.mode() == Mode.ONCE, namespace != null),
                 namespace,
                 new ReadinessProbe(discovery, site.reads()),
                 caller);
@@ -487,8 +518,14 @@ public final class ChildSet {
                     child.key + " is declared twice in one pass. Declare it once, with all its fields.");
         }
         Decision obstacle = obstacleTo(declaration.type(), child.kind);
+        String flaw = child.ref.namespace().equals(site.link().namespace())
+                ? null
+                : Names.flawOfNamespace(child.ref.namespace());
+        flaw = flaw != null ? flaw : Names.flawOf(child.ref.name());
         if (obstacle != null) {
             child.block(obstacle);
+        } else if (flaw != null) {
+            child.block(new Decision.Refuse(Why.REFUSED.of(flaw), null));
         } else if (declaration.mode() == Mode.ONCE && site.reads().feeds().mayOwn(CLAIM)) {
             // An earlier primary of this name may have left data, whose kind is not on this one's record.
             obstacleTo(V1PersistentVolumeClaim.class, CLAIM);

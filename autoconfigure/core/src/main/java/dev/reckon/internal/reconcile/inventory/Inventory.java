@@ -24,7 +24,8 @@ public record Inventory(OnceChildren once, JobRuns jobs, ChildKinds kinds, KeptR
             return null;
         }
         Decision run = jobs.verdict(child, holder, desired);
-        return run == null && child.declaration.mode() == Mode.ONCE ? once.verdict(child, holder) : run;
+        Decision refusal = run == null && child.declaration.mode() == Mode.ONCE ? once.verdict(child, holder) : run;
+        return refusal == null && holder == null ? once.holdOnNew(child.kind) : refusal;
     }
 
     /** Takes in how the pass has left a declared child. */

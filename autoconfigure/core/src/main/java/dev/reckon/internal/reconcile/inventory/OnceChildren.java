@@ -6,7 +6,9 @@ import dev.reckon.internal.decide.Decision;
 import dev.reckon.internal.decide.Existing;
 import dev.reckon.internal.decide.Ownership;
 import dev.reckon.internal.decide.Stake;
+import dev.reckon.internal.decide.Why;
 import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.children.DeclaredChild;
 import dev.reckon.internal.reconcile.record.NoteId;
@@ -36,12 +38,15 @@ public final class OnceChildren {
     private final StoredObject primary;
     private final String manager;
     private final boolean ownsSets;
+    private final NewSecrets newSecrets;
     private final Map<NoteId, StoredObject> present = new HashMap<>(0);
     private final Set<NoteId> missing = new HashSet<>(0);
     private final Set<String> claimsIn = new HashSet<>(0);
     private boolean hasData;
+    private @Nullable ObjectKey awaited;
 
-    public OnceChildren(Notes record, Ownership ownership, OperatorSpec spec) {
+    public OnceChildren(Notes record, Ownership ownership, OperatorSpec spec, NewSecrets newSecrets) {
+        this.newSecrets = newSecrets;
         Predicate<KindId> sets = kind -> kind.is("apps", "StatefulSet");
         this.ownsSets = ownership.isRemote() ? spec.mayOwnRemotely(sets) : spec.mayOwn(sets);
         // Whatever is in another cluster may be out of sight.
@@ -114,10 +119,24 @@ public final class OnceChildren {
         JsonObject note = record.get(id);
         Decision refusal =
                 note == null ? null : OnceNote.parse(note).verdict(ours, primary, hasData, record.annotation(id));
+        if (ours == null && refusal == null && (hasData || !claimsIn().isEmpty()) && !primary.isDeleting()) {
+            refusal = newSecrets.verdict(child, present.values());
+        } else if (ours == null && refusal != null) {
+            awaited = child.key;
+        }
         if (ours == null && refusal == null) {
             forget(child.kind, child.ref);
         }
         return refusal;
+    }
+
+    /**
+     * Returns the hold on a new child that could be data, while a {@code once} child is waited for. The data may be on
+     * its way out of the same backup, and a restore skips a name that is taken.
+     */
+    @Nullable
+    Decision holdOnNew(KindId kind) {
+        return awaited != null && Stake.canHaveData(kind) ? new Decision.Hold(Why.CREATION_HELD.of(awaited)) : null;
     }
 
     /** Takes in how the pass has left a {@code once} child. */

@@ -27,6 +27,7 @@ import dev.reckon.internal.support.Texts;
 import io.kubernetes.client.openapi.models.V1Lease;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -75,6 +76,7 @@ public final class Claims {
     private final Finalizer finalizer;
     private final StoredObject primary;
     private final Set<NoteId> fresh = new LinkedHashSet<>(0);
+    private final Set<String> asked = new HashSet<>(0);
 
     public Claims(Leases leases, TrackedReads reads, PrimaryRecord record, Finalizer finalizer, StoredObject primary) {
         this.leases = leases;
@@ -103,6 +105,7 @@ public final class Claims {
         }
         NoteId name =
                 new NoteId(NoteId.CLAIM, DigestUtils.sha256Hex(sort + "\n" + id).substring(0, 32));
+        asked.add(name.name());
         JsonObject known = record.get(name);
         String won = Trees.text(known, WON);
         if (!won.equals(primary.uid()) || leases.doubtful() || primary.isDeleting()) {
@@ -148,6 +151,28 @@ public final class Claims {
         return won;
     }
 
+    /** Returns a sentence for each thing that the primary has won, and that this pass has not claimed. */
+    public List<String> leftOut() {
+        List<String> lines = new ArrayList<>(0);
+        record.all(NoteId.CLAIM).forEach((name, note) -> {
+            if (note.has(WON) && !asked.contains(name)) {
+                lines.add("The " + describe(note)
+                        + " is no longer claimed, and is kept for the clean-up. To give it up, remove the annotation "
+                        + record.annotation(new NoteId(NoteId.CLAIM, name)) + ".");
+            }
+        });
+        return lines;
+    }
+
+    @Override
+    public String toString() {
+        return record.all(NoteId.CLAIM).values().stream()
+                .filter(note -> note.has(WON))
+                .map(Claims::describe)
+                .toList()
+                .toString();
+    }
+
     /** Makes claims new again, since the outside has refused the only effect that they had. */
     void retract(List<NoteId> won) {
         for (NoteId name : won) {
@@ -186,8 +211,7 @@ public final class Claims {
         StoredObject lease = leaseOf(name.name());
         String rival = rivalOf(lease, name.name());
         if (rival != null) {
-            throw new Taken("Waiting for the " + Trees.text(note, SORT) + " " + Trees.text(note, ID)
-                    + ", which belongs to " + rival + ".");
+            throw new Taken("Waiting for the " + describe(note) + ", which belongs to " + rival + ".");
         }
         // Both come first, so that no crash leaves a Lease that nothing would find.
         finalizer.require();
@@ -201,7 +225,7 @@ public final class Claims {
                     "annotations",
                     Trees.of(
                             Marks.CLAIM,
-                            Trees.text(note, SORT) + " " + Trees.text(note, ID),
+                            describe(note),
                             Marks.OWNER,
                             OwnerMark.of(primary).stored(),
                             Marks.OWNER_API_VERSION,
@@ -289,6 +313,10 @@ public final class Claims {
         return leases.namespace() == null
                 ? null
                 : leases.cluster().transport().get(leases.cluster().discovery().resource(LEASE), refOf(name));
+    }
+
+    private static String describe(JsonObject note) {
+        return Trees.text(note, SORT) + " " + Trees.text(note, ID);
     }
 
     private Ref refOf(String name) {

@@ -21,6 +21,7 @@ import dev.reckon.internal.reconcile.children.DeclaredChild;
 import dev.reckon.internal.reconcile.children.Site;
 import dev.reckon.internal.reconcile.outside.CredentialRules.Step;
 import dev.reckon.internal.reconcile.record.NoteId;
+import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import io.kubernetes.client.openapi.models.V1Secret;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -41,12 +42,15 @@ public final class DeclaredCredential implements Credential {
     private final Declaration<V1Secret> declaration;
     private final ChildSet set;
     private final Site site;
+    private final PrimaryWriter primary;
     private final Caller caller;
     private final Map<String, String> entries = new TreeMap<>();
     private String version = "";
     private @Nullable Duration maxAge;
 
-    public DeclaredCredential(Declaration<V1Secret> declaration, ChildSet set, Site site, Caller caller) {
+    public DeclaredCredential(
+            Declaration<V1Secret> declaration, ChildSet set, Site site, PrimaryWriter primary, Caller caller) {
+        this.primary = primary;
         this.declaration = declaration;
         this.set = set;
         this.site = site;
@@ -109,7 +113,7 @@ public final class DeclaredCredential implements Credential {
     }
 
     private <E extends Exception> Child<V1Secret> declare(boolean issued, Exchange<E> exchange) throws E {
-        DeclaredChild<V1Secret> child = set.enlist(declaration);
+        DeclaredChild<V1Secret> child = set.enlistDetached(declaration);
         StoredObject holder = site.reads().holderOf(child.kind, child.ref);
         CredentialRules rules = new CredentialRules(holder);
         Step step = rules.next(
@@ -130,6 +134,10 @@ public final class DeclaredCredential implements Credential {
         write(child, matching, present, next, rules.mark());
         if (step != Step.NOTHING && child.state() != null && child.isSettled()) {
             doubt(child, step);
+            if (!caller.outside().isSkipped()) {
+                // The password in the Secret may die with the call, and the pass may then hang or be killed.
+                primary.withdrawReady("Waiting for the password of " + child.key + " to be installed.");
+            }
             AtomicReference<String> value = new AtomicReference<>(step == Step.RENEW ? next : present);
             caller.outside()
                     .run(

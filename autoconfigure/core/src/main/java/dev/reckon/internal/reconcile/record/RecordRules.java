@@ -73,8 +73,8 @@ public final class RecordRules {
 
     /**
      * Returns whether a person has removed one annotation, to run a Job again, to have a {@code once} child made again,
-     * or to give up on a cluster or on a call that has no result. {@code kubectl replace} looks different, because it
-     * removes the signatures too. A call that has a result is never given up in this way.
+     * or to give up a claim, a cluster or a call that has no result. {@code kubectl replace} looks different, because
+     * it removes the signatures too. A call that has a result is never given up in this way.
      */
     private static boolean wasRemovedOnPurpose(StoredRecord stored, NoteId id, JsonObject note) {
         return stored.lists(id)
@@ -82,6 +82,7 @@ public final class RecordRules {
                 && !stored.unreadable().contains(id)
                 && (!id.isSigned()
                         || id.topic().equals(NoteId.CLUSTER)
+                        || id.topic().equals(NoteId.CLAIM)
                         || (id.topic().equals(NoteId.REMEMBERED) && !note.has("value") && note.has("key")));
     }
 

@@ -58,7 +58,7 @@ public final class ChildTeardown {
 
     public boolean anyMayBeData() {
         return inventory.kinds().obstacle() != null
-                || children().stream().anyMatch(child -> child.stake().mayBeData());
+                || children().stream().anyMatch(child -> child.stake().mayBeData() || child.isCredential());
     }
 
     /** Returns what would become of each child, were there none in other clusters. */

@@ -2,6 +2,7 @@ package dev.reckon.internal.reconcile.removal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reckon.Pruning;
 import dev.reckon.internal.decide.Existing;
 import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.decide.Reason;
@@ -108,7 +109,17 @@ public final class Leftovers {
         successors.add(child);
     }
 
-    public Result prune(PassFacts pass, Map<ObjectKey, DeclaredChild<?>> declared, Rolls rolls, OtherClusters others) {
+    /**
+     * Lets the rolls take their steps, and deletes what the rules let go.
+     *
+     * @param outside a sentence for each thing outside the cluster that the pass has left out
+     */
+    public Result prune(
+            PassFacts pass,
+            Map<ObjectKey, DeclaredChild<?>> declared,
+            Rolls rolls,
+            OtherClusters others,
+            List<String> outside) {
         List<StoredObject> found = undeclared(declared);
         boolean any = found.stream().anyMatch(child -> Placement.storedOn(child).wasDeclared());
         List<Declared> facts = new ArrayList<>();
@@ -149,8 +160,9 @@ public final class Leftovers {
             inventory.tidy(declared.keySet());
         }
         // A pass that may not have got as far as its declarations says nothing of what is left over.
-        if (veto == null || !any || veto.is(Doubt.NEVER) || isForTheAuthor(veto)) {
-            warn();
+        boolean askedForAll = pass.askedForAll(spec.expectsPrune());
+        if (veto == null || veto.is(Doubt.NEVER) || (any ? isForTheAuthor(veto) : askedForAll || outside.isEmpty())) {
+            warn(askedForAll && pass.pruning() != Pruning.NEVER ? outside : List.of());
         }
         Result result = result(pass);
         // The rolls and the pruning have left their steps to a pass that works from the new spec.
@@ -204,7 +216,7 @@ public final class Leftovers {
         return new Result(null, inventory.kinds().obstacle() == null ? null : EVICTION_RETRY);
     }
 
-    private void warn() {
+    private void warn(List<String> outside) {
         List<StoredObject> stuck = left.keySet().stream()
                 .filter(child -> Survivors.isLasting(requireNonNull(left.get(child)))
                         || isForTheAuthor(requireNonNull(left.get(child))))
@@ -220,6 +232,7 @@ public final class Leftovers {
             lines.add("Also kept: " + announcer.names(stuck.subList(MOST_EXPLAINED, stuck.size())) + ".");
         }
         Optional.ofNullable(inventory.kinds().obstacle()).ifPresent(lines::add);
+        outside.stream().limit(MOST_EXPLAINED).forEach(lines::add);
         String now = announcer.redactor().message(String.join("\n", lines));
         if (!now.isEmpty() && !now.equals(warning)) {
             announcer.event(true, LEFT_OUT, now);

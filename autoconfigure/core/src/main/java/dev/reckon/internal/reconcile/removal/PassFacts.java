@@ -31,6 +31,14 @@ public record PassFacts(
         return saidPrune && !failed;
     }
 
+    /**
+     * Returns whether the reconciler has asked for all that it holds and claims. One with nothing to prune cannot say
+     * that it has got to its end, and is taken to unless it waits.
+     */
+    public boolean askedForAll(boolean expectsPrune) {
+        return !failed && !outdated && (saidPrune || (!expectsPrune && waitingFor == null));
+    }
+
     /** Returns whether what the pass has left out is certainly not wanted. */
     public boolean isWhole() {
         return ranToItsEnd() && unfit == null && !outdated;

@@ -200,6 +200,14 @@ public final class PrimaryWriter {
         statusBase = current;
     }
 
+    /** Makes the condition False at once, if it says that the present generation is ready. */
+    public void withdrawReady(String message) {
+        JsonObject ready = spec.keepsCondition() ? Conditions.find(current.tree("status"), spec.condition()) : null;
+        if (Trees.text(ready, "status").equals("True") && reportedGeneration() == seen.generation()) {
+            checkpoint(new JsonObject(), List.of(new WantedCondition(spec.condition(), false, "Waiting", message)));
+        }
+    }
+
     /** Adds or removes this reconciler's finalizer, and leaves the others as they are at that moment. */
     public void finalizer(boolean wanted) {
         if (wanted && current.isDeleting() && hasFinalizer()) {

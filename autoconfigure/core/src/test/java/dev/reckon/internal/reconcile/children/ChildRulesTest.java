@@ -7,6 +7,7 @@ import dev.reckon.Operator;
 import dev.reckon.Reconciler;
 import dev.reckon.Ref;
 import dev.reckon.internal.decide.Decision;
+import dev.reckon.internal.decide.Existing;
 import dev.reckon.internal.decide.Gate;
 import dev.reckon.internal.decide.Mode;
 import dev.reckon.internal.decide.Needs;
@@ -144,5 +145,14 @@ class ChildRulesTest {
             assertThat(why(adopting, retained.with(Question.MARKED_OWNER_EXISTS, answer)))
                     .isEqualTo(answer == Question.Answer.NO ? Why.DIFFERS : Why.NAME_TAKEN);
         }
+    }
+
+    @Test
+    void credentialOutlivesTheCrdButNotItsPrimary() {
+        Existing secret = new Existing(
+                StoredObjects.of(V1Secret.class, "{metadata: {name: auth, annotations: {reckon.dev/credential: ''}}}"));
+
+        assertThat(Gate.judge(secret, Gate.Motive.KIND_DELETED.of("a"))).isInstanceOf(Decision.Hold.class);
+        assertThat(Gate.judge(secret, Gate.Motive.TORN_DOWN.of("a"))).isInstanceOf(Decision.Remove.class);
     }
 }
