@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.openapi.models.V1ObjectMeta;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Names an object within its kind.
@@ -26,16 +25,6 @@ public record Ref(String namespace, String name) implements Comparable<Ref> {
         return new Ref(
                 Objects.requireNonNullElse(metadata.getNamespace(), ""),
                 Objects.requireNonNullElse(metadata.getName(), ""));
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return other instanceof Ref ref && name.equals(ref.name) && namespace.equals(ref.namespace);
-    }
-
-    @Override
-    public int hashCode() {
-        return 31 * namespace.hashCode() + name.hashCode();
     }
 
     /** Orders by namespace, then by name. */

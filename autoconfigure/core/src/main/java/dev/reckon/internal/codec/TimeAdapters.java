@@ -12,7 +12,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -24,31 +23,15 @@ public final class TimeAdapters implements TypeAdapterFactory {
         Class<? super T> type = token.getRawType();
         String time = "a time such as 2030-01-31T12:00:00Z";
         if (type == OffsetDateTime.class) {
-            return text(time, TimeAdapters::parseOffsetDateTime, DateTimeFormatter.ISO_OFFSET_DATE_TIME::format);
+            return text(time, OffsetDateTime::parse, DateTimeFormatter.ISO_OFFSET_DATE_TIME::format);
         } else if (type == Instant.class) {
-            return text(time, text -> parseOffsetDateTime(text).toInstant(), Instant::toString);
+            return text(time, text -> OffsetDateTime.parse(text).toInstant(), Instant::toString);
         } else if (type == LocalDate.class) {
             return text("a date such as 2030-01-31", LocalDate::parse, LocalDate::toString);
         } else if (type == Duration.class) {
             return text("a duration such as 5m or PT5M", Durations::parse, Duration::toString);
         }
         return null;
-    }
-
-    /** Reads the server's own form directly: every object has several, and the general parser is slow. */
-    public static OffsetDateTime parseOffsetDateTime(String text) {
-        if (text.length() != 20 || text.charAt(10) != 'T' || text.charAt(19) != 'Z') {
-            return OffsetDateTime.parse(text);
-        }
-        return OffsetDateTime.of(
-                Integer.parseInt(text, 0, 4, 10),
-                Integer.parseInt(text, 5, 7, 10),
-                Integer.parseInt(text, 8, 10, 10),
-                Integer.parseInt(text, 11, 13, 10),
-                Integer.parseInt(text, 14, 16, 10),
-                Integer.parseInt(text, 17, 19, 10),
-                0,
-                ZoneOffset.UTC);
     }
 
     @SuppressWarnings("unchecked")

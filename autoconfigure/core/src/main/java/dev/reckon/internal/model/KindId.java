@@ -8,7 +8,6 @@ import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.util.ModelMapper;
 import java.util.Locale;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A kind at one API version. Several classes may stand for the same one.
@@ -80,20 +79,6 @@ public record KindId(String group, String version, String name, boolean partial)
     /** Names an object for people, as in {@code ConfigMap default/home}. */
     public String describe(Ref ref) {
         return ObjectKey.of(this, ref).toString();
-    }
-
-    // Written out because the generated ones are slow until the JVM is warm, and every look-up goes through them.
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return other instanceof KindId id
-                && is(id.group, id.name)
-                && version.equals(id.version)
-                && partial == id.partial;
-    }
-
-    @Override
-    public int hashCode() {
-        return name.hashCode();
     }
 
     public static String plural(String name) {

@@ -3,12 +3,12 @@ package dev.reckon.internal.model;
 import com.google.gson.JsonObject;
 import dev.reckon.internal.codec.Codec;
 import dev.reckon.internal.codec.Span;
-import dev.reckon.internal.codec.TimeAdapters;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.codec.UnfitObjectException;
 import dev.reckon.internal.support.Interner;
 import dev.reckon.internal.support.Texts;
 import io.kubernetes.client.openapi.models.V1ManagedFieldsEntry;
+import java.time.OffsetDateTime;
 import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.List;
@@ -162,7 +162,7 @@ public final class ManagedFields {
                 .operation(operation)
                 .subresource(subresource.isEmpty() ? null : subresource)
                 .apiVersion(apiVersion)
-                .time(time.isEmpty() ? null : TimeAdapters.parseOffsetDateTime(time))
+                .time(time.isEmpty() ? null : OffsetDateTime.parse(time))
                 .fieldsType("FieldsV1")
                 .fieldsV1(new AbstractMap<String, Object>() {
                     // Hardly any reader looks, so the set is parsed on demand.

@@ -2,7 +2,6 @@ package dev.reckon.internal.model;
 
 import dev.reckon.Ref;
 import java.util.Comparator;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The identity of an object. It has no API version, because all versions of a kind show the same objects.
@@ -51,22 +50,6 @@ public record ObjectKey(String group, String kind, String namespace, String name
     @Override
     public int compareTo(ObjectKey other) {
         return ORDER.compare(this, other);
-    }
-
-    // Written out, as those of KindId are.
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return other instanceof ObjectKey key
-                && name.equals(key.name)
-                && namespace.equals(key.namespace)
-                && kind.equals(key.kind)
-                && group.equals(key.group)
-                && cluster.equals(key.cluster);
-    }
-
-    @Override
-    public int hashCode() {
-        return (name.hashCode() * 31 + namespace.hashCode()) * 31 + kind.hashCode();
     }
 
     /** For people only, as in {@code ConfigMap default/home}. Two keys can read the same. */

@@ -5,21 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
-import dev.reckon.internal.model.KindId;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.OffsetDateTime;
-import java.util.List;
 import java.util.function.IntSupplier;
 import org.junit.jupiter.api.Test;
 
 /** Times each hand-written routine against the library's own, in a JVM that is as cold as a starting operator's. */
 class CodecBenchmark {
     private static final int CALLS = 20_000;
-    private static final String TIME = "2030-01-31T12:00:00Z";
-
-    private record Generated(String group, String version, String name) {}
 
     private int sink;
 
@@ -29,8 +23,6 @@ class CodecBenchmark {
                 .get(0);
         byte[] bytes = page.getBytes(UTF_8);
         JsonElement tree = JsonParser.parseString(page);
-        List<Object> own = List.of(new KindId("a", "v1", "B"), new KindId("a", "v1", "B"));
-        List<Object> generated = List.of(new Generated("a", "v1", "B"), new Generated("a", "v1", "B"));
 
         compare(
                 "Span",
@@ -42,16 +34,8 @@ class CodecBenchmark {
                 "JsonText",
                 () -> Trees.bytes(tree).length,
                 () -> tree.toString().getBytes(UTF_8).length);
-        compare(
-                "time",
-                () -> TimeAdapters.parseOffsetDateTime(TIME).getHour(),
-                () -> OffsetDateTime.parse(TIME).getHour());
-        compare("equals", () -> lookUp(own), () -> lookUp(generated));
-        assertThat(sink).as("the results are used").isNotZero();
-    }
 
-    private static int lookUp(List<Object> pair) {
-        return pair.get(0).equals(pair.get(1)) ? pair.get(0).hashCode() : 0;
+        assertThat(sink).as("the results are used").isNotZero();
     }
 
     private void compare(String name, IntSupplier own, IntSupplier library) {
