@@ -17,7 +17,6 @@ import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.support.Threads;
 import dev.reckon.internal.view.InformerView;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -34,7 +33,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Every feed of the application. There is one for each kind and selector, however many reconcilers use it. */
 public final class Caches {
-    private static final Duration ECHO_PATIENCE = Duration.ofMillis(5);
 
     record Key(KindId kind, Selection selection, @Nullable Ref only) {}
 
@@ -170,19 +168,6 @@ public final class Caches {
     public void learn(StoredObject object) {
         stores(object.kind()).learn(object);
         ifCachedInPart(object, Stores::learn);
-    }
-
-    /**
-     * Gives the echo of a write a moment to arrive, before another write to that object. The API server patches the
-     * state in its own watch cache, and does all that work a second time if the state turns out to be old. The echo
-     * shows that the cache has caught up. Nothing but the server's load depends on it.
-     */
-    public void awaitEcho(StoredObject written) {
-        try {
-            stores(written.kind()).awaitDelivery(written, ECHO_PATIENCE);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
     }
 
     /** Hides an object that is gone from every read. */

@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.PriorityQueue;
 import java.util.Set;
-import java.util.concurrent.CountDownLatch;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Store {
     // A state outside the selector is kept too, to hide the older one that the watch still shows.
-    record Ahead(StoredObject object, boolean selected, long since, CountDownLatch delivered) {}
+    record Ahead(StoredObject object, boolean selected, long since) {}
 
     private static final int MOST_DEPARTED = 1024;
 
@@ -83,13 +82,6 @@ final class Store {
     @Nullable
     StoredObject settled(Ref ref) {
         return ahead.containsKey(ref) ? null : observed.get(ref);
-    }
-
-    /** Returns a state as one that the watch has yet to deliver, or null if it is none. */
-    @Nullable
-    Ahead owed(StoredObject object) {
-        Ahead newer = ahead.get(object.ref());
-        return newer != null && newer.selected() && newer.object().isSameState(object) ? newer : null;
     }
 
     void keepDepartures() {
@@ -158,8 +150,7 @@ final class Store {
             // was.
             boolean unknown = object.kind().partial()
                     && !scope.selection().fields().terms().isEmpty();
-            Ahead newer =
-                    new Ahead(object, unknown ? before != null : scope.selects(object), now, new CountDownLatch(1));
+            Ahead newer = new Ahead(object, unknown ? before != null : scope.selects(object), now);
             ahead.put(object.ref(), newer);
             oldestFirst.add(newer);
             reindex(object.ref(), before);
@@ -192,7 +183,7 @@ final class Store {
         while (!oldestFirst.isEmpty()
                 && !Versions.isNewer(oldestFirst.element().object().version(), version)) {
             Ahead passed = oldestFirst.remove();
-            passed.delivered().countDown();
+
             Ref ref = passed.object().ref();
             StoredObject before = get(ref);
             if (ahead.remove(ref, passed)) {

@@ -9,7 +9,6 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.support.SetMap;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -18,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -136,26 +134,6 @@ final class Stores {
         for (Store store : covering(object.ref())) {
             store.learn(object, clocks.nanos());
         }
-    }
-
-    /** Waits until no watch owes a state. Returns false if one still does once it has been known for some time. */
-    boolean awaitDelivery(StoredObject object, Duration patience) throws InterruptedException {
-        Store.Ahead owed = owed(object);
-        if (owed != null) {
-            long left = owed.since() + patience.toNanos() - clocks.nanos();
-            return owed.delivered().await(left, TimeUnit.NANOSECONDS);
-        }
-        return true;
-    }
-
-    private synchronized Store.@Nullable Ahead owed(StoredObject object) {
-        for (Store store : covering(object.ref())) {
-            Store.Ahead owed = store.owed(object);
-            if (owed != null) {
-                return owed;
-            }
-        }
-        return null;
     }
 
     /** Notes that an object, last known in this state, is gone. */

@@ -37,7 +37,6 @@ public final class Call {
     Duration deadline;
 
     volatile boolean optional;
-    long shape;
     List<String> warnings = List.of();
     private final String path;
 

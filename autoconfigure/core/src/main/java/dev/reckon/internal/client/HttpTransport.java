@@ -238,7 +238,7 @@ public final class HttpTransport implements ApiTransport {
 
     /** Waits out a short {@code Retry-After} of a 429 itself. */
     private <T> T exchange(Call call, BodyReader<T> reader) {
-        warnings.prepare(call);
+
         for (int attempt = 1; ; attempt++) {
             try {
                 return sendOnce(call, reader);

@@ -101,7 +101,7 @@ final class LiveWriter implements ObjectWriter {
         Trees.ensure(patch, "metadata").addProperty("resourceVersion", base.version());
         Call call = Call.patch(resource(base.kind()), base.ref(), patch);
         Verb verb = toStatus ? Verb.STATUS : Verb.PATCH;
-        cluster.caches().awaitEcho(base);
+
         StoredObject after =
                 send(verb, base.kind(), base.ref(), base, toStatus ? call.toStatus() : call, objectOf(base.kind()));
         return stored(verb, base, after, () -> paths);

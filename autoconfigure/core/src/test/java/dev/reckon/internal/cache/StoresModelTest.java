@@ -2,7 +2,6 @@ package dev.reckon.internal.cache;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.reckon.Ref;
 import dev.reckon.internal.client.ApiTransport;
@@ -13,7 +12,6 @@ import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.support.Clocks;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,7 +20,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
-import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -263,27 +260,6 @@ class StoresModelTest {
         SyncState sync = new SyncState();
         sync.listed(0);
         return sync;
-    }
-
-    @Test
-    void stateIsOwedUntilTheWatchHasPassedIt() throws Exception {
-        stores = new Stores(Clocks.system());
-        Store store = stores.add(new Scope("", LabelSelector.parse("value=1"), ""), listed());
-        stores.replace(store, new ApiTransport.Listing(List.of(), "1"), 0, false, true);
-        StoredObject written = state("a", "u", 2, "1");
-        StoredObject unwatched = state("b", "v", 3, "0");
-        stores.learn(written);
-        stores.learn(unwatched);
-
-        assertThat(stores.awaitDelivery(written, Duration.ZERO)).isFalse();
-        assertThat(stores.awaitDelivery(unwatched, Duration.ZERO)).isTrue();
-
-        FutureTask<Boolean> waiting = new FutureTask<>(() -> stores.awaitDelivery(written, Duration.ofSeconds(45)));
-        Thread waiter = new Thread(waiting);
-        waiter.start();
-        await().until(() -> waiter.getState() == Thread.State.TIMED_WAITING);
-        stores.apply(store, written, false);
-        assertThat(waiting.get()).isTrue();
     }
 
     @Test
