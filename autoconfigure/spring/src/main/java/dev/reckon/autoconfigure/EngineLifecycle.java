@@ -53,10 +53,9 @@ final class EngineLifecycle implements SmartLifecycle, InitializingBean, Disposa
         }
     }
 
-    /** Closes the watches of an application whose start has failed. */
     @Override
     public void destroy() {
-        engine.cluster().caches().stop();
+        engine.coolDown();
     }
 
     @Override

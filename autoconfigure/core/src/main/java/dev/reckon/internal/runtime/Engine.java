@@ -6,6 +6,7 @@ import dev.reckon.Cluster;
 import dev.reckon.ClusterException;
 import dev.reckon.Reconciler;
 import dev.reckon.ReconcilerRegistry;
+import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.controller.Controller;
@@ -196,10 +197,34 @@ public final class Engine {
         return running;
     }
 
-    /** Begins to list and watch, so that this overlaps with the rest of the application's start. Nothing is written. */
+    /**
+     * Begins to list and watch, so that this overlaps with the rest of the application's start. Nothing is written. If
+     * a kind is not served, that is left to {@link #start}, which may install its CRD first.
+     */
     public void warmUp() {
         metrics.defer();
-        cluster.caches().start();
+        threads.start("warm-up", () -> {
+            try {
+                if (cluster.caches().feeds().stream()
+                        .map(Feed::kind)
+                        .allMatch(kind -> settings.isOptional(kind.whole())
+                                || cluster.discovery().isServed(kind))) {
+                    synchronized (this) {
+                        if (!stopped) {
+                            cluster.caches().start();
+                        }
+                    }
+                }
+            } catch (ClusterException unreachable) {
+                LOG.debug("The watches wait for the start. {}", unreachable.getMessage());
+            }
+        });
+    }
+
+    /** Undoes {@link #warmUp}, for an application whose start has failed. */
+    public synchronized void coolDown() {
+        stopped = true;
+        cluster.caches().stop();
     }
 
     /**
