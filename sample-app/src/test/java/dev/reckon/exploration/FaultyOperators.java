@@ -9,6 +9,7 @@ import io.kubernetes.client.openapi.ApiClient;
 import io.kubernetes.client.openapi.ApiException;
 import io.kubernetes.client.openapi.apis.CoreV1Api;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
+import io.kubernetes.client.openapi.models.V1Namespace;
 import io.kubernetes.client.openapi.models.V1ObjectMeta;
 import io.kubernetes.client.openapi.models.V1Secret;
 import java.time.Duration;
@@ -32,7 +33,7 @@ final class FaultyOperators {
     }
 
     /** It should use {@code pass.create}: the cache that it counts in knows nothing of the raw client's writes. */
-    @Operator(name = "raw-client", reads = V1ConfigMap.class)
+    @Operator(name = "raw-client", reads = V1ConfigMap.class, writes = V1ConfigMap.class)
     static class CreatesWithARawClient implements Reconciler<WorkerPool> {
         private final CoreV1Api api;
 
@@ -50,7 +51,7 @@ final class FaultyOperators {
     }
 
     /** It should use a tracked read. */
-    @Operator(name = "polling")
+    @Operator(name = "polling", reads = V1Namespace.class)
     static class PollsTheServer implements Reconciler<Page> {
         private final CoreV1Api api;
 
