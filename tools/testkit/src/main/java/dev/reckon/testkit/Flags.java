@@ -19,8 +19,8 @@ final class Flags {
                 "--initial-advertise-peer-urls=" + peer,
                 "--initial-cluster=default=" + peer,
                 // A lone member still sits out one election timeout before it serves.
-                "--heartbeat-interval=20",
-                "--election-timeout=100");
+                "--heartbeat-interval=100",
+                "--election-timeout=500");
     }
 
     static List<String> apiServer(URI url, String etcdUrl, List<String> extraFlags) {
