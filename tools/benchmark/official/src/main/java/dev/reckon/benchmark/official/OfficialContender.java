@@ -64,7 +64,7 @@ class OfficialContender implements ApplicationRunner {
                 .withWorkerCount(Integer.parseInt(args.get(1)))
                 .build();
         informers.startAllRegisteredInformers();
-        new Thread(controller::run, "controller").start();
+        new Thread(controller, "controller").start();
         while (!pages.hasSynced() || !configMaps.hasSynced()) {
             Thread.sleep(10);
         }
