@@ -114,8 +114,9 @@ class OutsideIT extends OnACluster {
 
         kube.create("{apiVersion: v1, kind: ConfigMap, metadata: {name: restored, labels: %s, finalizers: [%s]}}"
                 .formatted(held.at("metadata.labels").toJson(), HELD));
+        kube.delete("configmaps", "restored");
 
-        awaitHolders("restored");
+        kube.awaitGone("configmaps", "restored");
     }
 
     @Test
@@ -129,17 +130,8 @@ class OutsideIT extends OnACluster {
 
         annotate("a", message.replaceAll(".* annotation |\\.$", ""), "null");
         kube.await("widgets", "a", widget -> !widget.at("status").toJson().contains("Leftovers"));
+        eventually(() -> assertThat(names("leases")).hasSize(1));
         readyWidget("b", "{text: old}");
-    }
-
-    @Test
-    void credentialGoesWithTheTeardownAndNotWithTheGarbageCollector() {
-        run(this::installing);
-        readyWidget("a", "{text: ann}");
-        assertThat(kube.get("secrets", "auth").has("metadata.ownerReferences")).isFalse();
-
-        kube.delete("widgets", "a");
-        kube.awaitGone("secrets", "auth");
     }
 
     @Test

@@ -334,13 +334,25 @@ class OwnershipIT extends OnACluster {
     void childThatCannotHaveItsNameHoldsUpNoOther() {
         run((widget, pass) -> {
             pass.apply("../secrets/x", data("1"));
-            pass.apply("x", data("1").metadata(new V1ObjectMeta().namespace("R_2")));
             pass.apply("good", data("1"));
         });
         widget("a", "{}");
 
         awaitNotReady("a", "cannot name an object");
         assertThat(names("configmaps")).containsExactly("good");
+    }
+
+    @Test
+    void childIsNotPrunedForOneInANamespaceThatCannotExist() {
+        run((widget, pass) -> pass.apply(
+                "x",
+                data("1").metadata(new V1ObjectMeta().namespace(widget.spec().text()))));
+        readyWidget("a", "{text: " + namespace + "}");
+
+        edit("a", "{text: Team_A}");
+
+        awaitNotReady("a", "cannot name a namespace");
+        assertThat(names("configmaps")).containsExactly("x");
     }
 
     @ParameterizedTest

@@ -22,12 +22,12 @@ import dev.reckon.internal.support.Threads;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -49,7 +49,9 @@ final class HoldKeeper {
     private final Set<HeldObject> due = ConcurrentHashMap.newKeySet();
     private final Set<KindId> kinds = ConcurrentHashMap.newKeySet();
 
-    // The objects with a hold's label, of each kind. A restore can bring one back at any time, and without its holder.
+    // The objects with a hold's label, of each kind. A restore can bring one back at any time without its holder, and
+    // it
+    // must not then hold up the deletion of its namespace.
     private final Map<KindId, List<Feed>> labelled = new ConcurrentHashMap<>();
     private final AtomicBoolean searchDue = new AtomicBoolean();
     private final AtomicBoolean busy = new AtomicBoolean();
@@ -114,7 +116,7 @@ final class HoldKeeper {
             for (KindId kind : kinds) {
                 attempt(
                         () -> labelled.computeIfAbsent(kind, this::watch)
-                                .forEach(feed -> feed.peekAll().forEach(object -> review(kind, object))),
+                                .forEach(feed -> feed.list().forEach(object -> review(kind, object))),
                         this::search);
             }
         }
@@ -127,12 +129,27 @@ final class HoldKeeper {
     private List<Feed> watch(KindId kind) {
         return spec.names().stream()
                 .map(name -> {
-                    Feed feed = cluster.caches().open(kind.metadataOnly(), LabelSelector.parse(Marks.held(name)));
+                    LabelSelector selector = LabelSelector.parse(Marks.held(name));
+                    // This throws if it is forbidden. A watch would make the operator unready instead.
+                    cluster.caches().listLive(kind.metadataOnly(), selector, namespace -> true);
+                    Feed feed = cluster.caches().open(kind.metadataOnly(), selector);
                     feed.listen((change, origin) ->
-                            Optional.ofNullable(change.after()).ifPresent(object -> review(kind, object)));
+                            onHeld(new HeldObject(kind, change.latest().ref()), change.after()));
                     return feed;
                 })
                 .toList();
+    }
+
+    /** Answers only a deletion, since shards see different holders, and would answer each other's writes for ever. */
+    private void onHeld(HeldObject held, @Nullable StoredObject object) {
+        boolean mayBeHeldElsewhere =
+                held.ref().namespace().isEmpty() && cluster.caches().watchesByNamespace();
+        if (object != null
+                && object.isDeleting()
+                && !mayBeHeldElsewhere
+                && feeds.primary().peekByIndex(holders, held.entry()).isEmpty()) {
+            due.add(held);
+        }
     }
 
     private void review(KindId kind, StoredObject object) {

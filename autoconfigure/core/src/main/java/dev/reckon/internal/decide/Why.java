@@ -36,7 +36,7 @@ public enum Why implements Reason.Code {
             "it is missing, and a new one would not fit the data that exists. Restore it, or create it with its old content. To have a new one made, remove the annotation %s"),
     ONCE_RENAMED(
             ChildState.FAILED,
-            "it is new, and would not fit the data for which %s was made. Go back to that name, or create this one with the content of that one. If the data does not need that one, delete it"),
+            "it is new, and would not fit the data for which %s was made. Go back to that name, or create this one with the content of that one. If the reconciler wants both, have it declare that one first"),
     ONCE_EMPTIED(
             ChildState.FAILED,
             "it has lost %s, which the data that exists may need. Put that back. To have a new one made, delete it, and then remove the annotation %s"),

@@ -61,7 +61,7 @@ public final class ChildExecutor {
 
         Work(DeclaredChild<?> child, Function<Placement, DesiredState> build, @Nullable StoredObject holder) {
             Placement placement = child.placement().over(holder, ownership.owner());
-            Wanted declared = child.wanted();
+            Wanted declared = child.wanted().lacking(inventory.once().awaitedBy(child.kind));
             this.child = child;
             this.builder = () -> build.apply(placement);
             DesiredState built = declared.isBuildable() ? builder.get() : null;

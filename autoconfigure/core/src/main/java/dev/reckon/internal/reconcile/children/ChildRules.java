@@ -55,7 +55,7 @@ public final class ChildRules {
 
     private static Decision create(Wanted child, Found found) {
         // Nothing is put in a declared Namespace that turns out to be someone else's.
-        ObjectKey awaited = child.missingNamespace() != null ? child.missingNamespace() : child.firstUnreadyNeed();
+        ObjectKey awaited = child.awaited();
         Found.Refusal refusal = found.learnt().refusal();
         if (awaited != null) {
             return new Decision.Hold(Why.CREATION_HELD.of(awaited));
@@ -155,7 +155,7 @@ public final class ChildRules {
                     Gate.Motive.RECREATED.of(update.explanation()),
                     child.has(ChildOption.DISCARD_DATA),
                     update.canKeepPods());
-            ObjectKey unready = child.firstUnreadyNeed();
+            ObjectKey unready = child.awaited();
             if (judged instanceof Decision.Hold) {
                 return new Decision.Refuse(
                         Why.NOT_REPLACED.of(judged.reason(), refusal.reason()), refusal.retryAfter());

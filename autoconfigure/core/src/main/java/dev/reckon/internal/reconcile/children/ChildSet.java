@@ -491,22 +491,16 @@ public final class ChildSet {
 
     /** Counts a child as declared, and writes nothing to it yet. */
     public <T extends KubernetesObject> DeclaredChild<T> enlist(Declaration<T> declaration) {
-        return enlist(declaration, declaration.placement());
-    }
 
-    /**
-     * As {@link #enlist(Declaration)}, for a child that only a teardown may delete, and never the garbage collector.
-     */
-    public <T extends KubernetesObject> DeclaredChild<T> enlistDetached(Declaration<T> declaration) {
-        return enlist(declaration, declaration.placement().detachedIf(true));
-    }
-
-    private <T extends KubernetesObject> DeclaredChild<T> enlist(Declaration<T> declaration, Placement placement) {
         Discovery discovery = site.cluster().discovery();
         DeclaredChild<?> namespace = namespaceOf(declaration.ref());
         DeclaredChild<T> child = new DeclaredChild<>(
                 declaration,
-                ties.place(declaration.kind(), placement, declaration.mode() == Mode.ONCE, namespace != null),
+                ties.place(
+                        declaration.kind(),
+                        declaration.placement(),
+                        declaration.mode() == Mode.ONCE,
+                        namespace != null),
                 namespace,
                 new ReadinessProbe(discovery, site.reads()),
                 caller);

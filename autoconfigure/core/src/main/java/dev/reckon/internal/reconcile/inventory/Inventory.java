@@ -24,8 +24,7 @@ public record Inventory(OnceChildren once, JobRuns jobs, ChildKinds kinds, KeptR
             return null;
         }
         Decision run = jobs.verdict(child, holder, desired);
-        Decision refusal = run == null && child.declaration.mode() == Mode.ONCE ? once.verdict(child, holder) : run;
-        return refusal == null && holder == null ? once.holdOnNew(child.kind) : refusal;
+        return run == null && child.declaration.mode() == Mode.ONCE ? once.verdict(child, holder) : run;
     }
 
     /** Takes in how the pass has left a declared child. */

@@ -6,7 +6,6 @@ import dev.reckon.internal.decide.Decision;
 import dev.reckon.internal.decide.Existing;
 import dev.reckon.internal.decide.Ownership;
 import dev.reckon.internal.decide.Stake;
-import dev.reckon.internal.decide.Why;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
@@ -131,12 +130,11 @@ public final class OnceChildren {
     }
 
     /**
-     * Returns the hold on a new child that could be data, while a {@code once} child is waited for. The data may be on
-     * its way out of the same backup, and a restore skips a name that is taken.
+     * Returns a {@code once} child that is waited for, and that a new child of a kind therefore has to wait for too.
+     * The data may be on its way out of the same backup, and a restore skips a name that is taken.
      */
-    @Nullable
-    Decision holdOnNew(KindId kind) {
-        return awaited != null && Stake.canHaveData(kind) ? new Decision.Hold(Why.CREATION_HELD.of(awaited)) : null;
+    public @Nullable ObjectKey awaitedBy(KindId kind) {
+        return awaited != null && Stake.canHaveData(kind) ? awaited : null;
     }
 
     /** Takes in how the pass has left a {@code once} child. */

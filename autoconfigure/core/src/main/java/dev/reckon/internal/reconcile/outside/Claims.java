@@ -183,7 +183,7 @@ public final class Claims {
         }
     }
 
-    /** Gives up the claims that are still new. */
+    /** Gives up the claims that are still new, and those whose notes someone has removed. */
     public void abandon() {
         List<NoteId> unwon = record.all(NoteId.CLAIM).entrySet().stream()
                 .filter(note -> !note.getValue().has(WON))
@@ -191,6 +191,12 @@ public final class Claims {
                 .toList();
         unwon.forEach(name -> deleteLease(name.name()));
         record.remove(unwon);
+        if (!asked.isEmpty()) {
+            notesOf(primary, reads.feeds().spec().names()).keySet().stream()
+                    .filter(name ->
+                            name.topic().equals(NoteId.CLAIM) && record.get(name) == null && !unwon.contains(name))
+                    .forEach(name -> deleteLease(name.name()));
+        }
     }
 
     /** Gives up all claims of a primary whose teardown has ended. */

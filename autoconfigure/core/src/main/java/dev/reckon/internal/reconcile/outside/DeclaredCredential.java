@@ -113,7 +113,7 @@ public final class DeclaredCredential implements Credential {
     }
 
     private <E extends Exception> Child<V1Secret> declare(boolean issued, Exchange<E> exchange) throws E {
-        DeclaredChild<V1Secret> child = set.enlistDetached(declaration);
+        DeclaredChild<V1Secret> child = set.enlist(declaration);
         StoredObject holder = site.reads().holderOf(child.kind, child.ref);
         CredentialRules rules = new CredentialRules(holder);
         Step step = rules.next(

@@ -9,6 +9,7 @@ import dev.reckon.internal.decide.Reason;
 import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.decide.Workloads;
 import dev.reckon.internal.model.BuiltInKinds;
+import dev.reckon.internal.model.Names;
 import dev.reckon.internal.model.ObjectKey;
 import java.util.ArrayList;
 import java.util.List;
@@ -181,7 +182,7 @@ public final class PruneRules {
         boolean mayServeInstead = old.isWorkload() && (Workloads.serves(key) || !BuiltInKinds.hasGroup(key.group()));
         if (child.standing() == Declared.Standing.REFUSED) {
             // Nothing shows what it would have become, so it may replace a leftover of any kind.
-            return near ? Doubt.SUCCESSOR_FAILED : null;
+            return near || Names.flawOfNamespace(key.namespace()) != null ? Doubt.SUCCESSOR_FAILED : null;
         } else if (state == null && child.standing() == Declared.Standing.NOT_READY) {
             return sameKind || (near && mayServeInstead) ? Doubt.SUCCESSOR_MISSING : null;
         }
