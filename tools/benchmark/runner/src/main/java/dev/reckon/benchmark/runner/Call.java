@@ -20,7 +20,9 @@ record Call(String line) {
     }
 
     boolean isWrite() {
-        return has("patch") || has("create") || has("update") || has("delete");
+        // Asking for a permission is a create, though it stores nothing.
+        return (has("patch") || has("create") || has("update") || has("delete"))
+                && !names("resource", "selfsubjectaccessreviews");
     }
 
     boolean has(String verb) {

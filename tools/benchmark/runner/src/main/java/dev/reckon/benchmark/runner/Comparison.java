@@ -47,10 +47,11 @@ final class Comparison {
         Pages.create(lab, 0, pages);
         try (Run run = lab.start(contender, "page", "cold", HEAP)) {
             add(contender, "server", Pages.serverCpu(lab, run, run.audit(), pages));
-            add(contender, "time", Pages.awaitReady(lab, run, run.audit(), pages) / 1000);
+            double time = Pages.awaitReady(lab, run, run.audit(), pages);
+            add(contender, "time", time / 1000);
             add(contender, "cpu", (run.cpuMillis() - idle.cpuMillis()) / pages);
             add(contender, "requests", (run.audit().work().size() - idle.requests()) / (double) pages);
-            add(contender, "start", run.startUpMillis() / 1000);
+            add(contender, "whole", (run.startUpMillis() + time) / 1000);
             add(contender, "resident", run.residentBytes() / (1 << 20));
             System.err.println("  " + run.audit().tally());
             if (contender == Contender.BARE) {
@@ -101,7 +102,7 @@ final class Comparison {
         options.contenders().forEach(contender -> headings.add(contender.title));
         Table table = new Table(headings);
         table.add(row("start to ready", "ready", 1, "s"));
-        table.add(row("start to first write", "start", 1, "s"));
+        table.add(row("start to all Pages Ready", "whole", 1, "s"));
         table.add(row("first write to all Ready", "time", 1, "s"));
         table.add(row("operator CPU per Page", "cpu", 2, "ms"));
         table.add(row("API server CPU per Page", "server", 2, "ms"));
