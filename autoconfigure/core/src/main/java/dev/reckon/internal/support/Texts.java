@@ -2,15 +2,11 @@ package dev.reckon.internal.support;
 
 import java.time.Duration;
 import java.util.Locale;
-import java.util.regex.Pattern;
 
 /** Fits text into the places that people read. */
 public final class Texts {
     /** The longest message of a condition, an Event or the history. */
     public static final int MESSAGE_LIMIT = 1024;
-
-    private static final Pattern UNPRINTABLE =
-            Pattern.compile("[\\p{Cc}\\x{61c}\\x{200e}\\x{200f}\\x{202a}-\\x{202e}\\x{2066}-\\x{2069}&&[^\\r\\n\\t]]");
 
     private Texts() {}
 
@@ -30,12 +26,15 @@ public final class Texts {
 
     /** Replaces the characters that change the direction of text or steer a terminal. Line ends and tabs stay. */
     public static String printable(String text) {
+        // Whole pages come through here, for which a regular expression is slow.
+        char[] changed = null;
         for (int at = 0; at < text.length(); at++) {
-            if (text.charAt(at) < ' ' || text.charAt(at) > '~') {
-                return UNPRINTABLE.matcher(text).replaceAll("\ufffd");
+            if (isUnprintable(text.charAt(at))) {
+                changed = changed == null ? text.toCharArray() : changed;
+                changed[at] = '\ufffd';
             }
         }
-        return text;
+        return changed == null ? text : new String(changed);
     }
 
     public static String of(Duration duration) {
@@ -44,5 +43,14 @@ public final class Texts {
 
     public static String lower(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT);
+    }
+
+    private static boolean isUnprintable(char c) {
+        return (Character.isISOControl(c) && c != '\r' && c != '\n' && c != '\t')
+                || c == 0x61c
+                || c == 0x200e
+                || c == 0x200f
+                || (c >= 0x202a && c <= 0x202e)
+                || (c >= 0x2066 && c <= 0x2069);
     }
 }
