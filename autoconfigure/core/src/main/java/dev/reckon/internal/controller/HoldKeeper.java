@@ -49,9 +49,8 @@ final class HoldKeeper {
     private final Set<HeldObject> due = ConcurrentHashMap.newKeySet();
     private final Set<KindId> kinds = ConcurrentHashMap.newKeySet();
 
-    // The objects with a hold's label, of each kind. A restore can bring one back at any time without its holder, and
-    // it
-    // must not then hold up the deletion of its namespace.
+    // The objects with a hold's label, of each kind. A restore can bring one back at any time without its holder,
+    // and it must not then hold up the deletion of its namespace.
     private final Map<KindId, List<Feed>> labelled = new ConcurrentHashMap<>();
     private final AtomicBoolean searchDue = new AtomicBoolean();
     private final AtomicBoolean busy = new AtomicBoolean();

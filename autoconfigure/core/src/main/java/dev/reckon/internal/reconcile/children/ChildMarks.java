@@ -212,7 +212,7 @@ public final class ChildMarks {
         return Trees.text(reference, "uid").equals(owner.uid());
     }
 
-    private static boolean isController(JsonElement reference) {
+    static boolean isController(JsonElement reference) {
         return Trees.text(reference, "controller").equals("true");
     }
 

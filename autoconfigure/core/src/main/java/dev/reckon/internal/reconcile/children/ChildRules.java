@@ -260,7 +260,7 @@ public final class ChildRules {
 
     private static String controllerOf(StoredObject object) {
         return Trees.array(object.tree("metadata"), "ownerReferences").asList().stream()
-                .filter(reference -> Trees.text(reference, "controller").equals("true"))
+                .filter(ChildMarks::isController)
                 .map(reference -> "the " + Trees.text(reference, "kind") + " " + Trees.text(reference, "name"))
                 .findFirst()
                 .orElse("another");
