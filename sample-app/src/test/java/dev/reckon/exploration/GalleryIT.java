@@ -59,21 +59,24 @@ class GalleryIT {
                 : exploration;
     }
 
+    private static EditExploration exploreEdits(Class<?> operator) {
+        return explore(operator)
+                .leavingOut(
+                        "copy",
+                        "restore",
+                        "pause",
+                        "replace",
+                        "rush",
+                        "edit-child",
+                        "delete-child",
+                        "bad-version",
+                        "delete-namespace");
+    }
+
     @ParameterizedTest
     @MethodSource("bugs")
     void bugIsCaught(Class<?> operator, String check, String detail, int mostSteps) {
-        String failure = catchThrowable(explore(operator)
-                        .leavingOut(
-                                "copy",
-                                "restore",
-                                "pause",
-                                "replace",
-                                "rush",
-                                "edit-child",
-                                "delete-child",
-                                "bad-version",
-                                "delete-namespace")::run)
-                .getMessage();
+        String failure = catchThrowable(exploreEdits(operator)::run).getMessage();
 
         assertThat(failure.lines().findFirst().orElseThrow()).as(failure).contains(check);
         assertThat(failure)
@@ -113,19 +116,8 @@ class GalleryIT {
 
     @Test
     void lossThatIsAllowedRaisesNoAlarm() {
-        var result = explore(Gallery.NamesItsClaimAfterTheImage.class)
-                .leavingOut(
-                        "copy",
-                        "restore",
-                        "pause",
-                        "replace",
-                        "rush",
-                        "edit-child",
-                        "delete-child",
-                        "bad-version",
-                        "delete-namespace",
-                        "spec.exposed",
-                        "spec.settings")
+        var result = exploreEdits(Gallery.NamesItsClaimAfterTheImage.class)
+                .leavingOut("spec.exposed", "spec.settings")
                 .values("spec.image", "shop:2")
                 .allowingLossOf("PersistentVolumeClaim")
                 .budget(1)
