@@ -91,7 +91,8 @@ record Step(Sort sort, List<JsonObject> patches, String child) {
                 "kubectl create namespace other\nkubectl create -n other -f example.yaml\nkubectl delete -n other "
                         + subject + "\n";
             case BAD_VERSION -> "# The Pods of this version crash.\n" + edits;
-            case DELETE_NAMESPACE -> "kubectl delete namespace \"$NAMESPACE\"    # The one that it is in.\n";
+            case DELETE_NAMESPACE ->
+                "# Stop the operator.\nkubectl delete namespace \"$NAMESPACE\" --wait=false\n# Start it again after ten seconds.\n";
             case DELETE -> "kubectl delete " + subject + "\n";
         };
     }

@@ -81,7 +81,7 @@ final class Subject implements AutoCloseable {
                                 example.with(Example.contentOf(before.resource())),
                                 kube.rest().get(path)));
             case COPY, COPY_ELSEWHERE -> throw new IllegalArgumentException("A copy takes several steps.");
-            case DELETE_NAMESPACE -> kube.delete("namespaces", kube.namespace());
+            case DELETE_NAMESPACE -> whileDown(this::emptyNamespace);
             case DELETE -> kube.request("DELETE", path, "");
         }
     }
@@ -245,6 +245,18 @@ final class Subject implements AutoCloseable {
         stage.stopOperator();
         action.run();
         stage.startOperator();
+    }
+
+    /** The controller takes the kinds in no fixed order, so an operator that ran meanwhile could win by luck. */
+    private void emptyNamespace() {
+        kube.delete("namespaces", kube.namespace());
+        Await.until(
+                "the namespace controller to delete what it can",
+                setting.timeout,
+                () -> kube.find("namespaces", kube.namespace())
+                        .filter(Snapshot::isBeingEmptied)
+                        .isEmpty(),
+                () -> "");
     }
 
     private String created(Json resource) {
