@@ -1,13 +1,14 @@
 package dev.reckon.dashboard;
 
+import dev.reckon.internal.cluster.WriteResult;
+import dev.reckon.internal.history.Cause;
 import dev.reckon.internal.history.Overview;
 import dev.reckon.internal.history.PassView;
 import dev.reckon.internal.history.ResourceView;
+import dev.reckon.internal.history.RestartsView;
+import dev.reckon.internal.history.Write;
 import dev.reckon.internal.model.FieldPaths;
-import dev.reckon.internal.view.Cause;
-import dev.reckon.internal.view.RestartsView;
 import dev.reckon.internal.view.State;
-import dev.reckon.internal.view.Write;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -35,7 +36,8 @@ final class Wording {
     }
 
     public String label(Enum<?> value) {
-        return value.name().charAt(0) + key(value).substring(1).replace('_', value == Write.Outcome.NO_OP ? '-' : ' ');
+        return value.name().charAt(0)
+                + key(value).substring(1).replace('_', value == WriteResult.Outcome.NO_OP ? '-' : ' ');
     }
 
     public String value(@Nullable Object value) {
@@ -140,7 +142,7 @@ final class Wording {
     /** Returns either the writes that were skipped or the rest, so that the skipped ones can be folded away. */
     public List<Write> writes(List<Write> writes, boolean skipped) {
         return writes.stream()
-                .filter(write -> (write.outcome() == Write.Outcome.SKIPPED) == skipped)
+                .filter(write -> (write.outcome() == WriteResult.Outcome.SKIPPED) == skipped)
                 .toList();
     }
 

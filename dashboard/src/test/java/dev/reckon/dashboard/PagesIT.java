@@ -7,8 +7,9 @@ import static org.assertj.core.api.Assertions.within;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Route;
 import com.microsoft.playwright.options.ColorScheme;
+import dev.reckon.internal.controller.Trigger;
+import dev.reckon.internal.history.Cause;
 import dev.reckon.internal.history.PassView;
-import dev.reckon.internal.view.Cause;
 import dev.reckon.internal.view.ChildState;
 import dev.reckon.internal.view.Result;
 import dev.reckon.internal.view.State;
@@ -219,7 +220,7 @@ class PagesIT extends InABrowser {
     @Test
     void textFromTheClusterStaysText() {
         String markup = "<img src=x onerror=alert(1)> \"'[[${7*7}]]";
-        Cause cause = new Cause(Cause.Type.CHANGED, markup, List.of(markup), markup, markup);
+        Cause cause = new Cause(Trigger.Type.CHANGED, markup, List.of(markup), markup, markup);
         host.ledger.put(
                 Row.page("odd: <b> & #1?").failed(markup, Row.AT),
                 List.of(new PassView(

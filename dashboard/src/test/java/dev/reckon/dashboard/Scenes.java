@@ -1,19 +1,19 @@
 package dev.reckon.dashboard;
 
+import dev.reckon.internal.cluster.WriteResult.Outcome;
+import dev.reckon.internal.controller.Trigger;
+import dev.reckon.internal.history.Cause;
 import dev.reckon.internal.history.ChildView;
 import dev.reckon.internal.history.PassView;
 import dev.reckon.internal.history.ReconcilerView.Activity;
 import dev.reckon.internal.history.ResourceDetail;
 import dev.reckon.internal.history.WebhooksView;
-import dev.reckon.internal.reconcile.record.Remembered;
-import dev.reckon.internal.view.Cause;
+import dev.reckon.internal.history.Write;
 import dev.reckon.internal.view.ChildState;
 import dev.reckon.internal.view.InformerView;
 import dev.reckon.internal.view.Loop;
 import dev.reckon.internal.view.Result;
 import dev.reckon.internal.view.State;
-import dev.reckon.internal.view.Write;
-import dev.reckon.internal.view.Write.Outcome;
 import dev.reckon.internal.webhook.MigrationProgress;
 import java.time.Duration;
 import java.time.Instant;
@@ -70,7 +70,7 @@ final class Scenes {
                 List.of("Login shop/app"),
                 List.of("Secret shop/db"),
                 1,
-                List.of(new Remembered.Call("backup", "3f2a9c1e-7b44-3d0a-9e61-52c8d0f7ab13", true, true)),
+                List.of(new ResourceDetail.Call("backup", "3f2a9c1e-7b44-3d0a-9e61-52c8d0f7ab13", true, true)),
                 List.of("Service shop/orders: spec.externalIPs is ignored"),
                 List.of(new WebhooksView.Refusal(
                         now.minusSeconds(30),
@@ -139,7 +139,7 @@ final class Scenes {
                 Result.SUCCESS,
                 "",
                 List.of(new Cause(
-                        Cause.Type.CHANGED, "ConfigMap pricing-html", List.of("data.index.html"), "argocd", null)),
+                        Trigger.Type.CHANGED, "ConfigMap pricing-html", List.of("data.index.html"), "argocd", null)),
                 List.of(write("apply", Outcome.CHANGED, "1190", "1191", "data.index.html"), skipped()),
                 List.of(),
                 2,
@@ -156,8 +156,9 @@ final class Scenes {
                 write("patch", Outcome.UNKNOWN, "1102", null, "metadata.finalizers"),
                 write("delete", Outcome.FAILED, "1102", null),
                 skipped());
-        List<Cause> causes =
-                Stream.of(Cause.Type.values()).map(type -> Cause.of(type, null)).toList();
+        List<Cause> causes = Stream.of(Trigger.Type.values())
+                .map(type -> Cause.of(type, null))
+                .toList();
         return Stream.of(Result.values())
                 .map(result -> new PassView(
                         Result.values().length - (long) result.compareTo(Result.SUCCESS),

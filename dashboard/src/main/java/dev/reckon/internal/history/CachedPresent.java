@@ -1,6 +1,7 @@
 package dev.reckon.internal.history;
 
 import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
 import dev.reckon.Ref;
 import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.cache.Index;
@@ -8,12 +9,13 @@ import dev.reckon.internal.client.ApiHealth;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.controller.Controller;
 import dev.reckon.internal.decide.Ownership;
+import dev.reckon.internal.model.Conditions;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.record.Migration;
 import dev.reckon.internal.reconcile.record.NoteId;
-import dev.reckon.internal.reconcile.record.Remembered;
+import dev.reckon.internal.reconcile.record.RecordRules;
 import dev.reckon.internal.reconcile.record.StoredRecord;
 import dev.reckon.internal.support.Texts;
 import java.time.Instant;
@@ -21,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -94,9 +97,23 @@ record CachedPresent(
     }
 
     @Override
-    public List<Remembered.Call> remembered() {
+    public List<ResourceDetail.Call> remembered() {
         StoredObject primary = primary();
-        return primary == null ? List.of() : Remembered.storedOn(primary, controller.spec());
+        if (primary == null) {
+            return List.of();
+        }
+        JsonObject ready =
+                Conditions.find(primary.tree("status"), controller.spec().condition());
+        boolean trusted = !Trees.text(ready, "reason").equals(RecordRules.NOT_TRUSTED);
+        return notesOf(primary).entrySet().stream()
+                .filter(note -> note.getKey().topic().equals(NoteId.REMEMBERED)
+                        && note.getValue().has("key"))
+                .map(note -> new ResourceDetail.Call(
+                        Texts.shorten(note.getKey().name()),
+                        Texts.shorten(Trees.text(note.getValue(), "key")),
+                        note.getValue().has("value"),
+                        trusted))
+                .toList();
     }
 
     @Override
@@ -121,7 +138,7 @@ record CachedPresent(
         StoredObject primary = primary();
         List<String> lines = new ArrayList<>();
         if (primary != null) {
-            new StoredRecord(primary, controller.spec().names(), true).claimed().forEach((id, note) -> {
+            notesOf(primary).forEach((id, note) -> {
                 if (id.topic().equals(NoteId.CLAIM)) {
                     lines.add("It claims the " + Trees.text(note, "sort") + " " + Trees.text(note, "id") + ".");
                 } else if (id.topic().equals(NoteId.CLUSTER)) {
@@ -138,5 +155,9 @@ record CachedPresent(
             });
         }
         return lines.stream().map(Texts::shorten).sorted().toList();
+    }
+
+    private Map<NoteId, JsonObject> notesOf(StoredObject primary) {
+        return new StoredRecord(primary, controller.spec().names(), true).claimed();
     }
 }

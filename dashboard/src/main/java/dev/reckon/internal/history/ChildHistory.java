@@ -11,7 +11,6 @@ import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.reconcile.PassOutcome;
 import dev.reckon.internal.reconcile.children.ChildReport;
 import dev.reckon.internal.view.ChildState;
-import dev.reckon.internal.view.Write;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -47,7 +46,7 @@ record ChildHistory(
                 written.put(write.key(), write.after().version());
             } else if (write.isChange()) {
                 deleted.add(write.key());
-            } else if (write.verb() == WriteResult.Verb.DELETE && write.outcome() == Write.Outcome.FAILED) {
+            } else if (write.verb() == WriteResult.Verb.DELETE && write.outcome() == WriteResult.Outcome.FAILED) {
                 undeletable.add(write.key());
             }
         }

@@ -2,9 +2,8 @@ package dev.reckon.internal.history;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reckon.internal.controller.Trigger;
 import dev.reckon.internal.support.Interner;
-import dev.reckon.internal.view.Cause;
-import dev.reckon.internal.view.Write;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -104,8 +103,8 @@ record KeptPass(
 
     private boolean isRequeue() {
         return shape.get(0).equals(1)
-                && shape.get(1) instanceof Cause.Type cause
-                && cause.compareTo(Cause.Type.TIMER) >= 0;
+                && shape.get(1) instanceof Trigger.Type cause
+                && cause.compareTo(Trigger.Type.TIMER) >= 0;
     }
 
     PassView view(String name) {

@@ -66,7 +66,7 @@ final class Ledger implements LedgerView {
                 startedAt,
                 Optional.ofNullable(cluster.health().silentSince()).orElse(storage.failingSince()),
                 cluster.health().notices(),
-                engine.places().view(),
+                RestartsView.of(engine.places()),
                 engine.clusters());
     }
 

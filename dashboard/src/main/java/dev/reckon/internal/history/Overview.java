@@ -3,7 +3,6 @@ package dev.reckon.internal.history;
 import dev.reckon.Ref;
 import dev.reckon.internal.view.ClusterView;
 import dev.reckon.internal.view.InformerView;
-import dev.reckon.internal.view.RestartsView;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

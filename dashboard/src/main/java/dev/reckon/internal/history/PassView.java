@@ -1,8 +1,6 @@
 package dev.reckon.internal.history;
 
-import dev.reckon.internal.view.Cause;
 import dev.reckon.internal.view.Result;
-import dev.reckon.internal.view.Write;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

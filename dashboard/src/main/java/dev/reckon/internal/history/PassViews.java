@@ -7,8 +7,6 @@ import dev.reckon.internal.reconcile.PassOutcome;
 import dev.reckon.internal.reconcile.Verdict;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.support.Texts;
-import dev.reckon.internal.view.Cause;
-import dev.reckon.internal.view.Write;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -27,7 +25,7 @@ final class PassViews {
         PassOutcome outcome = pass.outcome();
         List<WriteResult> results = outcome == null ? List.of() : outcome.results();
         Verdict verdict = pass.verdict();
-        List<Cause> causes = new ArrayList<>(pass.causes());
+        List<Cause> causes = Cause.of(pass);
         causes.addAll(earlier);
         return new PassView(
                 number,
@@ -48,11 +46,11 @@ final class PassViews {
         List<WriteResult> kept = new ArrayList<>(results);
         if (kept.size() > MOST_WRITES) {
             // The writes that were not needed make room first.
-            kept.removeIf(write -> write.outcome() == Write.Outcome.SKIPPED);
+            kept.removeIf(write -> write.outcome() == WriteResult.Outcome.SKIPPED);
         }
         List<Write> writes = new ArrayList<>();
         for (WriteResult write : kept.subList(Math.max(0, kept.size() - MOST_WRITES), kept.size())) {
-            writes.add(write.view());
+            writes.add(Write.of(write));
         }
         return writes;
     }

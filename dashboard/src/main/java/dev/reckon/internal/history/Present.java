@@ -4,7 +4,6 @@ import dev.reckon.Ref;
 import dev.reckon.internal.cache.Feed;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.reconcile.record.Remembered;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +36,7 @@ public interface Present {
 
     List<String> heldBy();
 
-    List<Remembered.Call> remembered();
+    List<ResourceDetail.Call> remembered();
 
     /** Returns the credentials, claims, holds and clusters in its record, for people. */
     List<String> record();

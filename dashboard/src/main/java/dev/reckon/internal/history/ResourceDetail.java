@@ -1,6 +1,5 @@
 package dev.reckon.internal.history;
 
-import dev.reckon.internal.reconcile.record.Remembered;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +26,7 @@ public record ResourceDetail(
         List<String> heldBy,
         List<String> reads,
         int totalReads,
-        List<Remembered.Call> remembered,
+        List<ResourceDetail.Call> remembered,
         List<String> warnings,
         List<WebhooksView.Refusal> refusals,
         List<Condition> conditions,
@@ -52,4 +51,13 @@ public record ResourceDetail(
 
     /** The resource whose child it is. */
     public record Owner(String reconciler, String kind, String namespace, String name) {}
+
+    /**
+     * A call of {@code remember}, for people to look at.
+     *
+     * @param key the idempotency key
+     * @param settled whether its result is stored
+     * @param trusted false while the primary reports that its record is in doubt
+     */
+    public record Call(String name, String key, boolean settled, boolean trusted) {}
 }

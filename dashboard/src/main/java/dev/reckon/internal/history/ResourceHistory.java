@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reckon.Ref;
 import dev.reckon.internal.cluster.WriteResult;
+import dev.reckon.internal.controller.Trigger;
 import dev.reckon.internal.controller.WorkQueue;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
@@ -13,11 +14,9 @@ import dev.reckon.internal.observe.Standing;
 import dev.reckon.internal.reconcile.PassOutcome;
 import dev.reckon.internal.reconcile.Verdict;
 import dev.reckon.internal.support.Texts;
-import dev.reckon.internal.view.Cause;
 import dev.reckon.internal.view.Loop;
 import dev.reckon.internal.view.RequeueReason;
 import dev.reckon.internal.view.State;
-import dev.reckon.internal.view.Write;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -87,12 +86,12 @@ public final class ResourceHistory extends Standing {
     @Override
     public void wrote(WriteResult write) {
         super.wrote(write);
-        if (write.outcome() == Write.Outcome.CONFLICT) {
+        if (write.outcome() == WriteResult.Outcome.CONFLICT) {
             history.activity.add(ActivityLog.Count.CONFLICTS);
         }
         StoredObject after = write.after();
         synchronized (this) {
-            conflicts += write.outcome() == Write.Outcome.CONFLICT ? 1 : 0;
+            conflicts += write.outcome() == WriteResult.Outcome.CONFLICT ? 1 : 0;
             if (write.isChange() && after != null && after.uid().equals(uid)) {
                 lastWritten = after.version();
                 generation = Math.max(generation, after.generation());
@@ -118,7 +117,7 @@ public final class ResourceHistory extends Standing {
         Verdict verdict = pass.verdict();
         PassOutcome outcome = pass.outcome();
         if (!ranReconciler(pass)) {
-            passedOver(pass);
+            passedOver(pass, Cause.of(pass));
             return;
         }
         history.activity.add(ActivityLog.Count.RECONCILES);
@@ -356,17 +355,17 @@ public final class ResourceHistory extends Standing {
         return reconciles;
     }
 
-    private synchronized void passedOver(Finished pass) {
+    private synchronized void passedOver(Finished pass, List<Cause> causes) {
         if (pass.verdict().state() == State.PAUSED) {
-            List<Cause> all = Stream.concat(pass.causes().stream(), causesOfPause.stream())
-                    .filter(cause -> cause.object() != null || cause.type() == Cause.Type.MORE)
+            List<Cause> all = Stream.concat(causes.stream(), causesOfPause.stream())
+                    .filter(cause -> cause.object() != null || cause.type() == Trigger.Type.MORE)
                     .distinct()
                     .toList();
             causesOfPause = all.size() <= WorkQueue.MOST_CAUSES
                     ? all
                     : Stream.concat(
                                     all.stream().limit(WorkQueue.MOST_CAUSES - 1),
-                                    Stream.of(Cause.of(Cause.Type.MORE, null)))
+                                    Stream.of(Cause.of(Trigger.Type.MORE, null)))
                             .distinct()
                             .toList();
         } else {

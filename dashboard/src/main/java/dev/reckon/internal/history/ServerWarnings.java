@@ -2,7 +2,6 @@ package dev.reckon.internal.history;
 
 import dev.reckon.internal.cluster.WriteResult;
 import dev.reckon.internal.model.ObjectKey;
-import dev.reckon.internal.view.Write;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -14,7 +13,7 @@ record ServerWarnings(Map<ObjectKey, List<String>> texts) {
 
     /** A status write says nothing of the rest of its object, so it takes no warning back. */
     ServerWarnings after(WriteResult write) {
-        boolean answered = write.isChange() || write.outcome() == Write.Outcome.NO_OP;
+        boolean answered = write.isChange() || write.outcome() == WriteResult.Outcome.NO_OP;
         boolean changes = write.warnings().isEmpty()
                 ? answered && write.verb() != WriteResult.Verb.STATUS && texts.containsKey(write.key())
                 : texts.size() < MOST_OBJECTS;

@@ -2,9 +2,9 @@ package dev.reckon.internal.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reckon.internal.view.Cause;
+import dev.reckon.internal.cluster.WriteResult;
+import dev.reckon.internal.controller.Trigger;
 import dev.reckon.internal.view.Result;
-import dev.reckon.internal.view.Write;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -20,15 +20,15 @@ class KeptPassTest {
                 Result.ERROR,
                 "message",
                 List.of(
-                        new Cause(Cause.Type.CHANGED, "Page web/" + name, List.of("spec.html"), "kubectl", "note"),
-                        Cause.of(Cause.Type.TIMER, null)),
+                        new Cause(Trigger.Type.CHANGED, "Page web/" + name, List.of("spec.html"), "kubectl", "note"),
+                        Cause.of(Trigger.Type.TIMER, null)),
                 List.of(
                         new Write(
                                 "apply",
                                 "ConfigMap",
                                 "web",
                                 name + "-html",
-                                Write.Outcome.CHANGED,
+                                WriteResult.Outcome.CHANGED,
                                 null,
                                 "1" + number,
                                 List.of("data"),
@@ -39,7 +39,7 @@ class KeptPassTest {
                                 "Pod",
                                 "jobs",
                                 "other",
-                                Write.Outcome.FAILED,
+                                WriteResult.Outcome.FAILED,
                                 "2" + number,
                                 null,
                                 List.of(),
@@ -69,7 +69,7 @@ class KeptPassTest {
         assertThat(shop.view("shop")).isEqualTo(full("shop", 4));
     }
 
-    private static KeptPass failed(int number, Cause.Type cause, String message) {
+    private static KeptPass failed(int number, Trigger.Type cause, String message) {
         return KeptPass.of(
                 new PassView(
                         number,
@@ -89,11 +89,11 @@ class KeptPassTest {
 
     @Test
     void retriesAreMergedAndNeverPushOutTheEdit() {
-        List<KeptPass> equal = List.of(failed(1, Cause.Type.CHANGED, "down"));
+        List<KeptPass> equal = List.of(failed(1, Trigger.Type.CHANGED, "down"));
         List<KeptPass> different = equal;
         for (int number = 2; number <= 30; number++) {
-            equal = failed(number, Cause.Type.RETRY, "down").before(equal, 3);
-            different = failed(number, Cause.Type.RETRY, "down at " + number).before(different, 3);
+            equal = failed(number, Trigger.Type.RETRY, "down").before(equal, 3);
+            different = failed(number, Trigger.Type.RETRY, "down at " + number).before(different, 3);
         }
 
         assertThat(equal).map(pass -> pass.number() + "+" + pass.repeats()).containsExactly("30+28", "1+0");

@@ -6,10 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.reckon.Cluster;
 import dev.reckon.Ref;
 import dev.reckon.TerminalException;
+import dev.reckon.internal.controller.Trigger;
+import dev.reckon.internal.history.Cause;
 import dev.reckon.internal.history.LedgerView;
 import dev.reckon.internal.history.PassView;
 import dev.reckon.internal.history.ResourceDetail;
-import dev.reckon.internal.view.Cause;
 import dev.reckon.testkit.FaultProxy;
 import dev.reckon.testkit.Json;
 import io.kubernetes.client.openapi.models.V1ObjectMeta;
@@ -66,7 +67,7 @@ class LedgerIT extends OnACluster {
 
         assertThat(pass.causes())
                 .containsExactly(new Cause(
-                        Cause.Type.CHANGED, "Widget " + namespace + "/a", List.of("spec.text"), "alice", null));
+                        Trigger.Type.CHANGED, "Widget " + namespace + "/a", List.of("spec.text"), "alice", null));
         assertThat(pass.writes())
                 .map(write -> write.verb() + " " + write.outcome() + " " + write.fields())
                 .containsExactly(

@@ -7,10 +7,12 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.reckon.Pass;
 import dev.reckon.Ref;
 import dev.reckon.TerminalException;
+import dev.reckon.internal.cluster.WriteResult;
+import dev.reckon.internal.controller.Trigger;
+import dev.reckon.internal.history.Cause;
 import dev.reckon.internal.history.ResourceDetail;
-import dev.reckon.internal.view.Cause;
+import dev.reckon.internal.history.Write;
 import dev.reckon.internal.view.State;
-import dev.reckon.internal.view.Write;
 import dev.reckon.testkit.Json;
 import dev.reckon.testkit.WorkloadSimulator;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
@@ -77,7 +79,7 @@ class QueueIT extends OnACluster {
         widget("a", "{}");
         ResourceDetail detail = app.awaitEntry("a", view -> view.requeues() == 2);
 
-        assertThat(detail.passes().get(0).causes()).extracting(Cause::type).containsExactly(Cause.Type.TIMER);
+        assertThat(detail.passes().get(0).causes()).extracting(Cause::type).containsExactly(Trigger.Type.TIMER);
         assertThat(detail.resource().nextRequeueAt()).isAfter(Instant.now().plus(Duration.ofMinutes(55)));
     }
 
@@ -104,8 +106,8 @@ class QueueIT extends OnACluster {
         readyWidget("a", "{text: x}");
 
         eventually(() -> assertThat(app.entry("a").passes()).anySatisfy(pass -> {
-            assertThat(pass.causes()).extracting(Cause::type).containsExactly(Cause.Type.RESYNC);
-            assertThat(pass.writes()).extracting(Write::outcome).containsExactly(Write.Outcome.NO_OP);
+            assertThat(pass.causes()).extracting(Cause::type).containsExactly(Trigger.Type.RESYNC);
+            assertThat(pass.writes()).extracting(Write::outcome).containsExactly(WriteResult.Outcome.NO_OP);
         }));
     }
 

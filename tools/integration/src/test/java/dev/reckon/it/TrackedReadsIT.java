@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reckon.Operator;
 import dev.reckon.Ref;
-import dev.reckon.internal.view.Cause;
+import dev.reckon.internal.controller.Trigger;
+import dev.reckon.internal.history.Cause;
 import dev.reckon.testkit.Request;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
 import io.kubernetes.client.openapi.models.V1Secret;
@@ -94,7 +95,7 @@ class TrackedReadsIT extends OnACluster {
                         .get(0)
                         .causes())
                 .containsExactly(new Cause(
-                        Cause.Type.CHANGED,
+                        Trigger.Type.CHANGED,
                         "ConfigMap " + namespace + "/pointer",
                         List.of("data.key"),
                         "someone",

@@ -6,12 +6,11 @@ import dev.reckon.Operator;
 import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.Untyped;
+import dev.reckon.internal.controller.Trigger;
 import dev.reckon.internal.history.ChildView;
 import dev.reckon.internal.history.ReconcilerView;
 import dev.reckon.internal.history.ResourceDetail;
 import dev.reckon.internal.history.ResourceView;
-import dev.reckon.internal.reconcile.record.Remembered;
-import dev.reckon.internal.view.Cause;
 import dev.reckon.internal.view.ChildState;
 import dev.reckon.internal.view.State;
 import io.kubernetes.client.openapi.models.V1Container;
@@ -190,7 +189,7 @@ class TruthfulViewIT extends OnACluster {
         assertThat(app.entry("a").passes().get(0).causes())
                 .as("it ran before its time, and answered the rival's change too")
                 .first()
-                .matches(cause -> cause.type() == Cause.Type.MANUAL);
+                .matches(cause -> cause.type() == Trigger.Type.MANUAL);
         assertThat(app.entry("a").passes().get(0).causes()).anyMatch(cause -> "changer".equals(cause.manager()));
     }
 
@@ -237,7 +236,7 @@ class TruthfulViewIT extends OnACluster {
         assertThat(outer.children()).map(ChildView::reconciler).containsExactly("script", null);
         assertThat(app.entry("inner").owner())
                 .isEqualTo(new ResourceDetail.Owner("script", "Widget", namespace, "outer"));
-        assertThat(outer.remembered()).containsExactly(new Remembered.Call("bucket", key.get(), true, true));
+        assertThat(outer.remembered()).containsExactly(new ResourceDetail.Call("bucket", key.get(), true, true));
         assertThat(outer.warnings())
                 .singleElement()
                 .asString()

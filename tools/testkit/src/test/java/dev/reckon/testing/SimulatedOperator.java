@@ -35,7 +35,6 @@ import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.support.Threads;
-import dev.reckon.internal.view.Write;
 import java.time.Clock;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -216,7 +215,7 @@ final class SimulatedOperator {
                     WriteResult.Verb.PATCH,
                     after.kind(),
                     after.ref(),
-                    Write.Outcome.CHANGED,
+                    WriteResult.Outcome.CHANGED,
                     before,
                     gone ? null : after,
                     List::of));

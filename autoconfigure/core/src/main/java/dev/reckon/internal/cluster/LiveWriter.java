@@ -21,7 +21,6 @@ import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.support.Backoff;
-import dev.reckon.internal.view.Write;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -203,17 +202,17 @@ final class LiveWriter implements ObjectWriter {
         if (last != null && last.uid().equals(base.uid()) && last.isDeleting() && !isGone(last)) {
             cluster.caches().learn(last);
 
-            note(Verb.DELETE, base.kind(), base.ref(), Write.Outcome.CHANGED, base, last);
+            note(Verb.DELETE, base.kind(), base.ref(), WriteResult.Outcome.CHANGED, base, last);
             return last;
         }
         cluster.caches().bury(base);
-        note(Verb.DELETE, base.kind(), base.ref(), Write.Outcome.CHANGED, base, null);
+        note(Verb.DELETE, base.kind(), base.ref(), WriteResult.Outcome.CHANGED, base, null);
         return null;
     }
 
     @Override
     public void skip(Verb verb, StoredObject state) {
-        note(verb, state.kind(), state.ref(), Write.Outcome.SKIPPED, state, state);
+        note(verb, state.kind(), state.ref(), WriteResult.Outcome.SKIPPED, state, state);
     }
 
     private StoredObject post(KindId kind, Ref ref, JsonObject object, boolean generated, boolean sentBefore) {
@@ -280,7 +279,13 @@ final class LiveWriter implements ObjectWriter {
                 // A status write gets the same 404 if the CRD has lost its subresource.
                 cluster.caches().bury(base);
             }
-            note(verb, kind, ref, gone && verb == Verb.DELETE ? Write.Outcome.NO_OP : outcome(failure), base, null);
+            note(
+                    verb,
+                    kind,
+                    ref,
+                    gone && verb == Verb.DELETE ? WriteResult.Outcome.NO_OP : outcome(failure),
+                    base,
+                    null);
             throw failure;
         }
     }
@@ -295,7 +300,7 @@ final class LiveWriter implements ObjectWriter {
         }
         // Removing the last finalizer keeps the version, and is no no-op.
         boolean changed = gone || before == null || !before.version().equals(after.version());
-        Write.Outcome outcome = changed ? Write.Outcome.CHANGED : Write.Outcome.NO_OP;
+        WriteResult.Outcome outcome = changed ? WriteResult.Outcome.CHANGED : WriteResult.Outcome.NO_OP;
         listener.accept(new WriteResult(
                 verb,
                 after.kind(),
@@ -313,7 +318,7 @@ final class LiveWriter implements ObjectWriter {
             Verb verb,
             KindId kind,
             Ref ref,
-            Write.Outcome outcome,
+            WriteResult.Outcome outcome,
             @Nullable StoredObject before,
             @Nullable StoredObject after) {
         listener.accept(new WriteResult(verb, kind, ref, outcome, before, after, List::of));
@@ -332,11 +337,11 @@ final class LiveWriter implements ObjectWriter {
         return cluster.discovery().resource(kind);
     }
 
-    private static Write.Outcome outcome(ApiFailure failure) {
+    private static WriteResult.Outcome outcome(ApiFailure failure) {
         if (failure.is(ApiFailure.Meaning.UNKNOWN)) {
-            return Write.Outcome.UNKNOWN;
+            return WriteResult.Outcome.UNKNOWN;
         }
-        return failure.is(ApiFailure.Meaning.CONFLICT) ? Write.Outcome.CONFLICT : Write.Outcome.FAILED;
+        return failure.is(ApiFailure.Meaning.CONFLICT) ? WriteResult.Outcome.CONFLICT : WriteResult.Outcome.FAILED;
     }
 
     private static boolean isGone(StoredObject object) {

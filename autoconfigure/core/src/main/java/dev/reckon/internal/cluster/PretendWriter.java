@@ -14,7 +14,6 @@ import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.support.Clocks;
-import dev.reckon.internal.view.Write;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -75,15 +74,15 @@ public final class PretendWriter implements ObjectWriter {
     public @Nullable StoredObject delete(Gate.Permit permit, boolean locked) {
         StoredObject base = permit.object();
         objects.delete(base.kind(), base.ref());
-        listener.accept(
-                new WriteResult(Verb.DELETE, base.kind(), base.ref(), Write.Outcome.CHANGED, base, null, List::of));
+        listener.accept(new WriteResult(
+                Verb.DELETE, base.kind(), base.ref(), WriteResult.Outcome.CHANGED, base, null, List::of));
         return null;
     }
 
     @Override
     public void skip(Verb verb, StoredObject state) {
         listener.accept(
-                new WriteResult(verb, state.kind(), state.ref(), Write.Outcome.SKIPPED, state, state, List::of));
+                new WriteResult(verb, state.kind(), state.ref(), WriteResult.Outcome.SKIPPED, state, state, List::of));
     }
 
     @Override
@@ -121,7 +120,7 @@ public final class PretendWriter implements ObjectWriter {
                 verb,
                 kind,
                 after.ref(),
-                Write.Outcome.CHANGED,
+                WriteResult.Outcome.CHANGED,
                 before,
                 after,
                 () -> before == null ? List.of() : FieldPaths.between(before, after)));

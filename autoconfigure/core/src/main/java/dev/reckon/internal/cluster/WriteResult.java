@@ -1,12 +1,9 @@
 package dev.reckon.internal.cluster;
 
 import dev.reckon.Ref;
-import dev.reckon.internal.model.FieldPaths;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.support.Texts;
-import dev.reckon.internal.view.Write;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +20,7 @@ public record WriteResult(
         Verb verb,
         KindId kind,
         Ref ref,
-        Write.Outcome outcome,
+        Outcome outcome,
         @Nullable StoredObject before,
         @Nullable StoredObject after,
         Supplier<List<List<String>>> changes,
@@ -33,7 +30,7 @@ public record WriteResult(
             Verb verb,
             KindId kind,
             Ref ref,
-            Write.Outcome outcome,
+            Outcome outcome,
             @Nullable StoredObject before,
             @Nullable StoredObject after,
             Supplier<List<List<String>>> changes) {
@@ -49,6 +46,20 @@ public record WriteResult(
         DELETE
     }
 
+    /** What came of a write. */
+    public enum Outcome {
+        CHANGED,
+        /** It was sent, and changed nothing. */
+        NO_OP,
+        /** It was not sent, because it would change nothing. */
+        SKIPPED,
+        CONFLICT,
+        /** There was no definite answer, so it may have been stored. */
+        UNKNOWN,
+        /** The server refused it. */
+        FAILED
+    }
+
     public ObjectKey key() {
         return ObjectKey.of(kind, ref).in(cluster);
     }
@@ -62,20 +73,6 @@ public record WriteResult(
     }
 
     public boolean isChange() {
-        return outcome == Write.Outcome.CHANGED;
-    }
-
-    public Write view() {
-        return new Write(
-                Texts.lower(verb),
-                kind.name(),
-                ref.namespace(),
-                ref.name(),
-                outcome,
-                before == null ? null : before.version(),
-                after == null ? null : after.version(),
-                FieldPaths.render(paths()),
-                warnings,
-                cluster.isEmpty() ? null : cluster);
+        return outcome == Outcome.CHANGED;
     }
 }

@@ -11,12 +11,11 @@ import dev.reckon.internal.reconcile.PassInput;
 import dev.reckon.internal.reconcile.Verdict;
 import dev.reckon.internal.reconcile.children.PassGuard;
 import dev.reckon.internal.support.GuardedObservation;
-import dev.reckon.internal.view.Cause;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.BiConsumer;
@@ -91,26 +90,18 @@ final class ActivePass implements PassGuard {
         return work.causes();
     }
 
-    /**
-     * Returns the causes of this pass as the dashboard shows them. That compares objects, so it runs on the worker and
-     * under no lock.
-     */
-    List<Cause> causes() {
-        List<Trigger> triggers = new ArrayList<>(work.causes());
-        // A change that had to wait for a slowed loop is answered by this pass too.
+    /** As {@link #triggers}, with the changes that had to wait for a slowed loop, which this pass answers too. */
+    List<Trigger> answered() {
+        Set<Trigger> triggers = new LinkedHashSet<>(work.causes());
         for (Trigger early : work.early()) {
             if (early.key() != null) {
                 triggers.add(early);
             }
         }
-        List<Cause> causes = new ArrayList<>();
-        for (Trigger trigger : triggers.size() > 1 ? new LinkedHashSet<>(triggers) : triggers) {
-            causes.add(trigger.describe());
-        }
         if (work.more() > 0) {
-            causes.add(Cause.of(Cause.Type.MORE, work.more() + " more"));
+            triggers.add(new Trigger(Trigger.Type.MORE, null, work.more() + " more"));
         }
-        return causes;
+        return List.copyOf(triggers);
     }
 
     long waitedNanos() {
@@ -218,7 +209,7 @@ final class ActivePass implements PassGuard {
 
     @Override
     public boolean insists() {
-        return work.causes().stream().anyMatch(cause -> cause.type() == Cause.Type.MANUAL);
+        return work.causes().stream().anyMatch(cause -> cause.type() == Trigger.Type.MANUAL);
     }
 
     @Override

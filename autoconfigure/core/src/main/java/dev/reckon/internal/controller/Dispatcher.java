@@ -16,7 +16,6 @@ import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Clocks;
-import dev.reckon.internal.view.Cause;
 import dev.reckon.internal.view.Loop;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -89,7 +88,7 @@ final class Dispatcher {
                     // An edit that was made while no replica led goes ahead of the backlog, although it arrives with
                     // the first list.
                     boolean edited = primary != null && spec.hasUnhandledEdit(primary);
-                    add(resource, Trigger.of(Cause.Type.STARTUP), edited ? Priority.NEW : Priority.BACKLOG);
+                    add(resource, Trigger.of(Trigger.Type.STARTUP), edited ? Priority.NEW : Priority.BACKLOG);
                 }
             }
         });
@@ -106,7 +105,7 @@ final class Dispatcher {
                 add(resource, Trigger.of(change), Priority.NEW);
             }
             if (origin == Feed.Origin.LATE_LIST) {
-                add(resource, Trigger.of(Cause.Type.STARTUP), Priority.NEW);
+                add(resource, Trigger.of(Trigger.Type.STARTUP), Priority.NEW);
             }
             if (origin == Feed.Origin.RESET) {
                 resource.forgetVersions();
@@ -193,7 +192,7 @@ final class Dispatcher {
     /** Asks for a pass. Returns false if the resource is unknown. */
     boolean enqueue(Ref ref, Trigger trigger) {
         return withResource(ref, resource -> {
-            if (trigger.type() == Cause.Type.MANUAL) {
+            if (trigger.type() == Trigger.Type.MANUAL) {
                 schedule.hurry(resource);
             }
             add(resource, trigger, Priority.NEW);
@@ -218,7 +217,7 @@ final class Dispatcher {
     }
 
     void resync() {
-        change(() -> resources.all().forEach(each -> add(each, Trigger.of(Cause.Type.RESYNC), Priority.BACKLOG)));
+        change(() -> resources.all().forEach(each -> add(each, Trigger.of(Trigger.Type.RESYNC), Priority.BACKLOG)));
     }
 
     void retryNow() {

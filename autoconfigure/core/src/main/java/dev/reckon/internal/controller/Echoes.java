@@ -4,7 +4,6 @@ import dev.reckon.internal.cache.Change;
 import dev.reckon.internal.cluster.WriteResult;
 import dev.reckon.internal.cluster.WriteResult.Verb;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.view.Write;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -29,7 +28,7 @@ final class Echoes {
                     new Key(after.uid(), after.version()), new Expected(before == null ? "" : before.version(), now));
         } else if (before != null
                 && write.verb() == Verb.DELETE
-                && (write.isChange() || write.outcome() == Write.Outcome.NO_OP)) {
+                && (write.isChange() || write.outcome() == WriteResult.Outcome.NO_OP)) {
             expected.put(new Key(before.uid(), GONE), new Expected("", now));
         }
     }

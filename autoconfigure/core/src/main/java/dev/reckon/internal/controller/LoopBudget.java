@@ -5,7 +5,6 @@ import dev.reckon.internal.cluster.WriteResult;
 import dev.reckon.internal.model.FieldPaths;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
-import dev.reckon.internal.view.Cause;
 import dev.reckon.internal.view.Loop;
 import dev.reckon.internal.view.RequeueReason;
 import java.time.Duration;
@@ -153,10 +152,10 @@ final class LoopBudget {
         boolean unpaced = hurried
                 || causes.stream()
                         .anyMatch(cause -> cause.key() != null
-                                || cause.type() == Cause.Type.PROBE
-                                || cause.type() == Cause.Type.CONFLICT);
+                                || cause.type() == Trigger.Type.PROBE
+                                || cause.type() == Trigger.Type.CONFLICT);
         boolean answering = causes.stream().map(Trigger::key).allMatch(key -> key == null || rewrites.wroteLast(key));
-        boolean probed = causes.stream().allMatch(cause -> cause.type() == Cause.Type.PROBE);
+        boolean probed = causes.stream().allMatch(cause -> cause.type() == Trigger.Type.PROBE);
         // A pass that a timer paced is not charged. Its writes are still noted, so that the next pass is compared with
         // them.
         Rewrites.Rewrite rewrite = rewrites.add(results);

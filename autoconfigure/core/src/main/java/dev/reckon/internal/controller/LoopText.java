@@ -20,7 +20,7 @@ final class LoopText {
         String found = before == null
                 ? null
                 : whole
-                        ? Trigger.creatorOf(before)
+                        ? ManagedFields.whoCreated(before)
                         : after == null ? null : ManagedFields.whoLost(before, after, field.path(), manager);
         String rival = found != null && !found.equals(manager) ? found : sibling == null ? null : sibling.toString();
         String what = (whole ? " keeps undoing the creation or deletion of " : " keeps reverting " + field + " of ")

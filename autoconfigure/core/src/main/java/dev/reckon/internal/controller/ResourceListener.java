@@ -4,7 +4,6 @@ import dev.reckon.internal.cluster.WriteResult;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.PassOutcome;
 import dev.reckon.internal.reconcile.Verdict;
-import dev.reckon.internal.view.Cause;
 import dev.reckon.internal.view.Loop;
 import dev.reckon.internal.view.RequeueReason;
 import java.time.Duration;
@@ -25,7 +24,7 @@ public interface ResourceListener {
             long nanos,
             Verdict verdict,
             long generation,
-            List<Cause> causes,
+            List<Trigger> triggers,
             @Nullable PassOutcome outcome) {}
 
     /** The watch has delivered a state. */

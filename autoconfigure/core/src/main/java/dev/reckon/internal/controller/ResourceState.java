@@ -16,7 +16,6 @@ import dev.reckon.internal.reconcile.PassOutcome;
 import dev.reckon.internal.reconcile.Verdict;
 import dev.reckon.internal.reconcile.reads.Dependency;
 import dev.reckon.internal.support.Clocks;
-import dev.reckon.internal.view.Cause;
 import dev.reckon.internal.view.Loop;
 import dev.reckon.internal.view.State;
 import java.util.ArrayList;
@@ -211,8 +210,8 @@ final class ResourceState {
         PassInput input = new PassInput(
                 primary,
                 carryover,
-                work.causes().contains(Trigger.of(Cause.Type.STARTUP)),
-                work.causes().contains(Trigger.of(Cause.Type.RESYNC)),
+                work.causes().contains(Trigger.of(Trigger.Type.STARTUP)),
+                work.causes().contains(Trigger.of(Trigger.Type.RESYNC)),
                 attempts.hasFailed(),
                 deletion,
                 vanished);

@@ -5,7 +5,6 @@ import dev.reckon.internal.cache.Change;
 import dev.reckon.internal.reconcile.Verdict;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Clocks;
-import dev.reckon.internal.view.Cause;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -107,7 +106,7 @@ final class Schedule {
 
     /** Makes all retries due, whatever their budget. */
     void retryNow() {
-        queue.expedite(trigger -> trigger.type() == Cause.Type.RETRY, now());
+        queue.expedite(trigger -> trigger.type() == Trigger.Type.RETRY, now());
     }
 
     int depth() {

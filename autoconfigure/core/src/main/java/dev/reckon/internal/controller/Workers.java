@@ -209,7 +209,8 @@ final class Workers {
         }
         long generation = (outcome == null ? pass.primary() : outcome.accounted()).generation();
         pass.listener()
-                .finished(new ResourceListener.Finished(startedAt, nanos, verdict, generation, pass.causes(), outcome));
+                .finished(
+                        new ResourceListener.Finished(startedAt, nanos, verdict, generation, pass.answered(), outcome));
     }
 
     private static void awaitTimeoutReport(ActivePass pass) {

@@ -90,6 +90,11 @@ public final class ManagedFields {
         }));
     }
 
+    /** Returns who created an object, unless it has had several writers already, as one that a list brings may. */
+    public static @Nullable String whoCreated(StoredObject object) {
+        return object.managedFields().size() == 1 ? only(object.managedFields().stream()) : null;
+    }
+
     public String manager() {
         return manager;
     }

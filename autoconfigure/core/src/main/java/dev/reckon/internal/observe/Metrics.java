@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reckon.internal.cache.WatchListener;
 import dev.reckon.internal.client.RequestListener;
+import dev.reckon.internal.cluster.WriteResult;
 import dev.reckon.internal.controller.Controller;
 import dev.reckon.internal.reconcile.restarts.RestartPlaces;
 import dev.reckon.internal.reconcile.restarts.RestartStage;
@@ -13,7 +14,6 @@ import dev.reckon.internal.view.Loop;
 import dev.reckon.internal.view.RequeueReason;
 import dev.reckon.internal.view.Result;
 import dev.reckon.internal.view.State;
-import dev.reckon.internal.view.Write;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -123,9 +123,9 @@ public final class Metrics implements RequestListener, WatchListener {
         count(reconciler, reason);
     }
 
-    void write(String reconciler, Write.Outcome outcome) {
+    void write(String reconciler, WriteResult.Outcome outcome) {
         count(reconciler, outcome);
-        if (outcome == Write.Outcome.CONFLICT) {
+        if (outcome == WriteResult.Outcome.CONFLICT) {
             of(reconciler).conflicts().increment();
         }
     }
@@ -196,7 +196,11 @@ public final class Metrics implements RequestListener, WatchListener {
         counters.putAll(
                 counters("reckon.requeues", "Passes that scheduled another", tags, "reason", RequeueReason.values()));
         counters.putAll(counters(
-                "reckon.writes", "Writes, and writes that were not needed", tags, "outcome", Write.Outcome.values()));
+                "reckon.writes",
+                "Writes, and writes that were not needed",
+                tags,
+                "outcome",
+                WriteResult.Outcome.values()));
         counters.putAll(counters("reckon.loops", "Loops that were detected", tags, "type", Loop.Type.values()));
         gauge("reckon.queue.depth", "Resources that wait for a worker", tags, controller::queueDepth);
         gauge("reckon.workers.busy", "Workers that are running a pass", tags, controller::busyWorkers);

@@ -1,6 +1,6 @@
 /**
- * The history's read model: immutable snapshots for the dashboard, health and metrics. Programs outside Reckon read it
- * as JSON.
+ * The words in which passes, watches and clusters are reported. They appear in the metrics and in the JSON of the
+ * dashboard.
  */
 @NullMarked
 package dev.reckon.internal.view;

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.reckon.internal.cache.Change;
 import dev.reckon.internal.cluster.WriteResult;
 import dev.reckon.internal.model.ObjectKey;
-import dev.reckon.internal.view.Cause;
 import dev.reckon.internal.view.RequeueReason;
 import java.time.Duration;
 import java.time.Instant;
@@ -68,12 +67,12 @@ class LoopBudgetTest {
         IntStream.range(0, 20).forEach(i -> {
             react(1, CHILD, null, i);
             if (next.reason() == RequeueReason.PROBE) {
-                pass(null, Trigger.of(Cause.Type.PROBE));
+                pass(null, Trigger.of(Trigger.Type.PROBE));
             }
         });
         assertThat(budget.loop()).isNull();
 
-        IntStream.range(0, 3).forEach(i -> pass("probe" + i, Trigger.of(Cause.Type.PROBE)));
+        IntStream.range(0, 3).forEach(i -> pass("probe" + i, Trigger.of(Trigger.Type.PROBE)));
         assertThat(budget.loop().message()).contains("a new value on every pass");
     }
 
@@ -81,7 +80,7 @@ class LoopBudgetTest {
     void pendingTimerRulesOutProbes() {
         asked = new RequeuePolicy.Plan(RequeueReason.TIMER, Duration.ofSeconds(2), Duration.ZERO);
         for (int i = 0; i < 100; i++) {
-            pass(i, i % 2 == 0 ? Trigger.of(INPUT) : Trigger.of(Cause.Type.TIMER));
+            pass(i, i % 2 == 0 ? Trigger.of(INPUT) : Trigger.of(Trigger.Type.TIMER));
             assertThat(next).isEqualTo(asked);
         }
         assertThat(budget.loop()).isNull();
@@ -90,7 +89,7 @@ class LoopBudgetTest {
     @Test
     void fieldThatATimerSetsAndAnEventResetsIsNoFight() {
         for (int i = 0; i < 10; i++) {
-            pass("busy", Trigger.of(Cause.Type.TIMER));
+            pass("busy", Trigger.of(Trigger.Type.TIMER));
             assertThat(react(5000, CHILD, null, "idle")).isZero();
         }
     }
@@ -107,7 +106,7 @@ class LoopBudgetTest {
         asked = new RequeuePolicy.Plan(RequeueReason.TIMER, Duration.ZERO, Duration.ZERO);
         int steps = 0;
         while (next.hold().isZero() && steps < 2000) {
-            pass(steps++, Trigger.of(Cause.Type.TIMER));
+            pass(steps++, Trigger.of(Trigger.Type.TIMER));
         }
         assertThat(steps).isBetween(990, 1010);
     }

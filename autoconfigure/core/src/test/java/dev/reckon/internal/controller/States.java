@@ -5,7 +5,6 @@ import dev.reckon.internal.cluster.WriteResult.Verb;
 import dev.reckon.internal.model.FieldPaths;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.StoredObjects;
-import dev.reckon.internal.view.Write;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
 import java.util.List;
 
@@ -29,7 +28,7 @@ final class States {
                 after == null ? Verb.DELETE : Verb.APPLY,
                 any.kind(),
                 any.ref(),
-                Write.Outcome.CHANGED,
+                WriteResult.Outcome.CHANGED,
                 before,
                 after,
                 () -> before == null || after == null ? List.of() : FieldPaths.between(before, after));

@@ -10,10 +10,8 @@ import dev.reckon.Pass;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.codec.Trees;
-import dev.reckon.internal.model.Conditions;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.OperatorSpec;
-import dev.reckon.internal.support.Texts;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,15 +28,6 @@ public final class Remembered {
     private static final String VALUE = "value";
     private static final String ROUND = "round";
     private static final String IN_CLEAN_UP = "inCleanUp";
-
-    /**
-     * A call of {@code remember}, for people to look at.
-     *
-     * @param key the idempotency key
-     * @param settled whether its result is stored
-     * @param trusted false while the primary reports that its record is in doubt
-     */
-    public record Call(String name, String key, boolean settled, boolean trusted) {}
 
     private final PrimaryRecord record;
     private final Fence fence;
@@ -58,22 +47,6 @@ public final class Remembered {
         this.seed = primary.uid() + "/" + spec.name();
         this.deleting = primary.isDeleting();
         this.open = new HashMap<>(open);
-    }
-
-    /** Returns the calls that a primary claims to have a key for. */
-    public static List<Call> storedOn(StoredObject primary, OperatorSpec spec) {
-        boolean trusted = !Trees.text(Conditions.find(primary.tree("status"), spec.condition()), "reason")
-                .equals(RecordRules.NOT_TRUSTED);
-        return new StoredRecord(primary, spec.names(), true)
-                .claimed().entrySet().stream()
-                        .filter(note -> note.getKey().topic().equals(NoteId.REMEMBERED)
-                                && note.getValue().has(KEY))
-                        .map(note -> new Call(
-                                Texts.shorten(note.getKey().name()),
-                                Texts.shorten(Trees.text(note.getValue(), KEY)),
-                                note.getValue().has(VALUE),
-                                trusted))
-                        .toList();
     }
 
     /** Returns the calls with no result that passes of this replica have made. */

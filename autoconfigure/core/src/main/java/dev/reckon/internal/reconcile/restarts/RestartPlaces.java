@@ -10,8 +10,6 @@ import dev.reckon.internal.model.Conditions;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.support.Clocks;
-import dev.reckon.internal.support.Texts;
-import dev.reckon.internal.view.RestartsView;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -24,11 +22,13 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The places under {@code reckon.restarts.max-concurrent}, which all reconcilers of an application share. */
 public class RestartPlaces {
-    private static final int MOST_LISTED = 100;
+    /** A primary, and since when it has been in its stage. */
+    public record Entry(OperatorSpec spec, StoredObject primary, Instant since) {}
 
     private record Source(OperatorSpec spec, Feed primaries, Index stages, Consumer<Ref> wake) {
         List<StoredObject> in(RestartStage stage) {
@@ -128,40 +128,26 @@ public class RestartPlaces {
         promised.remove(uid);
     }
 
-    public RestartsView view() {
-        List<RestartsView.Place> places = placesIn(RestartStage.RESTARTING, Integer.MAX_VALUE);
-        int queued = count(RestartStage.QUEUED);
-        int done = places.isEmpty() && queued == 0 ? 0 : count(RestartStage.NONE) + count(RestartStage.EDITED);
-        return new RestartsView(limit, places, queued, placesIn(RestartStage.QUEUED, MOST_LISTED), done);
+    public int limit() {
+        return limit;
     }
 
     public int count(RestartStage stage) {
         return sources.stream().mapToInt(source -> source.in(stage).size()).sum();
     }
 
-    private List<RestartsView.Place> placesIn(RestartStage stage, int most) {
+    /** Returns the first so many of each reconciler's primaries in a stage. */
+    public Stream<Entry> in(RestartStage stage, int most) {
         return sources.stream()
                 .flatMap(source -> source.in(stage).stream()
                         .sorted(Comparator.comparing(StoredObject::ref))
                         .limit(most)
-                        .map(primary -> new RestartsView.Place(
-                                source.spec().name(),
-                                primary.ref().namespace(),
-                                primary.ref().name(),
-                                since(conditionOf(primary, source.spec())),
-                                Texts.shorten(Trees.text(
-                                        Conditions.find(
-                                                primary.tree("status"),
-                                                source.spec().condition()),
-                                        "message")))))
-                .sorted(Comparator.comparing(RestartsView.Place::since))
-                .limit(most)
-                .toList();
+                        .map(primary -> new Entry(source.spec(), primary, since(conditionOf(primary, source.spec())))));
     }
 
     /** Returns for how long the oldest place has been held. */
     public long oldestSeconds() {
-        return placesIn(RestartStage.RESTARTING, Integer.MAX_VALUE).stream()
+        return in(RestartStage.RESTARTING, Integer.MAX_VALUE)
                 .mapToLong(
                         place -> Duration.between(place.since(), clocks.now()).toSeconds())
                 .max()

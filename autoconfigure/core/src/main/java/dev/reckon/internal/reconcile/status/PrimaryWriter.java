@@ -18,7 +18,6 @@ import dev.reckon.internal.model.Conditions;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.OperatorSpec;
-import dev.reckon.internal.view.Write;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -109,7 +108,7 @@ public final class PrimaryWriter {
         if (before == null || !before.uid().equals(seen.uid())) {
             return;
         }
-        inDoubt |= write.outcome() == Write.Outcome.UNKNOWN;
+        inDoubt |= write.outcome() == WriteResult.Outcome.UNKNOWN;
         if (write.isChange() && (after == null || write.verb() == Verb.DELETE)) {
             overtaken = true;
         } else if (write.isChange() && after != null) {
