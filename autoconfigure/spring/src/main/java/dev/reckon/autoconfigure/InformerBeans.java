@@ -41,7 +41,7 @@ final class InformerBeans implements BeanDefinitionRegistryPostProcessor {
     private static <T extends KubernetesObject> void offer(
             BeanDefinitionRegistry registry, ListableBeanFactory beans, Class<T> type) {
         Supplier<SharedIndexInformer<T>> informer =
-                SingletonSupplier.of(() -> beans.getBean(Engine.class).informer(type));
+                SingletonSupplier.of(() -> new InformerBridge<>(type, beans.getBean(Engine.class)));
         define(registry, beans, SharedIndexInformer.class, type, informer);
         define(
                 registry,

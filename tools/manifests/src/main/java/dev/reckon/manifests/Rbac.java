@@ -2,8 +2,8 @@ package dev.reckon.manifests;
 
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
-import dev.reckon.internal.runtime.Rights;
-import dev.reckon.internal.runtime.Rights.Resource;
+import dev.reckon.internal.rbac.Rights;
+import dev.reckon.internal.rbac.Rights.Resource;
 import dev.reckon.internal.runtime.SpareBindings;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.schema.Grant;

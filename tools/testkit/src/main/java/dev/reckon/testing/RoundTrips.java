@@ -12,7 +12,6 @@ import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.webhook.Conversion;
-import dev.reckon.internal.webhook.RandomObjects;
 import dev.reckon.internal.webhook.VersionSchemas;
 import dev.reckon.internal.webhook.WebhookSpec;
 import dev.reckon.webhook.Converter;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.reckon.internal.codec.Digest;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
-import dev.reckon.internal.runtime.Rights;
+import dev.reckon.internal.rbac.Rights;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.webhook.WebhookSpec;
 import java.util.ArrayList;

@@ -30,8 +30,6 @@ import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.support.Threads;
 import dev.reckon.internal.view.ClusterView;
-import io.kubernetes.client.common.KubernetesObject;
-import io.kubernetes.client.informer.SharedIndexInformer;
 import io.kubernetes.client.openapi.ApiClient;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
@@ -188,9 +186,13 @@ public final class Engine {
         return extensions.stream().flatMap(each -> each.clusters().stream()).toList();
     }
 
-    /** Returns a view of the store in the official client's terms. */
-    public <T extends KubernetesObject> SharedIndexInformer<T> informer(Class<T> type) {
-        return new InformerBridge<>(type, feeds.of(KindId.of(type)), threads, () -> stopped);
+    /** Returns the feed that serves a whole kind outside a pass. */
+    public Feed feedOf(KindId kind) {
+        return feeds.of(kind);
+    }
+
+    public boolean hasStopped() {
+        return stopped;
     }
 
     public boolean isRunning() {

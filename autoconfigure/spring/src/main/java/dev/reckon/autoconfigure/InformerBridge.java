@@ -1,7 +1,8 @@
-package dev.reckon.internal.runtime;
+package dev.reckon.autoconfigure;
 
 import dev.reckon.internal.cache.Feed;
-import dev.reckon.internal.support.Threads;
+import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.runtime.Engine;
 import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.informer.ResourceEventHandler;
 import io.kubernetes.client.informer.SharedIndexInformer;
@@ -9,23 +10,20 @@ import io.kubernetes.client.informer.TransformFunc;
 import io.kubernetes.client.informer.cache.Indexer;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /** A {@link SharedIndexInformer} over a feed. Reckon starts and stops the watch, so {@code run} has nothing to do. */
-public final class InformerBridge<T extends KubernetesObject> implements SharedIndexInformer<T> {
+final class InformerBridge<T extends KubernetesObject> implements SharedIndexInformer<T> {
     private final Class<T> type;
     private final Feed feed;
-    private final Threads threads;
-    private final BooleanSupplier engineStopped;
+    private final Engine engine;
     private final IndexerBridge<T> indexer;
     private volatile boolean stopped;
 
-    public InformerBridge(Class<T> type, Feed feed, Threads threads, BooleanSupplier engineStopped) {
+    InformerBridge(Class<T> type, Engine engine) {
         this.type = type;
-        this.feed = feed;
-        this.threads = threads;
-        this.engineStopped = engineStopped;
+        this.engine = engine;
+        this.feed = engine.feedOf(KindId.of(type));
         this.indexer = new IndexerBridge<>(type, feed);
     }
 
@@ -47,9 +45,10 @@ public final class InformerBridge<T extends KubernetesObject> implements SharedI
     @Override
     public void addEventHandlerWithResyncPeriod(ResourceEventHandler<T> handler, long resyncMillis) {
         HandlerFeed<T> notices = new HandlerFeed<>(type, feed, handler);
-        threads.start(
-                "handler-" + type.getSimpleName(),
-                () -> notices.run(resyncMillis, () -> stopped || engineStopped.getAsBoolean()));
+        engine.threads()
+                .start(
+                        "handler-" + type.getSimpleName(),
+                        () -> notices.run(resyncMillis, () -> stopped || engine.hasStopped()));
     }
 
     @Override

@@ -1,4 +1,4 @@
-package dev.reckon.internal.webhook;
+package dev.reckon.testing;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
@@ -18,17 +18,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Random objects that a CRD's schema allows, CEL rules aside, and smaller ones like them. */
-public final class RandomObjects {
+final class RandomObjects {
     private static final List<String> WORDS = List.of("a", "B", "1", "10", "*", "x-y", "1,2", "a/b", "é", "5m", "1Gi");
 
     private final Random random;
 
-    public RandomObjects(long seed) {
+    RandomObjects(long seed) {
         random = new Random(seed);
     }
 
     /** Returns null if it finds no text for a pattern. */
-    public @Nullable JsonElement of(JsonObject schema) {
+    @Nullable
+    JsonElement of(JsonObject schema) {
         if (schema.has("enum")) {
             return oneOf(Trees.array(schema, "enum").asList());
         }
@@ -48,7 +49,7 @@ public final class RandomObjects {
     }
 
     /** Returns the values that have one optional field or element less. */
-    public static List<JsonElement> smaller(JsonElement value, JsonObject schema) {
+    static List<JsonElement> smaller(JsonElement value, JsonObject schema) {
         List<JsonElement> smaller = new ArrayList<>();
         if (value instanceof JsonObject object) {
             for (String key : object.keySet()) {

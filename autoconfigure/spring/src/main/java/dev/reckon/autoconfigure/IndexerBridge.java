@@ -1,4 +1,4 @@
-package dev.reckon.internal.runtime;
+package dev.reckon.autoconfigure;
 
 import static java.util.Objects.requireNonNull;
 

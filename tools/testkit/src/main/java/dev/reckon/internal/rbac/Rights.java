@@ -1,4 +1,4 @@
-package dev.reckon.internal.runtime;
+package dev.reckon.internal.rbac;
 
 import dev.reckon.Untyped;
 import dev.reckon.internal.decide.Stake;

@@ -1,4 +1,4 @@
-package dev.reckon.internal.runtime;
+package dev.reckon.autoconfigure;
 
 import dev.reckon.Ref;
 import dev.reckon.internal.cache.Feed;
