@@ -36,13 +36,6 @@ public final class Codec {
             .disableHtmlEscaping()
             .create();
 
-    // Gson has a cache too, but builds and hashes a type token to look into it.
-    private static final ClassValue<TypeAdapter<?>> ADAPTERS = new ClassValue<>() {
-        @Override
-        protected TypeAdapter<?> computeValue(Class<?> type) {
-            return GSON.getAdapter(type);
-        }
-    };
     private static final TypeToken<Map<String, Object>> MAP = new TypeToken<>() {};
     // Reflection keeps a setter that only the codec needs out of the public API.
     private static final Field CONDITIONS =
@@ -126,10 +119,9 @@ public final class Codec {
         }
     }
 
-    @SuppressWarnings("unchecked")
     private static <T> TypeAdapter<T> adapter(Class<T> type) {
         try {
-            return (TypeAdapter<T>) ADAPTERS.get(type);
+            return GSON.getAdapter(type);
         } catch (JsonParseException | IllegalArgumentException e) {
             throw new UnfitObjectException(type.getName() + " cannot be read from JSON. Use records, strings, numbers,"
                     + " enums, lists, maps and java.time values for its fields: " + e.getMessage());

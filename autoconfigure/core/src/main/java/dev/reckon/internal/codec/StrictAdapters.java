@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
 
 /** Refuses what Gson would quietly bend: an unknown enum value to null, "yes" to false, 5 to "5". */
 final class StrictAdapters implements TypeAdapterFactory {
@@ -25,39 +26,24 @@ final class StrictAdapters implements TypeAdapterFactory {
         }
     }
 
-    private static final Map<Class<?>, String> WHOLE_NUMBERS = Map.of(
-            int.class,
-            "32",
-            Integer.class,
-            "32",
-            long.class,
-            "64",
-            Long.class,
-            "64",
-            short.class,
-            "16",
-            Short.class,
-            "16",
-            byte.class,
-            "8",
-            Byte.class,
-            "8");
+    private static final Map<Class<?>, Integer> BITS =
+            Map.of(Byte.class, 8, Short.class, 16, Integer.class, 32, Long.class, 64);
 
     @Override
     public <T> @Nullable TypeAdapter<T> create(Gson gson, TypeToken<T> token) {
-        Class<? super T> type = token.getRawType();
+        Class<?> type = ClassUtils.resolvePrimitiveIfNecessary(token.getRawType());
         if (type == String.class) {
             return reading(gson, token, in -> {
                 expect(in, JsonToken.STRING, "a string");
                 return in.nextString();
             });
-        } else if (type == boolean.class || type == Boolean.class) {
+        } else if (type == Boolean.class) {
             return reading(gson, token, in -> {
                 expect(in, JsonToken.BOOLEAN, "true or false");
                 return in.nextBoolean();
             });
-        } else if (WHOLE_NUMBERS.containsKey(type)) {
-            int bits = Integer.parseInt(WHOLE_NUMBERS.get(type));
+        } else if (BITS.containsKey(type)) {
+            int bits = BITS.get(type);
             return reading(gson, token, in -> wholeNumber(in, bits));
         } else if (type.isEnum()) {
             TypeAdapter<T> lenient = gson.getDelegateAdapter(this, token);

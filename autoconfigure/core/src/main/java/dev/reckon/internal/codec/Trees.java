@@ -12,10 +12,12 @@ import com.google.gson.JsonPrimitive;
 import com.google.gson.stream.JsonReader;
 import java.io.StringReader;
 import java.util.Collection;
+import java.util.HexFormat;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 public final class Trees {
     /** How deep an object may nest. It bounds every recursion over a tree. */
     public static final int MAX_DEPTH = 200;
+
+    // Gson leaves these as they are, and YAML refuses them or takes them for line breaks.
+    private static final Pattern SPECIAL_IN_YAML = Pattern.compile("[\\x7f-\\x9f\\ufeff\\ufffe\\uffff]");
 
     private Trees() {}
 
@@ -132,9 +137,16 @@ public final class Trees {
         return Objects.equals(left, right);
     }
 
-    /** Returns compact JSON, nulls included, since a null in a patch removes a field. */
+    /**
+     * Returns compact JSON, nulls included, since a null in a patch removes a field. It is also safe as YAML, which is
+     * how the server reads an apply.
+     */
     public static byte[] bytes(JsonElement tree) {
-        return JsonText.of(tree).getBytes(UTF_8);
+        return SPECIAL_IN_YAML
+                .matcher(tree.toString())
+                .replaceAll(special ->
+                        "\\\\u" + HexFormat.of().toHexDigits(special.group().charAt(0)))
+                .getBytes(UTF_8);
     }
 
     /** Builds an object with one member. */

@@ -3,7 +3,6 @@ package dev.reckon.internal.codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,18 +10,17 @@ import java.nio.file.Path;
 import java.util.function.IntSupplier;
 import org.junit.jupiter.api.Test;
 
-/** Times each hand-written routine against the library's own, in a JVM that is as cold as a starting operator's. */
+/** Times the hand-written {@link Span} against the library, in a JVM that is as cold as a starting operator's. */
 class CodecBenchmark {
     private static final int CALLS = 20_000;
 
     private int sink;
 
     @Test
-    void handWrittenRoutinesAgainstTheLibraries() throws IOException {
+    void spanAgainstGsonsTree() throws IOException {
         String page = Files.readAllLines(Path.of("../../sample-app/src/test/resources/releases/format-1.jsonl"))
                 .get(0);
         byte[] bytes = page.getBytes(UTF_8);
-        JsonElement tree = JsonParser.parseString(page);
 
         compare(
                 "Span",
@@ -30,10 +28,6 @@ class CodecBenchmark {
                 () -> JsonParser.parseString(new String(bytes, UTF_8))
                         .getAsJsonObject()
                         .size());
-        compare(
-                "JsonText",
-                () -> Trees.bytes(tree).length,
-                () -> tree.toString().getBytes(UTF_8).length);
 
         assertThat(sink).as("the results are used").isNotZero();
     }
