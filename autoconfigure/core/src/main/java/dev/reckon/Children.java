@@ -3,6 +3,7 @@ package dev.reckon;
 import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.openapi.models.V1Job;
 import io.kubernetes.client.openapi.models.V1Pod;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;
@@ -27,7 +28,9 @@ public interface Children {
      * pass.after(claim, config).apply(site.name(), deployment);
      * }</pre>
      */
-    Children after(Child<?>... needs);
+    default Children after(Child<?>... needs) {
+        return after(Arrays.asList(needs));
+    }
 
     /**
      * As {@link #after(Child...)}.
@@ -64,7 +67,9 @@ public interface Children {
      * pass.apply(service.metadata(new V1ObjectMeta().name(site.name())));
      * }</pre>
      */
-    <T extends KubernetesObject> Child<T> apply(T child);
+    default <T extends KubernetesObject> Child<T> apply(T child) {
+        return apply(Ref.of(child).name(), child);
+    }
 
     /**
      * As {@link #apply(KubernetesObject)}, and gives the child its name.
@@ -84,7 +89,9 @@ public interface Children {
      *         .putDataItem("volume", claim.get().orElseThrow().getSpec().getVolumeName()));
      * }</pre>
      */
-    <T extends KubernetesObject> Child<T> apply(Class<T> kind, String name, Supplier<T> child);
+    default <T extends KubernetesObject> Child<T> apply(Class<T> kind, String name, Supplier<T> child) {
+        return apply(kind, new Ref("", name), child);
+    }
 
     /**
      * As {@link #apply(Class, String, Supplier)}, in any namespace.
@@ -104,7 +111,9 @@ public interface Children {
      * pass.once(V1Secret.class, site.name() + "-auth", password);
      * }</pre>
      */
-    <T extends KubernetesObject> Child<T> once(Class<T> kind, String name, Supplier<T> child);
+    default <T extends KubernetesObject> Child<T> once(Class<T> kind, String name, Supplier<T> child) {
+        return once(kind, new Ref("", name), child);
+    }
 
     /**
      * As {@link #once(Class, String, Supplier)}, in any namespace.

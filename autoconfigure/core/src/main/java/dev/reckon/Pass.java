@@ -96,7 +96,9 @@ public interface Pass extends Cluster, Children {
      * V1Secret settings = pass.require(V1Secret.class, site.spec().settings());
      * }</pre>
      */
-    <T extends KubernetesObject> T require(Class<T> kind, String name);
+    default <T extends KubernetesObject> T require(Class<T> kind, String name) {
+        return require(kind, new Ref("", name));
+    }
 
     /**
      * As {@link #require(Class, Ref)}, for an object that the clean-up needs too. A finalizer keeps it until the
@@ -119,7 +121,9 @@ public interface Pass extends Cluster, Children {
      * Postgres db = servers.of(pass.hold(V1Secret.class, spec.server()));
      * }</pre>
      */
-    <T extends KubernetesObject> T hold(Class<T> kind, String name);
+    default <T extends KubernetesObject> T hold(Class<T> kind, String name) {
+        return hold(kind, new Ref("", name));
+    }
 
     /**
      * Returns the cluster that the kubeconfig in a Secret leads to, for the children of {@link Operator#ownsRemotely}.

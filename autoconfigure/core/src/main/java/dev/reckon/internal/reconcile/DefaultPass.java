@@ -100,22 +100,12 @@ class DefaultPass extends SiteCluster implements Pass, DelegatingChildren {
     }
 
     @Override
-    public <T extends KubernetesObject> T require(Class<T> kind, String name) {
-        return require(kind, new Ref("", name));
-    }
-
-    @Override
     public <T extends KubernetesObject> T hold(Class<T> kind, Ref ref) {
         checkWritable();
         T object = require(kind, ref);
         Optional.ofNullable(site.reads().get(KindId.of(kind), Ref.of(object)))
                 .ifPresent(stored -> owner.holds().hold(stored, primary));
         return object;
-    }
-
-    @Override
-    public <T extends KubernetesObject> T hold(Class<T> kind, String name) {
-        return hold(kind, new Ref("", name));
     }
 
     @Override

@@ -23,11 +23,6 @@ public interface DelegatingChildren extends Children {
     }
 
     @Override
-    default Children after(Child<?>... needs) {
-        return declarer().after(needs);
-    }
-
-    @Override
     default Children after(Collection<? extends Child<?>> needs) {
         return declarer().after(needs);
     }
@@ -48,18 +43,8 @@ public interface DelegatingChildren extends Children {
     }
 
     @Override
-    default <T extends KubernetesObject> Child<T> apply(T child) {
-        return declarer().apply(child);
-    }
-
-    @Override
     default <T extends KubernetesObject> Child<T> apply(String name, T child) {
         return declarer().apply(name, child);
-    }
-
-    @Override
-    default <T extends KubernetesObject> Child<T> apply(Class<T> kind, String name, Supplier<T> child) {
-        return declarer().apply(kind, name, child);
     }
 
     @Override
@@ -70,11 +55,6 @@ public interface DelegatingChildren extends Children {
     @Override
     default <T extends KubernetesObject> List<Child<T>> applyAll(Collection<T> children) {
         return declarer().applyAll(children);
-    }
-
-    @Override
-    default <T extends KubernetesObject> Child<T> once(Class<T> kind, String name, Supplier<T> child) {
-        return declarer().once(kind, name, child);
     }
 
     @Override

@@ -46,11 +46,6 @@ final class ChildDeclarer implements Children {
     }
 
     @Override
-    public Children after(Child<?>... more) {
-        return after(Arrays.asList(more));
-    }
-
-    @Override
     public ChildDeclarer after(Collection<? extends Child<?>> more) {
         List<DeclaredChild<?>> all = new ArrayList<>(needs);
         for (Child<?> need : more) {
@@ -71,11 +66,6 @@ final class ChildDeclarer implements Children {
     }
 
     @Override
-    public <T extends KubernetesObject> Child<T> apply(T child) {
-        return apply(Ref.of(child).name(), child);
-    }
-
-    @Override
     public <T extends KubernetesObject> Child<T> apply(String name, T child) {
         Ref ref = new Ref(Ref.of(child).namespace(), name);
         set.lendTo(child);
@@ -83,18 +73,8 @@ final class ChildDeclarer implements Children {
     }
 
     @Override
-    public <T extends KubernetesObject> Child<T> apply(Class<T> kind, String name, Supplier<T> child) {
-        return apply(kind, new Ref("", name), child);
-    }
-
-    @Override
     public <T extends KubernetesObject> Child<T> apply(Class<T> kind, Ref ref, Supplier<T> child) {
         return declare(kind, KindId.of(kind), ref, child, Mode.WHILE_NEEDS_ARE_READY);
-    }
-
-    @Override
-    public <T extends KubernetesObject> Child<T> once(Class<T> kind, String name, Supplier<T> child) {
-        return once(kind, new Ref("", name), child);
     }
 
     @Override
