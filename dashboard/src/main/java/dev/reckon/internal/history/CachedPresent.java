@@ -102,9 +102,9 @@ record CachedPresent(
         if (primary == null) {
             return List.of();
         }
-        JsonObject ready =
-                Conditions.find(primary.tree("status"), controller.spec().condition());
-        boolean trusted = !Trees.text(ready, "reason").equals(RecordRules.NOT_TRUSTED);
+        boolean trusted = !Conditions.text(
+                        primary.tree("status"), controller.spec().condition(), "reason")
+                .equals(RecordRules.NOT_TRUSTED);
         return notesOf(primary).entrySet().stream()
                 .filter(note -> note.getKey().topic().equals(NoteId.REMEMBERED)
                         && note.getValue().has("key"))

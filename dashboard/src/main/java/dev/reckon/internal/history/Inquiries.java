@@ -11,11 +11,11 @@ import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.codec.Span;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.decide.Readiness;
-import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.support.Texts;
 import dev.reckon.internal.view.ChildState;
+import io.kubernetes.client.openapi.models.V1Pod;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -36,7 +36,7 @@ final class Inquiries {
     private static final int MOST_EVENTS = 50;
     private static final int MOST_WORKLOADS = 3;
     private static final int MOST_PODS = 5;
-    private static final Resource PODS = new Resource(new KindId("", "v1", "Pod"), "pods", true, true, false, true);
+    private static final Resource PODS = Resource.builtIn(V1Pod.class);
 
     private record Kept(Inquiry inquiry, long at) {}
 

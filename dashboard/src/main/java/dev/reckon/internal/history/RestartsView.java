@@ -1,8 +1,6 @@
 package dev.reckon.internal.history;
 
-import com.google.gson.JsonObject;
 import dev.reckon.Ref;
-import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.Conditions;
 import dev.reckon.internal.reconcile.restarts.RestartPlaces;
 import dev.reckon.internal.reconcile.restarts.RestartStage;
@@ -49,13 +47,8 @@ public record RestartsView(int limit, List<Place> restarting, int queued, List<P
 
     private static Place of(RestartPlaces.Entry entry) {
         Ref ref = entry.primary().ref();
-        JsonObject ready =
-                Conditions.find(entry.primary().tree("status"), entry.spec().condition());
-        return new Place(
-                entry.spec().name(),
-                ref.namespace(),
-                ref.name(),
-                entry.since(),
-                Texts.shorten(Trees.text(ready, "message")));
+        String message =
+                Conditions.text(entry.primary().tree("status"), entry.spec().condition(), "message");
+        return new Place(entry.spec().name(), ref.namespace(), ref.name(), entry.since(), Texts.shorten(message));
     }
 }

@@ -10,7 +10,6 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.support.Clocks;
 import java.math.BigInteger;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -86,9 +85,7 @@ public final class MemoryCluster {
         JsonObject metadata = Trees.ensure(object, "metadata");
         metadata.addProperty("uid", UUID.randomUUID().toString());
         metadata.addProperty("generation", 1);
-        metadata.addProperty(
-                "creationTimestamp",
-                clocks.now().truncatedTo(ChronoUnit.SECONDS).toString());
+        metadata.addProperty("creationTimestamp", clocks.timestamp());
         return object;
     }
 

@@ -19,9 +19,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javax.net.SocketFactory;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
-import javax.net.ssl.SSLSocketFactory;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
@@ -83,8 +83,7 @@ public final class Proxies {
                             .build());
         }
         if (proxy.getScheme().equals("https")) {
-            http.socketFactory(new ToTlsProxy(TlsSockets.context(TlsSockets.trusting(authority, true), null)
-                    .getSocketFactory()));
+            http.socketFactory(toTlsProxy(TlsSockets.context(TlsSockets.trusting(authority, true), null)));
         }
     }
 
@@ -123,44 +122,17 @@ public final class Proxies {
     }
 
     /** OkHttp speaks plain HTTP to a proxy, so it is given sockets that add the TLS. */
-    private static final class ToTlsProxy extends SocketFactory {
-        private final SSLSocketFactory tls;
-
-        ToTlsProxy(SSLSocketFactory tls) {
-            this.tls = tls;
-        }
-
-        @Override
-        public Socket createSocket() throws IOException {
-            return checked(tls.createSocket());
-        }
-
-        @Override
-        public Socket createSocket(String host, int port) throws IOException {
-            return checked(tls.createSocket(host, port));
-        }
-
-        @Override
-        public Socket createSocket(String host, int port, InetAddress local, int localPort) throws IOException {
-            return checked(tls.createSocket(host, port, local, localPort));
-        }
-
-        @Override
-        public Socket createSocket(InetAddress host, int port) throws IOException {
-            return checked(tls.createSocket(host, port));
-        }
-
-        @Override
-        public Socket createSocket(InetAddress host, int port, InetAddress local, int localPort) throws IOException {
-            return checked(tls.createSocket(host, port, local, localPort));
-        }
-
-        private static Socket checked(Socket socket) {
-            SSLParameters parameters = ((SSLSocket) socket).getSSLParameters();
-            parameters.setEndpointIdentificationAlgorithm("HTTPS");
-            ((SSLSocket) socket).setSSLParameters(parameters);
-            return socket;
-        }
+    private static SocketFactory toTlsProxy(SSLContext tls) {
+        return new UnconnectedSockets() {
+            @Override
+            public Socket createSocket() throws IOException {
+                SSLSocket socket = (SSLSocket) tls.getSocketFactory().createSocket();
+                SSLParameters parameters = socket.getSSLParameters();
+                parameters.setEndpointIdentificationAlgorithm("HTTPS");
+                socket.setSSLParameters(parameters);
+                return socket;
+            }
+        };
     }
 
     /** Returns whether a client would not go straight to its server, by its own setting or the JVM's. */

@@ -6,22 +6,25 @@ import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Names;
+import io.kubernetes.client.openapi.models.CoreV1Event;
+import io.kubernetes.client.openapi.models.V1CustomResourceDefinition;
+import io.kubernetes.client.openapi.models.V1Lease;
+import io.kubernetes.client.openapi.models.V1Secret;
 import java.net.URLEncoder;
 
 /** A kind as the server serves it. */
 public record Resource(
         KindId kind, String plural, boolean namespaced, boolean hasStatus, boolean scales, boolean watchable) {
-    public static final Resource EVENTS =
-            new Resource(new KindId("", "v1", "Event"), "events", true, false, false, true);
+    public static final Resource EVENTS = builtIn(CoreV1Event.class);
+    public static final Resource SECRETS = builtIn(V1Secret.class);
+    public static final Resource LEASES = builtIn(V1Lease.class);
+    public static final Resource CRDS = builtIn(V1CustomResourceDefinition.class);
 
-    public static final Resource SECRETS = new Resource(KindId.SECRET, "secrets", true, false, false, true);
-    public static final Resource CRDS = new Resource(
-            new KindId("apiextensions.k8s.io", "v1", "CustomResourceDefinition"),
-            "customresourcedefinitions",
-            false,
-            true,
-            false,
-            true);
+    /** Returns the resource of an official model without discovery, and so with no subresources. */
+    public static Resource builtIn(Class<?> model) {
+        KindId.KindInfo info = KindId.info(model);
+        return new Resource(info.id(), info.plural(), info.namespaced(), false, false, true);
+    }
 
     /** The name that RBAC and kubectl use, such as {@code pages.samples.reckon.dev}. */
     public String fullName() {

@@ -5,6 +5,7 @@ import dev.reckon.internal.cache.Change;
 import dev.reckon.internal.reconcile.Verdict;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Clocks;
+import dev.reckon.internal.support.TokenBucket;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -24,8 +25,10 @@ final class Schedule {
     private final Map<Ref, Long> retryAt = new HashMap<>();
 
     Schedule(Settings.Tuning tuning, Clocks clocks) {
-        this.retries = new TokenBucket(tuning.retries());
-        this.passes = new TokenBucket(tuning.passes());
+        this.retries =
+                new TokenBucket(tuning.retries().perSecond(), tuning.retries().burst());
+        this.passes =
+                new TokenBucket(tuning.passes().perSecond(), tuning.passes().burst());
         this.debounce = tuning.debounce().toNanos();
         this.clocks = clocks;
     }

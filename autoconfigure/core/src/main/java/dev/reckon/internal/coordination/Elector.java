@@ -1,5 +1,6 @@
 package dev.reckon.internal.coordination;
 
+import static dev.reckon.internal.client.Resource.LEASES;
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonObject;
@@ -10,10 +11,8 @@ import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.client.ApiHealth;
 import dev.reckon.internal.client.ApiTransport;
 import dev.reckon.internal.client.Call;
-import dev.reckon.internal.client.Resource;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.codec.Trees;
-import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.spec.Settings;
@@ -34,8 +33,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Elector {
     private static final Logger LOG = LoggerFactory.getLogger(Elector.class);
-    static final Resource LEASES =
-            new Resource(new KindId("coordination.k8s.io", "v1", "Lease"), "leases", true, false, false, true);
+
     private static final DateTimeFormatter MICRO_TIME =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSX").withZone(ZoneOffset.UTC);
 

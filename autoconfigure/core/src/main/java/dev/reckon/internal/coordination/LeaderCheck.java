@@ -2,6 +2,7 @@ package dev.reckon.internal.coordination;
 
 import com.google.gson.JsonObject;
 import dev.reckon.Ref;
+import dev.reckon.internal.client.Resource;
 import dev.reckon.internal.client.Scope;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.codec.Trees;
@@ -54,12 +55,12 @@ public final class LeaderCheck {
 
     private List<StoredObject> leases() {
         Ref own = workstation.lease();
-        if (cluster.permissions().allow("list", Elector.LEASES, new Ref("", ""))) {
+        if (cluster.permissions().allow("list", Resource.LEASES, new Ref("", ""))) {
             return cluster.transport()
-                    .list(Elector.LEASES, new Scope("", LabelSelector.ALL, ""))
+                    .list(Resource.LEASES, new Scope("", LabelSelector.ALL, ""))
                     .items();
-        } else if (cluster.permissions().allow("get", Elector.LEASES, own)) {
-            return Stream.ofNullable(cluster.transport().get(Elector.LEASES, own))
+        } else if (cluster.permissions().allow("get", Resource.LEASES, own)) {
+            return Stream.ofNullable(cluster.transport().get(Resource.LEASES, own))
                     .toList();
         }
         LOG.info("This account may not read Leases, so an installed leader would go unnoticed.");

@@ -51,7 +51,7 @@ public final class Readiness {
                 withReplicaFailure(status, count(status, "readyReplicas", replicas(object.tree("spec")), "ready"));
             case "batch/Job" -> job(status);
             case "apiextensions.k8s.io/CustomResourceDefinition" ->
-                is(status, "Established", "True")
+                Conditions.isTrue(status, "Established")
                         ? ChildStatus.READY
                         : ChildStatus.waiting("it is not established yet" + detail(status, "NamesAccepted", "False"));
             default -> conventional(object, status, promisesReady);
@@ -83,7 +83,7 @@ public final class Readiness {
         if (phase.equals("Failed")) {
             return ChildStatus.failed("its phase is Failed" + suffix(Trees.text(status, "message")));
         }
-        return phase.equals("Succeeded") || is(status, "Ready", "True")
+        return phase.equals("Succeeded") || Conditions.isTrue(status, "Ready")
                 ? ChildStatus.READY
                 : ChildStatus.waiting(requireNonNullElse(
                         troubleOfPod(status), "it is not Ready yet" + detail(status, "Ready", "False")));
@@ -91,11 +91,11 @@ public final class Readiness {
 
     /** Returns what tells a Pod that is not ready from one that is only starting, or null if nothing does. */
     public static @Nullable String troubleOfPod(JsonObject status) {
-        if (is(status, "Ready", "True") || Trees.text(status, "phase").equals("Succeeded")) {
+        if (Conditions.isTrue(status, "Ready") || Trees.text(status, "phase").equals("Succeeded")) {
             return null;
         }
         // A point in time, since a duration would change the primary's status in every pass.
-        String time = Trees.text(condition(status, "Ready"), "lastTransitionTime");
+        String time = Conditions.text(status, "Ready", "lastTransitionTime");
         time = time.isEmpty() ? Trees.text(status, "startTime") : time;
         String since = "it has not been Ready" + (time.isEmpty() ? "" : " since " + time);
         for (String list : List.of("initContainerStatuses", "containerStatuses")) {
@@ -111,13 +111,13 @@ public final class Readiness {
                 }
             }
         }
-        return Trees.text(condition(status, "PodScheduled"), "reason").equals("Unschedulable")
-                ? "it cannot be scheduled" + suffix(Trees.text(condition(status, "PodScheduled"), "message"))
+        return Conditions.text(status, "PodScheduled", "reason").equals("Unschedulable")
+                ? "it cannot be scheduled" + suffix(Conditions.text(status, "PodScheduled", "message"))
                 : null;
     }
 
     private static ChildStatus deployment(JsonObject spec, JsonObject status) {
-        if (Trees.text(condition(status, "Progressing"), "reason").equals("ProgressDeadlineExceeded")) {
+        if (Conditions.text(status, "Progressing", "reason").equals("ProgressDeadlineExceeded")) {
             return ChildStatus.failed("its rollout is past its deadline" + detail(status, "ReplicaFailure", "True"));
         }
         long old = Trees.number(status, 0, "replicas") - Trees.number(status, 0, "updatedReplicas");
@@ -177,26 +177,28 @@ public final class Readiness {
     }
 
     public static ChildStatus job(JsonObject status) {
-        if (is(status, "Failed", "True")) {
+        if (Conditions.isTrue(status, "Failed")) {
             return ChildStatus.failed("it has failed" + detail(status, "Failed", "True"));
         }
-        return is(status, "Complete", "True") ? ChildStatus.READY : ChildStatus.waiting("it has not completed yet");
+        return Conditions.isTrue(status, "Complete")
+                ? ChildStatus.READY
+                : ChildStatus.waiting("it has not completed yet");
     }
 
     private static ChildStatus conventional(StoredObject object, JsonObject status, boolean promisesReady) {
-        JsonObject ready = condition(status, "Ready");
+        JsonObject ready = Conditions.find(status, "Ready");
         // The general rules of kstatus, in its order.
         long observed = Trees.number(status, object.generation(), "observedGeneration");
         if (Trees.number(ready, observed, "observedGeneration") < object.generation()) {
             return unobserved(object);
-        } else if (is(status, "Stalled", "True")) {
+        } else if (Conditions.isTrue(status, "Stalled")) {
             return ChildStatus.failed("it is stalled" + detail(status, "Stalled", "True"));
-        } else if (is(status, "Reconciling", "True")) {
+        } else if (Conditions.isTrue(status, "Reconciling")) {
             return ChildStatus.waiting("it is reconciling" + detail(status, "Reconciling", "True"));
         } else if (ready == null) {
             return promisesReady ? ChildStatus.waiting("it has no Ready condition yet") : ChildStatus.READY;
         }
-        return is(status, "Ready", "True")
+        return Conditions.isTrue(status, "Ready")
                 ? ChildStatus.READY
                 : ChildStatus.waiting("it is not Ready" + suffix(Trees.text(ready, "message")));
     }
@@ -233,16 +235,9 @@ public final class Readiness {
         return Trees.number(spec, 1, "replicas");
     }
 
-    private static @Nullable JsonObject condition(JsonObject status, String type) {
-        return Conditions.find(status, type);
-    }
-
-    private static boolean is(JsonObject status, String type, String value) {
-        return Trees.text(condition(status, type), "status").equals(value);
-    }
-
     private static String detail(JsonObject status, String type, String value) {
-        JsonObject condition = is(status, type, value) ? condition(status, type) : null;
+        JsonObject condition =
+                Conditions.text(status, type, "status").equals(value) ? Conditions.find(status, type) : null;
         return suffix((Trees.text(condition, "reason") + " " + Trees.text(condition, "message")).strip());
     }
 

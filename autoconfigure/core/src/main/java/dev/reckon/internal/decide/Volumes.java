@@ -51,7 +51,7 @@ public final class Volumes {
         JsonObject status = claim.tree("status");
         String size = sizeOf(claim.tree());
         String capacity = Trees.text(status, "capacity", "storage");
-        if (Trees.text(Conditions.find(status, PENDING), "status").equals("True")) {
+        if (Conditions.isTrue(status, PENDING)) {
             return "its file system has yet to grow to " + size + " (" + PENDING
                     + "). If that stays so, restart the Pod that mounts it";
         }

@@ -23,4 +23,13 @@ public final class Conditions {
         }
         return null;
     }
+
+    /** Returns a field of a condition, or an empty text. */
+    public static String text(JsonObject status, String type, String field) {
+        return Trees.text(find(status, type), field);
+    }
+
+    public static boolean isTrue(JsonObject status, String type) {
+        return text(status, type, "status").equals("True");
+    }
 }

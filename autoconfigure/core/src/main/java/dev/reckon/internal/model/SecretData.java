@@ -18,11 +18,18 @@ public final class SecretData {
     public static JsonObject fold(KindId kind, JsonObject object) {
         if (kind.equals(KindId.SECRET) && object.remove("stringData") instanceof JsonObject plain) {
             for (Map.Entry<String, JsonElement> member : plain.entrySet()) {
-                String encoded = Base64.getEncoder()
-                        .encodeToString(Trees.text(member.getValue()).getBytes(UTF_8));
-                Trees.ensure(object, "data").addProperty(member.getKey(), encoded);
+                Trees.ensure(object, "data").addProperty(member.getKey(), encode(Trees.text(member.getValue())));
             }
         }
         return object;
+    }
+
+    public static String encode(String value) {
+        return Base64.getEncoder().encodeToString(value.getBytes(UTF_8));
+    }
+
+    /** Returns the text under a key of a Secret's {@code data}, or an empty one. */
+    public static String value(JsonObject data, String key) {
+        return new String(Base64.getDecoder().decode(Trees.text(data, key)), UTF_8);
     }
 }

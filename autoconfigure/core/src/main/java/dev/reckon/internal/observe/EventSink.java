@@ -15,8 +15,8 @@ import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.support.Clocks;
 import dev.reckon.internal.support.Threads;
+import dev.reckon.internal.support.TokenBucket;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -33,13 +33,6 @@ public final class EventSink {
 
     private static final int MOST = 1000;
     private static final long REPEAT_EVERY = Duration.ofSeconds(10).toNanos();
-    // One object may have this many different Events of one reason at once, and then one more each period.
-    private static final int BURST = 25;
-    private static final long REFILL = Duration.ofSeconds(30).toNanos();
-
-    // All objects together may have the counts of this many Events raised at once, and then of one more each period.
-    private static final int REPEAT_BURST = 4;
-    private static final long REPEAT_REFILL = Duration.ofSeconds(5).toNanos();
 
     private record Notice(
             String reconciler, KindId kind, Ref ref, String uid, boolean warning, String reason, String message) {}
@@ -60,12 +53,13 @@ public final class EventSink {
     private final boolean enabled;
     private final BlockingQueue<Notice> pending = new ArrayBlockingQueue<>(MOST);
     private final Map<Notice, Series> series = new LinkedHashMap<>(16, 0.75f, true);
-    // By UID and reason: when the allowance will be whole again.
-    private final Map<String, Long> refilledAt = new LinkedHashMap<>(16, 0.75f, true);
+    // By UID and reason.
+    private final Map<String, TokenBucket> allowances = new LinkedHashMap<>(16, 0.75f, true);
+    // All objects together may have the counts of 4 Events raised at once, and then of one more every 5 seconds.
+    private final TokenBucket repeats = new TokenBucket(1 / 5.0, 4);
     private volatile boolean stopped;
     private @Nullable Thread thread;
     private boolean warned;
-    private long repeatsRefilledAt;
 
     public EventSink(ApiTransport transport, Clocks clocks, boolean enabled) {
         this.transport = transport;
@@ -115,12 +109,11 @@ public final class EventSink {
             series.put(notice, known);
             trim(series);
         }
-        if (++known.count > 1 && (clocks.nanos() - known.sentAt < REPEAT_EVERY || !spendOnRepeat())) {
+        if (++known.count > 1 && (clocks.nanos() - known.sentAt < REPEAT_EVERY || !repeats.tryTake(clocks.nanos()))) {
             return;
         }
         known.sentAt = clocks.nanos();
-        JsonObject body = Trees.of(
-                "lastTimestamp", clocks.now().truncatedTo(ChronoUnit.SECONDS).toString());
+        JsonObject body = Trees.of("lastTimestamp", clocks.timestamp());
         body.addProperty("count", known.count);
         try {
             Call call = known.stored
@@ -139,23 +132,11 @@ public final class EventSink {
         }
     }
 
-    private boolean spendOnRepeat() {
-        long now = clocks.nanos();
-        long whole = Math.max(now, repeatsRefilledAt) + REPEAT_REFILL;
-        boolean allowed = whole - now <= REPEAT_BURST * REPEAT_REFILL;
-        repeatsRefilledAt = allowed ? whole : repeatsRefilledAt;
-        return allowed;
-    }
-
-    private boolean spend(String allowance) {
-        long now = clocks.nanos();
-        long whole = Math.max(now, refilledAt.getOrDefault(allowance, now)) + REFILL;
-        if (whole - now > BURST * REFILL) {
-            return false;
-        }
-        refilledAt.put(allowance, whole);
-        trim(refilledAt);
-        return true;
+    private boolean spend(String subject) {
+        // One object may have 25 different Events of one reason at once, and then one more every 30 seconds.
+        TokenBucket allowance = allowances.computeIfAbsent(subject, unused -> new TokenBucket(1 / 30.0, 25));
+        trim(allowances);
+        return allowance.tryTake(clocks.nanos());
     }
 
     private static void trim(Map<?, ?> leastRecentFirst) {

@@ -12,10 +12,10 @@ import dev.reckon.internal.client.Scope;
 import dev.reckon.internal.cluster.Attempts;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.controller.Controller;
-import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
+import io.kubernetes.client.openapi.models.V1RoleBinding;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -33,8 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class SpareBindings implements Extension {
     private static final String FINALIZER = "reckon.dev/rights";
     private static final String GROUP = "rbac.authorization.k8s.io";
-    private static final Resource BINDINGS =
-            new Resource(new KindId(GROUP, "v1", "RoleBinding"), "rolebindings", true, false, false, true);
+    private static final Resource BINDINGS = Resource.builtIn(V1RoleBinding.class);
     // Held objects are released just after their primary has gone.
     private static final Duration AFTERMATH = Duration.ofSeconds(2);
 

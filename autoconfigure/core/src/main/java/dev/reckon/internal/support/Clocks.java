@@ -3,6 +3,7 @@ package dev.reckon.internal.support;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.function.LongSupplier;
 
 /**
@@ -38,6 +39,11 @@ public record Clocks(Clock wall, LongSupplier monotonic, LongSupplier timer) {
 
     public Instant now() {
         return wall.instant();
+    }
+
+    /** Returns the time as Kubernetes writes one. */
+    public String timestamp() {
+        return now().truncatedTo(ChronoUnit.SECONDS).toString();
     }
 
     public long nanos() {

@@ -1,7 +1,9 @@
 package dev.reckon.internal.support;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** Fits text into the places that people read. */
 public final class Texts {
@@ -35,6 +37,12 @@ public final class Texts {
             }
         }
         return changed == null ? text : new String(changed);
+    }
+
+    /** Names the first few of some things, and counts the rest. */
+    public static String few(List<?> things, int most) {
+        return things.stream().limit(most).map(String::valueOf).collect(Collectors.joining(", "))
+                + (things.size() > most ? " and " + (things.size() - most) + " more" : "");
     }
 
     public static String of(Duration duration) {

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.gson.JsonObject;
 import com.sun.net.httpserver.HttpServer;
 import dev.reckon.Ref;
-import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.spec.Settings;
 import dev.reckon.internal.support.Clocks;
@@ -24,7 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** No API server sends a reply with no end, so a plain server does here. */
 class ReplySizeTest {
-    private static final Resource SECRETS = new Resource(KindId.SECRET, "secrets", true, false, false, true);
+    private static final Resource SECRETS = Resource.SECRETS;
     private static final Scope ALL = new Scope("", LabelSelector.ALL, "");
 
     private volatile int code;

@@ -13,6 +13,7 @@ import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.LabelSelector;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.support.Texts;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -87,8 +88,7 @@ final class CrdUpgrade {
                     .map(object -> object.ref().toString())
                     .sorted()
                     .toList();
-            String names = String.join(", ", hit.subList(0, Math.min(MOST_NAMED, hit.size())))
-                    + (hit.size() > MOST_NAMED ? " and " + (hit.size() - MOST_NAMED) + " more" : "");
+            String names = Texts.few(hit, MOST_NAMED);
             journal.note(
                     Note.Type.BREAKING,
                     "In the new CRD of " + kind.name() + ", " + each

@@ -73,10 +73,12 @@ final class PlanText {
         Map<Note, List<Note>> notes = shared(ResourcePlan::notes, Function.identity());
         notes.forEach((note, all) -> {
             heading(all.size() + " resources: "
-                    + few(report.resources.stream()
-                            .filter(resource -> resource.notes().contains(note))
-                            .map(ResourcePlan::object)
-                            .toList()));
+                    + Texts.few(
+                            report.resources.stream()
+                                    .filter(resource -> resource.notes().contains(note))
+                                    .map(ResourcePlan::object)
+                                    .toList(),
+                            MOST_NAMED));
             add(note);
         });
         report.resources.forEach(resource -> addRest(resource, changes.keySet(), notes.keySet()));
@@ -192,8 +194,7 @@ final class PlanText {
 
     private void addGroup(List<PlannedChange> group) {
         String kinds = count(group.size(), group.get(0).kind());
-        heading(kinds + ": "
-                + few(group.stream().map(change -> change.ref().toString()).toList()));
+        heading(kinds + ": " + Texts.few(group.stream().map(PlannedChange::ref).toList(), MOST_NAMED));
         add(group.get(0), kinds);
     }
 
@@ -258,11 +259,6 @@ final class PlanText {
             case UPDATE -> Mark.UPDATE;
             case RECREATE, DELETE -> Mark.DELETE;
         };
-    }
-
-    private static String few(List<String> names) {
-        return String.join(", ", names.subList(0, Math.min(MOST_NAMED, names.size())))
-                + (names.size() > MOST_NAMED ? " and " + (names.size() - MOST_NAMED) + " more" : "");
     }
 
     private static String count(long number, String noun) {

@@ -5,6 +5,7 @@ import com.google.gson.JsonObject;
 import dev.reckon.internal.client.Clients;
 import dev.reckon.internal.client.Kubeconfig;
 import dev.reckon.internal.client.Proxies;
+import dev.reckon.internal.client.UnconnectedSockets;
 import dev.reckon.internal.codec.Documents;
 import dev.reckon.internal.codec.TextFiles;
 import dev.reckon.internal.codec.Trees;
@@ -16,6 +17,7 @@ import java.io.ByteArrayInputStream;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.net.Proxy;
+import java.net.Socket;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
@@ -125,7 +127,13 @@ final class SecretKubeconfig {
         OkHttpClient.Builder http = client.getHttpClient().newBuilder().followRedirects(false);
         String proxy = Trees.text(cluster, "proxy-url");
         if (!proxy.startsWith("https://")) {
-            http.socketFactory(new DirectSockets());
+            // A plain socket uses the JVM's SOCKS proxy, whatever its HTTP client says.
+            http.socketFactory(new UnconnectedSockets() {
+                @Override
+                public Socket createSocket() {
+                    return new Socket(Proxy.NO_PROXY);
+                }
+            });
         } else if (!System.getProperty("socksProxyHost", "").isEmpty()) {
             throw new InvalidSetupException(
                     "Its kubeconfig has an https proxy, which could only be reached through the operator's own SOCKS proxy.",

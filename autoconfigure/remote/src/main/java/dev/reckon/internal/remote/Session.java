@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class Session {
     static final Ref KUBE_SYSTEM = new Ref("", "kube-system");
     static final KindId NAMESPACE = KindId.of(V1Namespace.class);
-    private static final Resource NAMESPACES = new Resource(NAMESPACE, "namespaces", false, true, false, true);
+    private static final Resource NAMESPACES = Resource.builtIn(V1Namespace.class);
     private static final long STALL = Duration.ofSeconds(1).toNanos();
 
     // For some time after a request has failed slowly, only a few passes may wait for the cluster.

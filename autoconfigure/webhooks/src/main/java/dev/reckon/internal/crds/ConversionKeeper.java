@@ -10,6 +10,7 @@ import dev.reckon.internal.client.Resource;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.runtime.Engine;
+import io.kubernetes.client.openapi.models.V1ClusterRoleBinding;
 import io.kubernetes.client.openapi.models.V1Service;
 import java.time.Duration;
 import java.util.List;
@@ -23,17 +24,8 @@ import org.slf4j.LoggerFactory;
  */
 final class ConversionKeeper {
     private static final Logger LOG = LoggerFactory.getLogger(ConversionKeeper.class);
-    private static final Resource SERVICES =
-            new Resource(KindId.of(V1Service.class), "services", true, true, false, true);
-    private static final Resource LEASES =
-            new Resource(new KindId("coordination.k8s.io", "v1", "Lease"), "leases", true, false, false, true);
-    private static final Resource BINDINGS = new Resource(
-            new KindId("rbac.authorization.k8s.io", "v1", "ClusterRoleBinding"),
-            "clusterrolebindings",
-            false,
-            false,
-            false,
-            true);
+    private static final Resource SERVICES = Resource.builtIn(V1Service.class);
+    private static final Resource BINDINGS = Resource.builtIn(V1ClusterRoleBinding.class);
 
     private final KubeCluster cluster;
     private final CrdInstaller installer;
@@ -85,7 +77,7 @@ final class ConversionKeeper {
         stopped = true;
         changed.release();
         try {
-            if (follow() && !cluster.permissions().allow("update", LEASES, new Ref(service.namespace(), ""))) {
+            if (follow() && !cluster.permissions().allow("update", Resource.LEASES, new Ref(service.namespace(), ""))) {
                 Ref binding = new Ref("", service.name().replaceFirst("-webhooks$", "-crds"));
                 cluster.transport()
                         .send(Call.delete(BINDINGS, binding, new JsonObject()).optional());

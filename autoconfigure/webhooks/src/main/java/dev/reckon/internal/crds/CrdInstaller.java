@@ -14,6 +14,7 @@ import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.codec.Documents;
 import dev.reckon.internal.codec.MergePatch;
 import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.model.Conditions;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.runtime.Engine;
@@ -225,10 +226,7 @@ public final class CrdInstaller implements Extension {
     private boolean isEstablished(Target target) {
         try {
             StoredObject crd = cluster.transport().tryGet(Resource.CRDS, target.ref());
-            return crd != null
-                    && Trees.array(crd.tree("status"), "conditions").asList().stream()
-                            .anyMatch(condition -> Trees.text(condition, "type").equals("Established")
-                                    && Trees.text(condition, "status").equals("True"));
+            return crd != null && Conditions.isTrue(crd.tree("status"), "Established");
         } catch (ClusterException leftToTheWatches) {
             return true;
         }

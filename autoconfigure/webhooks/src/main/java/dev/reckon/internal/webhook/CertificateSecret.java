@@ -1,6 +1,5 @@
 package dev.reckon.internal.webhook;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonNull;
@@ -12,6 +11,7 @@ import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.SecretData;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.support.Clocks;
 import io.kubernetes.client.openapi.models.V1Secret;
@@ -19,7 +19,6 @@ import java.io.IOException;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -78,10 +77,8 @@ final class CertificateSecret {
     Serving refresh(boolean trusted) {
         StoredObject secret = feed.get(ref);
         Map<String, String> stored = new TreeMap<>();
-        (secret == null ? new JsonObject() : secret.tree("data"))
-                .asMap()
-                .forEach((key, value) ->
-                        stored.put(key, new String(Base64.getDecoder().decode(Trees.text(value)), UTF_8)));
+        JsonObject values = secret == null ? new JsonObject() : secret.tree("data");
+        values.keySet().forEach(key -> stored.put(key, SecretData.value(values, key)));
         if (!trusted || (secret != null && !stored.equals(last))) {
             spreadingSince = clocks.nanos();
         }
@@ -161,8 +158,7 @@ final class CertificateSecret {
     private void write(@Nullable StoredObject secret, Map<String, String> stored, Map<String, String> wanted) {
         JsonObject data = new JsonObject();
         stored.keySet().forEach(key -> data.add(key, JsonNull.INSTANCE));
-        wanted.forEach(
-                (key, value) -> data.addProperty(key, Base64.getEncoder().encodeToString(value.getBytes(UTF_8))));
+        wanted.forEach((key, value) -> data.addProperty(key, SecretData.encode(value)));
         if (secret == null) {
             JsonObject object = Trees.of("apiVersion", "v1", "kind", "Secret", "type", "kubernetes.io/tls");
             object.add("metadata", Trees.of("namespace", ref.namespace(), "name", ref.name()));

@@ -12,7 +12,6 @@ import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.runtime.Engine;
 import dev.reckon.internal.runtime.Extension;
 import dev.reckon.internal.spec.OperatorSpec;
-import io.kubernetes.client.openapi.models.V1CustomResourceDefinition;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,8 +19,6 @@ import org.slf4j.LoggerFactory;
 /** Reports a kind whose installed CRD has versions with different fields, and no conversion between them. */
 public final class ConversionCheck implements Extension {
     private static final Logger LOG = LoggerFactory.getLogger(ConversionCheck.class);
-    private static final Resource CRDS = new Resource(
-            KindId.of(V1CustomResourceDefinition.class), "customresourcedefinitions", false, true, false, true);
 
     private final Engine engine;
     private final List<WebhookSpec> hooks;
@@ -54,8 +51,8 @@ public final class ConversionCheck implements Extension {
                 return;
             }
             Ref name = new Ref("", cluster.discovery().name(kind));
-            JsonObject spec =
-                    Trees.object(cluster.transport().send(Call.get(CRDS, name).optional(), Span::tree), "spec");
+            JsonObject spec = Trees.object(
+                    cluster.transport().send(Call.get(Resource.CRDS, name).optional(), Span::tree), "spec");
             if (!Trees.text(spec, "conversion", "strategy").equals("Webhook")) {
                 VersionFields.mismatches(Trees.array(spec, "versions").asList()).stream()
                         .filter(VersionFields.Mismatch::loses)

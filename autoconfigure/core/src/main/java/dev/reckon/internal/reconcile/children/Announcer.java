@@ -10,7 +10,6 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.support.Texts;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -63,8 +62,6 @@ public record Announcer(EventRecorder events, StoredObject primary, Redactor red
     }
 
     public String names(List<StoredObject> children) {
-        return children.stream().limit(MOST_NAMED).map(StoredObject::toString).collect(Collectors.joining(", "))
-                + (children.size() > MOST_NAMED ? " and " + (children.size() - MOST_NAMED) + " more" : "")
-                + ObjectKey.place(cluster);
+        return Texts.few(children, MOST_NAMED) + ObjectKey.place(cluster);
     }
 }

@@ -17,7 +17,6 @@ import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.support.Backoff;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -124,10 +123,7 @@ final class EntryWriter {
         List<JsonElement> ours = key.oursAmong(items, spared);
         JsonObject item = entry == null
                 ? null
-                : key.complete(
-                        entry,
-                        ours,
-                        cluster.clocks().now().truncatedTo(ChronoUnit.SECONDS).toString());
+                : key.complete(entry, ours, cluster.clocks().timestamp());
         if (item != null && ours.size() == 1 && rewrites.containsAll(between(item, ours.get(0)))) {
             return;
         }

@@ -7,6 +7,7 @@ import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.cache.Index;
 import dev.reckon.internal.client.ApiFailure;
+import dev.reckon.internal.client.Resource;
 import dev.reckon.internal.cluster.Attempts;
 import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.cluster.ObjectWriter;
@@ -41,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  * that Lease in a backup.
  */
 public final class Claims {
-    private static final KindId LEASE = KindId.of(V1Lease.class);
+
     private static final String SORT = "sort";
     private static final String ID = "id";
     // The UID under which the primary has won, or last confirmed that; absent while the claim is new.
@@ -238,7 +239,7 @@ public final class Claims {
                             primary.kind().apiVersion(),
                             Marks.RECONCILER,
                             reads.feeds().spec().name()));
-            leases.writer().create(LEASE, refOf(name.name()), Trees.holding("metadata", metadata));
+            leases.writer().create(Resource.LEASES.kind(), refOf(name.name()), Trees.holding("metadata", metadata));
         }
         return true;
     }
@@ -316,9 +317,7 @@ public final class Claims {
 
     private @Nullable StoredObject leaseOf(String name) {
         leases.cluster().discovery().declare(KindId.info(V1Lease.class));
-        return leases.namespace() == null
-                ? null
-                : leases.cluster().transport().get(leases.cluster().discovery().resource(LEASE), refOf(name));
+        return leases.namespace() == null ? null : leases.cluster().transport().get(Resource.LEASES, refOf(name));
     }
 
     private static String describe(JsonObject note) {

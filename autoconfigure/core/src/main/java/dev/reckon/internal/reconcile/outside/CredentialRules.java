@@ -1,17 +1,14 @@
 package dev.reckon.internal.reconcile.outside;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.gson.JsonObject;
 import dev.reckon.internal.codec.Digest;
-import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.model.SecretData;
 import dev.reckon.internal.model.StoredObject;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
-import java.util.Base64;
 import org.apache.commons.codec.digest.HmacAlgorithms;
 import org.apache.commons.codec.digest.HmacUtils;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +47,7 @@ public final class CredentialRules {
 
     /** Returns the value under a key, or an empty text. */
     public String value(String key) {
-        return new String(Base64.getDecoder().decode(Trees.text(data, key)), UTF_8);
+        return SecretData.value(data, key);
     }
 
     /**

@@ -8,7 +8,6 @@ import dev.reckon.TerminalException;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.client.Fence;
 import dev.reckon.internal.cluster.Superseded;
-import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.Conditions;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
@@ -258,7 +257,7 @@ public final class PrimaryRecord implements Notes {
         } else if (!stored.isBare()) {
             return id -> false;
         }
-        String reason = Trees.text(Conditions.find(primary.current().tree("status"), spec.condition()), "reason");
+        String reason = Conditions.text(primary.current().tree("status"), spec.condition(), "reason");
         Set<NoteId> inherited =
                 first ? Migration.inheritedNotes(stored, reason, () -> keys.find(reads, false)) : Set.of();
         if (inherited.isEmpty()) {

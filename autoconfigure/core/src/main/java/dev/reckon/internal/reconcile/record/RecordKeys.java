@@ -1,6 +1,5 @@
 package dev.reckon.internal.reconcile.record;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonObject;
@@ -14,13 +13,12 @@ import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.model.SecretData;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
 import dev.reckon.internal.spec.Settings;
 import io.kubernetes.client.openapi.models.V1Secret;
 import java.security.SecureRandom;
-import java.time.temporal.ChronoUnit;
-import java.util.Base64;
 import java.util.HexFormat;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +52,7 @@ public final class RecordKeys {
         this.cluster = cluster;
         this.settings = settings.records();
         cluster.discovery().declare(KindId.info(V1Secret.class));
-        this.startedAt = cluster.clocks().now().truncatedTo(ChronoUnit.SECONDS).toString();
+        this.startedAt = cluster.clocks().timestamp();
         if (this.settings != null && !this.settings.key().isEmpty()) {
             key = new RecordKey(this.settings.key(), startedAt, null);
         }
@@ -113,13 +111,7 @@ public final class RecordKeys {
             // By an apply, because RBAC can limit only that sort of creation to a name. No object has version 1.
             secret.add(
                     "metadata", Trees.of("namespace", ref().namespace(), "name", ref().name(), "resourceVersion", "1"));
-            secret.add(
-                    "data",
-                    Trees.of(
-                            FIELD,
-                            Base64.getEncoder()
-                                    .encodeToString(
-                                            HexFormat.of().formatHex(random).getBytes(UTF_8))));
+            secret.add("data", Trees.of(FIELD, SecretData.encode(HexFormat.of().formatHex(random))));
             load(Call.apply(Resource.SECRETS, ref(), secret)
                     .param("fieldManager", Marks.MANAGER)
                     .behind(fence));
@@ -143,7 +135,7 @@ public final class RecordKeys {
         try {
             StoredObject secret =
                     cluster.transport().send(call.optional(), reply -> StoredObject.of(KindId.SECRET, reply));
-            String text = new String(Base64.getDecoder().decode(Trees.text(secret.tree("data"), FIELD)), UTF_8).strip();
+            String text = SecretData.value(secret.tree("data"), FIELD).strip();
             if (text.length() < Settings.Records.SHORTEST_KEY) {
                 key = null;
                 throw new IllegalStateException(

@@ -86,12 +86,8 @@ public class RestartPlaces {
         if (due.getAndSet(false)) {
             for (Source source : sources) {
                 source.in(RestartStage.QUEUED).stream()
-                        .filter(primary -> !Trees.text(
-                                        Conditions.find(
-                                                primary.tree("status"),
-                                                source.spec().conditionBeside("Paused")),
-                                        "status")
-                                .equals("True"))
+                        .filter(primary -> !Conditions.isTrue(
+                                primary.tree("status"), source.spec().conditionBeside("Paused")))
                         .limit(limit)
                         .forEach(primary -> source.wake().accept(primary.ref()));
             }

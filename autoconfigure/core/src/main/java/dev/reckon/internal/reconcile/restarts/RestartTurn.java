@@ -78,7 +78,7 @@ public final class RestartTurn {
      * up.
      */
     public void stalled(Instant takenBefore) {
-        String since = Trees.text(Conditions.find(primary.current().tree("status"), type), "lastTransitionTime");
+        String since = Conditions.text(primary.current().tree("status"), type, "lastTransitionTime");
         stalled |= !since.isEmpty() && Instant.parse(since).isBefore(takenBefore);
     }
 
@@ -124,9 +124,8 @@ public final class RestartTurn {
      * that are.
      */
     private void storePlace() {
-        JsonObject ready = Conditions.find(
-                primary.current().tree("status"), reads.feeds().spec().condition());
-        if (Trees.text(ready, "status").equals("True")) {
+        if (Conditions.isTrue(
+                primary.current().tree("status"), reads.feeds().spec().condition())) {
             record.remove(List.of(NoteId.RESTARTING));
         } else {
             record.put(
