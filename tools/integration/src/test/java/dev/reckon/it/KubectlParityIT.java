@@ -27,6 +27,7 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.Date;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
@@ -174,7 +175,7 @@ class KubectlParityIT extends OnACluster {
 
     @Test
     void proxyWhoseCertificateHasOnlyItsNameAndAnAuthorityFileAsPeopleSaveIt() throws Exception {
-        Issued named = Issued.forHost("localhost", Instant.now(), Duration.ofHours(1));
+        Issued named = Issued.forHosts(List.of("localhost"), Instant.now(), Duration.ofHours(1));
         SSLContext tls = SslBundle.of(new PemSslStoreBundle(
                         PemSslStoreDetails.forCertificate(named.certificate()).withPrivateKey(named.key()), null))
                 .createSslContext();
@@ -192,8 +193,8 @@ class KubectlParityIT extends OnACluster {
     @Test
     void authorityIsReadAgainAfterARotation() throws Exception {
         kubeconfig(plane.url(), "", "{token: " + token("ann") + "}");
-        useAuthority(
-                Issued.forHost("localhost", Instant.now(), Duration.ofHours(1)).authority());
+        useAuthority(Issued.forHosts(List.of("localhost"), Instant.now(), Duration.ofHours(1))
+                .authority());
         ApiClient client = client();
         assertThatThrownBy(() -> user(client)).isInstanceOf(IOException.class);
 

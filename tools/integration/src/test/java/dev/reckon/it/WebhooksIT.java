@@ -273,7 +273,7 @@ class WebhooksIT extends OnACluster {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void certificateCanComeFromSomeoneElse(boolean bundle) {
-        Issued issued = Issued.forHost("127.0.0.1", Instant.now(), Duration.ofHours(1));
+        Issued issued = Issued.forHosts(List.of("127.0.0.1"), Instant.now(), Duration.ofHours(1));
         kube.create(new V1Secret()
                 .metadata(new V1ObjectMeta().name(bundle ? "unused" : namespace))
                 .stringData(Map.of(

@@ -9,7 +9,6 @@ import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.support.Threads;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -25,17 +24,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class Feed {
     private static final Logger LOG = LoggerFactory.getLogger(Feed.class);
-
-    /** Where a feed stands, the best first. One of several namespaces stands as the worst of them does. */
-    public enum Status {
-        READY,
-        /** It waits for a list. */
-        SYNCING,
-        /** The server does not serve the kind. */
-        ABSENT,
-        /** The operator may not list or watch it. */
-        DENIED
-    }
 
     /** Where a change comes from. */
     public enum Origin {
@@ -142,13 +130,6 @@ public final class Feed {
 
     public boolean covers(Ref ref) {
         return informerOf(ref) != null;
-    }
-
-    public Status status() {
-        return informers.stream()
-                .map(informer -> informer.sync.status())
-                .max(Comparator.naturalOrder())
-                .orElse(Status.READY);
     }
 
     /** Returns whether it has ever been listed, wherever it may be. */
@@ -282,7 +263,7 @@ public final class Feed {
 
     /** Returns whether the operator may list it nowhere. */
     public boolean isForbidden() {
-        return !informers.isEmpty() && informers.stream().allMatch(informer -> informer.sync.status() == Status.DENIED);
+        return !informers.isEmpty() && informers.stream().allMatch(informer -> informer.sync.isDenied());
     }
 
     public boolean isForbidden(String namespace) {
@@ -291,7 +272,7 @@ public final class Feed {
     }
 
     private boolean isForbidden(Informer informer) {
-        return informers.size() > 1 && informer.sync.status() == Status.DENIED;
+        return informers.size() > 1 && informer.sync.isDenied();
     }
 
     private Store current(Informer informer) {

@@ -20,14 +20,10 @@ final class SyncState {
     // From when the server says that it does not serve the kind until a list succeeds, through any outage.
     private volatile @Nullable ApiFailure absence;
 
-    Feed.Status status() {
+    /** Returns whether the kind is served, and the operator may not list or watch it. */
+    boolean isDenied() {
         ClusterException failure = problem;
-        if (absence != null) {
-            return Feed.Status.ABSENT;
-        } else if (failure != null && (failure.code() == 401 || failure.code() == 403)) {
-            return Feed.Status.DENIED;
-        }
-        return hasListedSince(0) && !isListWanted() ? Feed.Status.READY : Feed.Status.SYNCING;
+        return absence == null && failure != null && (failure.code() == 401 || failure.code() == 403);
     }
 
     /** Returns what keeps the informer from listing or watching. */

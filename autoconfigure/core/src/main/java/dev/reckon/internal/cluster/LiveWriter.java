@@ -137,18 +137,34 @@ final class LiveWriter implements ObjectWriter {
 
     @Override
     public @Nullable StoredObject tryApply(StoredObject base, JsonObject fields) {
-        return DryRuns.resultOf(cluster, base.kind(), sign(Call.apply(resource(base.kind()), base.ref(), fields)));
+        try {
+            return StoredObject.of(base.kind(), dryRun(Call.apply(resource(base.kind()), base.ref(), fields)));
+        } catch (ApiFailure failure) {
+            requireRefusal(failure);
+            return null;
+        }
     }
 
     @Override
     public @Nullable ApiFailure tryCreate(KindId kind, Ref ref, JsonObject object) {
-        return DryRuns.refusalOfNew(cluster, sign(Call.create(resource(kind), ref, object)));
+        try {
+            dryRun(Call.create(resource(kind), ref, object));
+            return null;
+        } catch (ApiFailure failure) {
+            // The server validates before it finds the name taken.
+            return failure.is(ApiFailure.Meaning.CONFLICT) ? null : requireRefusal(failure);
+        }
     }
 
     @Override
     public @Nullable ApiFailure tryPatch(StoredObject base, JsonObject patch) {
         Trees.ensure(patch, "metadata").addProperty("resourceVersion", base.version());
-        return DryRuns.refusalOf(cluster, sign(Call.patch(resource(base.kind()), base.ref(), patch)));
+        try {
+            dryRun(Call.patch(resource(base.kind()), base.ref(), patch));
+            return null;
+        } catch (ApiFailure failure) {
+            return requireRefusal(failure);
+        }
     }
 
     @Override
@@ -326,6 +342,18 @@ final class LiveWriter implements ObjectWriter {
 
     private static Function<Span, StoredObject> objectOf(KindId kind) {
         return reply -> Echoed.read(kind, reply);
+    }
+
+    private Span dryRun(Call call) {
+        return cluster.transport().send(sign(call).param("dryRun", "All"));
+    }
+
+    /** Throws a failure that says nothing of the write itself. */
+    private static ApiFailure requireRefusal(ApiFailure failure) {
+        if (failure.is(ApiFailure.Meaning.INVALID) || failure.code() == 403) {
+            return failure;
+        }
+        throw failure;
     }
 
     private Call sign(Call call) {

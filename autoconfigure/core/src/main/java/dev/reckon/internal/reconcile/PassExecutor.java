@@ -247,7 +247,7 @@ public final class PassExecutor {
                 written.unfit() || primary.isInDoubt(),
                 results,
                 site.reads().made(),
-                children.report().withMessages(redactor::message),
+                children.report(),
                 written.dropped(),
                 caller.outside().changes(),
                 reconcile.ranToItsEnd(),

@@ -67,14 +67,14 @@ class InformerStepsTest {
     @Test
     void statusFollowsListsWishesAndDenials() {
         SyncState sync = new SyncState();
-        assertThat(sync.status()).isEqualTo(Feed.Status.SYNCING);
+        assertThat(sync.isListWanted()).isTrue();
         sync.listed(5);
-        assertThat(sync.status()).isEqualTo(Feed.Status.READY);
+        assertThat(sync.isListWanted() || sync.isDenied()).isFalse();
         sync.wantListSince(9);
-        assertThat(sync.status()).isEqualTo(Feed.Status.SYNCING);
+        assertThat(sync.isListWanted()).isTrue();
         sync.setProblem(new ClusterException(403, "forbidden"));
-        assertThat(sync.status()).isEqualTo(Feed.Status.DENIED);
+        assertThat(sync.isDenied()).isTrue();
         sync.listed(9);
-        assertThat(sync.status()).isEqualTo(Feed.Status.READY);
+        assertThat(sync.isListWanted() || sync.isDenied()).isFalse();
     }
 }

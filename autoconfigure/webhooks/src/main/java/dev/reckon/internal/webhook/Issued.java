@@ -38,11 +38,7 @@ public record Issued(String authority, String certificate, String key) {
     // The API server's clock may be behind ours.
     static final Duration BACKDATED = Duration.ofHours(1);
 
-    public static Issued forHost(String host, Instant now, Duration validity) {
-        return forHosts(List.of(host), now, validity);
-    }
-
-    static Issued forHosts(List<String> hosts, Instant now, Duration validity) {
+    public static Issued forHosts(List<String> hosts, Instant now, Duration validity) {
         try {
             KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
             generator.initialize(256);

@@ -7,7 +7,6 @@ import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.view.ChildState;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,27 +43,6 @@ public record ChildReport(
             return (int) children.stream()
                     .filter(each -> each.status == ChildState.READY)
                     .count();
-        }
-
-        /** Returns it with each message passed through a function. */
-        public All withMessages(UnaryOperator<String> change) {
-            return new All(
-                    children.stream()
-                            .map(each -> new ChildReport(
-                                    each.kind,
-                                    each.ref,
-                                    each.version,
-                                    each.status,
-                                    change.apply(each.message),
-                                    each.after,
-                                    each.order,
-                                    each.blocking,
-                                    each.held,
-                                    each.cluster,
-                                    each.feed))
-                            .toList(),
-                    complete,
-                    omitted);
         }
     }
 

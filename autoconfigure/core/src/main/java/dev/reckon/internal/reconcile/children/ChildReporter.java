@@ -173,7 +173,7 @@ public final class ChildReporter {
                 state == null ? ref : state.ref(),
                 state == null ? null : state.version(),
                 status.status(),
-                status.why(),
+                redactor.message(status.why()),
                 after,
                 placement.order(),
                 ObjectKey.of(kind, ref).equals(blocking),
