@@ -112,9 +112,9 @@ class LoginIT {
         assertThat(postgres.accepts(back)).isTrue();
         working("{secretName: null}", "app-login");
         kube.delete("secrets", "app-login");
-        kube.await("secrets", "app-login", postgres::accepts);
+        String before = kube.await("secrets", "app-login", postgres::accepts).text("data.password");
 
-        String before = working("{rotateEvery: 2s}", "app-login").text("data.password");
+        kube.patch("logins", "app", "{spec: {rotateEvery: 2s}}");
         kube.await(
                 "secrets",
                 "app-login",

@@ -92,6 +92,12 @@ class ClaimsIT extends OnACluster {
                                 + widget.spec().text() + "}}}}]",
                         "args: ['" + widget.spec().count() + "']"))));
         readyWidget("a", "{text: 1Gi}");
+        kube.awaitList(
+                "persistentvolumeclaims",
+                all -> all.stream()
+                                .filter(claim -> claim.text("status.phase").equals("Bound"))
+                                .count()
+                        == 2);
         nodes.close();
 
         edit("a", "{text: 2Gi, count: 1}");

@@ -31,6 +31,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -38,6 +40,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * What outlives a primary, with the real garbage collector and StatefulSet controller. {@code SimulationTest} has the
  * many cases.
  */
+@Execution(ExecutionMode.SAME_THREAD) // The cases of one test remove the same CRD.
 class KeptDataIT extends OnACluster {
     private static final String TEMPLATES =
             "serviceName: %s, podManagementPolicy: Parallel, updateStrategy: {type: OnDelete}, persistentVolumeClaimRetentionPolicy: {%s},"

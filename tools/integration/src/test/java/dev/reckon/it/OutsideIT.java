@@ -262,7 +262,8 @@ class OutsideIT extends OnACluster {
     void passwordIsInstalledAgainIfAnEditIsUndoneWhileItsInstallationIsInDoubt() {
         run(this::installing);
         readyWidget("a", "{text: ann}");
-        annotate("a", "failing", "'yes'");
+        kube.patch("widgets", "a", "{metadata: {annotations: {failing: 'yes'}}, spec: {count: 1}}");
+        kube.awaitReady("widgets", "a");
         String first = calls.get(0);
         kube.patch("secrets", "auth", "{stringData: {password: edited}}");
         awaitNotReady("a", "The answer was lost");
@@ -271,7 +272,7 @@ class OutsideIT extends OnACluster {
         annotate("a", "failing", "null");
 
         kube.awaitReady("widgets", "a");
-        assertThat(calls).contains("edited").endsWith(first);
+        eventually(() -> assertThat(calls).contains("edited").endsWith(first));
     }
 
     @Test

@@ -205,6 +205,7 @@ class PruningIT extends OnACluster {
         nodes.makeReady("deployments", "web");
         kube.awaitReady("widgets", "a");
         kube.patch("configmaps", "backend", "{data: {down: 'yes'}}");
+        awaitNotReady("a", "it lacks health");
         edit("a", "{count: 2}");
         assertKept(first, "cfg-1", "Deployment " + namespace + "/web");
         assertThat(kube.get("deployments", "web").text("spec")).contains(supplied ? "cfg-1" : "cfg-2");

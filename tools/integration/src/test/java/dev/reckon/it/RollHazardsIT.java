@@ -176,8 +176,11 @@ class RollHazardsIT extends OnACluster {
         }
         AtomicInteger cpus = new AtomicInteger(2);
         eventually(() -> {
-            edit("a", "{text: '" + cpus.incrementAndGet() + "'}");
-            assertThat(kube.get("widgets", "a").toJson()).contains("q, which limits requests.cpu to 3");
+            long generation =
+                    edit("a", "{text: '" + cpus.incrementAndGet() + "'}").number("metadata.generation");
+            assertThat(kube.await("widgets", "a", seen -> seen.number("status.observedGeneration") == generation)
+                            .toJson())
+                    .contains("q, which limits requests.cpu to 3");
         });
         assertThat(hooks).isEmpty();
 
