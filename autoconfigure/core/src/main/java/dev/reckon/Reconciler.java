@@ -20,7 +20,9 @@ import io.kubernetes.client.common.KubernetesObject;
  */
 public interface Reconciler<T extends KubernetesObject> {
     /**
-     * Runs one pass. It is not called for a resource that is being deleted; see {@link CleanUp}.
+     * Runs one pass. A resource that is being deleted gets a {@link CleanUp} instead. For such a one, this runs only as
+     * in a plan: to find a call of {@link Pass#remember} that has no result, or the options of a last edit that no pass
+     * has seen.
      *
      * @param resource a private copy; changes to it and to its status are written when this method returns normally
      * @param pass reads, writes and children; valid until this method returns

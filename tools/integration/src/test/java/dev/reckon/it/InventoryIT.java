@@ -208,6 +208,96 @@ class InventoryIT extends OnACluster {
     }
 
     @Test
+    void cleanUpRunsForAPrimaryThatASelectorLeavesOutFromItsFirstDay() {
+        TeardownIT.Hooked operator = new TeardownIT.Hooked();
+        List<String> deleted = new CopyOnWriteArrayList<>();
+        operator.hook = (widget, pass) -> deleted.add(widget.name());
+        try (App all = start(operator)) {
+            readyWidget("a", "{}");
+            all.nudge("a");
+        }
+        kube.delete("widgets", "a");
+
+        properties.put("reckon.label-selector", "tier=other");
+        start(operator);
+
+        kube.awaitGone("widgets", "a");
+        assertThat(deleted).containsExactly("a");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3})
+    void consentIsWithdrawnByAnEditThatNoPassHasSeenBeforeTheDeletion(int count) {
+        List<List<ChildOption>> options = List.of(
+                List.of(ChildOption.CASCADE), List.of(ChildOption.RETAIN), List.of(), List.of(ChildOption.CASCADE));
+        App app = run((widget, pass) -> {
+            pass.apply("config" + widget.spec().count(), data("1"));
+            pass.with(options.get(widget.spec().count()).toArray(ChildOption[]::new))
+                    .apply(Manifests.claim("data", ""));
+        });
+        widget("a", "{}");
+        awaitNotReady("a", "not Bound");
+        app.close();
+
+        edit("a", "{count: " + count + "}");
+        kube.delete("widgets", "a");
+        start(script);
+
+        if (count == 3) {
+            proxy.awaitRequest(request -> request.is("delete", "persistentvolumeclaims"));
+        } else {
+            kube.awaitGone("widgets", "a");
+            assertThat(kube.get("persistentvolumeclaims", "data").has("metadata.deletionTimestamp"))
+                    .isFalse();
+        }
+        assertThat(names("configmaps")).doesNotContain("config" + count);
+    }
+
+    @Test
+    void retainedPasswordIsNotMadeAgainUnderANewName() {
+        run((widget, pass) -> {
+            pass.with(ChildOption.RETAIN)
+                    .once(
+                            V1Secret.class,
+                            widget.spec().text(),
+                            () -> new V1Secret()
+                                    .putStringDataItem(
+                                            "password", UUID.randomUUID().toString()));
+            pass.apply(Manifests.claim("data", ""));
+        });
+        widget("a", "{text: auth}");
+        awaitNotReady("a", "not Bound");
+
+        edit("a", "{text: atuh}");
+
+        awaitNotReady("a", "would not fit the data");
+        assertThat(names("secrets")).containsExactly("auth");
+    }
+
+    @Test
+    void jobThatCompletedBeforeItsPrimaryWasPausedAndUpgradedIsNotRunAgain() {
+        App first = run((widget, pass) -> pass.apply(Manifests.job("migrate", "app")));
+        widget("a", "{}");
+        closing(new WorkloadSimulator(kube)).makeReady("jobs", "migrate");
+        kube.awaitReady("widgets", "a");
+        first.close();
+        // Format 3 had no note of a Job with no time to live.
+        kube.patchStatus("widgets", "a", "{status: {reckonRecords: null}}");
+        kube.patch("widgets", "a", "{metadata: {annotations: null}}");
+        annotate("a", "reckon.dev/paused", "'true'");
+        App second = start(script);
+        kube.await("widgets", "a", found -> found.condition("Paused").exists());
+
+        kube.delete("jobs", "migrate", Kube.Propagation.BACKGROUND);
+        settle();
+        annotate("a", "reckon.dev/paused", "null");
+        kube.await("widgets", "a", found -> !found.condition("Paused").exists());
+        second.nudge("a");
+
+        assertThat(kube.list("jobs")).isEmpty();
+    }
+
+    @Test
     void consentIsWithdrawnAlsoWhileTheUpdateOfTheClaimIsRefused() {
         run((widget, pass) -> {
             ChildOption[] options =

@@ -202,6 +202,8 @@ public final class PassExecutor {
             children.gather();
             return seen.isDeleting() ? teardown.run(input, usage, remembered) : reconcile.run();
         } catch (Throwable thrown) {
+            // Or the next pass would take the edit for answered.
+            primary.keepGeneration(!teardown.hasBegun() && primary.hasUnansweredEdit());
             return Ending.threw(thrown, null);
         }
     }

@@ -67,6 +67,10 @@ public final class Teardown {
         this.cleanedUp = previous.cleanedUp();
     }
 
+    boolean hasBegun() {
+        return since != null;
+    }
+
     Memo memo() {
         return since == null ? Memo.NONE : new Memo(since, cleanedUp);
     }
@@ -76,8 +80,7 @@ public final class Teardown {
         if (!owner.writer().hasFinalizer()) {
             return Ending.finalized(none, holder());
         }
-        long now = site.cluster().clocks().nanos();
-        since = since == null ? now : since;
+
         site.reads().tolerateAbsence();
         ChildTeardown teardown = children.home().beginTeardown();
         boolean hasHook = site.reads().feeds().spec().cleansUp() && !cleanedUp;
@@ -87,8 +90,15 @@ public final class Teardown {
                 children.orphan();
                 return null;
             });
-        } else if (input.deletion() == PassInput.Deletion.UNSEEN
-                && (hasHook || children.isAbroad() || teardown.anyExists())) {
+        }
+        Replay replay = new Replay(reconciler, site, owner, caller, children.factory(), remembered);
+        if (since == null && owner.writer().hasUnansweredEdit() && (children.isAbroad() || teardown.anyMayBeData())) {
+            // That edit may have been made just to keep the data.
+            children.withdrawConsentLike(replay.run().children());
+        }
+        long now = site.cluster().clocks().nanos();
+        since = since == null ? now : since;
+        if (input.deletion() == PassInput.Deletion.UNSEEN && (hasHook || children.isAbroad() || teardown.anyExists())) {
             return waiting("Waiting for the watch to show whether the deletion orphans the children.", false, none);
         }
         Optional<Boolean> withKind = hasHook || children.isAbroad() || teardown.anyMayBeData()
@@ -107,7 +117,7 @@ public final class Teardown {
         owner.record().requireTrusted();
         Draft<?> draft = pass.handOut(reconciler.draft(caller.lent(), input.primary()));
         try {
-            Ending unfinished = cleanUp(draft, usage, remembered);
+            Ending unfinished = cleanUp(draft, usage, replay);
             cleanedUp = unfinished == null;
             return unfinished != null ? unfinished : finish(draft.patches(), () -> children.tearDown(false));
         } catch (Throwable thrown) {
@@ -123,9 +133,9 @@ public final class Teardown {
     }
 
     /** Returns null if the hook is done, or never can be. */
-    private @Nullable Ending cleanUp(Draft<?> draft, PassUsage usage, Remembered remembered) throws Exception {
+    private @Nullable Ending cleanUp(Draft<?> draft, PassUsage usage, Replay replay) throws Exception {
         // All of them, and first: what the hook deletes may be on the only way to a later call.
-        pass.unsettled = new CallFinder(reconciler, site, owner, caller, children.factory(), remembered).settleAll();
+        pass.unsettled = new CallFinder(replay).settleAll();
         try {
             reconciler.cleanUp(draft, usage.watch(Pass.class, pass));
         } catch (ApiFailure failure) {

@@ -179,6 +179,7 @@ public final class ChildSet {
             inventory.kinds().watch();
             recovery.migrate();
             secure();
+            finder.all(child -> child.kind().equals(KindId.JOB)).forEach(inventory.jobs()::noteCompleted);
         }
     }
 
@@ -386,6 +387,20 @@ public final class ChildSet {
         declared.clear();
         complete = true;
         return teardown;
+    }
+
+    /** Stores what the declarations of a replay have withdrawn, since its own writes went nowhere. */
+    void storeWithdrawnConsent(Family.Writers writers) {
+        for (DeclaredChild<?> child : declared.values()) {
+            StoredObject copy = child.state();
+            StoredObject stored = copy == null ? null : site.reads().child(child.kind, child.ref);
+            if (stored != null
+                    && stored.uid().equals(copy.uid())
+                    && Placement.storedOn(stored).allowsMoreThan(Placement.storedOn(copy))) {
+                writers.create(site.cluster(), site.name(), List.of())
+                        .patch(stored, marks.mend(stored, Placement.storedOn(copy), null), false);
+            }
+        }
     }
 
     /** Returns the children that are declared so far, and those that exist. It never waits. */

@@ -174,6 +174,14 @@ public class Family {
                 : tearDownAtHome(withKind, OtherClusters.NONE, Set.of());
     }
 
+    /**
+     * Really takes from the children the consent to lose them that a replay of the reconciler has taken from its
+     * copies.
+     */
+    public final void withdrawConsentLike(Family replayed) {
+        replayed.sets().forEach(set -> set.storeWithdrawnConsent(start.writers()));
+    }
+
     /** Leaves all children of a deleted primary as they are. */
     public void orphan() {
         home.undeclareAll();

@@ -9,6 +9,7 @@ import dev.reckon.internal.cluster.KubeCluster;
 import dev.reckon.internal.decide.Decision;
 import dev.reckon.internal.decide.Mode;
 import dev.reckon.internal.decide.Ownership;
+import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
@@ -131,6 +132,16 @@ public final class JobRuns {
         } else if (!once || known == null || known.state() != JobRun.State.COMPLETE) {
             // A Job that is known to differ from its declaration gets a digest that matches none.
             update(id, JobRun.of(job, known != null ? known.digest() : desired != null && !once ? "other" : "", once));
+        }
+    }
+
+    /** Notes a declared Job that has completed, if an earlier release has left it with no note. */
+    public void noteCompleted(StoredObject job) {
+        JobRun run = JobRun.of(job, "", false);
+        if (run.state() == JobRun.State.COMPLETE
+                && Placement.storedOn(job).wasDeclared()
+                && get(id(job.ref())) == null) {
+            record.put(id(job.ref()), run.toJson());
         }
     }
 

@@ -72,11 +72,13 @@ public final class OnceChildren {
     /** Takes in the children that exist. */
     public void survey(List<Existing> children) {
         for (Existing child : children) {
+            NoteId id = id(child.state().kind(), child.state().ref());
             hasData |= child.stake().mayBeData();
             if (child.leavesClaims()) {
                 claimsIn.add(child.key().namespace());
-            } else if (child.isOnce()) {
-                present.put(id(child.state().kind(), child.state().ref()), child.state());
+            } else if (child.isOnce() || (child.placement().retain() && record.get(id) != null)) {
+                // Of a retained child, only its note tells that it was declared with once.
+                present.put(id, child.state());
             }
         }
     }

@@ -28,13 +28,13 @@ public final class Finalizer {
 
     /** Returns whether a primary has the finalizer, and no other shard has taken that over. */
     public static boolean isHeldBy(StoredObject primary, OperatorSpec spec, Shard shard) {
-        return !Collections.disjoint(primary.finalizers(), spec.ownFinalizers())
-                && Trees.text(
-                                new StoredRecord(primary, spec.names(), false)
-                                        .claimed()
-                                        .get(NoteId.SHARD),
-                                SHARD)
-                        .equals(shard.label());
+        if (Collections.disjoint(primary.finalizers(), spec.ownFinalizers())) {
+            return false;
+        }
+        String holder = Trees.text(
+                new StoredRecord(primary, spec.names(), false).claimed().get(NoteId.SHARD), SHARD);
+        // One that no shard has had is most likely about to get its first pass in another, unless it is being deleted.
+        return holder.equals(shard.label()) || (holder.isEmpty() && primary.isDeleting());
     }
 
     /** Adds it. Call this before anything is made that the garbage collector would not undo rightly. */
