@@ -11,6 +11,7 @@ import dev.reckon.Kind;
 import dev.reckon.Operator;
 import dev.reckon.Pass;
 import dev.reckon.Ref;
+import dev.reckon.Resources;
 import dev.reckon.TerminalException;
 import dev.reckon.Untyped;
 import dev.reckon.internal.view.State;
@@ -26,6 +27,7 @@ import io.kubernetes.client.openapi.models.V1RoleBinding;
 import io.kubernetes.client.openapi.models.V1RoleRef;
 import io.kubernetes.client.openapi.models.V1Secret;
 import io.kubernetes.client.openapi.models.V1StatefulSet;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterAll;
@@ -138,7 +140,58 @@ class KeptDataIT extends OnACluster {
         edit("a", "{count: 1}");
         second.nudge("a");
         assertThat(kube.get("statefulsets", "db").number("spec.replicas")).isEqualTo(3);
-        assertThat(kube.get("widgets", "a").text("metadata.annotations")).doesNotContain("replicas");
+    }
+
+    @Test
+    void statefulSetThatSomeoneElseDeletesReturnsWithTheReplicasThatKeepItsClaims() {
+        App app = run((widget, pass) -> pass.apply(set("a", "whenScaled: Delete")));
+        widget("a", "{}");
+        String old = kube.await("statefulsets", "db").uid();
+        kube.patch("statefulsets", "db", "{spec: {replicas: 3}}");
+        awaitNotReady("a", "of 3 replicas");
+        app.close();
+
+        kube.delete("statefulsets", "db", Kube.Propagation.ORPHAN);
+        kube.awaitGone("statefulsets", "db");
+        start(script);
+
+        assertThat(kube.await("statefulsets", "db", found -> !found.uid().equals(old))
+                        .number("spec.replicas"))
+                .isEqualTo(3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void claimThatIsAllThatIsLeftOfAnEarlierPrimaryGetsNoNewPassword(boolean passwordFirst) {
+        kube.create(Resources.toJson(Manifests.claim("data-db-0", "")));
+        run((widget, pass) -> {
+            if (passwordFirst) {
+                pass.after(password(pass)).apply(set("a", ""));
+            } else {
+                pass.apply(set("a", ""));
+                password(pass);
+            }
+        });
+
+        widget("a", "{}");
+
+        awaitNotReady(
+                "a", passwordFirst ? "its claim data-db-0 is older than Secret" : "create it with its old content");
+        assertThat(kube.list(passwordFirst ? "statefulsets" : "secrets")).isEmpty();
+        kube.apply("{apiVersion: v1, kind: Secret, metadata: {name: auth}, stringData: {password: old}}");
+        awaitNotReady("a", "replicas are");
+        assertThat(kube.get("secrets", "auth").text("data.password")).isEqualTo("b2xk");
+    }
+
+    @Test
+    void claimsOfAPrunedStatefulSetAreNamed() {
+        run((widget, pass) -> pass.applyAll(widget.spec().count() == 0 ? List.of(set("a", "")) : List.of()));
+        widget("a", "{}");
+        kube.await("persistentvolumeclaims", "data-db-0");
+
+        edit("a", "{count: 1}");
+
+        assertThat(awaitEvent("ClaimsLeft")).contains("data-db-*", "by hand");
     }
 
     @Test

@@ -178,9 +178,7 @@ public final class Ownership {
         // marks say counts only if the primary is not older than it. Otherwise it is someone's copy.
         return mark != null
                 && mark.kind().equals(owner.kind().name())
-                && (!OwnerMark.isCopy(object)
-                        || object.metadataText("creationTimestamp").compareTo(owner.metadataText("creationTimestamp"))
-                                <= 0);
+                && (!OwnerMark.isCopy(object) || !object.isNewerThan(owner));
     }
 
     private boolean isOtherReconciler(String fieldManager) {

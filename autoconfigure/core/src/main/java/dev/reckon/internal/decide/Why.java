@@ -40,7 +40,11 @@ public enum Why implements Reason.Code {
     ONCE_EMPTIED(
             ChildState.FAILED,
             "it has lost %s, which the data that exists may need. Put that back. To have a new one made, delete it, and then remove the annotation %s"),
+    CLAIM_IS_OLDER(
+            ChildState.FAILED,
+            "its claim %s is older than %s, whose values may not fit the data. Put the old ones into that Secret, or delete the claim. If they do fit, say so with any edit of that Secret"),
     REFUSED(ChildState.FAILED, "%s"),
+    NO_NAMESPACE(ChildState.FAILED, "%s"),
     NOT_REPLACED(ChildState.FAILED, "it is not recreated, because %s. As it is declared, %s"),
 
     NAME_STILL_IN_USE(ChildState.DELETING, "it is being deleted%s"),
@@ -76,7 +80,7 @@ public enum Why implements Reason.Code {
 
     /** Returns whether the server did not take the child, or another object has its name. */
     public boolean isRefusal() {
-        return this == REFUSED || this == NOT_REPLACED || isNameClash();
+        return this == REFUSED || this == NO_NAMESPACE || this == NOT_REPLACED || isNameClash();
     }
 
     /** Returns whether someone has been asked to create the child with its old content. */

@@ -210,6 +210,11 @@ public final class StoredObject {
                         .toList();
     }
 
+    /** Returns whether it was created in a later second than another object. */
+    public boolean isNewerThan(StoredObject other) {
+        return metadataText("creationTimestamp").compareTo(other.metadataText("creationTimestamp")) > 0;
+    }
+
     public boolean hasController() {
         return controlled;
     }

@@ -1,6 +1,7 @@
 package dev.reckon.internal.reconcile.children;
 
 import dev.reckon.internal.cluster.EventRecorder;
+import dev.reckon.internal.decide.Existing;
 import dev.reckon.internal.decide.Gate;
 import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.decide.Reason;
@@ -10,6 +11,7 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.support.Texts;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -44,6 +46,17 @@ public record Announcer(EventRecorder events, StoredObject primary, Redactor red
                 ((Gate.Motive) reason.code()).event(),
                 Texts.shorten("Deleting " + names(children) + (children.size() > 1 ? ", each" : ",") + " because "
                         + because + "."));
+    }
+
+    /** Warns of the claims that a StatefulSet leaves when it goes for good. They are nobody's children. */
+    public void leftClaims(Existing set) {
+        String claims = set.claimPrefixes().map(prefix -> prefix + "*").collect(Collectors.joining(", "));
+        LOG.info("The claims {} outlive {}.", claims, nameOf(set.state()));
+        event(
+                true,
+                "ClaimsLeft",
+                "Leaving the claims " + claims + " of " + nameOf(set.state())
+                        + ". A StatefulSet of the same name takes them back. Delete them by hand once nobody needs them.");
     }
 
     /** Logs each child that outlives its primary, and warns of those that nobody has marked to be kept. */

@@ -29,6 +29,7 @@ import dev.reckon.internal.model.Names;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.inventory.ChildKinds;
+import dev.reckon.internal.reconcile.inventory.EarlierClaims;
 import dev.reckon.internal.reconcile.inventory.Inventory;
 import dev.reckon.internal.reconcile.inventory.JobRuns;
 import dev.reckon.internal.reconcile.inventory.KeptReplicas;
@@ -122,11 +123,13 @@ public final class ChildSet {
         Notes record = site.notes();
 
         this.newSecrets = new NewSecrets(declared::containsKey, previous.furtherSecrets());
+        OnceChildren once = new OnceChildren(record, ownership, spec, newSecrets);
         this.inventory = new Inventory(
-                new OnceChildren(record, ownership, spec, newSecrets),
+                once,
                 new JobRuns(site, previous.unstarted()),
                 new ChildKinds(site),
-                new KeptReplicas(record));
+                new KeptReplicas(record),
+                new EarlierClaims(site, once));
         this.rolls = new Rolls(record);
         this.claims = new TemplateClaims(site.cluster(), site.reads(), site.writer(), record);
         this.reach = new Reach(site);

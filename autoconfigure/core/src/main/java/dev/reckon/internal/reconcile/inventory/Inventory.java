@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * What the primary's record says of its children: that which could not be found out again once they are gone or out of
  * sight.
  */
-public record Inventory(OnceChildren once, JobRuns jobs, ChildKinds kinds, KeptReplicas replicas) {
+public record Inventory(
+        OnceChildren once, JobRuns jobs, ChildKinds kinds, KeptReplicas replicas, EarlierClaims claims) {
     /** Returns the decision on a child that must not be made again, or null if the rules are to decide. */
     @Nullable
     public Decision verdict(
@@ -24,7 +25,12 @@ public record Inventory(OnceChildren once, JobRuns jobs, ChildKinds kinds, KeptR
             return null;
         }
         Decision run = jobs.verdict(child, holder, desired);
-        return run == null && child.declaration.mode() == Mode.ONCE ? once.verdict(child, holder) : run;
+        if (run != null) {
+            return run;
+        } else if (child.declaration.mode() == Mode.ONCE) {
+            return once.verdict(child, holder);
+        }
+        return holder == null && desired != null ? claims.verdict(child, desired) : null;
     }
 
     /** Takes in how the pass has left a declared child. */
@@ -34,7 +40,7 @@ public record Inventory(OnceChildren once, JobRuns jobs, ChildKinds kinds, KeptR
         if (child.declaration.mode() == Mode.ONCE) {
             once.settled(child);
         } else if (state != null && !state.isDeleting()) {
-            replicas.settled(child.key);
+            replicas.settled(state, desired);
         }
     }
 

@@ -7,13 +7,16 @@ import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.decide.Needs;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
+import dev.reckon.internal.reconcile.children.DesiredState;
 import dev.reckon.internal.reconcile.record.NoteId;
 import dev.reckon.internal.reconcile.record.Notes;
 import java.util.Collections;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries the replicas that someone else has set over to a workload's replacement. That would otherwise start with one,
- * and a StatefulSet may delete the claims of the others. The count is on record for as long as neither exists.
+ * and a StatefulSet may delete the claims of the others. The count is on record for as long as neither exists, and for
+ * such a StatefulSet, all the time.
  */
 public record KeptReplicas(Notes record) {
     /** Call it before a child is deleted to be created anew. */
@@ -36,8 +39,19 @@ public record KeptReplicas(Notes record) {
         }
     }
 
-    /** Takes in that a child exists, and is not being deleted. */
-    void settled(ObjectKey child) {
+    /** Takes in a child that exists, and is not being deleted. */
+    void settled(StoredObject state, @Nullable DesiredState desired) {
+        ObjectKey child = state.key();
+        JsonObject spec = state.kind().is("apps", "StatefulSet") ? state.tree("spec") : new JsonObject();
+        if (Trees.text(spec, "persistentVolumeClaimRetentionPolicy", "whenScaled")
+                        .equals("Delete")
+                && Trees.number(spec, 1, "replicas") > 1) {
+            // Someone else may delete it at any time, as people do to change a field that is immutable.
+            if (desired != null) {
+                beforeReplacing(state, desired.body());
+            }
+            return;
+        }
         JsonObject note = record.get(NoteId.REPLICAS);
         if (note != null && note.remove(nameOf(child)) != null) {
             record.putRegardless(Collections.singletonMap(NoteId.REPLICAS, note.isEmpty() ? null : note));

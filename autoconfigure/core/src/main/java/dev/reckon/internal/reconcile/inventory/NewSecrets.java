@@ -2,13 +2,11 @@ package dev.reckon.internal.reconcile.inventory;
 
 import dev.reckon.ChildOption;
 import dev.reckon.internal.decide.Decision;
-import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.decide.Why;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.children.DeclaredChild;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -33,18 +31,14 @@ public final class NewSecrets {
     }
 
     /**
-     * Returns the refusal of a child that is about to be made, given the {@code once} children that stand beside data.
+     * Returns the refusal of a child that is about to be made, given the {@code once} Secrets that stand beside data.
      */
     @Nullable
-    Decision verdict(DeclaredChild<?> child, Collection<StoredObject> besideData) {
+    Decision verdict(DeclaredChild<?> child, List<StoredObject> besideData) {
         if (!child.kind.equals(KindId.SECRET) || child.declaration.options().contains(ChildOption.PRUNE)) {
             return null;
         }
-        old = besideData.stream()
-                .filter(each -> each.kind().equals(KindId.SECRET)
-                        && !each.isDeleting()
-                        && !Placement.storedOn(each).alwaysPrune())
-                .toList();
+        old = besideData;
         ObjectKey predecessor = firstUndeclared();
         if (predecessor == null) {
             return null;

@@ -5,6 +5,7 @@ import dev.reckon.Ref;
 import dev.reckon.internal.decide.Decision;
 import dev.reckon.internal.decide.Existing;
 import dev.reckon.internal.decide.Ownership;
+import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
@@ -102,6 +103,20 @@ public final class OnceChildren {
         }
     }
 
+    /** Makes the children that are still to be declared wait for their old content, since there are claims already. */
+    void inheritClaimsIn(String namespace) {
+        record.put(INHERITED, new OnceNote("", Set.of(), Set.of(namespace)).toJson());
+    }
+
+    /** Returns the Secrets that exist, other than those whose loss the reconciler accepts. */
+    List<StoredObject> secrets() {
+        return present.values().stream()
+                .filter(each -> each.kind().equals(KindId.SECRET)
+                        && !each.isDeleting()
+                        && !Placement.storedOn(each).alwaysPrune())
+                .toList();
+    }
+
     /** Call it before a child is written, so that no crash leaves data with no note of what unlocks it. */
     public void beforeWrite(KindId kind, Ref ref, Stake stake, JsonObject spec) {
         boolean news =
@@ -121,7 +136,7 @@ public final class OnceChildren {
         Decision refusal =
                 note == null ? null : OnceNote.parse(note).verdict(ours, primary, hasData, record.annotation(id));
         if (ours == null && refusal == null && (hasData || !claimsIn().isEmpty()) && !primary.isDeleting()) {
-            refusal = newSecrets.verdict(child, present.values());
+            refusal = newSecrets.verdict(child, secrets());
         } else if (ours == null && refusal != null) {
             awaited = child.key;
         }

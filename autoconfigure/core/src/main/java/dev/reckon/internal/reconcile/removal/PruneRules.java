@@ -187,7 +187,7 @@ public final class PruneRules {
             return sameKind || (near && mayServeInstead) ? Doubt.SUCCESSOR_MISSING : null;
         }
         // Creation times have whole seconds. Within one second, only the flag successor shows which is the newer.
-        boolean newer = state == null || child.successor() || createdAt(state).compareTo(createdAt(old)) > 0;
+        boolean newer = state == null || child.successor() || state.state().isNewerThan(old.state());
         boolean succeeds = near && newer && (sameKind || mayServeInstead);
         return switch (child.standing()) {
             case FAILED, REFUSED -> succeeds || (near && sameKind) ? Doubt.SUCCESSOR_FAILED : null;
@@ -203,9 +203,5 @@ public final class PruneRules {
     /** Returns whether a child counts as ready only because no controller has said anything of it. */
     private static boolean isUnseen(@Nullable Existing child) {
         return child != null && !child.state().kind().isBuiltIn() && !child.hasStatus();
-    }
-
-    private static String createdAt(Existing child) {
-        return child.state().metadataText("creationTimestamp");
     }
 }

@@ -3,6 +3,8 @@ package dev.reckon.internal.reconcile.removal;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.cluster.ObjectWriter;
 import dev.reckon.internal.decide.Decision;
+import dev.reckon.internal.decide.Existing;
+import dev.reckon.internal.decide.Gate;
 import dev.reckon.internal.decide.Means;
 import dev.reckon.internal.decide.Reason;
 import dev.reckon.internal.decide.Why;
@@ -71,6 +73,16 @@ public final class Remover {
             announcer.deleted(
                     List.copyOf(sent.keySet()), sent.values().iterator().next());
         }
+        sent.forEach((object, reason) -> {
+            Existing set = object.kind().is("apps", "StatefulSet")
+                            && !reason.is(Gate.Motive.RECREATED)
+                            && !reason.is(Gate.Motive.LEFT_BEHIND)
+                    ? new Existing(object)
+                    : null;
+            if (set != null && set.leavesClaims()) {
+                announcer.leftClaims(set);
+            }
+        });
     }
 
     private static boolean isShortOfPods(String budget) {
