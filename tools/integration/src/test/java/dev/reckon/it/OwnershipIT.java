@@ -8,7 +8,10 @@ import dev.reckon.Operator;
 import dev.reckon.Reconciler;
 import dev.reckon.Ref;
 import dev.reckon.TerminalException;
+import dev.reckon.Untyped;
 import dev.reckon.testkit.Json;
+import dev.reckon.testkit.Kube;
+import dev.reckon.testkit.WorkloadSimulator;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
 import io.kubernetes.client.openapi.models.V1Node;
 import io.kubernetes.client.openapi.models.V1ObjectMeta;
@@ -22,6 +25,7 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which objects are ours, and what becomes of those that are and those that are not. */
@@ -342,17 +346,40 @@ class OwnershipIT extends OnACluster {
         assertThat(names("configmaps")).containsExactly("good");
     }
 
-    @Test
-    void childIsNotPrunedForOneInANamespaceThatCannotExist() {
+    @ParameterizedTest
+    @CsvSource({"Team_A, cannot name a namespace", "prdo, not found"})
+    void childIsNotPrunedForOneInANamespaceThatDoesNotExist(String mistake, String message) {
+        properties.put("reckon.namespaces", namespace + ",prdo");
         run((widget, pass) -> pass.apply(
                 "x",
                 data("1").metadata(new V1ObjectMeta().namespace(widget.spec().text()))));
         readyWidget("a", "{text: " + namespace + "}");
 
-        edit("a", "{text: Team_A}");
+        edit("a", "{text: " + mistake + "}");
 
-        awaitNotReady("a", "cannot name a namespace");
+        awaitNotReady("a", message);
         assertThat(names("configmaps")).containsExactly("x");
+    }
+
+    @Test
+    void workloadStaysUntilItsSuccessorInAnotherNamespaceIsReady() {
+        Kube next = kube.newNamespace();
+        properties.put("reckon.namespaces", namespace + "," + next.namespace());
+        run((widget, pass) -> {
+            Untyped web = Manifests.deployment("web", "");
+            web.getMetadata().namespace(widget.spec().text());
+            pass.apply(web);
+        });
+        widget("a", "{text: " + namespace + "}");
+        closing(new WorkloadSimulator(kube)).makeReady("deployments", "web");
+        kube.awaitReady("widgets", "a");
+
+        edit("a", "{text: " + next.namespace() + "}");
+
+        awaitNotReady("a", next.namespace());
+        assertThat(names("deployments")).containsExactly("web");
+        closing(new WorkloadSimulator(next)).makeReady("deployments", "web");
+        kube.awaitGone("deployments", "web");
     }
 
     @ParameterizedTest

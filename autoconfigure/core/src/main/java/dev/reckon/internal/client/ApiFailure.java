@@ -170,6 +170,10 @@ public final class ApiFailure extends ClusterException {
         return causes;
     }
 
+    public boolean isNamespaceMissing() {
+        return code() == 404 && meaning == Meaning.OTHER && explanation.startsWith("namespaces ");
+    }
+
     public boolean isNamespaceTerminating() {
         return causes.stream().anyMatch(cause -> cause.reason().equals("NamespaceTerminating"));
     }

@@ -533,11 +533,12 @@ public final class ChildSet {
         String flaw = child.ref.namespace().equals(site.link().namespace())
                 ? null
                 : Names.flawOfNamespace(child.ref.namespace());
+        Why why = flaw != null ? Why.NO_NAMESPACE : Why.REFUSED;
         flaw = flaw != null ? flaw : Names.flawOf(child.ref.name());
         if (obstacle != null) {
             child.block(obstacle);
         } else if (flaw != null) {
-            child.block(new Decision.Refuse(Why.REFUSED.of(flaw), null));
+            child.block(new Decision.Refuse(why.of(flaw), null));
         } else if (declaration.mode() == Mode.ONCE && site.reads().feeds().mayOwn(CLAIM)) {
             // An earlier primary of this name may have left data, whose kind is not on this one's record.
             obstacleTo(V1PersistentVolumeClaim.class, CLAIM);

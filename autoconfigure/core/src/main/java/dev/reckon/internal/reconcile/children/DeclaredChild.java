@@ -164,7 +164,7 @@ public final class DeclaredChild<T extends KubernetesObject> implements Child<T>
      */
     public Declared declared(@Nullable Existing existing, boolean successor) {
         Declared.Standing standing = isRefused()
-                ? Declared.Standing.REFUSED
+                ? (is(Why.NO_NAMESPACE::equals) ? Declared.Standing.MISPLACED : Declared.Standing.REFUSED)
                 : isFailed()
                         ? Declared.Standing.FAILED
                         : isSettled() ? Declared.Standing.READY : Declared.Standing.NOT_READY;

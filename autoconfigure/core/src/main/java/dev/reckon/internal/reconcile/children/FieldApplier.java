@@ -195,7 +195,8 @@ final class FieldApplier {
 
     /** Returns a failure as a fact, or throws it if it says nothing about this child. */
     private static Found.Refusal refusal(ApiFailure failure, JsonObject body, @Nullable StoredObject state) {
-        Reason reason = Why.REFUSED.of(RefusalText.of(failure, body, state));
+        Reason reason = (failure.isNamespaceMissing() ? Why.NO_NAMESPACE : Why.REFUSED)
+                .of(RefusalText.of(failure, body, state));
         if (failure.code() == 403 || (failure.code() == 404 && failure.is(ApiFailure.Meaning.OTHER))) {
             // A quota, a policy or a missing namespace may pass at any time, and is no reason to stop the others.
             return new Found.Refusal(reason, null, Duration.ZERO);

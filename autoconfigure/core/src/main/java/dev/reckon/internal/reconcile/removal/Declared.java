@@ -21,6 +21,8 @@ public record Declared(
         /** The server took it, and it has failed since. */
         FAILED,
         /** The server did not take it, or another object has its name. */
-        REFUSED
+        REFUSED,
+        /** Its namespace does not exist, and may be a misspelling of any other. */
+        MISPLACED
     }
 }

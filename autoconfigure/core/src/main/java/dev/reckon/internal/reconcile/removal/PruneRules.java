@@ -9,7 +9,6 @@ import dev.reckon.internal.decide.Reason;
 import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.decide.Workloads;
 import dev.reckon.internal.model.BuiltInKinds;
-import dev.reckon.internal.model.Names;
 import dev.reckon.internal.model.ObjectKey;
 import java.util.ArrayList;
 import java.util.List;
@@ -179,19 +178,20 @@ public final class PruneRules {
                 || old.key().namespace().isEmpty()
                 || key.namespace().equals(old.key().namespace());
         boolean sameKind = old.state().kind().is(key.group(), key.kind());
-        boolean mayServeInstead = old.isWorkload() && (Workloads.serves(key) || !BuiltInKinds.hasGroup(key.group()));
-        if (child.standing() == Declared.Standing.REFUSED) {
-            // Nothing shows what it would have become, so it may replace a leftover of any kind.
-            return near || Names.flawOfNamespace(key.namespace()) != null ? Doubt.SUCCESSOR_FAILED : null;
-        } else if (state == null && child.standing() == Declared.Standing.NOT_READY) {
-            return sameKind || (near && mayServeInstead) ? Doubt.SUCCESSOR_MISSING : null;
-        }
+        boolean mayServeInstead =
+                old.isWorkload() && (Workloads.serves(key) || (near && !BuiltInKinds.hasGroup(key.group())));
         // Creation times have whole seconds. Within one second, only the flag successor shows which is the newer.
         boolean newer = state == null || child.successor() || state.state().isNewerThan(old.state());
-        boolean succeeds = near && newer && (sameKind || mayServeInstead);
+        boolean succeeds = newer && ((near && sameKind) || mayServeInstead);
         return switch (child.standing()) {
-            case FAILED, REFUSED -> succeeds || (near && sameKind) ? Doubt.SUCCESSOR_FAILED : null;
-            case NOT_READY -> succeeds ? Doubt.SUCCESSOR_NOT_READY : null;
+            // Nothing shows what these would have become, so they may replace a leftover of any kind.
+            case MISPLACED -> Doubt.SUCCESSOR_FAILED;
+            case REFUSED -> near || succeeds ? Doubt.SUCCESSOR_FAILED : null;
+            case FAILED -> succeeds || (near && sameKind) ? Doubt.SUCCESSOR_FAILED : null;
+            case NOT_READY ->
+                state == null
+                        ? (sameKind || succeeds ? Doubt.SUCCESSOR_MISSING : null)
+                        : succeeds ? Doubt.SUCCESSOR_NOT_READY : null;
             // Many kinds never get a status, so it is awaited only where the leftover shows that one is to come.
             case READY ->
                 succeeds && old.hasStatus() && (sameKind || (state != null && state.isWorkload()))
