@@ -181,6 +181,18 @@ class PruningIT extends OnACluster {
         kube.awaitReady("widgets", "a");
     }
 
+    @Test
+    void leftoverJobWhosePodDoesNotStartIsNamed() {
+        run((widget, pass) -> pass.apply(Manifests.job(widget.spec().text(), "app")));
+        widget("a", "{text: mistyped}");
+        kube.await("jobs", "mistyped");
+        kube.patchStatus("jobs", "mistyped", "{status: {active: 1, ready: 0, startTime: '2030-01-01T00:00:00Z'}}");
+
+        edit("a", "{text: right}");
+
+        assertThat(awaitEvent("ChildLeftOut")).contains("mistyped", "delete it by hand");
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void oldConfigStaysUntilTheRollOutEndsAlsoAcrossARestart(boolean supplied) {

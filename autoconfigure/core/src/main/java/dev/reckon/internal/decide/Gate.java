@@ -57,7 +57,7 @@ public final class Gate {
         /** No clean-up runs when a CRD is deleted, so what a credential unlocks is still there. */
         UNLOCKS_OUTSIDE("it has the password of something that is left outside the cluster"),
         /** A Job that is pruned halfway leaves its work half done. */
-        STILL_RUNNING("it is a Job that has not ended");
+        STILL_RUNNING("it is a Job that has not ended. If it never will, delete it by hand");
 
         private final String clause;
 

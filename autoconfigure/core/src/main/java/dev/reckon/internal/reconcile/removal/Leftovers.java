@@ -3,7 +3,9 @@ package dev.reckon.internal.reconcile.removal;
 import static java.util.Objects.requireNonNull;
 
 import dev.reckon.Pruning;
+import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.decide.Existing;
+import dev.reckon.internal.decide.Gate;
 import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.decide.Reason;
 import dev.reckon.internal.decide.Why;
@@ -219,7 +221,8 @@ public final class Leftovers {
     private void warn(List<String> outside) {
         List<StoredObject> stuck = left.keySet().stream()
                 .filter(child -> Survivors.isLasting(requireNonNull(left.get(child)))
-                        || isForTheAuthor(requireNonNull(left.get(child))))
+                        || isForTheAuthor(requireNonNull(left.get(child)))
+                        || isStuckJob(child))
                 // The cause comes before what stays for its sake.
                 .sorted(Comparator.comparing(
                         child -> requireNonNull(left.get(child)).code() instanceof Survivors.Rule))
@@ -243,6 +246,12 @@ public final class Leftovers {
 
     private String describe(StoredObject child) {
         return announcer.nameOf(child) + " is no longer declared, and is kept because " + left.get(child) + ".";
+    }
+
+    /** A Job whose Pod cannot start, as with a misspelt image, never fails. */
+    private boolean isStuckJob(StoredObject child) {
+        return requireNonNull(left.get(child)).is(Gate.Rule.STILL_RUNNING)
+                && Trees.number(child.tree("status"), -1, "ready") == 0;
     }
 
     /** No further event ends these, so the reconciler's author has to hear of them. */
