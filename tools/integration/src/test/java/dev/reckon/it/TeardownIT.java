@@ -5,18 +5,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.reckon.Child;
 import dev.reckon.ChildOption;
 import dev.reckon.CleanUp;
+import dev.reckon.Kind;
 import dev.reckon.Operator;
 import dev.reckon.Pass;
 import dev.reckon.Reconciler;
 import dev.reckon.Ref;
+import dev.reckon.Untyped;
 import dev.reckon.testkit.Json;
 import dev.reckon.testkit.Kube;
 import dev.reckon.testkit.Request;
+import io.kubernetes.client.openapi.models.RbacV1Subject;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
+import io.kubernetes.client.openapi.models.V1ObjectMeta;
+import io.kubernetes.client.openapi.models.V1RoleBinding;
+import io.kubernetes.client.openapi.models.V1RoleRef;
 import io.kubernetes.client.openapi.models.V1Secret;
+import io.kubernetes.client.openapi.models.V1ServiceAccount;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 /** Finalizers, the clean-up hook and the order of deletion, with no garbage collector to help. */
@@ -31,6 +39,90 @@ class TeardownIT extends OnACluster {
         public void cleanUp(Widget widget, Pass pass) throws Exception {
             hook.reconcile(widget, pass);
         }
+    }
+
+    @Kind(group = "test.reckon.dev", version = "v1")
+    static final class Addressee extends Untyped {}
+
+    @Operator(owns = {V1ServiceAccount.class, V1RoleBinding.class, V1ConfigMap.class, Addressee.class})
+    static class WithAController extends Scripted<Widget> implements CleanUp<Widget> {
+        final AtomicInteger cleanUps = new AtomicInteger();
+
+        @Override
+        public void cleanUp(Widget widget, Pass pass) {
+            cleanUps.incrementAndGet();
+        }
+    }
+
+    private Addressee addressee(String finalizers) {
+        synchronized (Addressee.class) {
+            plane.kube().installCrds(Crds.of("Addressee", false));
+        }
+        Addressee addressee = new Addressee();
+        addressee.getMetadata().name("x").finalizers(finalizers.isEmpty() ? null : List.of(finalizers));
+        return addressee;
+    }
+
+    private V1RoleBinding binding(String kind, String name) {
+        return new V1RoleBinding()
+                .roleRef(new V1RoleRef()
+                        .apiGroup("rbac.authorization.k8s.io")
+                        .kind("ClusterRole")
+                        .name("view"))
+                .addSubjectsItem(
+                        new RbacV1Subject().kind(kind).name(name).namespace(kind.equals("User") ? null : namespace));
+    }
+
+    @Test
+    void controllerAmongTheChildrenKeepsItsRightsUntilItHasLetItsResourceGo() {
+        Addressee held = addressee("example.com/controller");
+        WithAController operator = new WithAController();
+        operator.logic = (widget, pass) -> {
+            pass.apply("controller", new V1ServiceAccount());
+            pass.apply("person", binding("User", "ann"));
+            pass.after(pass.apply("controller", binding("ServiceAccount", "controller")))
+                    .apply(held);
+        };
+        start(operator);
+        readyWidget("a", "{}");
+
+        kube.delete("widgets", "a");
+
+        awaitNotReady("a", "example.com/controller");
+        assertThat(names("rolebindings")).containsExactly("controller");
+        kube.patch("addressees", "x", "{metadata: {finalizers: null}}");
+        kube.awaitGone("widgets", "a");
+        assertThat(names("rolebindings")).isEmpty();
+    }
+
+    @Test
+    void childrenThatLostTheirReferencesEarlierDoNotMakeADeletionAnOrphaning() {
+        Addressee data = addressee("");
+        WithAController operator = new WithAController();
+        operator.logic = (widget, pass) -> {
+            if (widget.spec().count() == 0) {
+                pass.apply(data);
+            }
+            if (pass.owned(V1ConfigMap.class).isEmpty()) {
+                pass.create(data("1").metadata(new V1ObjectMeta().name("made")));
+            }
+        };
+        start(operator);
+        readyWidget("a", "{}");
+        edit("a", "{count: 1}");
+        kube.awaitReady("widgets", "a");
+        kube.patch("addressees", "x", "{metadata: {ownerReferences: null}}");
+        kube.patch("configmaps", "made", "{metadata: {ownerReferences: null}}");
+        kube.await("configmaps", "made", found -> found.has("metadata.ownerReferences"));
+        kube.await(
+                "addressees", "x", found -> found.text("metadata.annotations").contains("retain"));
+
+        kube.delete("widgets", "a");
+
+        kube.awaitGone("widgets", "a");
+        assertThat(operator.cleanUps).hasValue(1);
+        assertThat(names("configmaps")).isEmpty();
+        assertThat(names("addressees")).containsExactly("x");
     }
 
     private static void chain(Widget widget, Pass pass) {

@@ -98,6 +98,18 @@ public final class Existing {
                 .map(template -> Trees.text(template, "metadata", "name") + "-" + key().name() + "-");
     }
 
+    /** Returns those whom it gives a role, if it is a binding. */
+    public Stream<ObjectKey> subjects() {
+        return Trees.array(state.tree(), "subjects").asList().stream()
+                .map(subject -> new ObjectKey(
+                        "",
+                        Trees.text(subject, "kind"),
+                        Trees.text(subject, "namespace").isEmpty()
+                                ? key().namespace()
+                                : Trees.text(subject, "namespace"),
+                        Trees.text(subject, "name")));
+    }
+
     /** Returns the volume that it is bound to, if it is a claim; else an empty text. */
     public String volume() {
         return state.kind().is("", "PersistentVolumeClaim") ? Trees.text(spec, "volumeName") : "";

@@ -97,7 +97,7 @@ public record Placement(
         return new Placement(other, prune, alwaysPrune, cascade, retain, detached);
     }
 
-    private Placement retained() {
+    public Placement retained() {
         return new Placement(order, prune == null ? null : false, false, false, true, false);
     }
 

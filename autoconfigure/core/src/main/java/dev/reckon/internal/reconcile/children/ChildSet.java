@@ -301,6 +301,7 @@ public final class ChildSet {
      */
     public Leftovers.Result prune(PassFacts pass, OtherClusters others) {
         complete = true;
+        recovery.retie(declared::containsKey);
         Leftovers.Result result = leftovers.prune(
                 pass,
                 declared,

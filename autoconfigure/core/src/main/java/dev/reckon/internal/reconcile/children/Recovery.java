@@ -4,11 +4,13 @@ import dev.reckon.Ref;
 import dev.reckon.internal.cache.Caches;
 import dev.reckon.internal.cache.Index;
 import dev.reckon.internal.cluster.Superseded;
+import dev.reckon.internal.decide.Existing;
 import dev.reckon.internal.decide.Needs;
 import dev.reckon.internal.decide.Ownership;
 import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.inventory.OnceChildren;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
@@ -19,6 +21,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -132,6 +135,22 @@ final class Recovery {
             unlabelled.forEach(executor::relabel);
             unsearched = unsearched.stream().filter(each -> !each.equals(kind)).collect(Collectors.toUnmodifiableSet());
             startOverIf(!unlabelled.isEmpty(), "had no label");
+        }
+    }
+
+    /**
+     * Mends the undeclared children that have lost their owner reference, which would make the primary's deletion look
+     * like an orphaning. Someone may have taken it from one that may hold data in order to keep that.
+     */
+    void retie(Predicate<ObjectKey> isDeclared) {
+        for (StoredObject child : finder.all(each -> !each.hasController()
+                && !isDeclared.test(each.key())
+                && ownership.isStripped(each)
+                && !each.isDeleting())) {
+            primary.confirmAlive(false);
+            Existing existing = new Existing(child);
+            executor.mend(
+                    child, existing.stake().mayBeData() ? existing.placement().retained() : existing.placement(), null);
         }
     }
 

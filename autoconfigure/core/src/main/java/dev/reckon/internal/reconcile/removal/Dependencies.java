@@ -3,6 +3,7 @@ package dev.reckon.internal.reconcile.removal;
 import dev.reckon.Ref;
 import dev.reckon.internal.decide.Existing;
 import dev.reckon.internal.decide.Needs;
+import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.model.ObjectKey;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -127,5 +128,19 @@ final class Dependencies {
                 && !user.state().kind().is("", "Namespace");
         return Stream.of(containersOf(user), inputsOf(user), locked ? once.stream() : Stream.<Existing>empty())
                 .flatMap(Function.identity());
+    }
+
+    /**
+     * Returns whether a child may have to wait until another is gone. A grant waits only if it is for accounts among
+     * the children, and the other is a custom resource with a finalizer. A controller among them may need the grant to
+     * remove that.
+     */
+    boolean mayWaitFor(ObjectKey child, Existing other) {
+        Existing grant = byKey.get(child);
+        return grant == null
+                || grant.stake() != Stake.GRANT
+                || (!other.state().kind().isBuiltIn()
+                        && !other.state().finalizers().isEmpty()
+                        && grant.subjects().allMatch(byKey::containsKey));
     }
 }

@@ -111,11 +111,12 @@ public final class PruneRules {
         List<Removal> removals = new ArrayList<>();
         for (Existing child : leftovers) {
             Reason stays = child.state().isDeleting() ? Removal.Wait.GOING.of() : survivors.reasonFor(child.key());
+            Set<ObjectKey> needs = dependencies.needsOf(child);
             removals.add(new Removal(
                     child,
                     stays != null ? new Decision.Hold(stays) : Gate.judge(child, Gate.Motive.PRUNED.of()),
                     dependencies.rank(child),
-                    dependencies.needsOf(child)::contains));
+                    other -> needs.contains(other) && dependencies.mayWaitFor(other, child)));
         }
         removals.sort(Removal.ORDER);
         return removals;

@@ -3,7 +3,6 @@ package dev.reckon.internal.reconcile.removal;
 import dev.reckon.internal.decide.Decision;
 import dev.reckon.internal.decide.Existing;
 import dev.reckon.internal.decide.Reason;
-import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.model.ObjectKey;
 import java.util.Comparator;
 import java.util.List;
@@ -43,11 +42,9 @@ public record Removal(Existing child, Decision decision, int rank, Predicate<Obj
         return decision instanceof Decision.Remove || decision.reason().is(Wait.GOING);
     }
 
-    /**
-     * Returns the decision for now, given the earlier removals whose children are still there. A grant waits for none.
-     */
+    /** Returns the decision for now, given the earlier removals whose children are still there. */
     public Decision after(List<Removal> lingering) {
-        if (decision instanceof Decision.Remove && child.stake() != Stake.GRANT) {
+        if (decision instanceof Decision.Remove) {
             for (Removal other : lingering) {
                 if (other.rank > rank && other.holdsBack.test(child.key())) {
                     return new Decision.Hold(Wait.ITS_TURN.of(other.child.key()));

@@ -41,7 +41,8 @@ public final class TeardownRules {
                     : child.state().isDeleting()
                             ? new Decision.Hold(Removal.Wait.GOING.of())
                             : Gate.judge(child, motive);
-            removals.add(new Removal(child, decision, dependencies.rank(child), any -> true));
+            removals.add(new Removal(
+                    child, decision, dependencies.rank(child), other -> dependencies.mayWaitFor(other, child)));
         }
         removals.sort(Removal.ORDER);
         return removals;
