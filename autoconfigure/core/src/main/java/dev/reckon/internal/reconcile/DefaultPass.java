@@ -300,7 +300,7 @@ class DefaultPass extends SiteCluster implements Pass, DelegatingChildren {
     @Override
     public Children declarer() {
         checkWritable();
-        return children.home().declarer();
+        return children.home().declarations().declarer();
     }
 
     @Override

@@ -67,9 +67,9 @@ public abstract class SiteCluster extends AbstractCluster {
         if (!site.reads().feeds().mayOwn(kind)) {
             return super.create(object);
         }
-        children.requireWatched(object.getClass(), kind);
-        Ref ref = children.locate(object.getClass(), kind, Ref.of(object));
-        JsonObject body = children.enrol(kind, ref, Edits.body(kind, ref, object));
+        children.places().requireWatched(object.getClass(), kind);
+        Ref ref = children.places().locate(object.getClass(), kind, Ref.of(object));
+        JsonObject body = children.declarations().enrol(kind, ref, Edits.body(kind, ref, object));
         return decode(edits.create(kind, ref, body), Edits.classOf(object));
     }
 

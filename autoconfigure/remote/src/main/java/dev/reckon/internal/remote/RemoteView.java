@@ -35,7 +35,7 @@ final class RemoteView extends SiteCluster implements Remote, DelegatingChildren
     @Override
     public Children declarer() {
         checkWritable.run();
-        return spoke.children().declarer();
+        return spoke.children().declarations().declarer();
     }
 
     @Override

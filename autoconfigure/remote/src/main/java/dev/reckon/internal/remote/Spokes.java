@@ -110,7 +110,7 @@ final class Spokes {
             named.put(access, spoke);
         }
         if (!spoke.named.isEmpty()) {
-            spoke.children().allowRepeats();
+            spoke.children().declarations().allowRepeats();
         }
         spoke.named.add(access);
         ClusterEntry entry = entryOf(spoke);

@@ -27,9 +27,9 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Gathers the order and options of a declaration, and hands it to the set. Immutable, so it can be reused. */
+/** Gathers the order and options of a declaration, and hands it on. Immutable, so it can be reused. */
 final class ChildDeclarer implements Children {
-    private final ChildSet set;
+    private final Declarations declarations;
     private final List<DeclaredChild<?>> needs;
     private final Set<ChildOption> options;
     private final String restartDigest;
@@ -37,10 +37,14 @@ final class ChildDeclarer implements Children {
     private final Mode plain;
 
     ChildDeclarer(
-            ChildSet set, List<DeclaredChild<?>> needs, Set<ChildOption> options, String restartDigest, Mode plain) {
+            Declarations declarations,
+            List<DeclaredChild<?>> needs,
+            Set<ChildOption> options,
+            String restartDigest,
+            Mode plain) {
         this.plain = plain;
         this.restartDigest = restartDigest;
-        this.set = set;
+        this.declarations = declarations;
         this.needs = needs;
         this.options = options;
     }
@@ -49,26 +53,26 @@ final class ChildDeclarer implements Children {
     public ChildDeclarer after(Collection<? extends Child<?>> more) {
         List<DeclaredChild<?>> all = new ArrayList<>(needs);
         for (Child<?> need : more) {
-            if (!(need instanceof DeclaredChild<?> declared) || !set.isOfThisPass(declared)) {
+            if (!(need instanceof DeclaredChild<?> declared) || !declarations.isOfThisPass(declared)) {
                 throw new TerminalException("after(...) was given " + need
                         + ", which this pass has not declared. Pass it what apply or once returned.");
             }
             all.add(declared);
         }
-        return new ChildDeclarer(set, all, options, restartDigest, plain);
+        return new ChildDeclarer(declarations, all, options, restartDigest, plain);
     }
 
     @Override
     public Children with(ChildOption... more) {
         Set<ChildOption> all = new HashSet<>(options);
         Collections.addAll(all, more);
-        return new ChildDeclarer(set, needs, all, restartDigest, plain);
+        return new ChildDeclarer(declarations, needs, all, restartDigest, plain);
     }
 
     @Override
     public <T extends KubernetesObject> Child<T> apply(String name, T child) {
         Ref ref = new Ref(Ref.of(child).namespace(), name);
-        set.lendTo(child);
+        declarations.lendTo(child);
         return declare(Edits.classOf(child), KindId.of(child), ref, () -> child, plain);
     }
 
@@ -89,10 +93,10 @@ final class ChildDeclarer implements Children {
 
     @Override
     public Credential credential(String secretName) {
-        return set.credential(new Declaration<>(
+        return declarations.credential(new Declaration<>(
                 V1Secret.class,
                 KindId.SECRET,
-                set.place(V1Secret.class, KindId.SECRET, new Ref("", secretName)),
+                declarations.places.place(V1Secret.class, KindId.SECRET, new Ref("", secretName)),
                 V1Secret::new,
                 Mode.ALWAYS,
                 needs,
@@ -106,7 +110,7 @@ final class ChildDeclarer implements Children {
         for (KubernetesObject input : inputs) {
             digest = RestartDigest.with(digest, input);
         }
-        return new ChildDeclarer(set, needs, options, digest, plain);
+        return new ChildDeclarer(declarations, needs, options, digest, plain);
     }
 
     @Override
@@ -118,31 +122,31 @@ final class ChildDeclarer implements Children {
                 .toArray(KubernetesObject[]::new);
         // Pods that restarted now could not mount what is missing.
         Mode mode = stored.length < inputs.length ? Mode.WHILE_NEEDS_ARE_READY : plain;
-        return new ChildDeclarer(set, ordered.needs, options, restartDigest, mode).restartingOn(stored);
+        return new ChildDeclarer(declarations, ordered.needs, options, restartDigest, mode).restartingOn(stored);
     }
 
     @Override
     public <T extends KubernetesObject> List<Child<T>> applyAll(Collection<T> children) {
-        set.expect(children.stream().filter(Bundle::isApplied).toList());
-        return Bundle.apply(this, List.copyOf(children), set::leftOutHook);
+        declarations.places.expect(children.stream().filter(Bundle::isApplied).toList());
+        return Bundle.apply(this, List.copyOf(children), declarations::leftOutHook);
     }
 
     @Override
     public Roll roll(String group, Collection<V1Pod> members) {
-        DeclaredRoll roll = set.roll(group);
+        DeclaredRoll roll = declarations.roll(group);
         KindId kind = KindId.of(V1Pod.class);
         for (V1Pod pod : members) {
-            set.lendTo(pod);
+            declarations.lendTo(pod);
             Declaration<V1Pod> member = new Declaration<>(
                     V1Pod.class,
                     kind,
-                    set.place(V1Pod.class, kind, Ref.of(pod)),
+                    declarations.places.place(V1Pod.class, kind, Ref.of(pod)),
                     () -> pod,
                     Mode.MEMBER,
                     needs,
                     options,
                     "");
-            JsonObject body = set.build(member);
+            JsonObject body = declarations.build(member);
             body.remove("status");
             roll.members.declare(member, body, restartDigest);
         }
@@ -151,7 +155,7 @@ final class ChildDeclarer implements Children {
 
     private <T extends KubernetesObject> Child<T> declare(
             Class<T> type, KindId kind, Ref ref, Supplier<T> builder, Mode mode) {
-        return set.declare(new Declaration<>(
-                type, kind, set.place(type, kind, ref), builder, mode, needs, options, restartDigest));
+        return declarations.declare(new Declaration<>(
+                type, kind, declarations.places.place(type, kind, ref), builder, mode, needs, options, restartDigest));
     }
 }

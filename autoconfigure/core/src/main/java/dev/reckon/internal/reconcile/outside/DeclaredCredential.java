@@ -15,8 +15,8 @@ import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.children.Caller;
-import dev.reckon.internal.reconcile.children.ChildSet;
 import dev.reckon.internal.reconcile.children.Declaration;
+import dev.reckon.internal.reconcile.children.Declarations;
 import dev.reckon.internal.reconcile.children.DeclaredChild;
 import dev.reckon.internal.reconcile.children.Site;
 import dev.reckon.internal.reconcile.outside.CredentialRules.Step;
@@ -40,7 +40,7 @@ public final class DeclaredCredential implements Credential {
     private static final String ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
 
     private final Declaration<V1Secret> declaration;
-    private final ChildSet set;
+    private final Declarations declarations;
     private final Site site;
     private final PrimaryWriter primary;
     private final Caller caller;
@@ -49,10 +49,14 @@ public final class DeclaredCredential implements Credential {
     private @Nullable Duration maxAge;
 
     public DeclaredCredential(
-            Declaration<V1Secret> declaration, ChildSet set, Site site, PrimaryWriter primary, Caller caller) {
+            Declaration<V1Secret> declaration,
+            Declarations declarations,
+            Site site,
+            PrimaryWriter primary,
+            Caller caller) {
         this.primary = primary;
         this.declaration = declaration;
-        this.set = set;
+        this.declarations = declarations;
         this.site = site;
         this.caller = caller;
     }
@@ -113,7 +117,7 @@ public final class DeclaredCredential implements Credential {
     }
 
     private <E extends Exception> Child<V1Secret> declare(boolean issued, Exchange<E> exchange) throws E {
-        DeclaredChild<V1Secret> child = set.enlist(declaration);
+        DeclaredChild<V1Secret> child = declarations.enlist(declaration);
         StoredObject holder = site.reads().holderOf(child.kind, child.ref);
         CredentialRules rules = new CredentialRules(holder);
         Step step = rules.next(
@@ -160,7 +164,7 @@ public final class DeclaredCredential implements Credential {
         }
         Duration limit = maxAge;
         if (limit != null && child.isSettled()) {
-            set.lookAgainAt(new CredentialRules(child.state()).expiry(limit));
+            declarations.lookAgainAt(new CredentialRules(child.state()).expiry(limit));
         }
         return child;
     }
@@ -175,7 +179,8 @@ public final class DeclaredCredential implements Credential {
             return;
         } else if (!note.has(child.ref.name())) {
             note.keySet()
-                    .removeIf(name -> !set.isDeclared(ObjectKey.of(child.kind, new Ref(child.ref.namespace(), name))));
+                    .removeIf(name ->
+                            !declarations.isDeclared(ObjectKey.of(child.kind, new Ref(child.ref.namespace(), name))));
         } else if (step == Step.REINSTALL) {
             note.addProperty(child.ref.name(), "");
         }
@@ -187,7 +192,7 @@ public final class DeclaredCredential implements Credential {
         Map<String, String> data = new TreeMap<>(others);
         Map.of(PASSWORD, password, Marks.NEXT_PASSWORD, next)
                 .forEach((key, value) -> data.compute(key, (same, none) -> value.isEmpty() ? null : value));
-        set.settle(
+        declarations.settle(
                 child,
                 () -> Edits.body(child.kind, child.ref, new V1Secret().stringData(data)),
                 Map.of(Marks.CREDENTIAL, mark));

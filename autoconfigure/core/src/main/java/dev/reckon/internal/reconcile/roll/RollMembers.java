@@ -18,8 +18,8 @@ import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.children.ChildExecutor;
-import dev.reckon.internal.reconcile.children.ChildSet;
 import dev.reckon.internal.reconcile.children.Declaration;
+import dev.reckon.internal.reconcile.children.Declarations;
 import dev.reckon.internal.reconcile.children.DeclaredChild;
 import dev.reckon.internal.reconcile.children.Site;
 import dev.reckon.internal.reconcile.reads.TrackedReads;
@@ -52,7 +52,7 @@ public final class RollMembers {
     record Declared(DeclaredChild<V1Pod> child, JsonObject body, String revision, Set<String> claims) {}
 
     private final String group;
-    private final ChildSet set;
+    private final Declarations declarations;
     private final ChildExecutor executor;
     private final KubeCluster cluster;
     private final TrackedReads reads;
@@ -60,9 +60,9 @@ public final class RollMembers {
     private final Map<ObjectKey, Declared> declared = new LinkedHashMap<>();
     private @Nullable Instant resizeDue;
 
-    public RollMembers(String group, ChildSet set, ChildExecutor executor, Site site) {
+    public RollMembers(String group, Declarations declarations, ChildExecutor executor, Site site) {
         this.group = group;
-        this.set = set;
+        this.declarations = declarations;
         this.executor = executor;
         this.cluster = site.cluster();
         this.reads = site.reads();
@@ -90,8 +90,8 @@ public final class RollMembers {
     public void declare(Declaration<V1Pod> declaration, JsonObject body, String restartDigest) {
         Set<String> claims = claimsOf(Trees.object(body, "spec"));
         // The claim of a new member that finds no volume must not keep the others from coming back.
-        DeclaredChild<V1Pod> child =
-                set.enlist(declaration.without(need -> need.kind.equals(CLAIM) && !claims.contains(need.ref.name())));
+        DeclaredChild<V1Pod> child = declarations.enlist(
+                declaration.without(need -> need.kind.equals(CLAIM) && !claims.contains(need.ref.name())));
         Declared member = new Declared(
                 child,
                 body,
@@ -102,7 +102,7 @@ public final class RollMembers {
         StoredObject pod = child.state();
         if (pod != null && !pod.isDeleting()) {
             // A label may name the leader for a Service, and cannot wait for the Pod's turn.
-            set.attempt(
+            declarations.attempt(
                     child,
                     () -> child.settle(
                             new Decision.Hold(
@@ -115,7 +115,7 @@ public final class RollMembers {
     }
 
     void settle(Declared member) {
-        set.settle(
+        declarations.settle(
                 member.child(),
                 () -> member.body().deepCopy(),
                 Map.of(Marks.ROLL, group, Marks.REVISION, member.revision()));
@@ -134,7 +134,7 @@ public final class RollMembers {
                                 member.child().ref.namespace(),
                                 false)
                         .stream()
-                        .filter(set::isLacking)
+                        .filter(declarations::isLacking)
                         .sorted()
                         .findFirst()
                         .orElse(null);
