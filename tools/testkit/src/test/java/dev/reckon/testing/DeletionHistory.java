@@ -72,6 +72,9 @@ final class DeletionHistory {
                 default -> edit();
             }
         }
+        if (random.nextBoolean()) {
+            withdrawConsent();
+        }
         delete();
     }
 
@@ -200,6 +203,24 @@ final class DeletionHistory {
         steps.add(replaces ? "create it from its export" : "create it anew");
         createPrimary(replaces ? Trees.object(exported, "metadata", "annotations") : new JsonObject());
         settle();
+    }
+
+    /** Takes all options from the claims, and gives the operator no time to see that. */
+    private void withdrawConsent() {
+        steps.add("take the options from the claims");
+        parts.replaceAll(old -> old.sort() != Part.Sort.CLAIM
+                ? old
+                : new Part(
+                        old.sort(),
+                        old.name(),
+                        old.namespace(),
+                        Set.of(),
+                        old.after(),
+                        old.mounts(),
+                        old.variant(),
+                        old.broken()));
+        parts.forEach(part -> everDeclared.put(part.name(), part));
+        cluster.edit(cluster.get(primary), tree -> tree.add("spec", spec()));
     }
 
     private void delete() {

@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.UUID;
 
 /**
- * One child of a generated operator. Its sort and its options stay the same for as long as it has its name.
+ * One child of a generated operator. Its sort stays the same for as long as it has its name.
  *
  * @param after the name of an earlier part; empty for none
  * @param mounts the name of a ConfigMap part; empty for none

@@ -78,10 +78,12 @@ final class SimulatedCluster {
         JsonObject tree = get(object.key()).tree();
         JsonObject spec = Trees.object(tree, "spec").deepCopy();
         edit.accept(tree);
+        boolean deletes = Trees.object(tree, "metadata").has("deletionTimestamp")
+                && !get(object.key()).isDeleting();
         Trees.ensure(tree, "metadata")
                 .addProperty(
                         "generation",
-                        get(object.key()).generation() + (spec.equals(Trees.object(tree, "spec")) ? 0 : 1));
+                        get(object.key()).generation() + (spec.equals(Trees.object(tree, "spec")) && !deletes ? 0 : 1));
         StoredObject after = store(object.kind(), object.ref(), tree);
         if (after.isDeleting() && after.finalizers().isEmpty()) {
             remove(after, null);
