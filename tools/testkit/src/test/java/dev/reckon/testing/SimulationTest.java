@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 class SimulationTest {
     @Test
     void nothingIsLostWithoutItsOptionAndEveryDeletionEnds() {
-        assertHarmless("1,160", seed -> new DeletionHistory(seed).run());
+        assertHarmless("401,570", seed -> new DeletionHistory(seed).run());
     }
 
     @Test

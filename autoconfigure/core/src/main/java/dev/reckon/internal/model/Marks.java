@@ -39,7 +39,7 @@ public final class Marks {
     /** On a child that goes with its primary although it is data. */
     public static final String CASCADE = "reckon.dev/cascade";
 
-    /** On a child in another cluster that has outlived its primary, so that one of the same name may take it back. */
+    /** On a child that has outlived its primary: in another cluster, or for the claims of a StatefulSet. */
     public static final String LEFT = "reckon.dev/left";
     /** On a Pod template: a digest of the objects whose changes restart its Pods. */
     public static final String RESTART_ON = "reckon.dev/restart-on";

@@ -289,8 +289,8 @@ public final class ChildExecutor {
         return patch(child, marks.metadataPatch(child, declared));
     }
 
-    /** Marks a child in another cluster as one that has outlived its primary. */
-    void leave(StoredObject child) {
+    /** Marks a child as one that has outlived its primary. */
+    public void leave(StoredObject child) {
         if (!child.annotations().containsKey(Marks.LEFT)) {
             patch(child, Trees.holding("metadata", Trees.holding("annotations", Trees.of(Marks.LEFT, "true"))));
         }

@@ -8,6 +8,7 @@ import dev.reckon.internal.decide.Ownership;
 import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.model.KindId;
+import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.children.DeclaredChild;
@@ -89,13 +90,17 @@ public final class OnceChildren {
         List<Existing> children = restored.stream().map(Existing::new).toList();
         boolean withData = children.stream().anyMatch(child -> child.stake().mayBeData() || child.leavesClaims());
         // A once child that has outlived its siblings with no data beside it has stayed for a StatefulSet's claims.
-        // One that someone else has created is out of a backup, and its siblings may be yet to come.
+        // One that someone else has created, and no teardown has left, is out of a backup. Its siblings may be yet to
+        // come.
         boolean forClaims = ownsSets
                 && !withData
                 && children.stream()
                         .allMatch(child -> child.isOnce() || child.placement().retain());
         Set<String> claims = children.stream()
-                .filter(child -> forClaims && child.isOnce() && child.state().appliedBy(manager) != null)
+                .filter(child -> forClaims
+                        && child.isOnce()
+                        && (child.state().appliedBy(manager) != null
+                                || child.state().annotations().containsKey(Marks.LEFT)))
                 .map(child -> child.key().namespace())
                 .collect(Collectors.toSet());
         if (record.all(NoteId.ONCE).isEmpty() && (withData || !claims.isEmpty())) {

@@ -86,6 +86,10 @@ public final class ChildTeardown {
             return new Wait(
                     "Waiting to delete " + announcer.nameOf(needed) + ", because " + left.get(needed) + ".", true);
         }
+        if (!inventory.once().claimsIn().isEmpty()) {
+            // The record that knows of those claims is about to go.
+            children().stream().filter(Existing::isOnce).forEach(child -> executor.leave(child.state()));
+        }
         announcer.left(left);
         return null;
     }
