@@ -55,7 +55,7 @@ class TeardownIT extends OnACluster {
     }
 
     private Addressee addressee(String finalizers) {
-        synchronized (Addressee.class) {
+        synchronized (TeardownIT.class) {
             plane.kube().installCrds(Crds.of("Addressee", false));
         }
         Addressee addressee = new Addressee();
