@@ -26,7 +26,7 @@ import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs {@code reconcile} for a primary that is being deleted, as a plan would, with writes that go nowhere. */
+/** Runs the reconciler for a primary that is being deleted, as a plan would, with writes that go nowhere. */
 record Replay(
         TypedReconciler<?> reconciler,
         Site site,

@@ -293,7 +293,10 @@ public final class ChildSet {
     void storeWithdrawnConsent(Family.Writers writers) {
         for (DeclaredChild<?> child : declared.values()) {
             StoredObject copy = child.state();
-            StoredObject stored = copy == null ? null : site.reads().child(child.kind, child.ref);
+            if (copy == null) {
+                continue;
+            }
+            StoredObject stored = site.reads().child(child.kind, child.ref);
             if (stored != null
                     && stored.uid().equals(copy.uid())
                     && Placement.storedOn(stored).allowsMoreThan(Placement.storedOn(copy))) {
