@@ -98,6 +98,14 @@ final class App implements AutoCloseable {
         return awaitEntry(name, view -> view.reconciles() > 0 && !view.running());
     }
 
+    boolean hasAPassUnderWay(String name) {
+        return context.isActive()
+                && registry().names().stream()
+                        .flatMap(reconciler ->
+                                bean(LedgerView.class).resource(reconciler, new Ref(namespace, name)).stream())
+                        .anyMatch(detail -> detail.resource().running());
+    }
+
     /** Asks for one more pass, and waits for its end. */
     void nudge(String name) {
         long before = entry(name).resource().reconciles();

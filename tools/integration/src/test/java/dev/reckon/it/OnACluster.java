@@ -113,9 +113,12 @@ abstract class OnACluster {
                 "{apiVersion: test.reckon.dev/v1, kind: Widget, metadata: {name: " + name + "}, spec: " + spec + "}");
     }
 
+    /** Also waits for the end of the pass, which would otherwise meet the faults that the test sets up next. */
     Json readyWidget(String name, String spec) {
         widget(name, spec);
-        return kube.awaitReady("widgets", name);
+        Json ready = kube.awaitReady("widgets", name);
+        eventually(() -> assertThat(open).noneMatch(each -> each instanceof App app && app.hasAPassUnderWay(name)));
+        return ready;
     }
 
     Json edit(String name, String spec) {

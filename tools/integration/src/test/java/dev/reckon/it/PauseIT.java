@@ -51,10 +51,8 @@ class PauseIT extends OnACluster {
 
         assertThat(awaitPaused("deletion waits").number("status.observedGeneration"))
                 .isEqualTo(1);
-        assertThat(second.awaitEntry("a", view -> view.state() == State.PAUSED)
-                        .resource()
-                        .message())
-                .contains("deletion waits");
+        second.awaitEntry(
+                "a", view -> view.state() == State.PAUSED && view.message().contains("deletion waits"));
         assertThat(script.passes).hasValue(1);
         assertThat(names("configmaps")).hasSize(2);
         second.registry().resume("script", new Ref(namespace, "a"));
