@@ -9,6 +9,7 @@ import japicmp.model.AccessModifier;
 import japicmp.model.JApiBehavior;
 import japicmp.model.JApiClass;
 import japicmp.model.JApiCompatibility;
+import japicmp.model.JApiCompatibilityChangeType;
 import japicmp.model.JApiMethod;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -63,6 +64,8 @@ class ReleasedApiTest {
 
     private static boolean isBreak(JApiCompatibility element) {
         return element.getCompatibilityChanges().stream()
+                // Callers and implementations keep working (JLS 13.5), though japicmp says otherwise.
+                .filter(change -> change.getType() != JApiCompatibilityChangeType.METHOD_ABSTRACT_NOW_DEFAULT)
                 .anyMatch(change -> !change.isBinaryCompatible() || !change.isSourceCompatible());
     }
 
