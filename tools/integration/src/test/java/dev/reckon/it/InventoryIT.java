@@ -17,7 +17,9 @@ import io.kubernetes.client.openapi.models.V1Secret;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -223,6 +225,56 @@ class InventoryIT extends OnACluster {
 
         kube.awaitGone("widgets", "a");
         assertThat(deleted).containsExactly("a");
+    }
+
+    @Test
+    void primaryThatWasDeletedBeforeThereWereShardsIsTornDownByOne() {
+        try (App all = start(new TeardownIT.Hooked())) {
+            readyWidget("a", "{}");
+            all.nudge("a");
+        }
+        kube.delete("widgets", "a");
+        Set<String> cleaners = ConcurrentHashMap.newKeySet();
+
+        for (String selector : List.of("tier!=other", "tier=other")) {
+            TeardownIT.Hooked shard = new TeardownIT.Hooked();
+            shard.hook = (widget, pass) -> {
+                cleaners.add(selector);
+                pass.waitFor("the bucket");
+            };
+            properties.put("reckon.label-selector", selector);
+            start(shard);
+            awaitNotReady("a", "the bucket");
+        }
+
+        settle();
+        assertThat(cleaners).containsExactly("tier!=other");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void dataStaysIfTheLastEditCannotBeFollowedToItsDeclaration(boolean throwing) {
+        App app = run((widget, pass) -> {
+            if (widget.spec().count() == 0) {
+                pass.with(ChildOption.CASCADE).apply(Manifests.claim("data", ""));
+            } else if (throwing) {
+                throw new IllegalStateException("The licence is gone.");
+            } else {
+                pass.waitFor("a licence");
+            }
+        });
+        widget("a", "{}");
+        awaitNotReady("a", "not Bound");
+        app.close();
+
+        edit("a", "{count: 1}");
+        kube.delete("widgets", "a");
+        start(script);
+
+        kube.awaitGone("widgets", "a");
+        assertThat(kube.get("persistentvolumeclaims", "data").has("metadata.deletionTimestamp"))
+                .isFalse();
+        assertThat(awaitEvent("ChildrenLeft")).contains("data");
     }
 
     @ParameterizedTest

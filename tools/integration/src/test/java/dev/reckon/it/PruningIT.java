@@ -16,7 +16,10 @@ import io.kubernetes.client.openapi.models.V1ConfigMap;
 import io.kubernetes.client.openapi.models.V1Deployment;
 import io.kubernetes.client.openapi.models.V1ObjectMeta;
 import io.kubernetes.client.openapi.models.V1Secret;
+import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -182,15 +185,31 @@ class PruningIT extends OnACluster {
     }
 
     @Test
-    void leftoverJobWhosePodDoesNotStartIsNamed() {
-        run((widget, pass) -> pass.apply(Manifests.job(widget.spec().text(), "app")));
-        widget("a", "{text: mistyped}");
-        kube.await("jobs", "mistyped");
-        kube.patchStatus("jobs", "mistyped", "{status: {active: 1, ready: 0, startTime: '2030-01-01T00:00:00Z'}}");
+    void leftoverJobIsNamedOnceItsPodHasFailedToStartForSomeMinutes() {
+        App app = run((widget, pass) -> pass.apply(Manifests.job(widget.spec().text(), "app")));
+        Map<String, Instant> starts = new LinkedHashMap<>();
+        starts.put("pulling", Instant.now());
+        starts.put("mistyped", Instant.now().minusSeconds(600));
+        widget("a", "{text: pulling}");
+        starts.forEach((name, start) -> {
+            edit("a", "{text: " + name + "}");
+            kube.await("jobs", name);
+            kube.patchStatus("jobs", name, "{status: {active: 1, ready: 0, startTime: '" + start + "'}}");
+        });
 
         edit("a", "{text: right}");
+        app.nudge("a");
 
-        assertThat(awaitEvent("ChildLeftOut")).contains("mistyped", "delete it by hand");
+        assertThat(kube.await(
+                                "widgets",
+                                "a",
+                                found -> found.condition("Leftovers")
+                                        .text("message")
+                                        .contains("mistyped"))
+                        .condition("Leftovers")
+                        .text("message"))
+                .contains("delete it by hand")
+                .doesNotContain("pulling");
     }
 
     @ParameterizedTest

@@ -3,7 +3,9 @@ package dev.reckon.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.reckon.ChildOption;
 import dev.reckon.Remote;
+import dev.reckon.Untyped;
 import dev.reckon.internal.view.ClusterView;
 import dev.reckon.testkit.ControlPlane;
 import dev.reckon.testkit.FaultRule;
@@ -83,6 +85,29 @@ class RemoteTroubleIT extends OnTwoClusters {
         annotate("a", annotationIn(awaitNotReady("a", "for good, remove the annotation")), "null");
         kube.awaitGone("widgets", "a");
         assertThat(spoke.find("configmaps", "map")).isPresent();
+    }
+
+    @Test
+    void lastEditBeforeADeletionReachesAClusterThatWasDown() {
+        fleet.logic = (widget, pass) -> pass.cluster("spoke", "value")
+                .with(widget.spec().count() == 0 ? ChildOption.CASCADE : ChildOption.RETAIN)
+                .apply(Untyped.parse(CLAIM));
+        try (App first = start(fleet)) {
+            widget("a", "{}");
+            awaitNotReady("a", "not Bound");
+            first.nudge("a");
+        }
+        edit("a", "{count: 1}");
+        kube.delete("widgets", "a");
+        spokeProxy.refuse();
+        start(fleet);
+        awaitNotReady("a", "The cluster spoke is unreachable");
+
+        spokeProxy.resume();
+
+        kube.awaitGone("widgets", "a");
+        assertThat(spoke.get("persistentvolumeclaims", "data").has("metadata.deletionTimestamp"))
+                .isFalse();
     }
 
     @Test

@@ -23,6 +23,7 @@ import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -40,9 +41,23 @@ record Replay(
      * How far it got.
      *
      * @param calls those of {@code remember} that it has reached. It ends at the first with no result.
-     * @param ending a clause that says what ended it
+     * @param thrown what ended it; null if it returned
+     * @param isWhole whether it has declared all that the reconciler wants
      */
-    record Result(Family children, Map<String, Pass.IdempotentCall<?>> calls, String ending) {}
+    record Result(
+            Family children,
+            Map<String, Pass.IdempotentCall<?>> calls,
+            @Nullable Exception thrown,
+            boolean isWhole) {
+        /** Returns a clause that says why it has not reached a call. */
+        String ending() {
+            return thrown == null
+                    ? "it returns before that call"
+                    : thrown instanceof Stop
+                            ? "it comes to another call first"
+                            : "it ends with: " + thrown.getMessage();
+        }
+    }
 
     /** Ends a replay. */
     private static final class Stop extends RuntimeException {
@@ -100,23 +115,24 @@ record Replay(
 
                     @Override
                     public void forget(String name) {
-                        throw new Stop();
+                        if (remembered.value(name).isPresent()) {
+                            throw new Stop();
+                        }
                     }
                 };
-        String ending = new CurrentPass(caller.guard(), true, unfit -> {}).during(() -> {
+        return new CurrentPass(caller.guard(), true, unfit -> {}).during(() -> {
             try {
                 children.gather();
                 reconciler.reconcile(pass.handOut(reconciler.draft(unheard.lent(), seen)), pass);
-                return "it returns before that call";
-            } catch (Stop stop) {
-                return "it comes to another call first";
+                boolean gotToTheEnd =
+                        pass.said.saidPrune || !site.reads().feeds().spec().expectsPrune();
+                return new Result(children, found, null, gotToTheEnd && pass.said.waitingFor == null);
             } catch (Exception e) {
                 LOG.debug(
                         "The replay of reconcile ended early.",
                         caller.redactor().clean(e));
-                return "it ends with: " + e.getMessage();
+                return new Result(children, found, e, false);
             }
         });
-        return new Result(children, found, ending);
     }
 }

@@ -1,5 +1,6 @@
 package dev.reckon.internal.reconcile;
 
+import dev.reckon.ClusterException;
 import dev.reckon.Pass;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.cluster.Draft;
@@ -81,6 +82,7 @@ public final class Teardown {
             return Ending.finalized(none, holder());
         }
 
+        owner.finalizer().takeTeardown(site.reads().feeds().selects(input.primary()));
         site.reads().tolerateAbsence();
         ChildTeardown teardown = children.home().beginTeardown();
         boolean hasHook = site.reads().feeds().spec().cleansUp() && !cleanedUp;
@@ -93,8 +95,11 @@ public final class Teardown {
         }
         Replay replay = new Replay(reconciler, site, owner, caller, children.factory(), remembered);
         if (since == null && owner.writer().hasUnansweredEdit() && (children.isAbroad() || teardown.anyMayBeData())) {
-            // That edit may have been made just to keep the data.
-            children.withdrawConsentLike(replay.run().children());
+            String obstacle = followLastEdit(replay.run());
+            if (obstacle != null) {
+                owner.writer().keepGeneration(true);
+                return waiting(obstacle, true, none);
+            }
         }
         long now = site.cluster().clocks().nanos();
         since = since == null ? now : since;
@@ -130,6 +135,20 @@ public final class Teardown {
                             none)
                     : Ending.threw(cause, draft);
         }
+    }
+
+    /**
+     * An edit that no pass has seen may have been made just to keep the data. Returns what has to be waited for first.
+     */
+    private @Nullable String followLastEdit(Replay.Result replayed) {
+        if (replayed.thrown() instanceof ClusterException failure && Verdict.mayPass(failure)) {
+            throw failure;
+        }
+        String obstacle = replayed.children().outOfSight();
+        if (obstacle == null) {
+            children.withdrawConsentLike(replayed.children(), replayed.isWhole());
+        }
+        return obstacle;
     }
 
     /** Returns null if the hook is done, or never can be. */

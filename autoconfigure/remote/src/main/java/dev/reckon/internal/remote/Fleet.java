@@ -174,6 +174,15 @@ final class Fleet extends Family {
     }
 
     @Override
+    public @Nullable String outOfSight() {
+        lost = spokes.reachTheRest();
+        return lost.isEmpty()
+                        && spokes.all().stream().allMatch(spoke -> spoke.isUsable() || spokes.entryOf(spoke) == null)
+                ? null
+                : requireNonNull(trouble(true)).message();
+    }
+
+    @Override
     public void orphan() {
         super.orphan();
         spokes.reachTheRest();

@@ -74,6 +74,14 @@ public record Announcer(EventRecorder events, StoredObject primary, Redactor red
         }
     }
 
+    /** Names the data that stays because the last edit before a deletion may have been made to keep it. */
+    public void leftInDoubt(List<String> children) {
+        String message = "Leaving " + Texts.few(children, MOST_NAMED)
+                + ", which a resource of the same name takes back. No pass has got to the end of the last edit, which may have withdrawn the consent to lose data.";
+        LOG.info("{}: {}", primary, message);
+        event(true, "ChildrenLeft", message);
+    }
+
     public String names(List<StoredObject> children) {
         return Texts.few(children, MOST_NAMED) + ObjectKey.place(cluster);
     }

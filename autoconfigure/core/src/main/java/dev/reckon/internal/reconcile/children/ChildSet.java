@@ -108,7 +108,8 @@ public final class ChildSet {
                 inventory,
                 ties);
         this.recovery = new Recovery(site, owner.writer(), finder, executor, inventory.once(), previous.searches());
-        this.leftovers = new Leftovers(spec, finder, executor, inventory, caller.announcer(), previous.leftovers());
+        this.leftovers = new Leftovers(
+                spec, site.cluster().clocks(), finder, executor, inventory, caller.announcer(), previous.leftovers());
         this.reporter = new ChildReporter(site, caller.redactor());
         this.teardown = new ChildTeardown(ownership, finder, executor, inventory, caller.announcer(), reporter);
         ChildPlaces places = new ChildPlaces(site, caller.guard(), inventory.kinds(), () -> recover(List.of()));
@@ -289,21 +290,29 @@ public final class ChildSet {
         return teardown;
     }
 
-    /** Stores what the declarations of a replay have withdrawn, since its own writes went nowhere. */
-    void storeWithdrawnConsent(Family.Writers writers) {
-        for (DeclaredChild<?> child : declared.values()) {
-            StoredObject copy = child.state();
-            if (copy == null) {
-                continue;
+    /**
+     * Stores what the declarations of a replay have withdrawn, since its own writes went nowhere. One that has ended
+     * early might have gone on to withdraw the consent to lose any other data.
+     *
+     * @return the names of that other data, which is kept
+     */
+    List<String> storeWithdrawnConsent(Family.Writers writers, boolean isWhole) {
+        List<String> inDoubt = new ArrayList<>();
+        for (Removal removal : teardown.foresee(false)) {
+            Existing stored = removal.child();
+            DeclaredChild<?> child = declared.get(stored.key());
+            StoredObject copy = child == null ? null : child.state();
+            Placement wanted = copy == null ? stored.placement() : Placement.storedOn(copy);
+            if (copy == null && !isWhole && removal.goes() && stored.stake().mayBeData()) {
+                wanted = wanted.retained();
+                inDoubt.add(stored.key() + ObjectKey.place(site.name()));
             }
-            StoredObject stored = site.reads().child(child.kind, child.ref);
-            if (stored != null
-                    && stored.uid().equals(copy.uid())
-                    && Placement.storedOn(stored).allowsMoreThan(Placement.storedOn(copy))) {
+            if (stored.placement().allowsMoreThan(wanted)) {
                 writers.create(site.cluster(), site.name(), List.of())
-                        .patch(stored, marks.mend(stored, Placement.storedOn(copy), null), false);
+                        .patch(stored.state(), marks.mend(stored.state(), wanted, null), false);
             }
         }
+        return inDoubt;
     }
 
     /** Returns the children that are declared so far, and those that exist. It never waits. */

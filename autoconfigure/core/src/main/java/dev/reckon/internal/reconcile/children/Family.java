@@ -18,6 +18,7 @@ import dev.reckon.internal.reconcile.removal.PassFacts;
 import dev.reckon.internal.reconcile.status.WantedCondition;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.support.Texts;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -177,9 +178,20 @@ public class Family {
     /**
      * Really takes from the children the consent to lose them that a replay of the reconciler has taken from its
      * copies.
+     *
+     * @param isWhole whether the replay has declared all that the reconciler wants
      */
-    public final void withdrawConsentLike(Family replayed) {
-        replayed.sets().forEach(set -> set.storeWithdrawnConsent(start.writers()));
+    public final void withdrawConsentLike(Family replayed, boolean isWhole) {
+        List<String> inDoubt = new ArrayList<>();
+        replayed.sets().forEach(set -> inDoubt.addAll(set.storeWithdrawnConsent(start.writers(), isWhole)));
+        if (!inDoubt.isEmpty()) {
+            caller.announcer().leftInDoubt(inDoubt);
+        }
+    }
+
+    /** Turns to all clusters that have children, and returns why one of them cannot be reached, or null. */
+    public @Nullable String outOfSight() {
+        return null;
     }
 
     /** Leaves all children of a deleted primary as they are. */

@@ -48,7 +48,7 @@ public final class ReconcilerFeeds implements Dependency.Source {
     private final OperatorSpec spec;
     private final Caches caches;
     private final Feed primary;
-    private final boolean selective;
+    private final Selection primaries;
     private final Shard shard;
     // Empty for the cluster of the primaries.
     private final String server;
@@ -73,8 +73,8 @@ public final class ReconcilerFeeds implements Dependency.Source {
         this.listener = listener;
         this.server = "";
         this.shard = Shard.of(shardSelector);
-        Selection primaries = selector(spec.primaryKind()).and(Selection.of(shardSelector));
-        this.selective = !primaries.isAll();
+        this.primaries = selector(spec.primaryKind()).and(Selection.of(shardSelector));
+
         this.primary = caches.open(spec.primaryKind(), primaries);
         required.add(primary);
         this.unlabelled = new Unlabelled(caches, primary);
@@ -97,7 +97,7 @@ public final class ReconcilerFeeds implements Dependency.Source {
         this.listener = listener;
         this.server = server;
         this.shard = Shard.of(LabelSelector.ALL);
-        this.selective = home.selective;
+        this.primaries = home.primaries;
         this.primary = home.primary;
         this.unlabelled = new Unlabelled(caches, primary);
     }
@@ -135,7 +135,12 @@ public final class ReconcilerFeeds implements Dependency.Source {
 
     /** Returns whether a primary can leave its feed and still exist. */
     public boolean isSelective() {
-        return selective;
+        return !primaries.isAll();
+    }
+
+    /** Returns false for a primary that is in the feed only for its teardown. */
+    public boolean selects(StoredObject resource) {
+        return primaries.matches(resource);
     }
 
     public Shard shard() {

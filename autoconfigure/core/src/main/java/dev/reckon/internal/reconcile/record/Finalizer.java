@@ -1,5 +1,6 @@
 package dev.reckon.internal.reconcile.record;
 
+import dev.reckon.internal.cluster.Superseded;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.reads.Shard;
@@ -47,6 +48,20 @@ public final class Finalizer {
                 record.remove(List.of(NoteId.SHARD));
             }
             required = true;
+        }
+    }
+
+    /**
+     * Tells the other shards that this one tears the primary down. If none has held it, they all find it.
+     *
+     * @param selected whether this shard's selector matches the primary, which counts for more than having come first
+     */
+    public void takeTeardown(boolean selected) {
+        if (shard.isOneOfSeveral()) {
+            if (!selected && !isHeldBy(primary.current(), spec, shard)) {
+                throw new Superseded(primary.current() + " is torn down by another shard.");
+            }
+            record.put(NoteId.SHARD, Trees.of(SHARD, shard.label()));
         }
     }
 

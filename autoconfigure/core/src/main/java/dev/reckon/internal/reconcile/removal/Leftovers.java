@@ -2,6 +2,7 @@ package dev.reckon.internal.reconcile.removal;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.gson.JsonObject;
 import dev.reckon.Pruning;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.decide.Existing;
@@ -21,7 +22,9 @@ import dev.reckon.internal.reconcile.roll.RollRules;
 import dev.reckon.internal.reconcile.roll.Rolls;
 import dev.reckon.internal.reconcile.status.WantedCondition;
 import dev.reckon.internal.spec.OperatorSpec;
+import dev.reckon.internal.support.Clocks;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -38,6 +41,8 @@ public final class Leftovers {
 
     private static final String LEFT_OUT = "ChildLeftOut";
     private static final int MOST_EXPLAINED = 3;
+    // Enough to pull a large image.
+    private static final Duration TIME_TO_START = Duration.ofMinutes(5);
 
     /**
      * What has to be known of earlier passes.
@@ -66,6 +71,7 @@ public final class Leftovers {
     }
 
     private final OperatorSpec spec;
+    private final Clocks clocks;
     private final ChildFinder finder;
     private final ChildExecutor executor;
     private final Inventory inventory;
@@ -78,12 +84,14 @@ public final class Leftovers {
 
     public Leftovers(
             OperatorSpec spec,
+            Clocks clocks,
             ChildFinder finder,
             ChildExecutor executor,
             Inventory inventory,
             Announcer announcer,
             Memo previous) {
         this.spec = spec;
+        this.clocks = clocks;
         this.announcer = announcer;
         this.finder = finder;
         this.executor = executor;
@@ -166,7 +174,16 @@ public final class Leftovers {
         if (veto == null || veto.is(Doubt.NEVER) || (any ? isForTheAuthor(veto) : askedForAll || outside.isEmpty())) {
             warn(askedForAll && pass.pruning() != Pruning.NEVER ? outside : List.of());
         }
-        Result result = result(pass);
+        Result result = result(pass)
+                .and(
+                        null,
+                        left.keySet().stream()
+                                .flatMap(child -> timeToStart(child).stream())
+                                .filter(time -> !time.isNegative())
+                                .min(Comparator.naturalOrder())
+                                .map(time -> time.plusSeconds(1))
+                                .orElse(null));
+
         // The rolls and the pruning have left their steps to a pass that works from the new spec.
         return (pass.changedSpec() && !rolls.isEmpty()) || (pass.outdated() && any)
                 ? new Result(result.obstacle(), Duration.ZERO)
@@ -222,7 +239,7 @@ public final class Leftovers {
         List<StoredObject> stuck = left.keySet().stream()
                 .filter(child -> Survivors.isLasting(requireNonNull(left.get(child)))
                         || isForTheAuthor(requireNonNull(left.get(child)))
-                        || isStuckJob(child))
+                        || timeToStart(child).filter(Duration::isNegative).isPresent())
                 // The cause comes before what stays for its sake.
                 .sorted(Comparator.comparing(
                         child -> requireNonNull(left.get(child)).code() instanceof Survivors.Rule))
@@ -248,10 +265,20 @@ public final class Leftovers {
         return announcer.nameOf(child) + " is no longer declared, and is kept because " + left.get(child) + ".";
     }
 
-    /** A Job whose Pod cannot start, as with a misspelt image, never fails. */
-    private boolean isStuckJob(StoredObject child) {
-        return requireNonNull(left.get(child)).is(Gate.Rule.STILL_RUNNING)
-                && Trees.number(child.tree("status"), -1, "ready") == 0;
+    /**
+     * Returns the time that a Job with no ready Pod has left. One that cannot start, as with a misspelt image, never
+     * fails.
+     */
+    private Optional<Duration> timeToStart(StoredObject child) {
+        if (!requireNonNull(left.get(child)).is(Gate.Rule.STILL_RUNNING)) {
+            return Optional.empty();
+        }
+        JsonObject status = child.tree("status");
+        String start = Trees.text(status, "startTime");
+        return Trees.number(status, 0, "active") > 0 && Trees.number(status, -1, "ready") == 0 && !start.isEmpty()
+                ? Optional.of(
+                        Duration.between(clocks.now(), Instant.parse(start).plus(TIME_TO_START)))
+                : Optional.empty();
     }
 
     /** No further event ends these, so the reconciler's author has to hear of them. */
