@@ -184,6 +184,50 @@ class KeptDataIT extends OnACluster {
     }
 
     @Test
+    void laterClaimOfAnEarlierPrimaryGetsNoNewPasswordEither() {
+        kube.create(Resources.toJson(Manifests.claim("data-db-2", "")));
+        run((widget, pass) -> {
+            pass.after(password(pass))
+                    .apply(Untyped.parse(
+                            Manifests.workload("StatefulSet", "db", "replicas: 3, " + TEMPLATES.formatted("a", ""))));
+        });
+
+        widget("a", "{}");
+
+        awaitNotReady("a", "its claim data-db-2 is older than Secret");
+    }
+
+    @Test
+    void retainedPasswordFitsTheClaimsThatWereLeftWithIt() {
+        run((widget, pass) -> pass.after(pass.with(ChildOption.RETAIN)
+                        .once(V1Secret.class, "auth", () -> new V1Secret().putStringDataItem("password", "one")))
+                .apply(set("a", "")));
+
+        widget("a", "{}");
+        kube.await("persistentvolumeclaims", "data-db-0");
+        kube.delete("widgets", "a");
+        kube.awaitGone("widgets", "a");
+
+        widget("a", "{}");
+
+        awaitNotReady("a", "replicas are");
+    }
+
+    @Test
+    void replicasOfAPrunedStatefulSetAreForgotten() {
+        run((widget, pass) ->
+                pass.applyAll(widget.spec().count() == 0 ? List.of(set("a", "whenScaled: Delete")) : List.of()));
+        widget("a", "{}");
+        kube.await("statefulsets", "db");
+        kube.patch("statefulsets", "db", "{spec: {replicas: 3}}");
+        kube.await("widgets", "a", found -> found.text("metadata.annotations").contains("replicas"));
+
+        edit("a", "{count: 1}");
+
+        kube.await("widgets", "a", found -> !found.text("metadata.annotations").contains("replicas"));
+    }
+
+    @Test
     void claimsOfAPrunedStatefulSetAreNamed() {
         run((widget, pass) -> pass.applyAll(widget.spec().count() == 0 ? List.of(set("a", "")) : List.of()));
         widget("a", "{}");

@@ -42,7 +42,7 @@ public enum Why implements Reason.Code {
             "it has lost %s, which the data that exists may need. Put that back. To have a new one made, delete it, and then remove the annotation %s"),
     CLAIM_IS_OLDER(
             ChildState.FAILED,
-            "its claim %s is older than %s, whose values may not fit the data. Put the old ones into that Secret, or delete the claim. If they do fit, say so with any edit of that Secret"),
+            "its claim %s is older than %s, whose values may not fit the data. Put the old ones into that Secret, or delete the old claims. If they do fit, say so with any edit of that Secret"),
     REFUSED(ChildState.FAILED, "%s"),
     NO_NAMESPACE(ChildState.FAILED, "%s"),
     NOT_REPLACED(ChildState.FAILED, "it is not recreated, because %s. As it is declared, %s"),

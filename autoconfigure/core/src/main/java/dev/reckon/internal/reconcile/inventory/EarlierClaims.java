@@ -15,6 +15,7 @@ import dev.reckon.internal.reconcile.children.DesiredState;
 import dev.reckon.internal.reconcile.children.Site;
 import io.kubernetes.client.openapi.models.V1PersistentVolumeClaim;
 import java.time.Duration;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record EarlierClaims(Site site, OnceChildren once) {
     private static final Resource CLAIMS = Resource.builtIn(V1PersistentVolumeClaim.class);
+    // Each costs a request.
+    private static final int MOST_ORDINALS = 16;
 
     /** Returns the refusal of a child that is about to be created, if it would put a new Secret over old data. */
     @Nullable
@@ -52,9 +55,13 @@ public record EarlierClaims(Site site, OnceChildren once) {
         if (!site.cluster().permissions().allow("get", CLAIMS, new Ref(set.namespace(), ""))) {
             return null;
         }
-        String suffix = "-" + set.name() + "-" + Trees.number(spec, 0, "ordinals", "start");
-        return Volumes.templatesOf(spec).keySet().stream()
-                .map(template -> site.cluster().transport().get(CLAIMS, new Ref(set.namespace(), template + suffix)))
+        long first = Trees.number(spec, 0, "ordinals", "start");
+        long count = Math.min(Math.max(Trees.number(spec, 1, "replicas"), 1), MOST_ORDINALS);
+        return LongStream.range(first, first + count)
+                .boxed()
+                .flatMap(ordinal -> Volumes.templatesOf(spec).keySet().stream()
+                        .map(template -> template + "-" + set.name() + "-" + ordinal))
+                .map(name -> site.cluster().transport().get(CLAIMS, new Ref(set.namespace(), name)))
                 .filter(claim -> claim != null
                         && !claim.isDeleting()
                         && !site.ownership().isOurs(claim))

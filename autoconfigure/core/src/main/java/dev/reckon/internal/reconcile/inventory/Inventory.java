@@ -55,6 +55,7 @@ public record Inventory(
     /** Drops what a pass that has declared all its children shows to be of no more use. */
     public void tidy(Set<ObjectKey> declared) {
         jobs.keepOnly(declared);
+        replicas.keepOnly(declared);
         once.tidy();
         kinds.tidy(declared);
     }

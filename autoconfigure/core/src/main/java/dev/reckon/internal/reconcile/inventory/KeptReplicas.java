@@ -11,6 +11,8 @@ import dev.reckon.internal.reconcile.children.DesiredState;
 import dev.reckon.internal.reconcile.record.NoteId;
 import dev.reckon.internal.reconcile.record.Notes;
 import java.util.Collections;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,8 +56,22 @@ public record KeptReplicas(Notes record) {
         }
         JsonObject note = record.get(NoteId.REPLICAS);
         if (note != null && note.remove(nameOf(child)) != null) {
-            record.putRegardless(Collections.singletonMap(NoteId.REPLICAS, note.isEmpty() ? null : note));
+            store(note);
         }
+    }
+
+    /** Forgets the children that are no longer declared. */
+    void keepOnly(Set<ObjectKey> declared) {
+        JsonObject note = record.get(NoteId.REPLICAS);
+        if (note != null
+                && note.keySet()
+                        .retainAll(declared.stream().map(KeptReplicas::nameOf).collect(Collectors.toSet()))) {
+            store(note);
+        }
+    }
+
+    private void store(JsonObject note) {
+        record.putRegardless(Collections.singletonMap(NoteId.REPLICAS, note.isEmpty() ? null : note));
     }
 
     private static String nameOf(ObjectKey child) {

@@ -89,23 +89,27 @@ public final class OnceChildren {
     public void inherit(List<StoredObject> restored) {
         List<Existing> children = restored.stream().map(Existing::new).toList();
         boolean withData = children.stream().anyMatch(child -> child.stake().mayBeData() || child.leavesClaims());
-        // A once child that has outlived its siblings with no data beside it has stayed for a StatefulSet's claims.
-        // One that someone else has created, and no teardown has left, is out of a backup. Its siblings may be yet to
-        // come.
-        boolean forClaims = ownsSets
-                && !withData
+        // A once child that has outlived its siblings with no data beside it has stayed for a StatefulSet's claims,
+        // also if no teardown has marked it. One that someone else has created is out of a backup, and its siblings may
+        // be yet to come.
+        boolean alone = !withData
                 && children.stream()
                         .allMatch(child -> child.isOnce() || child.placement().retain());
         Set<String> claims = children.stream()
-                .filter(child -> forClaims
-                        && child.isOnce()
-                        && (child.state().appliedBy(manager) != null
-                                || child.state().annotations().containsKey(Marks.LEFT)))
+                .filter(child -> ownsSets
+                        && (child.state().annotations().containsKey(Marks.LEFT)
+                                ? child.isOnce() || child.state().kind().equals(KindId.SECRET)
+                                : alone && child.isOnce() && child.state().appliedBy(manager) != null))
                 .map(child -> child.key().namespace())
                 .collect(Collectors.toSet());
         if (record.all(NoteId.ONCE).isEmpty() && (withData || !claims.isEmpty())) {
             record.put(INHERITED, new OnceNote("", Set.of(), claims).toJson());
         }
+    }
+
+    /** Returns whether a child that was surveyed has been declared with {@code once}. */
+    public boolean has(StoredObject child) {
+        return present.containsKey(id(child.kind(), child.ref()));
     }
 
     /** Makes the children that are still to be declared wait for their old content, since there are claims already. */

@@ -88,7 +88,9 @@ public final class ChildTeardown {
         }
         if (!inventory.once().claimsIn().isEmpty()) {
             // The record that knows of those claims is about to go.
-            children().stream().filter(Existing::isOnce).forEach(child -> executor.leave(child.state()));
+            children().stream()
+                    .filter(child -> inventory.once().has(child.state()))
+                    .forEach(child -> executor.leave(child.state()));
         }
         announcer.left(left);
         return null;
