@@ -10,6 +10,7 @@ import dev.reckon.testkit.ReckonTest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -42,7 +43,10 @@ class RouterIT {
         kube.apply(
                 "{apiVersion: samples.reckon.dev/v1, kind: Router, metadata: {name: edge}, spec: {className: reckon}}");
 
+        kube.await("routes", "shop", route -> route.has(OURS));
+        kube.await("routes", "odd", route -> route.has(OURS));
         kube.awaitReady("routers", "edge");
+        proxy.awaitSilence(Duration.ofMillis(500));
         assertThat(kube.get("configmaps", "edge-routes").map("data"))
                 .isEqualTo(Map.of(kube.namespace() + ".shop", "shop.example.com"));
         assertThat(kube.get("routes", "shop").text(OURS + ".accepted")).isEqualTo("true");
@@ -52,6 +56,7 @@ class RouterIT {
         route(kube, "shop", "{routers: [mesh], host: shop.example.com}");
         assertThat(kube.await("routes", "shop", route -> !route.has(OURS)).list("status.parents"))
                 .containsExactly(theirs);
+        proxy.awaitRequest(request -> request.is("patch", "routes/status"));
         proxy.assertWrites("apply configmaps/edge-routes 200", "patch routes/shop/status 200");
 
         kube.patch("routers", "edge", "{spec: {className: istio}}");

@@ -98,6 +98,10 @@ final class App implements AutoCloseable {
         return awaitEntry(name, view -> view.reconciles() > 0 && !view.running());
     }
 
+    boolean isBusy() {
+        return context.isActive() && overview().reconcilers().stream().anyMatch(each -> each.busyWorkers() > 0);
+    }
+
     boolean hasAPassUnderWay(String name) {
         return context.isActive()
                 && registry().names().stream()

@@ -88,10 +88,10 @@ class LedgerIT extends OnACluster {
 
         List<String> names = IntStream.range(0, 20).mapToObj(i -> "w" + i).toList();
         names.forEach(name -> readyWidget(name, "{text: x}"));
-        assertThat(names.stream()
+        eventually(() -> assertThat(names.stream()
                         .mapToInt(name -> app.entry(name).passes().size())
                         .sum())
-                .isEqualTo(5);
+                .isEqualTo(5));
         names.forEach(name -> kube.delete("widgets", name));
 
         eventually(() -> assertThat(app.bean(LedgerView.class).resources()).hasSize(1));

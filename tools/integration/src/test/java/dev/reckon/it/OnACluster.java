@@ -185,7 +185,10 @@ abstract class OnACluster {
 
     /** Waits until the operator is idle, and forgets its requests. */
     void settle() {
-        proxy.awaitSilence(QUIET);
+        eventually(() -> {
+            proxy.awaitSilence(QUIET);
+            assertThat(open).noneMatch(each -> each instanceof App app && app.isBusy());
+        });
         proxy.clearRequests();
     }
 

@@ -31,13 +31,15 @@ class PaceIT extends OnACluster {
     void retriesShareABudgetThatNewWorkDoesNotWaitFor() {
         properties.put("reckon.retry-burst", 3);
         properties.put("reckon.retries-per-second", 1);
-        runFrozen((widget, pass) -> {
+        App app = runFrozen((widget, pass) -> {
             if (widget.spec().count() == 0) {
                 throw new IllegalStateException("the service is down");
             }
         });
         IntStream.range(0, 8).forEach(i -> widget("w" + i, "{}"));
         assertPassesAfter(Duration.ZERO, 8);
+        eventually(() ->
+                assertThat(app.count("reckon.requeues", "reason", "retry")).isEqualTo(8));
 
         assertPassesAfter(Duration.ofMillis(500), 8 + 3);
         assertPassesAfter(Duration.ofSeconds(2), 8 + 3 + 2);
@@ -46,11 +48,12 @@ class PaceIT extends OnACluster {
 
     @Test
     void retryAfterHoldsOtherChangesButNotAnEdit() {
-        runFrozen((widget, pass) -> {
+        App app = runFrozen((widget, pass) -> {
             throw new RetryAfter(Duration.ofMinutes(1), "throttled");
         });
         widget("a", "{}");
         assertThat(awaitNotReady("a", "throttled").text("reason")).isEqualTo("RetryAfter");
+        app.awaitEntry("a", view -> view.requeues() >= 1);
         annotate("a", "nudge", "x");
         assertPassesAfter(Duration.ofSeconds(59), 1);
         assertPassesAfter(Duration.ofSeconds(1), 2);

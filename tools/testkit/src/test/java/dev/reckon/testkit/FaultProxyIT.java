@@ -139,13 +139,13 @@ class FaultProxyIT {
     @Test
     void laggingEventIsLateAndIsNotMistakenForSilence() throws IOException {
         List<String> events = watch();
-        proxy.lagWatches(FaultProxy.ALL, Duration.ofSeconds(1));
+        proxy.lagWatches(FaultProxy.ALL, Duration.ofSeconds(2));
         long start = System.nanoTime();
         kube.create(configMap("a"));
 
-        proxy.awaitSilence(MOMENT);
-        assertThat(events).containsExactly("ADDED a");
-        assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofSeconds(1));
+        proxy.awaitSilence(Duration.ofSeconds(1));
+        assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofSeconds(2));
+        await().untilAsserted(() -> assertThat(events).containsExactly("ADDED a"));
     }
 
     @Test
