@@ -28,6 +28,7 @@ import io.kubernetes.client.openapi.models.V1Deployment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
@@ -346,13 +347,17 @@ class PagesOverTheEngineIT {
         write("healed", "fine");
         kube.awaitReady("pages", "healed");
         String since = kube.get("pages", "broken").condition("Ready").text("lastTransitionTime");
+        // An Event's time has no fractions, so only a pass in a later second is known to come after it.
+        long second = Instant.now().getEpochSecond();
+        await().until(() -> Instant.now().getEpochSecond() > second);
 
         restart("reckon.leader-election.enabled=true", "reckon.leader-election.lease-name=pages");
 
         open("broken");
+        // After midnight, the page gives the date too.
         assertThat(at("#since"))
-                .containsText(
-                        Pattern.compile("since " + since.substring(11, 19) + ".*generation 2, was last edited by ci"));
+                .containsText(Pattern.compile("since (" + since.substring(0, 10) + " )?" + since.substring(11, 19)
+                        + ".*generation 2, was last edited by ci"));
         open("healed");
         assertThat(at("#timeline")).containsText(Pattern.compile("Pass 1.*Event.*The CDN is busy", Pattern.DOTALL));
         photograph("healed");
