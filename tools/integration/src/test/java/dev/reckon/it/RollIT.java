@@ -19,6 +19,8 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rolls and evictions, with Pods that are ready when the test says so. */
 class RollIT extends OnACluster {
@@ -180,6 +182,34 @@ class RollIT extends OnACluster {
         awaitImages("one");
         assertThat(hooks).containsExactlyInAnyOrder("stop p1", "remove p1", "stop p2", "remove p2");
         kube.awaitReady("widgets", "a");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"statefulsets", "pods"})
+    void membersStayUntilTheWorkloadThatReplacesTheirRollIsReady(String successor) {
+        nodes = closing(new WorkloadSimulator(kube));
+        App app = run((widget, pass) -> {
+            members(widget, pass);
+            if (widget.spec().count() == 0 && successor.equals("pods")) {
+                V1Pod pod = pod(null);
+                pod.getMetadata().name("next");
+                pass.roll("other", List.of(pod));
+            } else if (widget.spec().count() == 0) {
+                pass.apply(Manifests.statefulSet("next"));
+            }
+        });
+        widget("a", "{text: one, count: 1}");
+        nodes.makeReady("pods", "p0");
+        kube.awaitReady("widgets", "a");
+
+        edit("a", "{count: 0}");
+        awaitNotReady("a", "next");
+        app.nudge("a");
+        assertThat(childMessage(app, "a", "p0")).contains("next is not ready yet");
+        assertThat(hooks).isEmpty();
+
+        nodes.makeReady(successor, "next");
+        kube.awaitGone("pods", "p0");
     }
 
     @Test

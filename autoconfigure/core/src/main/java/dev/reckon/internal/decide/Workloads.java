@@ -4,12 +4,14 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** What the rules have to know of the objects that run Pods. */
 public final class Workloads {
@@ -45,6 +47,11 @@ public final class Workloads {
     /** Returns whether an object is a Pod or runs some. A CronJob's template is only for those to come. */
     public static boolean runsPods(StoredObject object) {
         return object.kind().is("", "Pod") || Trees.at(object.tree("spec"), "template", "spec", "containers") != null;
+    }
+
+    /** Returns the roll for which an object was made, if it is such a Pod. */
+    public static @Nullable String rollOf(StoredObject object) {
+        return object.kind().is("", "Pod") ? object.annotations().get(Marks.ROLL) : null;
     }
 
     public static boolean restarts(StoredObject before, StoredObject after) {

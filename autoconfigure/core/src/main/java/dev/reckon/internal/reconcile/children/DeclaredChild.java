@@ -162,13 +162,13 @@ public final class DeclaredChild<T extends KubernetesObject> implements Child<T>
      *
      * @param existing its state as a fact, where the rules need that
      */
-    public Declared declared(@Nullable Existing existing, boolean successor) {
+    public Declared declared(@Nullable Existing existing, boolean successor, @Nullable String roll) {
         Declared.Standing standing = isRefused()
                 ? (is(Why.NO_NAMESPACE::equals) ? Declared.Standing.MISPLACED : Declared.Standing.REFUSED)
                 : isFailed()
                         ? Declared.Standing.FAILED
                         : isSettled() ? Declared.Standing.READY : Declared.Standing.NOT_READY;
-        return new Declared(key, standing, existing, isHeld(), successor);
+        return new Declared(key, standing, existing, isHeld(), successor, roll);
     }
 
     /**

@@ -10,9 +10,15 @@ import org.jspecify.annotations.Nullable;
  * @param existing null if it does not exist
  * @param held whether it exists, and may differ from its declaration until a need is ready
  * @param successor whether it was created by a pass that left out another child
+ * @param roll the group of which it is a member, if it is
  */
 public record Declared(
-        ObjectKey key, Standing standing, @Nullable Existing existing, boolean held, boolean successor) {
+        ObjectKey key,
+        Standing standing,
+        @Nullable Existing existing,
+        boolean held,
+        boolean successor,
+        @Nullable String roll) {
 
     /** How far it has got. */
     public enum Standing {

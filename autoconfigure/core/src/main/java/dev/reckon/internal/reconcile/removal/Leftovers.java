@@ -135,7 +135,10 @@ public final class Leftovers {
         List<Declared> facts = new ArrayList<>();
         for (DeclaredChild<?> child : declared.values()) {
             StoredObject state = any ? child.state() : null;
-            facts.add(child.declared(state == null ? null : new Existing(state), successors.contains(child.key)));
+            facts.add(child.declared(
+                    state == null ? null : new Existing(state),
+                    successors.contains(child.key),
+                    any ? rolls.groupOf(child.key) : null));
             if (state != null && child.isSettled() && (state.kind().isBuiltIn() || state.statusDigest() != 0)) {
                 successors.remove(child.key);
             }

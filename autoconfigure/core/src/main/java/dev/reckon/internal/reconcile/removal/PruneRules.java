@@ -102,10 +102,16 @@ public final class PruneRules {
                 .filter(child -> child.standing() != Declared.Standing.READY || isUnseen(child.existing()))
                 .toList();
         for (Existing old : candidates) {
-            // A former member of a roll waits for what its roll says. Any other leftover waits for its possible
-            // replacement.
-            rolling.getOrDefault(old.key(), replacementOf(old, unsettled))
-                    .ifPresent(doubt -> survivors.keep(old, doubt));
+            Optional<Reason> held = rolling.getOrDefault(old.key(), Optional.empty());
+            // Within a roll, its own rules say who goes when. So a former member waits only for workloads outside it.
+            String roll = Workloads.rollOf(old.state());
+            List<Declared> successors = !rolling.containsKey(old.key())
+                    ? unsettled
+                    : unsettled.stream()
+                            .filter(child ->
+                                    roll != null && !roll.equals(child.roll()) && mayServeInstead(child.key(), old))
+                            .toList();
+            replacementOf(old, successors).or(() -> held).ifPresent(doubt -> survivors.keep(old, doubt));
         }
         survivors.follow();
         List<Removal> removals = new ArrayList<>();
@@ -175,15 +181,12 @@ public final class PruneRules {
     private static @Nullable Doubt doubtFrom(Declared child, Existing old) {
         ObjectKey key = child.key();
         Existing state = child.existing();
-        boolean near = key.namespace().isEmpty()
-                || old.key().namespace().isEmpty()
-                || key.namespace().equals(old.key().namespace());
+        boolean near = isNear(key, old.key());
         boolean sameKind = old.state().kind().is(key.group(), key.kind());
-        boolean mayServeInstead =
-                old.isWorkload() && (Workloads.serves(key) || (near && !BuiltInKinds.hasGroup(key.group())));
+
         // Creation times have whole seconds. Within one second, only the flag successor shows which is the newer.
         boolean newer = state == null || child.successor() || state.state().isNewerThan(old.state());
-        boolean succeeds = newer && ((near && sameKind) || mayServeInstead);
+        boolean succeeds = newer && ((near && sameKind) || mayServeInstead(key, old));
         return switch (child.standing()) {
             // Nothing shows what these would have become, so they may replace a leftover of any kind.
             case MISPLACED -> Doubt.SUCCESSOR_FAILED;
@@ -199,6 +202,17 @@ public final class PruneRules {
                         ? Doubt.SUCCESSOR_UNSEEN
                         : null;
         };
+    }
+
+    private static boolean isNear(ObjectKey one, ObjectKey other) {
+        return one.namespace().isEmpty()
+                || other.namespace().isEmpty()
+                || one.namespace().equals(other.namespace());
+    }
+
+    private static boolean mayServeInstead(ObjectKey child, Existing old) {
+        return old.isWorkload()
+                && (Workloads.serves(child) || (isNear(child, old.key()) && !BuiltInKinds.hasGroup(child.group())));
     }
 
     /** Returns whether a child counts as ready only because no controller has said anything of it. */

@@ -3,7 +3,7 @@ package dev.reckon.internal.reconcile.roll;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.decide.Reason;
-import dev.reckon.internal.model.Marks;
+import dev.reckon.internal.decide.Workloads;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.record.NoteId;
@@ -52,7 +52,7 @@ public final class Rolls {
             boolean complete) {
         byGroup.forEach((group, roll) -> {
             List<StoredObject> former = undeclared.stream()
-                    .filter(child -> group.equals(groupOf(child)))
+                    .filter(child -> group.equals(Workloads.rollOf(child)))
                     .toList();
             if (!pass.outdated()) {
                 roll.enrol(former, complete);
@@ -74,7 +74,7 @@ public final class Rolls {
     public Map<ObjectKey, Optional<Reason>> holdsAmong(List<StoredObject> undeclared) {
         Map<ObjectKey, Optional<Reason>> holds = new HashMap<>();
         for (StoredObject child : undeclared) {
-            String group = groupOf(child);
+            String group = Workloads.rollOf(child);
             if (group != null) {
                 DeclaredRoll roll = byGroup.get(group);
                 holds.put(
@@ -88,6 +88,15 @@ public final class Rolls {
                 .filter(note -> !byGroup.containsKey(note.group()))
                 .forEach(note -> note.holdClaims(pod -> false, holds));
         return holds;
+    }
+
+    /** Returns the roll that has declared a child, if one has. */
+    public @Nullable String groupOf(ObjectKey child) {
+        return byGroup.entrySet().stream()
+                .filter(roll -> roll.getValue().members.declared().containsKey(child))
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElse(null);
     }
 
     public void afterPruning() {
@@ -113,9 +122,5 @@ public final class Rolls {
                 .filter(Objects::nonNull)
                 .min(Comparator.naturalOrder())
                 .orElse(null);
-    }
-
-    private static @Nullable String groupOf(StoredObject child) {
-        return child.kind().is("", "Pod") ? child.annotations().get(Marks.ROLL) : null;
     }
 }
