@@ -27,6 +27,7 @@ import io.kubernetes.client.openapi.models.V1RoleBinding;
 import io.kubernetes.client.openapi.models.V1RoleRef;
 import io.kubernetes.client.openapi.models.V1Secret;
 import io.kubernetes.client.openapi.models.V1StatefulSet;
+import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -195,6 +196,43 @@ class KeptDataIT extends OnACluster {
         widget("a", "{}");
 
         awaitNotReady("a", "its claim data-db-2 is older than Secret");
+    }
+
+    @Test
+    void claimOfAnEarlierPrimaryGetsNoNewPasswordFromASecondStatefulSetEither() {
+        Instant made = Instant.parse(
+                kube.create(Resources.toJson(Manifests.claim("data-db-0", ""))).text("metadata.creationTimestamp"));
+        eventually(() -> assertThat(Instant.now()).isAfter(made.plusSeconds(1)));
+        run((widget, pass) -> {
+            Child<V1Secret> password = password(pass);
+            pass.after(password)
+                    .apply(Untyped.parse(Manifests.workload("StatefulSet", "cache", TEMPLATES.formatted("a", ""))));
+            pass.after(password).apply(set("a", ""));
+        });
+
+        widget("a", "{}");
+
+        awaitNotReady("a", "its claim data-db-0 is older than Secret");
+        assertThat(names("statefulsets")).containsExactly("cache");
+    }
+
+    @Test
+    void statefulSetIsNotDeletedForAReplacementThatWouldHaveToWaitForItsPassword() {
+        run((widget, pass) -> {
+            password(pass);
+            pass.with(ChildOption.RECREATE).apply(set(widget.spec().text(), ""));
+        });
+        widget("a", "{text: one}");
+        String old = kube.await("statefulsets", "db").uid();
+        kube.delete("secrets", "auth");
+        awaitNotReady("a", "it is missing");
+
+        long generation = edit("a", "{text: two}").number("metadata.generation");
+        kube.await("widgets", "a", seen -> seen.number("status.observedGeneration") == generation);
+        assertThat(requests("delete", "statefulsets")).isEmpty();
+
+        kube.create("{apiVersion: v1, kind: Secret, metadata: {name: auth}, stringData: {password: old}}");
+        kube.await("statefulsets", "db", found -> !found.uid().equals(old));
     }
 
     @Test

@@ -33,18 +33,21 @@ public record EarlierClaims(Site site, OnceChildren once) {
         JsonObject spec = Trees.object(desired.body(), "spec");
         if (!Stake.leavesClaims(child.kind, spec)
                 || !site.reads().feeds().mayOwn(KindId.SECRET)
-                || child.wanted().firstUnreadyNeed() != null
-                || once.claimsIn().contains(child.ref.namespace())) {
+                || child.wanted().firstUnreadyNeed() != null) {
             return null;
         }
+        // Times have whole seconds. Where the primary has had claims of its own, a tie is taken for one of those.
+        StoredObject primary = site.ownership().owner();
+        boolean hasOwn = once.claimsIn().contains(child.ref.namespace());
         StoredObject claim = firstClaim(child.ref, spec);
-        if (claim == null) {
+        if (claim == null || (hasOwn && !primary.isNewerThan(claim))) {
             return null;
         } else if (once.secrets().isEmpty()) {
             once.inheritClaimsIn(child.ref.namespace());
         }
         return once.secrets().stream()
-                .filter(secret -> isUntouched(secret) && !claim.isNewerThan(secret))
+                .filter(secret ->
+                        isUntouched(secret) && !claim.isNewerThan(secret) && !(hasOwn && primary.isNewerThan(secret)))
                 .findFirst()
                 .map(secret ->
                         new Decision.Refuse(Why.CLAIM_IS_OLDER.of(claim.ref().name(), secret.key()), Duration.ZERO))
