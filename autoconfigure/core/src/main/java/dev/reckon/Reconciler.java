@@ -21,8 +21,7 @@ import io.kubernetes.client.common.KubernetesObject;
 public interface Reconciler<T extends KubernetesObject> {
     /**
      * Runs one pass. A resource that is being deleted gets a {@link CleanUp} instead. For such a one, this runs only as
-     * in a plan: to find a call of {@link Pass#remember} that has no result, or the options of a last edit that no pass
-     * has seen.
+     * in a plan: to find a call of {@link Pass#remember} that has no result, or the options of its last edit.
      *
      * @param resource a private copy; changes to it and to its status are written when this method returns normally
      * @param pass reads, writes and children; valid until this method returns

@@ -251,60 +251,6 @@ class InventoryIT extends OnACluster {
         assertThat(cleaners).containsExactly("tier!=other");
     }
 
-    @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void dataStaysIfTheLastEditCannotBeFollowedToItsDeclaration(boolean throwing) {
-        App app = run((widget, pass) -> {
-            if (widget.spec().count() == 0) {
-                pass.with(ChildOption.CASCADE).apply(Manifests.claim("data", ""));
-            } else if (throwing) {
-                throw new IllegalStateException("The licence is gone.");
-            } else {
-                pass.waitFor("a licence");
-            }
-        });
-        widget("a", "{}");
-        awaitNotReady("a", "not Bound");
-        app.close();
-
-        edit("a", "{count: 1}");
-        kube.delete("widgets", "a");
-        start(script);
-
-        kube.awaitGone("widgets", "a");
-        assertThat(kube.get("persistentvolumeclaims", "data").has("metadata.deletionTimestamp"))
-                .isFalse();
-        assertThat(awaitEvent("ChildrenLeft")).contains("data");
-    }
-
-    @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3})
-    void consentIsWithdrawnByAnEditThatNoPassHasSeenBeforeTheDeletion(int count) {
-        List<List<ChildOption>> options = List.of(
-                List.of(ChildOption.CASCADE), List.of(ChildOption.RETAIN), List.of(), List.of(ChildOption.CASCADE));
-        App app = run((widget, pass) -> {
-            pass.apply("config" + widget.spec().count(), data("1"));
-            pass.with(options.get(widget.spec().count()).toArray(ChildOption[]::new))
-                    .apply(Manifests.claim("data", ""));
-        });
-        widget("a", "{}");
-        awaitNotReady("a", "not Bound");
-        app.close();
-
-        edit("a", "{count: " + count + "}");
-        kube.delete("widgets", "a");
-        start(script);
-
-        if (count == 3) {
-            proxy.awaitRequest(request -> request.is("delete", "persistentvolumeclaims"));
-        } else {
-            kube.awaitGone("widgets", "a");
-            assertThat(kube.get("persistentvolumeclaims", "data").has("metadata.deletionTimestamp"))
-                    .isFalse();
-        }
-        assertThat(names("configmaps")).doesNotContain("config" + count);
-    }
-
     @Test
     void retainedPasswordIsNotMadeAgainUnderANewName() {
         run((widget, pass) -> {
@@ -347,26 +293,6 @@ class InventoryIT extends OnACluster {
         second.nudge("a");
 
         assertThat(kube.list("jobs")).isEmpty();
-    }
-
-    @Test
-    void consentIsWithdrawnAlsoWhileTheUpdateOfTheClaimIsRefused() {
-        run((widget, pass) -> {
-            ChildOption[] options =
-                    widget.spec().count() == 0 ? new ChildOption[] {ChildOption.CASCADE} : new ChildOption[0];
-            pass.with(options)
-                    .apply(Manifests.claim(
-                            "data", "storageClassName: " + widget.spec().text()));
-        });
-        widget("a", "{text: slow}");
-        kube.await("persistentvolumeclaims", "data");
-        edit("a", "{text: fast, count: 1}");
-        awaitNotReady("a", "immutable");
-
-        kube.delete("widgets", "a");
-
-        kube.awaitGone("widgets", "a");
-        assertThat(requests("delete", "persistentvolumeclaims")).isEmpty();
     }
 
     @Test

@@ -93,6 +93,23 @@ public record Placement(
         return (other.retain && !retain) || (cascade && !other.cascade) || (alwaysPrune && !other.alwaysPrune);
     }
 
+    /** Returns this without what one placement allows and a later one does not. */
+    public Placement narrowedLike(Placement earlier, Placement later) {
+        return later.retain && !earlier.retain
+                ? retained()
+                : new Placement(
+                        order,
+                        prune,
+                        alwaysPrune && (later.alwaysPrune || !earlier.alwaysPrune),
+                        cascade && (later.cascade || !earlier.cascade),
+                        retain,
+                        detached);
+    }
+
+    public Placement withoutConsent() {
+        return narrowedLike(this, CREATED);
+    }
+
     public Placement withOrder(int other) {
         return new Placement(other, prune, alwaysPrune, cascade, retain, detached);
     }

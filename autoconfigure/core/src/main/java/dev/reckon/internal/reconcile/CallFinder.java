@@ -30,7 +30,7 @@ final class CallFinder {
             Map<String, Pass.IdempotentCall<?>> found = new HashMap<>(remembered.openCalls());
             String obstacle = "";
             if (open.stream().noneMatch(found::containsKey)) {
-                Replay.Result replayed = replay.run();
+                Replay.Result replayed = replay.run(true);
                 found.putAll(replayed.calls());
                 obstacle = replayed.ending();
             }

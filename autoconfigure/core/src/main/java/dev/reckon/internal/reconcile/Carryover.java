@@ -35,6 +35,7 @@ public record Carryover(
 
         PrimaryRecord.@Nullable Memo record,
         Map<String, Pass.IdempotentCall<?>> openCalls,
+        LastEdit.Memo lastEdit,
         Teardown.Memo teardown) {
     public static final Carryover NONE = new Carryover(
             0,
@@ -45,6 +46,7 @@ public record Carryover(
             StatusEntries.Memo.NONE,
             null,
             Map.of(),
+            LastEdit.Memo.NONE,
             Teardown.Memo.NONE);
 
     /** Returns a copy in which the clean-up hook counts as done, for a pass that must not call it. */
@@ -58,6 +60,7 @@ public record Carryover(
                 entries,
                 record,
                 openCalls,
+                lastEdit,
                 new Teardown.Memo(null, true));
     }
 
@@ -72,6 +75,7 @@ public record Carryover(
                 StatusEntries.Memo.NONE,
                 null,
                 openCalls,
+                LastEdit.Memo.NONE,
                 Teardown.Memo.NONE);
     }
 }

@@ -51,6 +51,7 @@ final class PassEnding {
     private final Redactor redactor;
     private final Family children;
     private final DefaultPass pass;
+    private final LastEdit lastEdit;
 
     private final RestartTurn restarts;
     private final StatusEntries entries;
@@ -62,7 +63,9 @@ final class PassEnding {
             Redactor redactor,
             Family children,
             DefaultPass pass,
+            LastEdit lastEdit,
             boolean failedBefore) {
+        this.lastEdit = lastEdit;
         this.spec = spec;
         this.primary = owner.writer();
         this.record = owner.record();
@@ -167,7 +170,8 @@ final class PassEnding {
         redactor.note(spec.primaryKind(), changes.resource());
         Verdict verdict = raw.cleaned(redactor);
         boolean paused = verdict.state() == State.PAUSED;
-        primary.keepGeneration(paused);
+        // Or a later pass would take an edit for answered.
+        primary.keepGeneration(paused || lastEdit.isOpen());
         Map<String, WantedCondition> conditions = new LinkedHashMap<>();
         Consumer<WantedCondition> want = each -> conditions.put(each.type(), each);
         if (spec.keepsCondition()) {

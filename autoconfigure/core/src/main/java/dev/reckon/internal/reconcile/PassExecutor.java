@@ -33,6 +33,7 @@ import dev.reckon.internal.reconcile.record.Remembered;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
+import dev.reckon.internal.view.State;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,6 +61,7 @@ public final class PassExecutor {
     private final DefaultPass pass;
 
     private final ReconcileCall reconcile;
+    private final LastEdit lastEdit;
     private final Teardown teardown;
     private final PassEnding ending;
 
@@ -131,8 +133,9 @@ public final class PassExecutor {
                 pass,
                 usage,
                 () -> results.stream().anyMatch(WriteResult::isChange));
-        this.teardown = new Teardown(reconciler, site, owner, caller, children, pass, previous.teardown());
-        this.ending = new PassEnding(spec, owner, redactor, children, pass, input.failedBefore());
+        this.lastEdit = new LastEdit(spec, primary, previous.lastEdit());
+        this.teardown = new Teardown(reconciler, site, owner, caller, children, pass, lastEdit, previous.teardown());
+        this.ending = new PassEnding(spec, owner, redactor, children, pass, lastEdit, input.failedBefore());
         redactor.note(input.primary());
         redactor.spare(this::named);
     }
@@ -202,8 +205,6 @@ public final class PassExecutor {
             children.gather();
             return seen.isDeleting() ? teardown.run(input, usage, remembered) : reconcile.run();
         } catch (Throwable thrown) {
-            // Or the next pass would take the edit for answered.
-            primary.keepGeneration(!teardown.hasBegun() && primary.hasUnansweredEdit());
             return Ending.threw(thrown, null);
         }
     }
@@ -238,6 +239,7 @@ public final class PassExecutor {
                 entries.memo(),
                 record.memo(),
                 remembered.openCalls(),
+                lastEdit.memo(written.verdict().state() == State.READY),
                 teardown.memo());
         Duration requeueAfter = reconcile.requeueAfter();
         return new PassOutcome(

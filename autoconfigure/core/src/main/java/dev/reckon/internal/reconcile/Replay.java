@@ -68,7 +68,8 @@ record Replay(
         }
     }
 
-    Result run() {
+    /** @param calls false to only gather the children, as if the reconciler had ended at once */
+    Result run(boolean calls) {
         Map<String, Pass.IdempotentCall<?>> found = new HashMap<>();
         KubeCluster cluster = site.cluster();
         StoredObject seen = owner.writer().current();
@@ -123,6 +124,9 @@ record Replay(
         return new CurrentPass(caller.guard(), true, unfit -> {}).during(() -> {
             try {
                 children.gather();
+                if (!calls) {
+                    throw new Stop();
+                }
                 reconciler.reconcile(pass.handOut(reconciler.draft(unheard.lent(), seen)), pass);
                 boolean gotToTheEnd =
                         pass.said.saidPrune || !site.reads().feeds().spec().expectsPrune();

@@ -1,6 +1,5 @@
 package dev.reckon.internal.reconcile;
 
-import dev.reckon.ClusterException;
 import dev.reckon.Pass;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.cluster.Draft;
@@ -47,6 +46,7 @@ public final class Teardown {
     private final Caller caller;
     private final Family children;
     private final DefaultPass pass;
+    private final LastEdit lastEdit;
     private @Nullable Long since;
     private boolean cleanedUp;
 
@@ -57,7 +57,9 @@ public final class Teardown {
             Caller caller,
             Family children,
             DefaultPass pass,
+            LastEdit lastEdit,
             Memo previous) {
+        this.lastEdit = lastEdit;
         this.reconciler = reconciler;
         this.site = site;
         this.owner = owner;
@@ -66,10 +68,6 @@ public final class Teardown {
         this.pass = pass;
         this.since = previous.since();
         this.cleanedUp = previous.cleanedUp();
-    }
-
-    boolean hasBegun() {
-        return since != null;
     }
 
     Memo memo() {
@@ -87,6 +85,7 @@ public final class Teardown {
         ChildTeardown teardown = children.home().beginTeardown();
         boolean hasHook = site.reads().feeds().spec().cleansUp() && !cleanedUp;
         if (teardown.areOrphaned() || input.deletion() == PassInput.Deletion.ORPHANING) {
+            lastEdit.close();
             skipCleanUp(hasHook, "with --cascade=orphan", remembered);
             return finish(none, () -> {
                 children.orphan();
@@ -94,13 +93,14 @@ public final class Teardown {
             });
         }
         Replay replay = new Replay(reconciler, site, owner, caller, children.factory(), remembered);
-        if (since == null && owner.writer().hasUnansweredEdit() && (children.isAbroad() || teardown.anyMayBeData())) {
-            String obstacle = followLastEdit(replay.run());
-            if (obstacle != null) {
-                owner.writer().keepGeneration(true);
-                return waiting(obstacle, true, none);
-            }
+        // Not once the clean-up has run, since a careless reconcile would make again what that has removed.
+        boolean follows =
+                lastEdit.isOpen() && (since == null || !cleanedUp) && (children.isAbroad() || teardown.mayLoseAny());
+        String obstacle = follows ? lastEdit.follow(replay, children) : null;
+        if (obstacle != null) {
+            return waiting(obstacle, true, none);
         }
+        lastEdit.close();
         long now = site.cluster().clocks().nanos();
         since = since == null ? now : since;
         if (input.deletion() == PassInput.Deletion.UNSEEN && (hasHook || children.isAbroad() || teardown.anyExists())) {
@@ -135,20 +135,6 @@ public final class Teardown {
                             none)
                     : Ending.threw(cause, draft);
         }
-    }
-
-    /**
-     * An edit that no pass has seen may have been made just to keep the data. Returns what has to be waited for first.
-     */
-    private @Nullable String followLastEdit(Replay.Result replayed) {
-        if (replayed.thrown() instanceof ClusterException failure && Verdict.mayPass(failure)) {
-            throw failure;
-        }
-        String obstacle = replayed.children().outOfSight();
-        if (obstacle == null) {
-            children.withdrawConsentLike(replayed.children(), replayed.isWhole());
-        }
-        return obstacle;
     }
 
     /** Returns null if the hook is done, or never can be. */

@@ -11,6 +11,7 @@ import dev.reckon.internal.coordination.Leadership;
 import dev.reckon.internal.model.Redactor;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.Carryover;
+import dev.reckon.internal.reconcile.LastEdit;
 import dev.reckon.internal.reconcile.PassOutcome;
 import dev.reckon.internal.reconcile.Teardown;
 import dev.reckon.internal.reconcile.Verdict;
@@ -114,6 +115,7 @@ class ResourceStateTest {
                 StatusEntries.Memo.NONE,
                 null,
                 Map.of(),
+                LastEdit.Memo.NONE,
                 Teardown.Memo.NONE);
         end(begin(1), READY, first, open);
 

@@ -66,23 +66,25 @@ public record Announcer(EventRecorder events, StoredObject primary, Redactor red
                 .filter(child -> !Placement.storedOn(child).retain())
                 .toList();
         if (!unasked.isEmpty()) {
-            event(
-                    true,
-                    "ChildrenLeft",
-                    "Leaving " + names(unasked) + ", which a resource of the same name takes back. " + unasked.get(0)
-                            + " stays because " + children.get(unasked.get(0)) + ".");
+            leaving(names(unasked), unasked.get(0) + " stays because " + children.get(unasked.get(0)));
         }
     }
 
     /** Names the data that stays because the last edit before a deletion may have been made to keep it. */
     public void leftInDoubt(List<String> children) {
-        String message = "Leaving " + Texts.few(children, MOST_NAMED)
-                + ", which a resource of the same name takes back. No pass has got to the end of the last edit, which may have withdrawn the consent to lose data.";
-        LOG.info("{}: {}", primary, message);
-        event(true, "ChildrenLeft", message);
+        String why = "No pass has got to the end of the last edit, which may have withdrawn the consent to lose data";
+        LOG.info("{} outlive {}. {}.", children, primary, why);
+        leaving(Texts.few(children, MOST_NAMED), why);
     }
 
     public String names(List<StoredObject> children) {
         return Texts.few(children, MOST_NAMED) + ObjectKey.place(cluster);
+    }
+
+    private void leaving(String children, String why) {
+        event(
+                true,
+                "ChildrenLeft",
+                "Leaving " + children + ", which a resource of the same name takes back. " + why + ".");
     }
 }

@@ -296,9 +296,9 @@ public final class ChildExecutor {
         }
     }
 
-    /** Gives a child that was restored or replaced its marks back. */
+    /** Gives a child that was restored or replaced its marks back. Only its new primary can consent to its loss. */
     void adopt(StoredObject child) {
-        mend(child, Placement.storedOn(child), null);
+        mend(child, Placement.storedOn(child).withoutConsent(), null);
         LOG.info("{} takes back {}, because {}.", ownership.owner(), child, Why.RESTORED.of());
     }
 

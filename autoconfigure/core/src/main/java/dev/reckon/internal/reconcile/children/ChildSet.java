@@ -3,6 +3,8 @@ package dev.reckon.internal.reconcile.children;
 import dev.reckon.Ref;
 import dev.reckon.internal.cache.Change;
 import dev.reckon.internal.cluster.Attempts;
+import dev.reckon.internal.cluster.ObjectWriter;
+import dev.reckon.internal.decide.Decision;
 import dev.reckon.internal.decide.Existing;
 import dev.reckon.internal.decide.Ownership;
 import dev.reckon.internal.decide.Placement;
@@ -22,6 +24,7 @@ import dev.reckon.internal.reconcile.inventory.Reach;
 import dev.reckon.internal.reconcile.reads.ReconcilerFeeds;
 import dev.reckon.internal.reconcile.record.Notes;
 import dev.reckon.internal.reconcile.removal.ChildTeardown;
+import dev.reckon.internal.reconcile.removal.ConsentRules;
 import dev.reckon.internal.reconcile.removal.Leftovers;
 import dev.reckon.internal.reconcile.removal.OtherClusters;
 import dev.reckon.internal.reconcile.removal.PassFacts;
@@ -114,7 +117,7 @@ public final class ChildSet {
         this.teardown = new ChildTeardown(ownership, finder, executor, inventory, caller.announcer(), reporter);
         ChildPlaces places = new ChildPlaces(site, caller.guard(), inventory.kinds(), () -> recover(List.of()));
         this.declarations = new Declarations(
-                site, owner, caller, places, ties, reach, recovery, executor, declared, leftovers::created);
+                site, owner, caller, places, marks, ties, reach, recovery, executor, declared, leftovers::created);
     }
 
     public Declarations declarations() {
@@ -291,28 +294,22 @@ public final class ChildSet {
     }
 
     /**
-     * Stores what the declarations of a replay have withdrawn, since its own writes went nowhere. One that has ended
-     * early might have gone on to withdraw the consent to lose any other data.
+     * Stores what the declarations of a replay have withdrawn, since its own writes went nowhere.
      *
-     * @return the names of that other data, which is kept
+     * @param doubtful whether it has ended early, and might have gone on to withdraw more
+     * @return the names of the data that is kept for that reason
      */
-    List<String> storeWithdrawnConsent(Family.Writers writers, boolean isWhole) {
-        List<String> inDoubt = new ArrayList<>();
-        for (Removal removal : teardown.foresee(false)) {
-            Existing stored = removal.child();
-            DeclaredChild<?> child = declared.get(stored.key());
-            StoredObject copy = child == null ? null : child.state();
-            Placement wanted = copy == null ? stored.placement() : Placement.storedOn(copy);
-            if (copy == null && !isWhole && removal.goes() && stored.stake().mayBeData()) {
-                wanted = wanted.retained();
-                inDoubt.add(stored.key() + ObjectKey.place(site.name()));
-            }
-            if (stored.placement().allowsMoreThan(wanted)) {
-                writers.create(site.cluster(), site.name(), List.of())
-                        .patch(stored.state(), marks.mend(stored.state(), wanted, null), false);
-            }
+    List<String> storeWithdrawnConsent(Family.Writers writers, boolean doubtful) {
+        Map<ObjectKey, Placement> copies = new HashMap<>();
+        declared.forEach((key, child) ->
+                Optional.ofNullable(child.state()).ifPresent(copy -> copies.put(key, Placement.storedOn(copy))));
+        List<ObjectKey> inDoubt = doubtful ? ConsentRules.inDoubt(teardown.foresee(false), copies.keySet()) : List.of();
+        ObjectWriter writer = writers.create(site.cluster(), site.name(), List.of());
+        for (Removal each : ConsentRules.withdrawals(existing(), copies, inDoubt)) {
+            StoredObject child = each.child().state();
+            writer.patch(child, marks.mend(child, ((Decision.Mend) each.decision()).placement(), null), false);
         }
-        return inDoubt;
+        return inDoubt.stream().map(key -> key + ObjectKey.place(site.name())).toList();
     }
 
     /** Returns the children that are declared so far, and those that exist. It never waits. */

@@ -13,10 +13,12 @@ import dev.reckon.internal.decide.Decision;
 import dev.reckon.internal.decide.Mode;
 import dev.reckon.internal.decide.Needs;
 import dev.reckon.internal.decide.Placement;
+import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.decide.Why;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Names;
 import dev.reckon.internal.model.ObjectKey;
+import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.inventory.Reach;
 import dev.reckon.internal.reconcile.outside.DeclaredCredential;
 import dev.reckon.internal.reconcile.outside.Withheld;
@@ -66,6 +68,7 @@ public final class Declarations {
             Owner owner,
             Caller caller,
             ChildPlaces places,
+            ChildMarks marks,
             Ties ties,
             Reach reach,
             Recovery recovery,
@@ -76,7 +79,7 @@ public final class Declarations {
         this.owner = owner;
         this.caller = caller;
         this.places = places;
-        this.marks = new ChildMarks(site.ownership(), site.reads().feeds().shard());
+        this.marks = marks;
         this.ties = ties;
         this.reach = reach;
         this.recovery = recovery;
@@ -145,6 +148,10 @@ public final class Declarations {
                 recovery.rehome();
             }
             recovery.beforeDeclaration(child.kind, child.ref);
+            StoredObject stored = Stake.canHaveData(child.kind) ? site.reads().child(child.kind, child.ref) : null;
+            if (stored != null && Placement.storedOn(stored).allowsMoreThan(child.placement())) {
+                executor.carryOut(() -> ties.withdrawals(declared.values()));
+            }
         });
         return child;
     }

@@ -179,11 +179,11 @@ public class Family {
      * Really takes from the children the consent to lose them that a replay of the reconciler has taken from its
      * copies.
      *
-     * @param isWhole whether the replay has declared all that the reconciler wants
+     * @param doubtful whether the replay has ended early, and might have gone on to take more
      */
-    public final void withdrawConsentLike(Family replayed, boolean isWhole) {
+    public final void withdrawConsentLike(Family replayed, boolean doubtful) {
         List<String> inDoubt = new ArrayList<>();
-        replayed.sets().forEach(set -> inDoubt.addAll(set.storeWithdrawnConsent(start.writers(), isWhole)));
+        replayed.sets().forEach(set -> inDoubt.addAll(set.storeWithdrawnConsent(start.writers(), doubtful)));
         if (!inDoubt.isEmpty()) {
             caller.announcer().leftInDoubt(inDoubt);
         }

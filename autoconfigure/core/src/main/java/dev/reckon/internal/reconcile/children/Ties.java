@@ -12,10 +12,13 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.inventory.Inventory;
 import dev.reckon.internal.reconcile.inventory.Reach;
 import dev.reckon.internal.reconcile.record.Finalizer;
+import dev.reckon.internal.reconcile.removal.ConsentRules;
 import dev.reckon.internal.reconcile.removal.Removal;
 import dev.reckon.internal.reconcile.removal.TeardownRules;
 import dev.reckon.internal.spec.OperatorSpec;
+import java.util.Collection;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /**
  * Keeps the garbage collector from what must outlive a primary, and sees to it that a teardown finds the rest. It also
@@ -109,6 +112,14 @@ final class Ties {
         inventory.kinds().store();
         inventory.once().store();
         return mends;
+    }
+
+    /** Returns the decisions that follow once a declaration allows less than the marks of its child do. */
+    List<Removal> withdrawals(Collection<DeclaredChild<?>> declared) {
+        return ConsentRules.withdrawals(
+                finder.all().stream().map(Existing::new).toList(),
+                declared.stream().collect(Collectors.toMap(child -> child.key, DeclaredChild::placement)),
+                List.of());
     }
 
     /** Returns whether any child that exists would be mishandled without the finalizer. */

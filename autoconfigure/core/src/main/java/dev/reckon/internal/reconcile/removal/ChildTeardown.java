@@ -61,6 +61,15 @@ public final class ChildTeardown {
                 || children().stream().anyMatch(child -> child.stake().mayBeData() || child.isCredential());
     }
 
+    /** Returns whether a child may go that could not be made again. */
+    public boolean mayLoseAny() {
+        return inventory.kinds().obstacle() != null
+                || foresee(false).stream()
+                        .filter(Removal::goes)
+                        .map(Removal::child)
+                        .anyMatch(child -> child.stake().mayBeData() || child.isOnce() || child.isCredential());
+    }
+
     /** Returns what would become of each child, were there none in other clusters. */
     public List<Removal> foresee(boolean withKind) {
         return decide(withKind, OtherClusters.NONE);

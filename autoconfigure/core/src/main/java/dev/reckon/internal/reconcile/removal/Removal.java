@@ -37,6 +37,11 @@ public record Removal(Existing child, Decision decision, int rank, Predicate<Obj
         }
     }
 
+    /** Makes one that waits for no other, and holds none back. */
+    Removal(Existing child, Decision decision) {
+        this(child, decision, 0, any -> false);
+    }
+
     /** Returns whether the child is to go, or is going. */
     public boolean goes() {
         return decision instanceof Decision.Remove || decision.reason().is(Wait.GOING);

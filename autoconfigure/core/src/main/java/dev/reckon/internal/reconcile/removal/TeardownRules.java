@@ -61,7 +61,7 @@ public final class TeardownRules {
                     ? spare(child, Gate.Rule.HOLDS_DATA.of(""))
                     : removal.decision();
             if (decision instanceof Decision.Mend) {
-                mends.add(new Removal(child, decision, 0, any -> false));
+                mends.add(new Removal(child, decision));
             }
         }
         return mends;

@@ -144,14 +144,6 @@ public final class PrimaryWriter {
         keepsGeneration |= keep;
     }
 
-    /**
-     * Returns whether the primary was edited after its last pass, and then deleted, which raises the generation too.
-     */
-    public boolean hasUnansweredEdit() {
-        long reported = seen.isDeleting() ? reportedGeneration() : 0;
-        return reported != 0 && reported < seen.generation() - 1;
-    }
-
     /** Ends the writes once someone else's change makes the primary fail a test. */
     public void onlyWhile(Predicate<StoredObject> test) {
         ours = test;

@@ -1,0 +1,324 @@
+package dev.reckon.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.reckon.ChildOption;
+import dev.reckon.Pass;
+import dev.reckon.TerminalException;
+import dev.reckon.testkit.Json;
+import dev.reckon.testkit.Kube;
+import io.kubernetes.client.openapi.models.V1ConfigMap;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The option that lets data go is stored on the child. It must not count once its primary no longer gives it. */
+class ConsentIT extends OnACluster {
+
+    /** Declares as many claims as the spec says. They may go, unless the text or an annotation says "keep". */
+    private static void claims(Widget widget, Pass pass, ChildOption option) {
+        boolean keep = "keep".equals(widget.spec().text()) || isAnnotated(widget, "keep");
+        for (int i = 0; i < widget.spec().count(); i++) {
+            (keep ? pass : pass.with(option))
+                    .apply(Manifests.claim("data" + i, ""))
+                    .readyWhen("nothing", any -> true);
+        }
+    }
+
+    private App runWithALicence() {
+        configMap("licence", "{}");
+        return run((widget, pass) -> {
+            pass.require(V1ConfigMap.class, "licence");
+            claims(widget, pass, ChildOption.CASCADE);
+        });
+    }
+
+    /** Waits until the teardown has ended or has deleted a claim, which no controller lets go here. */
+    private List<String> claimsThatTheDeletionTakes() {
+        eventually(() -> assertThat(
+                        kube.list("widgets").isEmpty() || !deletedClaims().isEmpty())
+                .isTrue());
+        return deletedClaims();
+    }
+
+    private List<String> deletedClaims() {
+        return kube.list("persistentvolumeclaims").stream()
+                .filter(claim -> claim.has("metadata.deletionTimestamp"))
+                .map(Json::name)
+                .toList();
+    }
+
+    @Test
+    void annotationThatIsSetWhileTheOperatorIsDownCounts() {
+        App app = runWithALicence();
+        readyWidget("a", "{count: 1}");
+        app.close();
+
+        annotate("a", "keep", "it");
+        kube.delete("widgets", "a");
+        start(script);
+
+        assertThat(claimsThatTheDeletionTakes()).isEmpty();
+    }
+
+    @Test
+    void editCountsWhileTheDeletionWaitsForAnotherChild() {
+        run((widget, pass) -> {
+            claims(widget, pass, ChildOption.CASCADE);
+            pass.after(pass.apply("first", data("1"))).apply("slow", data("1"));
+        });
+        readyWidget("a", "{count: 1}");
+        kube.patch("configmaps", "slow", "{metadata: {finalizers: [example.com/slow]}}");
+        kube.delete("widgets", "a");
+        awaitNotReady("a", "slow");
+
+        annotate("a", "keep", "it");
+        kube.await(
+                "persistentvolumeclaims",
+                "data0",
+                claim -> !claim.text("metadata.annotations").contains("cascade\":\"true"));
+        kube.patch("configmaps", "slow", "{metadata: {finalizers: null}}");
+
+        assertThat(claimsThatTheDeletionTakes()).isEmpty();
+    }
+
+    @Test
+    void annotationThatComesTogetherWithTheDeletionCounts() {
+        properties.put("reckon.debounce", "2s");
+        runWithALicence();
+        readyWidget("a", "{count: 1}");
+
+        annotate("a", "keep", "it");
+        kube.delete("widgets", "a");
+
+        assertThat(claimsThatTheDeletionTakes()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void editCountsAlthoughItsPassHasEndedBeforeTheDeclaration(boolean restart) {
+        App app = runWithALicence();
+        readyWidget("a", "{count: 1}");
+        kube.delete("configmaps", "licence");
+        awaitNotReady("a", "licence");
+
+        long generation = edit("a", "{text: keep}").number("metadata.generation");
+        kube.await("widgets", "a", seen -> seen.number("status.observedGeneration") == generation);
+        if (restart) {
+            app.close();
+            start(script).entry("a");
+        }
+        kube.delete("widgets", "a");
+
+        assertThat(claimsThatTheDeletionTakes()).isEmpty();
+        assertThat(awaitEvent("ChildrenLeft")).contains("data0", "last edit");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void missingInputAloneKeepsNoData(boolean down) {
+        App app = runWithALicence();
+        readyWidget("a", "{count: 1}");
+        edit("a", "{text: other}");
+        kube.awaitReady("widgets", "a");
+        settle();
+
+        if (down) {
+            app.close();
+        }
+        kube.delete("configmaps", "licence");
+        kube.delete("widgets", "a");
+        if (down) {
+            start(script);
+        }
+
+        assertThat(claimsThatTheDeletionTakes()).containsExactly("data0");
+    }
+
+    @Test
+    void reconcilerDoesNotRunForTheDeletionOfWhatNobodyHasEdited() {
+        run((widget, pass) -> {
+            claims(widget, pass, ChildOption.CASCADE);
+            pass.require(V1ConfigMap.class, "licence");
+        });
+        widget("a", "{count: 1}");
+        awaitNotReady("a", "licence");
+        settle();
+        int passes = script.passes.get();
+
+        kube.delete("widgets", "a");
+
+        assertThat(claimsThatTheDeletionTakes()).containsExactly("data0");
+        assertThat(script.passes).hasValue(passes);
+    }
+
+    @Test
+    void reconcilerThatHangsSinceTheLastEditDoesNotHoldTheDeletion() {
+        properties.put("reckon.pass-timeout", "3s");
+        App app = run((widget, pass) -> {
+            if (widget.spec().text() != null) {
+                new CountDownLatch(1).await();
+            }
+            claims(widget, pass, ChildOption.CASCADE);
+        });
+        readyWidget("a", "{count: 1}");
+        app.close();
+
+        edit("a", "{text: keep}");
+        kube.delete("widgets", "a");
+        start(script);
+
+        assertThat(claimsThatTheDeletionTakes()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void claimThatAScaleDownHasLeftLosesItsOptionWithTheOthers(boolean seen) {
+        App app = runWithALicence();
+        readyWidget("a", "{count: 2}");
+        edit("a", "{count: 1}");
+        kube.await("widgets", "a", found -> found.condition("Leftovers").exists());
+
+        if (!seen) {
+            app.close();
+        }
+        edit("a", "{text: keep}");
+        if (seen) {
+            kube.awaitReady("widgets", "a");
+        }
+        kube.delete("widgets", "a");
+        if (!seen) {
+            start(script);
+        }
+
+        assertThat(claimsThatTheDeletionTakes()).isEmpty();
+    }
+
+    @Test
+    void editThatScalesDownAndAsksToKeepTheDataPrunesNone() {
+        run((widget, pass) -> claims(widget, pass, ChildOption.PRUNE));
+        readyWidget("a", "{count: 3}");
+
+        edit("a", "{count: 2, text: keep}");
+
+        assertThat(kube.awaitReady("widgets", "a").condition("Leftovers").text("message"))
+                .contains("data2");
+        assertThat(deletedClaims()).isEmpty();
+    }
+
+    @Test
+    void claimThatIsDeclaredLaterInThePassKeepsItsOwnOption() {
+        App app = run((widget, pass) -> {
+            claims(widget, pass, ChildOption.CASCADE);
+            pass.with(ChildOption.CASCADE).apply(Manifests.claim("scratch", "")).readyWhen("nothing", any -> true);
+        });
+        readyWidget("a", "{count: 1}");
+        edit("a", "{text: keep}");
+        kube.awaitReady("widgets", "a");
+        settle();
+        app.nudge("a");
+        assertThat(proxy.requests(
+                        request -> request.isWrite() && request.resource().equals("persistentvolumeclaims")))
+                .isEmpty();
+
+        kube.delete("widgets", "a");
+
+        assertThat(claimsThatTheDeletionTakes()).containsExactly("scratch");
+    }
+
+    @Test
+    void primaryThatTakesDataBackDoesNotInheritTheConsentToLoseIt() {
+        run((widget, pass) -> {
+            if (widget.spec().count() < 0) {
+                throw new TerminalException("The count is a mistake.");
+            }
+            claims(widget, pass, ChildOption.CASCADE);
+        });
+        readyWidget("a", "{count: 1}");
+        kube.delete("widgets", "a", Kube.Propagation.ORPHAN);
+        kube.await("widgets", "a", found -> !found.text("metadata.finalizers").contains("script"));
+        kube.patch("widgets", "a", "{metadata: {finalizers: null}}");
+
+        widget("a", "{count: -1}");
+        awaitNotReady("a", "a mistake");
+        kube.delete("widgets", "a");
+
+        assertThat(claimsThatTheDeletionTakes()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void dataStaysIfTheLastEditCannotBeFollowedToItsDeclaration(boolean throwing) {
+        App app = run((widget, pass) -> {
+            if (widget.spec().count() == 0) {
+                pass.with(ChildOption.CASCADE).apply(Manifests.claim("data", ""));
+            } else if (throwing) {
+                throw new IllegalStateException("The licence is gone.");
+            } else {
+                pass.waitFor("a licence");
+            }
+        });
+        widget("a", "{}");
+        awaitNotReady("a", "not Bound");
+        app.close();
+
+        edit("a", "{count: 1}");
+        kube.delete("widgets", "a");
+        start(script);
+
+        kube.awaitGone("widgets", "a");
+        assertThat(kube.get("persistentvolumeclaims", "data").has("metadata.deletionTimestamp"))
+                .isFalse();
+        assertThat(awaitEvent("ChildrenLeft")).contains("data");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3})
+    void consentIsWithdrawnByAnEditThatNoPassHasSeenBeforeTheDeletion(int count) {
+        List<List<ChildOption>> options = List.of(
+                List.of(ChildOption.CASCADE), List.of(ChildOption.RETAIN), List.of(), List.of(ChildOption.CASCADE));
+        App app = run((widget, pass) -> {
+            pass.apply("config" + widget.spec().count(), data("1"));
+            pass.with(options.get(widget.spec().count()).toArray(ChildOption[]::new))
+                    .apply(Manifests.claim("data", ""));
+        });
+        widget("a", "{}");
+        awaitNotReady("a", "not Bound");
+        app.close();
+
+        edit("a", "{count: " + count + "}");
+        kube.delete("widgets", "a");
+        start(script);
+
+        if (count == 3) {
+            proxy.awaitRequest(request -> request.is("delete", "persistentvolumeclaims"));
+        } else {
+            kube.awaitGone("widgets", "a");
+            assertThat(kube.get("persistentvolumeclaims", "data").has("metadata.deletionTimestamp"))
+                    .isFalse();
+        }
+        assertThat(names("configmaps")).doesNotContain("config" + count);
+    }
+
+    @Test
+    void consentIsWithdrawnAlsoWhileTheUpdateOfTheClaimIsRefused() {
+        run((widget, pass) -> {
+            ChildOption[] options =
+                    widget.spec().count() == 0 ? new ChildOption[] {ChildOption.CASCADE} : new ChildOption[0];
+            pass.with(options)
+                    .apply(Manifests.claim(
+                            "data", "storageClassName: " + widget.spec().text()));
+        });
+        widget("a", "{text: slow}");
+        kube.await("persistentvolumeclaims", "data");
+        edit("a", "{text: fast, count: 1}");
+        awaitNotReady("a", "immutable");
+
+        kube.delete("widgets", "a");
+
+        kube.awaitGone("widgets", "a");
+        assertThat(requests("delete", "persistentvolumeclaims")).isEmpty();
+    }
+}
