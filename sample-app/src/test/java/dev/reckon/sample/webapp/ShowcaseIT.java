@@ -1,6 +1,7 @@
 package dev.reckon.sample.webapp;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.reckon.sample.bucket.Bucket;
 import dev.reckon.sample.demo.BucketStandIn;
@@ -41,7 +42,7 @@ class ShowcaseIT {
     }
 
     @Test
-    void bucketIsMadeOnceMendedAndDeletedUnlessRetained(Kube kube, FaultProxy proxy, TestClock clock) {
+    void bucketIsMadeOnceMendedAndDeletedUnlessRetained(Kube kube, TestClock clock) {
         Bucket bucket = new Bucket();
         bucket.getMetadata().setName("photos");
         bucket.spec(new Bucket.Spec(5, Bucket.DeletionPolicy.DELETE));
@@ -52,12 +53,15 @@ class ShowcaseIT {
         assertThat(kube.get(V1ConfigMap.class, "photos-bucket").getData()).isEqualTo(Map.of("id", id));
 
         service.lose(id);
-        proxy.awaitSilence(IDLE);
-        clock.advance(Duration.ofSeconds(30));
-        String second = kube.withTimeout(Duration.ofSeconds(15))
-                .await(Bucket.class, "photos", found -> !found.status().id().equals(id))
-                .status()
-                .id();
+        // Again and again, since the timer counts from the end of a pass that may still be under way.
+        String second = await().pollInterval(IDLE)
+                .atMost(Duration.ofSeconds(15))
+                .until(
+                        () -> {
+                            clock.advance(Duration.ofSeconds(30));
+                            return kube.get(Bucket.class, "photos").status().id();
+                        },
+                        found -> !found.equals(id));
 
         kube.patch("buckets", "photos", "{spec: {quota: 7, deletionPolicy: Retain}}");
         kube.create("{apiVersion: samples.reckon.dev/v1, kind: Bucket, metadata: {name: scratch}, spec: {quota: 1}}");
