@@ -36,6 +36,7 @@ final class DeletionHistory {
 
     private final Random random;
     private final SimulatedCluster cluster = new SimulatedCluster(this::gone);
+    private final Part.Naive<?> reconciler;
     private final SimulatedOperator operator;
     private final ObjectKey primary;
     private final Map<String, Part> everDeclared = new HashMap<>();
@@ -47,13 +48,17 @@ final class DeletionHistory {
     private final Deque<StoredObject> unrestored = new ArrayDeque<>();
     private PassInput.Deletion deletion = PassInput.Deletion.UNSEEN;
     private String deletedHow = "";
+    private final Set<String> jobsThatRan = new HashSet<>();
+    private boolean waits;
     private boolean byHand;
     private String violation;
 
     DeletionHistory(long seed) {
         random = new Random(seed * 0x9E3779B97F4A7C15L);
         boolean namespaced = random.nextBoolean();
-        operator = new SimulatedOperator(cluster, namespaced ? new Part.ShopOperator() : new Part.TenantOperator());
+        reconciler = namespaced ? new Part.ShopOperator() : new Part.TenantOperator();
+        operator = new SimulatedOperator(cluster, reconciler);
+        cluster.admission = this::created;
         primary = ObjectKey.of(operator.primaryKind(), new Ref(namespaced ? SimulatedCluster.HOME : "", "primary"));
         steps.add("seed " + seed + ", " + primary);
     }
@@ -86,17 +91,7 @@ final class DeletionHistory {
             add(pick(List.of(Part.Sort.values())));
         } else if (action == 1) {
             steps.add("change " + old.name());
-            parts.set(
-                    parts.indexOf(old),
-                    new Part(
-                            old.sort(),
-                            old.name(),
-                            old.namespace(),
-                            old.options(),
-                            old.after(),
-                            old.mounts(),
-                            old.variant() + 1,
-                            old.broken()));
+            parts.set(parts.indexOf(old), old.changed());
         } else {
             steps.add("drop " + old.name() + " and what is in it");
             parts.removeIf(part -> part.equals(old) || part.namespace().equals(old.name()));
@@ -132,7 +127,7 @@ final class DeletionHistory {
                 .filter(part -> part.sort() == Part.Sort.NAMESPACE)
                 .map(Part::name)
                 .toList();
-        String namespace = sort == Part.Sort.NAMESPACE
+        String namespace = sort == Part.Sort.NAMESPACE || sort == Part.Sort.VOLUME
                 ? ""
                 : namespaces.isEmpty() || random.nextInt(3) == 0 ? SimulatedCluster.HOME : pick(namespaces);
         Part part = new Part(
@@ -147,7 +142,7 @@ final class DeletionHistory {
                 parts.isEmpty() || random.nextBoolean() ? "" : pick(parts).name(),
                 parts.stream()
                         .filter(other -> sort.isWorkload()
-                                && other.sort() == Part.Sort.CONFIG
+                                && (other.sort() == Part.Sort.CONFIG || other.sort() == Part.Sort.CLAIM)
                                 && other.namespace().equals(namespace))
                         .map(Part::name)
                         .findFirst()
@@ -161,23 +156,15 @@ final class DeletionHistory {
 
     private void tamper() {
         for (StoredObject object : cluster.objects()) {
-            if (object.kind().equals(KindId.SECRET)) {
+            if (object.kind().equals(KindId.SECRET) || object.kind().equals(KindId.JOB)) {
                 steps.add("delete " + object + " by hand");
+                byHand = true;
                 cluster.delete(object, "");
+                byHand = false;
             } else if (object.kind().is("apps", "StatefulSet")) {
                 steps.add("scale " + object + " to 3, and change it");
                 cluster.edit(object, tree -> Trees.ensure(tree, "spec").addProperty("replicas", 3));
-                parts.replaceAll(old -> !old.name().equals(object.ref().name())
-                        ? old
-                        : new Part(
-                                old.sort(),
-                                old.name(),
-                                old.namespace(),
-                                old.options(),
-                                old.after(),
-                                old.mounts(),
-                                old.variant() + 1,
-                                old.broken()));
+                parts.replaceAll(old -> old.name().equals(object.ref().name()) ? old.changed() : old);
             }
         }
         cluster.runControllers();
@@ -205,22 +192,24 @@ final class DeletionHistory {
         settle();
     }
 
-    /** Takes all options from the claims, and gives the operator no time to see that. */
+    /** Takes all options from the claims, and gives the operator no pass that gets as far as them. */
     private void withdrawConsent() {
-        steps.add("take the options from the claims");
-        parts.replaceAll(old -> old.sort() != Part.Sort.CLAIM
-                ? old
-                : new Part(
-                        old.sort(),
-                        old.name(),
-                        old.namespace(),
-                        Set.of(),
-                        old.after(),
-                        old.mounts(),
-                        old.variant(),
-                        old.broken()));
-        parts.forEach(part -> everDeclared.put(part.name(), part));
-        cluster.edit(cluster.get(primary), tree -> tree.add("spec", spec()));
+        boolean byAnnotation = random.nextBoolean();
+        waits = random.nextBoolean();
+        steps.add("take the options from the claims, by annotation: " + byAnnotation + ", and wait: " + waits);
+        parts.stream()
+                .filter(part -> part.sort() == Part.Sort.CLAIM)
+                .forEach(part -> everDeclared.put(part.name(), part.withoutOptions()));
+        if (!byAnnotation) {
+            parts.replaceAll(part -> part.sort() == Part.Sort.CLAIM ? part.withoutOptions() : part);
+        }
+        cluster.edit(cluster.get(primary), tree -> {
+            tree.add("spec", spec());
+            Trees.ensure(tree, "metadata", "annotations").addProperty(byAnnotation ? "keep" : "other", "it");
+        });
+        if (waits) {
+            pass(Integer.MAX_VALUE);
+        }
     }
 
     private void delete() {
@@ -243,6 +232,14 @@ final class DeletionHistory {
         settle();
         check(cluster.get(primary) == null, "the deletion does not end");
         checkWhatStaysKeepsItsNeeds(before);
+        if (reconciler instanceof Part.TenantOperator tenants) {
+            boolean unwanted = deletedHow.equals("kind") || deletion == PassInput.Deletion.ORPHANING;
+            check(
+                    (deletedHow.equals("orphan") && !unwanted) || unwanted == (tenants.cleanUps == 0),
+                    "the clean-up has run " + tenants.cleanUps + " times");
+            tenants.cleanUps = 0;
+        }
+        jobsThatRan.clear();
         cluster.memory.delete(Resource.CRDS.kind(), definition);
         deletion = PassInput.Deletion.UNSEEN;
         deletedHow = "";
@@ -299,6 +296,10 @@ final class DeletionHistory {
             cluster.runControllers();
             check(++passes < 25, "it does not settle");
         } while (!before.equals(cluster.memory.version()));
+        if (cluster.objects().stream().anyMatch(StoredObject::isDeleting)) {
+            cluster.now = cluster.now.plusSeconds(600);
+            pass(Integer.MAX_VALUE);
+        }
         checkGrantsAndLeftovers();
     }
 
@@ -311,6 +312,14 @@ final class DeletionHistory {
                     "a pass threw " + outcome.verdict().failure());
         }
         checkPasswords();
+    }
+
+    private void created(JsonObject object) {
+        String run = Trees.text(object, "metadata", "name") + Trees.at(object, "spec");
+        boolean restored = Trees.at(object, "metadata", "identity") != null;
+        if (Trees.text(object, "kind").equals("Job") && !restored && !jobsThatRan.add(run) && violation == null) {
+            violation = "the Job " + run + " runs again";
+        }
     }
 
     private void gone(StoredObject object, StoredObject takenBy) {
@@ -427,7 +436,7 @@ final class DeletionHistory {
     }
 
     private JsonObject spec() {
-        return Trees.object(Codec.encodeValue(new Part.Spec(parts)));
+        return Trees.object(Codec.encodeValue(new Part.Spec(parts, waits)));
     }
 
     private <T> T pick(List<T> choices) {
@@ -435,7 +444,7 @@ final class DeletionHistory {
     }
 
     private static boolean isData(StoredObject object) {
-        return Set.of("PersistentVolumeClaim", "Database")
+        return Set.of("PersistentVolumeClaim", "PersistentVolume", "Database")
                 .contains(object.kind().name());
     }
 

@@ -3,6 +3,7 @@ package dev.reckon.testing;
 import dev.reckon.Child;
 import dev.reckon.ChildOption;
 import dev.reckon.Children;
+import dev.reckon.CleanUp;
 import dev.reckon.CustomResource;
 import dev.reckon.Kind;
 import dev.reckon.Operator;
@@ -12,7 +13,9 @@ import dev.reckon.Ref;
 import dev.reckon.Untyped;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
 import io.kubernetes.client.openapi.models.V1Deployment;
+import io.kubernetes.client.openapi.models.V1Job;
 import io.kubernetes.client.openapi.models.V1Namespace;
+import io.kubernetes.client.openapi.models.V1PersistentVolume;
 import io.kubernetes.client.openapi.models.V1PersistentVolumeClaim;
 import io.kubernetes.client.openapi.models.V1RoleBinding;
 import io.kubernetes.client.openapi.models.V1Secret;
@@ -27,7 +30,7 @@ import java.util.UUID;
  * One child of a generated operator. Its sort stays the same for as long as it has its name.
  *
  * @param after the name of an earlier part; empty for none
- * @param mounts the name of a ConfigMap part; empty for none
+ * @param mounts the name of a ConfigMap or claim part; empty for none
  * @param variant what goes into a field that cannot be updated
  * @param broken whether it is a workload that never gets ready
  */
@@ -50,7 +53,9 @@ record Part(
         SET_THAT_DELETES_CLAIMS,
         DEPLOYMENT,
         NAMESPACE,
-        BINDING;
+        BINDING,
+        VOLUME,
+        JOB;
 
         boolean isWorkload() {
             return this == DEPLOYMENT || this == SET_THAT_LEAVES_CLAIMS || this == SET_THAT_DELETES_CLAIMS;
@@ -61,8 +66,11 @@ record Part(
     @Kind(group = "other.example.com", version = "v1")
     static final class Database extends Untyped {}
 
-    /** The parts of a primary, in the order in which they are declared. */
-    record Spec(List<Part> parts) {}
+    /**
+     * @param parts in the order in which they are declared
+     * @param waits whether the reconciler returns before it has declared any
+     */
+    record Spec(List<Part> parts, boolean waits) {}
 
     @Kind(group = "test.reckon.dev", version = "v1")
     static final class Shop extends CustomResource<Spec, Void> {}
@@ -70,13 +78,20 @@ record Part(
     @Kind(group = "test.reckon.dev", version = "v1", clusterScoped = true)
     static final class Tenant extends CustomResource<Spec, Void> {}
 
-    /** Declares the parts of its primary, and does nothing else. */
+    /** Declares the parts of its primary. Under the annotation "keep", claims get no options. */
     abstract static class Naive<T extends CustomResource<Spec, Void>> implements Reconciler<T> {
         @Override
         public void reconcile(T primary, Pass pass) {
+            if (primary.spec().waits()) {
+                pass.waitFor("a licence");
+                return;
+            }
+            Map<String, String> annotations = primary.getMetadata().getAnnotations();
+            boolean keep = annotations != null && annotations.containsKey("keep");
             Map<String, Child<?>> declared = new HashMap<>();
             for (Part part : primary.spec().parts()) {
-                Children children = pass.with(part.options.toArray(ChildOption[]::new));
+                Children children =
+                        keep && part.sort == Sort.CLAIM ? pass : pass.with(part.options.toArray(ChildOption[]::new));
                 children = declared.containsKey(part.after) ? children.after(declared.get(part.after)) : children;
                 declared.put(
                         part.name,
@@ -105,7 +120,9 @@ record Part(
                 V1StatefulSet.class,
                 V1Deployment.class,
                 V1Namespace.class,
-                V1RoleBinding.class
+                V1RoleBinding.class,
+                V1PersistentVolume.class,
+                V1Job.class
             })
     static final class ShopOperator extends Naive<Shop> {}
 
@@ -119,21 +136,47 @@ record Part(
                 V1StatefulSet.class,
                 V1Deployment.class,
                 V1Namespace.class,
-                V1RoleBinding.class
+                V1RoleBinding.class,
+                V1PersistentVolume.class,
+                V1Job.class
             })
-    static final class TenantOperator extends Naive<Tenant> {}
+    static final class TenantOperator extends Naive<Tenant> implements CleanUp<Tenant> {
+        int cleanUps;
+
+        @Override
+        public void cleanUp(Tenant tenant, Pass pass) {
+            cleanUps++;
+        }
+    }
 
     boolean has(ChildOption option) {
         return options.contains(option);
     }
 
+    Part changed() {
+        return new Part(sort, name, namespace, options, after, mounts, variant + 1, broken);
+    }
+
+    Part withoutOptions() {
+        return new Part(sort, name, namespace, Set.of(), after, mounts, variant, broken);
+    }
+
     private String manifest() {
         String metadata = "metadata: {name: %s, namespace: %s}".formatted(name, namespace);
         String pods = "selector: {matchLabels: {app: a}}, template: {spec: {containers: [{image: %s}], volumes: [%s]}}"
-                .formatted(broken ? "broken" : "app", mounts.isEmpty() ? "" : "{configMap: {name: " + mounts + "}}");
+                .formatted(
+                        broken ? "broken" : "app",
+                        mounts.isEmpty()
+                                ? ""
+                                : "{configMap: {name: %1$s}}, {persistentVolumeClaim: {claimName: %1$s}}"
+                                        .formatted(mounts));
         return switch (sort) {
             case CONFIG, PASSWORD -> "{apiVersion: v1, kind: ConfigMap, %s}".formatted(metadata);
             case NAMESPACE -> "{apiVersion: v1, kind: Namespace, metadata: {name: %s}}".formatted(name);
+            case VOLUME ->
+                "{apiVersion: v1, kind: PersistentVolume, metadata: {name: %s}, spec: {fixed: %d}}"
+                        .formatted(name, variant);
+            case JOB -> "{apiVersion: batch/v1, kind: Job, %s, spec: {fixed: %d}}".formatted(metadata, variant);
             case CLAIM ->
                 "{apiVersion: v1, kind: PersistentVolumeClaim, %s, spec: {fixed: %d}}".formatted(metadata, variant);
             case DATABASE ->

@@ -23,11 +23,12 @@ import java.util.stream.Stream;
 
 /**
  * A {@link MemoryCluster} with as much of Kubernetes as decides what is lost: finalizers, the garbage collector, the
- * deletion of namespaces, and the claims of StatefulSets.
+ * deletion of namespaces, Jobs, and the claims of StatefulSets.
  */
 final class SimulatedCluster {
     static final String HOME = "home";
 
+    private static final String PROTECTION = "example.com/protection";
     private static final KindId CLAIM = KindId.of(V1PersistentVolumeClaim.class);
 
     final MemoryCluster memory = MemoryCluster.of(Clocks.system(), List.of());
@@ -36,7 +37,7 @@ final class SimulatedCluster {
     // What a webhook does to each new object.
     Consumer<JsonObject> admission = object -> {};
 
-    // Hears of each object that has gone, and of the one that took it along, if one did.
+    // Hears of each object as it begins to go, and of the one that took it along, if one did.
     private final BiConsumer<StoredObject, StoredObject> onGone;
     private final Map<String, StoredObject> goneByUid = new HashMap<>();
     // The claims that have a Pod, each with its StatefulSet. Only the surplus Pods of a scale-down take their claims
@@ -85,6 +86,9 @@ final class SimulatedCluster {
                         "generation",
                         get(object.key()).generation() + (spec.equals(Trees.object(tree, "spec")) && !deletes ? 0 : 1));
         StoredObject after = store(object.kind(), object.ref(), tree);
+        if (deletes) {
+            onGone.accept(after, null);
+        }
         if (after.isDeleting() && after.finalizers().isEmpty()) {
             remove(after, null);
         }
@@ -143,6 +147,25 @@ final class SimulatedCluster {
             runWorkload(object);
         } else if (object.kind().equals(CLAIM) || object.kind().name().equals("Database")) {
             setStatus(object, Trees.of("phase", "Bound"));
+            protect(object, all);
+        } else if (object.kind().equals(KindId.JOB)) {
+            setStatus(object, Trees.object(Trees.parse("{conditions: [{type: Complete, status: 'True'}]}")));
+        }
+    }
+
+    /** Holds data with a finalizer, for as long as a workload mounts it. */
+    private void protect(StoredObject data, List<StoredObject> all) {
+        boolean needed = !data.isDeleting()
+                || all.stream()
+                        .anyMatch(user -> user.kind().group().equals("apps")
+                                && user.tree("spec")
+                                        .toString()
+                                        .contains(data.ref().name()));
+        if (needed != data.finalizers().contains(PROTECTION)) {
+            edit(
+                    data,
+                    tree -> Trees.ensure(tree, "metadata")
+                            .add("finalizers", Trees.strings(needed ? List.of(PROTECTION) : List.of())));
         }
     }
 
@@ -191,7 +214,9 @@ final class SimulatedCluster {
         memory.delete(object.kind(), object.ref());
         goneByUid.put(object.uid(), object);
         mounted.values().removeIf(object.uid()::equals);
-        onGone.accept(object, takenBy);
+        if (!object.isDeleting()) {
+            onGone.accept(object, takenBy);
+        }
         if (object.kind().is("", "Namespace")) {
             objects().stream()
                     .filter(each -> each.ref().namespace().equals(object.ref().name()))

@@ -107,9 +107,10 @@ final class ReconcileCall {
     /** Returns when the next pass is due, if the reconciler or its leftovers want one. Call it after the last write. */
     @Nullable
     Duration requeueAfter() {
-        Duration again = pruned == null ? null : pruned.lookAgain();
-        again = again != null ? again : owner.restarts().lookAgain();
-        again = Stream.of(again, pass.entries.lookAgain())
+        Duration again = Stream.of(
+                        pruned == null ? null : pruned.lookAgain(),
+                        owner.restarts().lookAgain(),
+                        pass.entries.lookAgain())
                 .filter(Objects::nonNull)
                 .min(Comparator.naturalOrder())
                 .orElse(null);

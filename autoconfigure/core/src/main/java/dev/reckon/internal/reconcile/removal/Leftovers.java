@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.gson.JsonObject;
 import dev.reckon.Pruning;
 import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.decide.ChildStatus;
 import dev.reckon.internal.decide.Existing;
 import dev.reckon.internal.decide.Gate;
 import dev.reckon.internal.decide.Placement;
@@ -41,8 +42,8 @@ public final class Leftovers {
 
     private static final String LEFT_OUT = "ChildLeftOut";
     private static final int MOST_EXPLAINED = 3;
-    // Enough to pull a large image.
-    private static final Duration TIME_TO_START = Duration.ofMinutes(5);
+    // Enough to pull a large image, or for a controller to remove its finalizer.
+    private static final Duration PATIENCE = Duration.ofMinutes(5);
 
     /**
      * What has to be known of earlier passes.
@@ -181,7 +182,7 @@ public final class Leftovers {
                 .and(
                         null,
                         left.keySet().stream()
-                                .flatMap(child -> timeToStart(child).stream())
+                                .flatMap(child -> patienceWith(child).stream())
                                 .filter(time -> !time.isNegative())
                                 .min(Comparator.naturalOrder())
                                 .map(time -> time.plusSeconds(1))
@@ -242,7 +243,7 @@ public final class Leftovers {
         List<StoredObject> stuck = left.keySet().stream()
                 .filter(child -> Survivors.isLasting(requireNonNull(left.get(child)))
                         || isForTheAuthor(requireNonNull(left.get(child)))
-                        || timeToStart(child).filter(Duration::isNegative).isPresent())
+                        || patienceWith(child).filter(Duration::isNegative).isPresent())
                 // The cause comes before what stays for its sake.
                 .sorted(Comparator.comparing(
                         child -> requireNonNull(left.get(child)).code() instanceof Survivors.Rule))
@@ -265,23 +266,28 @@ public final class Leftovers {
     }
 
     private String describe(StoredObject child) {
-        return announcer.nameOf(child) + " is no longer declared, and is kept because " + left.get(child) + ".";
+        return announcer.nameOf(child) + " is no longer declared, and is kept because " + left.get(child)
+                + (child.isDeleting() ? ChildStatus.holders(child) : "") + ".";
     }
 
     /**
-     * Returns the time that a Job with no ready Pod has left. One that cannot start, as with a misspelt image, never
-     * fails.
+     * Returns the time that a leftover has left before it counts as stuck. A finalizer may never be removed, and a Job
+     * that cannot start, as with a misspelt image, never fails.
      */
-    private Optional<Duration> timeToStart(StoredObject child) {
-        if (!requireNonNull(left.get(child)).is(Gate.Rule.STILL_RUNNING)) {
-            return Optional.empty();
+    private Optional<Duration> patienceWith(StoredObject child) {
+        Reason reason = requireNonNull(left.get(child));
+        String since = "";
+        if (reason.is(Removal.Wait.GOING)) {
+            since = child.isDeleting() ? child.metadataText("deletionTimestamp") : clocks.timestamp();
+        } else if (reason.is(Gate.Rule.STILL_RUNNING)) {
+            JsonObject status = child.tree("status");
+            boolean starting = Trees.number(status, 0, "active") > 0 && Trees.number(status, -1, "ready") == 0;
+            since = starting ? Trees.text(status, "startTime") : "";
         }
-        JsonObject status = child.tree("status");
-        String start = Trees.text(status, "startTime");
-        return Trees.number(status, 0, "active") > 0 && Trees.number(status, -1, "ready") == 0 && !start.isEmpty()
-                ? Optional.of(
-                        Duration.between(clocks.now(), Instant.parse(start).plus(TIME_TO_START)))
-                : Optional.empty();
+        return since.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        Duration.between(clocks.now(), Instant.parse(since).plus(PATIENCE)));
     }
 
     /** No further event ends these, so the reconciler's author has to hear of them. */
