@@ -402,26 +402,6 @@ class OwnershipIT extends OnACluster {
     }
 
     @Test
-    void dataPassesFromALivingOwnerOnceAPersonSaysSo() {
-        run((widget, pass) -> pass.with(ChildOption.ADOPT)
-                .apply(Manifests.claim(widget.spec().text(), ""))
-                .readyWhen("nothing", any -> true));
-        readyWidget("a", "{text: data}");
-        edit("a", "{text: other}");
-        kube.await("widgets", "a", found -> found.condition("Leftovers").exists());
-        String heir = widget("b", "{text: data}").uid();
-        awaitNotReady("b", "reckon.dev/left=true");
-
-        kube.patch("persistentvolumeclaims", "data", "{metadata: {annotations: {reckon.dev/left: 'true'}}}");
-
-        kube.awaitReady("widgets", "b");
-        kube.await("widgets", "a", found -> !found.condition("Leftovers").exists());
-        assertThat(kube.get("persistentvolumeclaims", "data").at("metadata").toJson())
-                .contains(heir)
-                .doesNotContain("reckon.dev/left");
-    }
-
-    @Test
     void retainedChildCanBeAdoptedOnlyOnceItsOwnerIsGone() {
         run((widget, pass) -> pass.with(ChildOption.RETAIN, ChildOption.ADOPT).apply("data", data(widget.name())));
         readyWidget("a", "{}");

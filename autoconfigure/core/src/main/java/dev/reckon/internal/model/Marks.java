@@ -39,10 +39,7 @@ public final class Marks {
     /** On a child that goes with its primary although it is data. */
     public static final String CASCADE = "reckon.dev/cascade";
 
-    /**
-     * On a child that has outlived its primary, in another cluster or for the claims of a StatefulSet, or that a person
-     * hands over.
-     */
+    /** On a child that has outlived its primary: in another cluster, or for the claims of a StatefulSet. */
     public static final String LEFT = "reckon.dev/left";
     /** On a Pod template: a digest of the objects whose changes restart its Pods. */
     public static final String RESTART_ON = "reckon.dev/restart-on";

@@ -217,16 +217,14 @@ public final class ChildRules {
                     null);
         }
 
-        if (mark == null || holder.annotations().containsKey(Marks.LEFT)) {
+        if (mark == null || ownership.isRemote()) {
             return update(child, holder, found);
         }
         String claimed = FOREIGN + " but to " + mark.stored();
-        String cure =
-                ". To take it from a resource that no longer declares it, annotate it with " + Marks.LEFT + "=true";
         return found.given(Question.MARKED_OWNER_EXISTS, exists -> switch (exists) {
             case NO -> update(child, holder, found);
-            case YES -> nameTaken(claimed + cure, null);
-            case YES_FOR_NOW -> nameTaken(claimed + cure, UNWATCHED);
+            case YES -> nameTaken(claimed, null);
+            case YES_FOR_NOW -> nameTaken(claimed, UNWATCHED);
             case UNKNOWN ->
                 nameTaken(
                         claimed + ", which this operator cannot look up. If that is gone, remove the annotation "
