@@ -213,6 +213,24 @@ class RollIT extends OnACluster {
     }
 
     @Test
+    void memberThatNeverStartedWaitsForNoWorkload() {
+        nodes = closing(new WorkloadSimulator(kube));
+        run((widget, pass) -> {
+            members(widget, pass);
+            if (widget.spec().count() == 1) {
+                pass.apply(Manifests.deployment("client", ""));
+            }
+        });
+        widget("a", "{text: one, count: 2}");
+        nodes.makeReady("pods", "p0");
+        kube.await("pods", "p1");
+
+        edit("a", "{text: two, count: 1}");
+
+        awaitImages("two");
+    }
+
+    @Test
     void formerMemberThatIsDownHoldsTheRollUntilItMayGo() {
         nodes = closing(new WorkloadSimulator(kube));
         PodsOnly operator = new PodsOnly();

@@ -9,6 +9,7 @@ import dev.reckon.internal.decide.Reason;
 import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.decide.Workloads;
 import dev.reckon.internal.model.BuiltInKinds;
+import dev.reckon.internal.model.Conditions;
 import dev.reckon.internal.model.ObjectKey;
 import java.util.ArrayList;
 import java.util.List;
@@ -103,8 +104,9 @@ public final class PruneRules {
                 .toList();
         for (Existing old : candidates) {
             Optional<Reason> held = rolling.getOrDefault(old.key(), Optional.empty());
-            // Within a roll, its own rules say who goes when. So a former member waits only for workloads outside it.
-            String roll = Workloads.rollOf(old.state());
+            // Within a roll, its own rules say who goes when. So a former member waits only for workloads outside it,
+            // and only while it serves.
+            String roll = Conditions.isTrue(old.state().tree("status"), "Ready") ? Workloads.rollOf(old.state()) : null;
             List<Declared> successors = !rolling.containsKey(old.key())
                     ? unsettled
                     : unsettled.stream()
