@@ -112,6 +112,12 @@ class KeptDataIT extends OnACluster {
         return Untyped.parse(Manifests.workload("StatefulSet", "db", TEMPLATES.formatted(service, policy)));
     }
 
+    /** Creation times have whole seconds. */
+    private static void awaitTheSecondAfter(Json object) {
+        Instant made = Instant.parse(object.text("metadata.creationTimestamp"));
+        eventually(() -> assertThat(Instant.now()).isAfter(made.plusSeconds(1)));
+    }
+
     private static void assertLeftAlone(Json... objects) {
         assertThat(objects)
                 .noneMatch(each -> each.has("metadata.deletionTimestamp") || each.has("metadata.ownerReferences"));
@@ -200,9 +206,7 @@ class KeptDataIT extends OnACluster {
 
     @Test
     void claimOfAnEarlierPrimaryGetsNoNewPasswordFromASecondStatefulSetEither() {
-        Instant made = Instant.parse(
-                kube.create(Resources.toJson(Manifests.claim("data-db-0", ""))).text("metadata.creationTimestamp"));
-        eventually(() -> assertThat(Instant.now()).isAfter(made.plusSeconds(1)));
+        awaitTheSecondAfter(kube.create(Resources.toJson(Manifests.claim("data-db-0", ""))));
         run((widget, pass) -> {
             Child<V1Secret> password = password(pass);
             pass.after(password)
@@ -214,6 +218,37 @@ class KeptDataIT extends OnACluster {
 
         awaitNotReady("a", "its claim data-db-0 is older than Secret");
         assertThat(names("statefulsets")).containsExactly("cache");
+
+        kube.delete("widgets", "a");
+        kube.awaitGone("widgets", "a");
+        widget("a", "{}");
+        awaitNotReady("a", "its claim data-db-0 is older than Secret");
+    }
+
+    @Test
+    void furtherSecretDoesNotKeepARecreatedStatefulSetFromTheClaimsThatItsPrimaryTookBack() {
+        run((widget, pass) -> {
+            Child<V1Secret> password = password(pass);
+            if (widget.spec().count() > 0) {
+                pass.once(V1Secret.class, "metrics", V1Secret::new);
+            }
+            pass.after(password)
+                    .with(ChildOption.RECREATE)
+                    .apply(set(widget.spec().text(), ""));
+        });
+        widget("a", "{text: one}");
+        awaitTheSecondAfter(kube.await("persistentvolumeclaims", "data-db-0"));
+        kube.delete("widgets", "a");
+        kube.awaitGone("widgets", "a");
+        widget("a", "{text: one}");
+        String old = kube.await("statefulsets", "db").uid();
+        awaitNotReady("a", "replicas are");
+        edit("a", "{count: 1}");
+        kube.await("secrets", "metrics");
+
+        edit("a", "{text: two}");
+
+        kube.await("statefulsets", "db", found -> !found.uid().equals(old));
     }
 
     @Test

@@ -36,22 +36,26 @@ public record EarlierClaims(Site site, OnceChildren once) {
                 || child.wanted().firstUnreadyNeed() != null) {
             return null;
         }
-        // Times have whole seconds. Where the primary has had claims of its own, a tie is taken for one of those.
-        StoredObject primary = site.ownership().owner();
-        boolean hasOwn = once.claimsIn().contains(child.ref.namespace());
         StoredObject claim = firstClaim(child.ref, spec);
-        if (claim == null || (hasOwn && !primary.isNewerThan(claim))) {
+        if (claim == null || (once.claimsIn().contains(child.ref.namespace()) && mayBeOwn(claim))) {
             return null;
         } else if (once.secrets().isEmpty()) {
             once.inheritClaimsIn(child.ref.namespace());
         }
         return once.secrets().stream()
-                .filter(secret ->
-                        isUntouched(secret) && !claim.isNewerThan(secret) && !(hasOwn && primary.isNewerThan(secret)))
+                .filter(secret -> isUntouched(secret) && !claim.isNewerThan(secret))
                 .findFirst()
                 .map(secret ->
                         new Decision.Refuse(Why.CLAIM_IS_OLDER.of(claim.ref().name(), secret.key()), Duration.ZERO))
                 .orElse(null);
+    }
+
+    /**
+     * A claim may have been made beside a Secret of this primary, unless it is older than the primary and all those.
+     */
+    private boolean mayBeOwn(StoredObject claim) {
+        return !site.ownership().owner().isNewerThan(claim)
+                || once.secrets().stream().anyMatch(secret -> !isUntouched(secret) || !secret.isNewerThan(claim));
     }
 
     private @Nullable StoredObject firstClaim(Ref set, JsonObject spec) {
