@@ -3,13 +3,20 @@ package dev.reckon.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reckon.ChildOption;
+import dev.reckon.CleanUp;
+import dev.reckon.Operator;
 import dev.reckon.Pass;
 import dev.reckon.TerminalException;
 import dev.reckon.testkit.Json;
 import dev.reckon.testkit.Kube;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
+import io.kubernetes.client.openapi.models.V1PersistentVolumeClaim;
+import io.kubernetes.client.openapi.models.V1RoleBinding;
+import io.kubernetes.client.openapi.models.V1RoleRef;
+import io.kubernetes.client.openapi.models.V1Secret;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -25,6 +32,23 @@ class ConsentIT extends OnACluster {
                     .apply(Manifests.claim("data" + i, ""))
                     .readyWhen("nothing", any -> true);
         }
+    }
+
+    @Operator(
+            name = "script",
+            owns = {V1PersistentVolumeClaim.class, V1ConfigMap.class, V1RoleBinding.class})
+    static class WithHook extends Scripted<Widget> implements CleanUp<Widget> {
+        final AtomicInteger passesAtCleanUp = new AtomicInteger();
+
+        @Override
+        public void cleanUp(Widget widget, Pass pass) {
+            passesAtCleanUp.set(passes.get());
+        }
+    }
+
+    private void awaitPassFor(Json edited) {
+        long generation = edited.number("metadata.generation");
+        kube.await("widgets", "a", seen -> seen.number("status.observedGeneration") == generation);
     }
 
     private App runWithALicence() {
@@ -63,18 +87,27 @@ class ConsentIT extends OnACluster {
         assertThat(claimsThatTheDeletionTakes()).isEmpty();
     }
 
-    @Test
-    void editCountsWhileTheDeletionWaitsForAnotherChild() {
-        run((widget, pass) -> {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void editCountsWhileTheDeletionWaitsForAnotherChild(boolean down) {
+        WithHook operator = new WithHook();
+        operator.logic = (widget, pass) -> {
             claims(widget, pass, ChildOption.CASCADE);
             pass.after(pass.apply("first", data("1"))).apply("slow", data("1"));
-        });
+        };
+        App app = start(operator);
         readyWidget("a", "{count: 1}");
         kube.patch("configmaps", "slow", "{metadata: {finalizers: [example.com/slow]}}");
         kube.delete("widgets", "a");
         awaitNotReady("a", "slow");
 
+        if (down) {
+            app.close();
+        }
         annotate("a", "keep", "it");
+        if (down) {
+            start(operator);
+        }
         kube.await(
                 "persistentvolumeclaims",
                 "data0",
@@ -82,6 +115,108 @@ class ConsentIT extends OnACluster {
         kube.patch("configmaps", "slow", "{metadata: {finalizers: null}}");
 
         assertThat(claimsThatTheDeletionTakes()).isEmpty();
+        assertThat(operator.passesAtCleanUp).as("the clean-up comes last").hasValue(operator.passes.get());
+    }
+
+    @Test
+    void deletionEndsAlthoughTheLastEditHasChangedARole() {
+        WithHook operator = new WithHook();
+        operator.logic = (widget, pass) -> {
+            claims(widget, pass, ChildOption.CASCADE);
+            pass.apply(
+                    "access",
+                    new V1RoleBinding()
+                            .roleRef(new V1RoleRef()
+                                    .apiGroup("rbac.authorization.k8s.io")
+                                    .kind("ClusterRole")
+                                    .name(widget.spec().text())));
+        };
+        App app = start(operator);
+        readyWidget("a", "{count: 1, text: admin}");
+        app.close();
+
+        edit("a", "{text: view}");
+        kube.delete("widgets", "a");
+        start(operator);
+
+        assertThat(claimsThatTheDeletionTakes()).containsExactly("data0");
+        kube.awaitGone("rolebindings", "access");
+    }
+
+    @Test
+    void returnToTheLastReadySpecCounts() {
+        run((widget, pass) -> {
+            claims(widget, pass, ChildOption.CASCADE);
+            if (!widget.spec().text().equals("keep")) {
+                pass.apply(Manifests.deployment("never-ready", ""));
+            }
+        });
+        readyWidget("a", "{count: 1, text: keep}");
+        awaitPassFor(edit("a", "{text: drop}"));
+        annotate("a", "reckon.dev/paused", "'true'");
+        kube.await("widgets", "a", found -> found.condition("Paused").exists());
+
+        edit("a", "{text: keep}");
+        kube.delete("widgets", "a");
+        annotate("a", "reckon.dev/paused", "null");
+
+        assertThat(claimsThatTheDeletionTakes()).isEmpty();
+    }
+
+    @Test
+    void editCountsAlthoughItsPassHasReturnedEarlyAndReady() {
+        runAsWritten((widget, pass) -> {
+            if (widget.spec().mode() != Widget.Mode.SLOW) {
+                claims(widget, pass, ChildOption.CASCADE);
+                pass.once(V1Secret.class, "key", V1Secret::new);
+                pass.prune();
+            }
+        });
+        readyWidget("a", "{count: 1}");
+
+        awaitPassFor(edit("a", "{mode: SLOW, text: keep}"));
+        kube.delete("widgets", "a");
+
+        assertThat(claimsThatTheDeletionTakes()).isEmpty();
+        assertThat(awaitEvent("ChildrenLeft")).contains("data0", "key");
+    }
+
+    @Test
+    void annotationThatAFailingPassHasSeenCountsAcrossRestarts() {
+        App first = runWithALicence();
+        readyWidget("a", "{count: 1}");
+        kube.delete("configmaps", "licence");
+        awaitNotReady("a", "licence");
+        first.close();
+        App second = start(script);
+        second.entry("a");
+
+        annotate("a", "keep", "it");
+        kube.await("widgets", "a", found -> found.text("metadata.annotations").contains("unfollowed-edit"));
+        second.close();
+        kube.delete("widgets", "a");
+        start(script);
+
+        assertThat(claimsThatTheDeletionTakes()).isEmpty();
+    }
+
+    @Test
+    void editThatALaterPassHasFollowedLeavesNoDoubt() {
+        App app = runWithALicence();
+        readyWidget("a", "{count: 1}");
+        kube.delete("configmaps", "licence");
+        awaitNotReady("a", "licence");
+        awaitPassFor(edit("a", "{text: other}"));
+        configMap("licence", "{}");
+        kube.awaitReady("widgets", "a");
+
+        kube.delete("configmaps", "licence");
+        awaitNotReady("a", "licence");
+        app.close();
+        start(script).entry("a");
+        kube.delete("widgets", "a");
+
+        assertThat(claimsThatTheDeletionTakes()).containsExactly("data0");
     }
 
     @Test
@@ -104,8 +239,7 @@ class ConsentIT extends OnACluster {
         kube.delete("configmaps", "licence");
         awaitNotReady("a", "licence");
 
-        long generation = edit("a", "{text: keep}").number("metadata.generation");
-        kube.await("widgets", "a", seen -> seen.number("status.observedGeneration") == generation);
+        awaitPassFor(edit("a", "{text: keep}"));
         if (restart) {
             app.close();
             start(script).entry("a");

@@ -171,7 +171,7 @@ final class PassEnding {
         Verdict verdict = raw.cleaned(redactor);
         boolean paused = verdict.state() == State.PAUSED;
         // Or a later pass would take an edit for answered.
-        primary.keepGeneration(paused || lastEdit.isOpen());
+        primary.keepGeneration(paused || lastEdit.needsOldGeneration());
         Map<String, WantedCondition> conditions = new LinkedHashMap<>();
         Consumer<WantedCondition> want = each -> conditions.put(each.type(), each);
         if (spec.keepsCondition()) {

@@ -1,5 +1,6 @@
 package dev.reckon.internal.reconcile;
 
+import dev.reckon.ClusterException;
 import dev.reckon.Ref;
 import dev.reckon.TerminalException;
 import dev.reckon.internal.cache.Feed;
@@ -20,6 +21,7 @@ import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.reconcile.children.Announcer;
 import dev.reckon.internal.reconcile.children.Caller;
 import dev.reckon.internal.reconcile.children.Family;
+import dev.reckon.internal.reconcile.children.NotReadyReason;
 import dev.reckon.internal.reconcile.children.Owner;
 import dev.reckon.internal.reconcile.children.PassGuard;
 import dev.reckon.internal.reconcile.children.Site;
@@ -33,7 +35,6 @@ import dev.reckon.internal.reconcile.record.Remembered;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
 import dev.reckon.internal.spec.OperatorSpec;
 import dev.reckon.internal.spec.Settings;
-import dev.reckon.internal.view.State;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -133,7 +134,7 @@ public final class PassExecutor {
                 pass,
                 usage,
                 () -> results.stream().anyMatch(WriteResult::isChange));
-        this.lastEdit = new LastEdit(spec, primary, previous.lastEdit());
+        this.lastEdit = new LastEdit(owner, children, previous.lastEdit());
         this.teardown = new Teardown(reconciler, site, owner, caller, children, pass, lastEdit, previous.teardown());
         this.ending = new PassEnding(spec, owner, redactor, children, pass, lastEdit, input.failedBefore());
         redactor.note(input.primary());
@@ -203,10 +204,22 @@ public final class PassExecutor {
             new RenameCheck(site.cluster().caches().reconcilers(), site.reads(), seen)
                     .run(input.startup(), reconciler.sharesPrimaries());
             children.gather();
-            return seen.isDeleting() ? teardown.run(input, usage, remembered) : reconcile.run();
+            return seen.isDeleting() ? teardown.run(input, usage, remembered) : reconcile();
         } catch (Throwable thrown) {
             return Ending.threw(thrown, null);
         }
+    }
+
+    private Ending reconcile() {
+        Ending ended = reconcile.run();
+        // A pass that has lost a race or its server is repeated, and the edit is news to that one too.
+        if (ended.failure() == null
+                || !(ended.failure().cause() instanceof ClusterException failure && Verdict.mayPass(failure))) {
+            lastEdit.afterReconcile(ended.failure() == null
+                    && pass.said.gotToTheEnd(spec)
+                    && !ended.verdict().reason().equals(NotReadyReason.CLUSTER_UNAVAILABLE));
+        }
+        return ended;
     }
 
     /** Finds out what became of the writes that got no answer. Returns whether the primary is still as it was seen. */
@@ -239,7 +252,7 @@ public final class PassExecutor {
                 entries.memo(),
                 record.memo(),
                 remembered.openCalls(),
-                lastEdit.memo(written.verdict().state() == State.READY),
+                lastEdit.memo(),
                 teardown.memo());
         Duration requeueAfter = reconcile.requeueAfter();
         return new PassOutcome(

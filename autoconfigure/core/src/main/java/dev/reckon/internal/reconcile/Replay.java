@@ -83,7 +83,7 @@ record Replay(
         Caller unheard = new Caller(
                 caller.guard(),
                 new Outside(
-                        Effects.SKIP,
+                        Effects.REPLAY,
                         caller.guard(),
                         caller.outside().claims().onlyLooking(record, unwritten.finalizer())),
                 new Announcer((subject, warning, reason, message) -> {}, seen, caller.redactor(), ""),
@@ -128,9 +128,11 @@ record Replay(
                     throw new Stop();
                 }
                 reconciler.reconcile(pass.handOut(reconciler.draft(unheard.lent(), seen)), pass);
-                boolean gotToTheEnd =
-                        pass.said.saidPrune || !site.reads().feeds().spec().expectsPrune();
-                return new Result(children, found, null, gotToTheEnd && pass.said.waitingFor == null);
+                return new Result(
+                        children,
+                        found,
+                        null,
+                        pass.said.gotToTheEnd(site.reads().feeds().spec()));
             } catch (Exception e) {
                 LOG.debug(
                         "The replay of reconcile ended early.",

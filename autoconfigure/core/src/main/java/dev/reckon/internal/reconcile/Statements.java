@@ -28,6 +28,11 @@ final class Statements {
         this.conditions = new OwnConditions(spec, redactor);
     }
 
+    /** Returns whether nothing shows that the reconciler has returned before its last declaration. */
+    boolean gotToTheEnd(OperatorSpec spec) {
+        return waitingFor == null && (saidPrune || !spec.expectsPrune());
+    }
+
     void leftOut(StoredObject object) {
         unfit = unfit == null ? object.key() : unfit;
     }

@@ -83,24 +83,26 @@ public final class Teardown {
         owner.finalizer().takeTeardown(site.reads().feeds().selects(input.primary()));
         site.reads().tolerateAbsence();
         ChildTeardown teardown = children.home().beginTeardown();
-        boolean hasHook = site.reads().feeds().spec().cleansUp() && !cleanedUp;
+
         if (teardown.areOrphaned() || input.deletion() == PassInput.Deletion.ORPHANING) {
             lastEdit.close();
-            skipCleanUp(hasHook, "with --cascade=orphan", remembered);
+            skipCleanUp("with --cascade=orphan", remembered);
             return finish(none, () -> {
                 children.orphan();
                 return null;
             });
         }
         Replay replay = new Replay(reconciler, site, owner, caller, children.factory(), remembered);
-        // Not once the clean-up has run, since a careless reconcile would make again what that has removed.
-        boolean follows =
-                lastEdit.isOpen() && (since == null || !cleanedUp) && (children.isAbroad() || teardown.mayLoseAny());
-        String obstacle = follows ? lastEdit.follow(replay, children) : null;
-        if (obstacle != null) {
-            return waiting(obstacle, true, none);
+        if (lastEdit.isOpen() && (children.isAbroad() || teardown.mayLoseAny())) {
+            // A careless reconcile makes again what the clean-up has removed. A plan runs no clean-up at all.
+            cleanedUp &= caller.outside().isSkipped();
+            String obstacle = lastEdit.follow(replay);
+            if (obstacle != null) {
+                return waiting(obstacle, true, none);
+            }
         }
         lastEdit.close();
+        boolean hasHook = hasHook();
         long now = site.cluster().clocks().nanos();
         since = since == null ? now : since;
         if (input.deletion() == PassInput.Deletion.UNSEEN && (hasHook || children.isAbroad() || teardown.anyExists())) {
@@ -116,7 +118,7 @@ public final class Teardown {
             return waiting(
                     "Waiting for discovery to show whether its CustomResourceDefinition is being deleted.", true, none);
         } else if (withKind.get() || !hasHook) {
-            skipCleanUp(hasHook, "with its CustomResourceDefinition", remembered);
+            skipCleanUp("with its CustomResourceDefinition", remembered);
             return finish(none, () -> children.tearDown(withKind.get()));
         }
         owner.record().requireTrusted();
@@ -179,8 +181,12 @@ public final class Teardown {
                 caller.redactor().message(cause));
     }
 
-    private void skipCleanUp(boolean hasHook, String how, Remembered remembered) {
-        if (hasHook) {
+    private boolean hasHook() {
+        return site.reads().feeds().spec().cleansUp() && !cleanedUp;
+    }
+
+    private void skipCleanUp(String how, Remembered remembered) {
+        if (hasHook()) {
             LOG.warn(
                     "{} is deleted {}, so its clean-up does not run. What it has made outside the cluster is left: the claimed {} and the remembered {}.",
                     owner.writer().current(),

@@ -24,6 +24,7 @@ import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.inventory.Inventory;
+import dev.reckon.internal.reconcile.outside.Outside;
 import dev.reckon.internal.reconcile.record.Migration;
 import dev.reckon.internal.reconcile.removal.Removal;
 import dev.reckon.internal.reconcile.removal.Remover;
@@ -99,6 +100,10 @@ public final class ChildExecutor {
                     moveTo(
                             mend(holder(), mend.placement(), mend.needs()),
                             found.learnt().afterMend());
+                } else if (outside.isReplay()
+                        && (decision instanceof Decision.Adopt || decision instanceof Decision.Remove)) {
+                    // The next look would find the object as it is now.
+                    return new Decision.Hold(Why.IN_ORDER.of());
                 } else if (decision instanceof Decision.Adopt) {
                     adopt(holder());
                     return null;
@@ -112,7 +117,7 @@ public final class ChildExecutor {
                     return replace(decision);
                 } else if (decision instanceof Decision.Create
                         && wanted.mode() == Mode.ONCE
-                        && skipsEffects
+                        && outside.isSkipped()
                         && !child.kind.equals(KindId.SECRET)
                         && !child.kind.is("", "ConfigMap")) {
                     // A Secret or a ConfigMap is valid with no content, and stands in for the real one.
@@ -195,7 +200,7 @@ public final class ChildExecutor {
     private final Ties ties;
     private final Announcer announcer;
     private final RestartTurn restarts;
-    private final boolean skipsEffects;
+    private final Outside outside;
 
     ChildExecutor(
             Site site,
@@ -214,7 +219,7 @@ public final class ChildExecutor {
         this.marks = marks;
         this.rules = new ChildRules(ownership, marks, owner.restarts().isStaged());
         this.restarts = owner.restarts();
-        this.skipsEffects = caller.outside().isSkipped();
+        this.outside = caller.outside();
         this.facts = facts;
         this.applier = applier;
         this.inventory = inventory;

@@ -270,6 +270,11 @@ public final class ChildSet {
         return !declared.isEmpty() ? null : reporter.awaiting(leftovers.first(Removal.Wait.GOING));
     }
 
+    /** Returns whether a teardown would take a child that cannot be made again, and that the pass has not declared. */
+    public boolean mayLoseUndeclared() {
+        return !ConsentRules.inDoubt(teardown.foresee(false), declared.keySet()).isEmpty();
+    }
+
     /** Returns whether any child that exists would be mishandled without the finalizer. */
     public boolean needFinalizer() {
         return ties.needFinalizer();

@@ -7,5 +7,7 @@ public enum Effects {
      * Its writes are not real, so it runs no hook of a roll, no supplier of a {@code once} child, and nothing that
      * reaches the outside.
      */
-    SKIP
+    SKIP,
+    /** As {@link #SKIP}, and its writes go nowhere, so that no read shows them. */
+    REPLAY
 }

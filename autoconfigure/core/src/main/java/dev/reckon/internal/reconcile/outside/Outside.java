@@ -22,7 +22,11 @@ public final class Outside {
     }
 
     public boolean isSkipped() {
-        return effects == Effects.SKIP;
+        return effects != Effects.RUN;
+    }
+
+    public boolean isReplay() {
+        return effects == Effects.REPLAY;
     }
 
     public Claims claims() {

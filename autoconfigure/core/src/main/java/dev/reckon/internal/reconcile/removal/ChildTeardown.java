@@ -13,6 +13,7 @@ import dev.reckon.internal.reconcile.children.ChildReporter;
 import dev.reckon.internal.reconcile.inventory.Inventory;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Deletes the children of a primary that is being deleted, as far as {@link TeardownRules} let them go. */
@@ -64,10 +65,7 @@ public final class ChildTeardown {
     /** Returns whether a child may go that could not be made again. */
     public boolean mayLoseAny() {
         return inventory.kinds().obstacle() != null
-                || foresee(false).stream()
-                        .filter(Removal::goes)
-                        .map(Removal::child)
-                        .anyMatch(child -> child.stake().mayBeData() || child.isOnce() || child.isCredential());
+                || !ConsentRules.inDoubt(foresee(false), Set.of()).isEmpty();
     }
 
     /** Returns what would become of each child, were there none in other clusters. */

@@ -3,6 +3,7 @@ package dev.reckon.internal.reconcile.removal;
 import dev.reckon.internal.decide.Decision;
 import dev.reckon.internal.decide.Existing;
 import dev.reckon.internal.decide.Placement;
+import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.decide.Why;
 import dev.reckon.internal.model.ObjectKey;
 import java.util.ArrayList;
@@ -16,12 +17,12 @@ public final class ConsentRules {
 
     private ConsentRules() {}
 
-    /** Returns the data that a teardown would take, and that is not among the declared children. */
+    /** Returns the children that a teardown would take, that could not be made again, and that are not declared. */
     public static List<ObjectKey> inDoubt(List<Removal> teardown, Set<ObjectKey> declared) {
         return teardown.stream()
                 .filter(Removal::goes)
                 .map(Removal::child)
-                .filter(child -> child.stake().mayBeData())
+                .filter(child -> child.stake().mayBeData() || child.isOnce() || child.isCredential())
                 .map(Existing::key)
                 .filter(key -> !declared.contains(key))
                 .toList();
@@ -55,6 +56,10 @@ public final class ConsentRules {
                     left = left.narrowedLike(other.placement(), declared.getOrDefault(other.key(), left));
                 }
             }
+            // Data stays without RETAIN too, and is then named.
+            left = follows && child.stake() == Stake.DATA && left.retain() && !inDoubt.contains(child.key())
+                    ? child.placement().withoutConsent()
+                    : left;
             if (child.placement().allowsMoreThan(left)) {
                 mends.add(new Removal(child, new Decision.Mend(left, null, Why.MARKS_DIFFER.of())));
             }

@@ -240,13 +240,13 @@ public final class PrimaryWriter {
     }
 
     /**
-     * Asks the server whether the primary still exists and is not being deleted, and throws {@link Superseded} if not.
+     * Asks the server whether the primary has been deleted since the pass began, and throws {@link Superseded} if so.
      *
      * @param unedited whether its spec must also be the one that this pass works from
      */
     public void confirmAlive(boolean unedited) {
         StoredObject live = cluster.caches().readLive(seen.kind(), seen.ref());
-        if (live == null || !live.uid().equals(seen.uid()) || live.isDeleting()) {
+        if (live == null || !live.uid().equals(seen.uid()) || live.isDeleting() != seen.isDeleting()) {
             throw new Superseded(seen + " is being deleted.");
         } else if (unedited && live.contentDigest() != seen.contentDigest()) {
             throw new Superseded(seen + " changed during the pass.");

@@ -52,7 +52,7 @@ class ConsentRulesTest {
                 .containsExactly("b PRUNE", "a");
         assertThat(withdrawals(
                         Map.of(declared.key(), with(ChildOption.RETAIN)), List.of(), declared, leftover, ofAnotherKind))
-                .containsExactly("b RETAIN", "a RETAIN");
+                .containsExactly("b", "a RETAIN");
     }
 
     @Test
