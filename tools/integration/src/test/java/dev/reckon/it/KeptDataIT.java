@@ -271,6 +271,23 @@ class KeptDataIT extends OnACluster {
     }
 
     @Test
+    void scaleUpTakesNoClaimOfAnEarlierPrimary() {
+        awaitTheSecondAfter(kube.create(Resources.toJson(Manifests.claim("data-db-1", ""))));
+        run((widget, pass) -> pass.after(password(pass))
+                .apply(Untyped.parse(Manifests.workload(
+                        "StatefulSet",
+                        "db",
+                        "replicas: " + widget.spec().count() + ", " + TEMPLATES.formatted("a", "")))));
+        widget("a", "{count: 1}");
+        kube.await("persistentvolumeclaims", "data-db-0");
+
+        edit("a", "{count: 2}");
+
+        awaitNotReady("a", "its claim data-db-1 is older than Secret");
+        assertThat(kube.get("statefulsets", "db").number("spec.replicas")).isEqualTo(1);
+    }
+
+    @Test
     void retainedPasswordFitsTheClaimsThatWereLeftWithIt() {
         run((widget, pass) -> pass.after(pass.with(ChildOption.RETAIN)
                         .once(V1Secret.class, "auth", () -> new V1Secret().putStringDataItem("password", "one")))

@@ -27,16 +27,24 @@ public record EarlierClaims(Site site, OnceChildren once) {
     // Each costs a request.
     private static final int MOST_ORDINALS = 16;
 
-    /** Returns the refusal of a child that is about to be created, if it would put a new Secret over old data. */
+    /**
+     * Returns the refusal of a child that is about to be created or scaled up, if it would put a new Secret over old
+     * data.
+     */
     @Nullable
-    Decision verdict(DeclaredChild<?> child, DesiredState desired) {
+    Decision verdict(DeclaredChild<?> child, @Nullable StoredObject holder, DesiredState desired) {
         JsonObject spec = Trees.object(desired.body(), "spec");
         if (!Stake.leavesClaims(child.kind, spec)
                 || !site.reads().feeds().mayOwn(KindId.SECRET)
                 || child.wanted().firstUnreadyNeed() != null) {
             return null;
         }
-        StoredObject claim = firstClaim(child.ref, spec);
+        long replicas = Trees.number(spec, 1, "replicas");
+        StoredObject claim = holder == null
+                ? firstClaim(child.ref, spec, 0, Math.max(replicas, 1))
+                : once.secrets().isEmpty()
+                        ? null
+                        : firstClaim(child.ref, spec, Trees.number(holder.tree("spec"), 1, "replicas"), replicas);
         if (claim == null || (once.claimsIn().contains(child.ref.namespace()) && mayBeOwn(claim))) {
             return null;
         } else if (once.secrets().isEmpty()) {
@@ -58,13 +66,14 @@ public record EarlierClaims(Site site, OnceChildren once) {
                 || once.secrets().stream().anyMatch(secret -> !isUntouched(secret) || !secret.isNewerThan(claim));
     }
 
-    private @Nullable StoredObject firstClaim(Ref set, JsonObject spec) {
-        if (!site.cluster().permissions().allow("get", CLAIMS, new Ref(set.namespace(), ""))) {
+    private @Nullable StoredObject firstClaim(Ref set, JsonObject spec, long from, long to) {
+        if (from >= to || !site.cluster().permissions().allow("get", CLAIMS, new Ref(set.namespace(), ""))) {
             return null;
         }
         long first = Trees.number(spec, 0, "ordinals", "start");
-        long count = Math.min(Math.max(Trees.number(spec, 1, "replicas"), 1), MOST_ORDINALS);
-        return LongStream.range(first, first + count)
+
+        return LongStream.range(first + from, first + to)
+                .limit(MOST_ORDINALS)
                 .boxed()
                 .flatMap(ordinal -> Volumes.templatesOf(spec).keySet().stream()
                         .map(template -> template + "-" + set.name() + "-" + ordinal))

@@ -30,7 +30,7 @@ public record Inventory(
         } else if (child.declaration.mode() == Mode.ONCE) {
             return once.verdict(child, holder);
         }
-        return holder == null && desired != null ? claims.verdict(child, desired) : null;
+        return desired == null ? null : claims.verdict(child, holder, desired);
     }
 
     /** Takes in how the pass has left a declared child. */
