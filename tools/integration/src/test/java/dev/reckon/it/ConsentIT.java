@@ -6,17 +6,20 @@ import dev.reckon.ChildOption;
 import dev.reckon.CleanUp;
 import dev.reckon.Operator;
 import dev.reckon.Pass;
+import dev.reckon.Reconciler;
 import dev.reckon.TerminalException;
+import dev.reckon.Untyped;
 import dev.reckon.testkit.Json;
 import dev.reckon.testkit.Kube;
 import io.kubernetes.client.openapi.models.V1ConfigMap;
+import io.kubernetes.client.openapi.models.V1ObjectMeta;
 import io.kubernetes.client.openapi.models.V1PersistentVolumeClaim;
 import io.kubernetes.client.openapi.models.V1RoleBinding;
 import io.kubernetes.client.openapi.models.V1RoleRef;
 import io.kubernetes.client.openapi.models.V1Secret;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -38,11 +41,11 @@ class ConsentIT extends OnACluster {
             name = "script",
             owns = {V1PersistentVolumeClaim.class, V1ConfigMap.class, V1RoleBinding.class})
     static class WithHook extends Scripted<Widget> implements CleanUp<Widget> {
-        final AtomicInteger passesAtCleanUp = new AtomicInteger();
+        volatile Reconciler<Widget> hook = (widget, pass) -> {};
 
         @Override
-        public void cleanUp(Widget widget, Pass pass) {
-            passesAtCleanUp.set(passes.get());
+        public void cleanUp(Widget widget, Pass pass) throws Exception {
+            hook.reconcile(widget, pass);
         }
     }
 
@@ -90,12 +93,10 @@ class ConsentIT extends OnACluster {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void editCountsWhileTheDeletionWaitsForAnotherChild(boolean down) {
-        WithHook operator = new WithHook();
-        operator.logic = (widget, pass) -> {
+        App app = run((widget, pass) -> {
             claims(widget, pass, ChildOption.CASCADE);
             pass.after(pass.apply("first", data("1"))).apply("slow", data("1"));
-        };
-        App app = start(operator);
+        });
         readyWidget("a", "{count: 1}");
         kube.patch("configmaps", "slow", "{metadata: {finalizers: [example.com/slow]}}");
         kube.delete("widgets", "a");
@@ -104,9 +105,9 @@ class ConsentIT extends OnACluster {
         if (down) {
             app.close();
         }
-        annotate("a", "keep", "it");
+        edit("a", "{text: keep}");
         if (down) {
-            start(operator);
+            start(script);
         }
         kube.await(
                 "persistentvolumeclaims",
@@ -115,7 +116,6 @@ class ConsentIT extends OnACluster {
         kube.patch("configmaps", "slow", "{metadata: {finalizers: null}}");
 
         assertThat(claimsThatTheDeletionTakes()).isEmpty();
-        assertThat(operator.passesAtCleanUp).as("the clean-up comes last").hasValue(operator.passes.get());
     }
 
     @Test
@@ -141,6 +141,131 @@ class ConsentIT extends OnACluster {
 
         assertThat(claimsThatTheDeletionTakes()).containsExactly("data0");
         kube.awaitGone("rolebindings", "access");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void nothingOfTheReconcilerRunsAgainOnceChildrenHaveGone(boolean restart) {
+        WithHook operator = new WithHook();
+        operator.logic = (widget, pass) -> {
+            claims(widget, pass, ChildOption.CASCADE);
+            pass.after(pass.apply("first", data("1")))
+                    .applyAll(List.of(
+                            data("1").metadata(new V1ObjectMeta().name("slow")),
+                            data("1").metadata(new V1ObjectMeta().name("login"))));
+        };
+        operator.hook = (widget, pass) -> pass.require(V1ConfigMap.class, "login");
+        App app = start(operator);
+        readyWidget("a", "{count: 1}");
+        kube.patch("configmaps", "slow", "{metadata: {finalizers: [example.com/slow]}}");
+        kube.delete("widgets", "a");
+        kube.awaitGone("configmaps", "login");
+        int passes = operator.passes.get();
+
+        annotate("a", "nudge", "it");
+        if (restart) {
+            app.close();
+            start(operator);
+        }
+        kube.patch("configmaps", "slow", "{metadata: {finalizers: null}}");
+
+        assertThat(claimsThatTheDeletionTakes()).containsExactly("data0");
+        assertThat(operator.passes).hasValue(passes);
+    }
+
+    @Test
+    void editDuringTheCleanUpCountsAlthoughTheOperatorIsDown() {
+        AtomicBoolean exported = new AtomicBoolean();
+        configMap("licence", "{}");
+        WithHook operator = new WithHook();
+        operator.logic = (widget, pass) -> {
+            pass.require(V1ConfigMap.class, "licence");
+            claims(widget, pass, ChildOption.CASCADE);
+        };
+        operator.hook = (widget, pass) -> {
+            if (!exported.get()) {
+                pass.waitFor("the export");
+            }
+        };
+        App app = start(operator);
+        readyWidget("a", "{count: 1}");
+        kube.delete("widgets", "a");
+        kube.delete("configmaps", "licence");
+        awaitNotReady("a", "the export");
+        app.close();
+
+        edit("a", "{text: keep}");
+        exported.set(true);
+        start(operator);
+
+        assertThat(claimsThatTheDeletionTakes()).isEmpty();
+    }
+
+    @Test
+    void cleanUpThatKeepsOneClaimLeavesTheOthersTheirOption() {
+        WithHook operator = new WithHook();
+        operator.logic = (widget, pass) -> claims(widget, pass, ChildOption.CASCADE);
+        operator.hook = (widget, pass) -> pass.with(ChildOption.RETAIN).apply(Manifests.claim("data0", ""));
+        start(operator);
+        readyWidget("a", "{count: 2}");
+
+        kube.delete("widgets", "a");
+
+        assertThat(claimsThatTheDeletionTakes()).containsExactly("data1");
+    }
+
+    @Test
+    void statefulSetStaysIfTheLastEditWouldHaveMadeItLeaveItsClaims() {
+        App app = run((widget, pass) -> pass.apply(Untyped.parse(Manifests.workload(
+                        "StatefulSet", "db", """
+       serviceName: a, persistentVolumeClaimRetentionPolicy: {whenDeleted: %s}, volumeClaimTemplates:
+         [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]
+       """.formatted(widget.spec().text()))))
+                .readyWhen("nothing", any -> true));
+        readyWidget("a", "{text: Delete}");
+        app.close();
+
+        edit("a", "{text: Retain}");
+        kube.delete("widgets", "a");
+        start(script);
+
+        kube.awaitGone("widgets", "a");
+        assertThat(kube.get("statefulsets", "db").has("metadata.ownerReferences"))
+                .isFalse();
+        assertThat(awaitEvent("ChildrenLeft")).contains("StatefulSet");
+    }
+
+    @Test
+    void withdrawalCountsAlthoughTheServerHasRefusedIt() {
+        runWithALicence();
+        readyWidget("a", "{count: 1}");
+        proxy.always(request -> request.isWrite() && request.resource().equals("persistentvolumeclaims"))
+                .fail(403);
+
+        awaitPassFor(edit("a", "{text: keep}"));
+        kube.delete("widgets", "a");
+        awaitNotReady("a", "deletion cannot go on");
+        proxy.clearFaults();
+
+        assertThat(claimsThatTheDeletionTakes()).isEmpty();
+    }
+
+    @Test
+    void loopThatWaitsToReadItsOwnCreationsDoesNotHoldTheDeletion() {
+        App app = run((widget, pass) -> {
+            claims(widget, pass, ChildOption.CASCADE);
+            while (pass.owned(V1ConfigMap.class).size() < widget.spec().count()) {
+                pass.create(data("1").metadata(new V1ObjectMeta().generateName("m-")));
+            }
+        });
+        readyWidget("a", "{count: 1}");
+        app.close();
+
+        edit("a", "{count: 2}");
+        kube.delete("widgets", "a");
+        start(script);
+
+        assertThat(claimsThatTheDeletionTakes()).containsExactly("data0");
     }
 
     @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.reckon.ChildOption;
+import dev.reckon.Children;
 import dev.reckon.Remote;
 import dev.reckon.Untyped;
 import dev.reckon.internal.view.ClusterView;
@@ -16,6 +17,7 @@ import io.kubernetes.client.openapi.models.V1ConfigMap;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
 /** One cluster's trouble is a state of its own, which holds up no other and deletes nothing. */
@@ -256,5 +258,32 @@ class RemoteTroubleIT extends OnTwoClusters {
 
         awaitNotReady("a", "is not signed");
         assertThat(spokeProxy.requests()).isEmpty();
+    }
+
+    @Test
+    void editThatKeepsDataCountsAlthoughItsPassHasFoundTheClusterStillConnecting() {
+        fleet.logic = (widget, pass) -> {
+            Children there = pass.cluster("spoke", "value");
+            (widget.spec().count() == 0 ? there.with(ChildOption.CASCADE) : there)
+                    .apply(Untyped.parse(CLAIM))
+                    .readyWhen("nothing", any -> true);
+        };
+        App app = start(fleet);
+        readyWidget("a", "{}");
+        app.close();
+        AtomicBoolean thawed = new AtomicBoolean();
+        spokeProxy
+                .always(any -> true)
+                .before(request -> eventually(() -> assertThat(thawed).isTrue()));
+
+        edit("a", "{count: 1}");
+        launch(fleet);
+        awaitNotReady("a", "to answer");
+        kube.delete("widgets", "a");
+        thawed.set(true);
+
+        kube.awaitGone("widgets", "a");
+        assertThat(spoke.get("persistentvolumeclaims", "data").has("metadata.deletionTimestamp"))
+                .isFalse();
     }
 }

@@ -3,6 +3,7 @@ package dev.reckon.internal.cluster;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import dev.reckon.Ref;
+import dev.reckon.TerminalException;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.client.MemoryCluster;
 import dev.reckon.internal.cluster.WriteResult.Verb;
@@ -16,6 +17,7 @@ import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.support.Clocks;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  * refusals.
  */
 public final class PretendWriter implements ObjectWriter {
+    private static final int MOST_UNREAD = 10_000;
+
     private final Consumer<WriteResult> listener;
     private final MemoryCluster objects;
 
@@ -32,9 +36,14 @@ public final class PretendWriter implements ObjectWriter {
         this.listener = listener;
     }
 
-    /** Returns one whose writes nobody reads. */
+    /** Returns one whose writes nobody reads. It ends a loop that waits to read them. */
     public static PretendWriter toNowhere(Clocks clocks) {
-        return new PretendWriter(MemoryCluster.of(clocks, List.of()), write -> {});
+        AtomicInteger creations = new AtomicInteger();
+        return new PretendWriter(MemoryCluster.of(clocks, List.of()), write -> {
+            if (write.verb() == Verb.CREATE && creations.incrementAndGet() > MOST_UNREAD) {
+                throw new TerminalException("It keeps creating objects, which no read shows during a deletion.");
+            }
+        });
     }
 
     @Override

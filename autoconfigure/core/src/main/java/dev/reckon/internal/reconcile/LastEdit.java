@@ -5,6 +5,8 @@ import dev.reckon.ClusterException;
 import dev.reckon.internal.cluster.Superseded;
 import dev.reckon.internal.codec.Digest;
 import dev.reckon.internal.codec.Trees;
+import dev.reckon.internal.model.Conditions;
+import dev.reckon.internal.model.ManagedFields;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.children.Family;
@@ -12,15 +14,20 @@ import dev.reckon.internal.reconcile.children.Owner;
 import dev.reckon.internal.reconcile.record.NoteId;
 import dev.reckon.internal.reconcile.record.PrimaryRecord;
 import dev.reckon.internal.reconcile.status.PrimaryWriter;
+import dev.reckon.internal.spec.OperatorSpec;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Lets the last edit of a primary count at its deletion. The children have the options of their last declaration, and
  * an edit may have been made just to keep them.
  *
- * <p>Three things show an edit that has not reached them: the generation in the status, a digest in memory, which also
- * covers labels and annotations, and a note in the record, once a pass has seen the edit and has ended too early.
+ * <p>While the operator runs, a digest in memory shows an edit. After a restart, the generation in the status does, and
+ * for labels and annotations, the times in {@code managedFields}. A note in the record does once a pass has seen the
+ * edit and has ended too early. With none of these the reconciler is not replayed, since it may be careless with the
+ * world outside.
  */
 public final class LastEdit {
 
@@ -34,6 +41,7 @@ public final class LastEdit {
         public static final Memo NONE = new Memo(0, false);
     }
 
+    private final OperatorSpec spec;
     private final PrimaryWriter primary;
     private final PrimaryRecord record;
     private final Family children;
@@ -42,7 +50,8 @@ public final class LastEdit {
     private boolean stuck;
     private boolean answered;
 
-    LastEdit(Owner owner, Family children, Memo previous) {
+    LastEdit(OperatorSpec spec, Owner owner, Family children, Memo previous) {
+        this.spec = spec;
         this.primary = owner.writer();
         this.record = owner.record();
         this.children = children;
@@ -54,12 +63,12 @@ public final class LastEdit {
     /**
      * Takes in that the reconciler has run for a living primary.
      *
-     * @param isWhole whether it has declared all that it wants, in every cluster
+     * @param gotToTheEnd whether it has declared all that it wants
      */
-    void afterReconcile(boolean isWhole) {
-        boolean noted = isNoted();
+    void afterReconcile(boolean gotToTheEnd) {
+        boolean isWhole = gotToTheEnd && children.sawAll();
         // With no finalizer there is no teardown.
-        if (primary.hasFinalizer() && (noted || (!isWhole && isEdited(state.generation())))) {
+        if (primary.hasFinalizer() && (isNoted() || (!isWhole && isEdited()))) {
             note(!isWhole && (children.isAbroad() || children.home().mayLoseUndeclared()));
         }
         answered = true;
@@ -67,12 +76,12 @@ public final class LastEdit {
 
     /** Returns whether the children of a deleted primary may have options that it no longer gives. */
     boolean isOpen() {
-        return seen != digestOf(state) || isNoted();
+        return isNoted() || isEdited() || (seen == 0 && mayBeEdited());
     }
 
     /** Returns whether the status has to keep its generation, since only that shows an edit before the deletion. */
     boolean needsOldGeneration() {
-        return !answered && state.isDeleting() && primary.hasFinalizer() && isBehind(state.generation() - 1);
+        return !answered && state.isDeleting() && primary.hasFinalizer() && isBehind();
     }
 
     /** Takes from the children the consent that a replay does not give. Returns what has to be waited for first. */
@@ -88,9 +97,8 @@ public final class LastEdit {
         }
         String obstacle = replayed.children().outOfSight();
         if (obstacle == null) {
-            // The deletion itself has raised the generation.
-            children.withdrawConsentLike(
-                    replayed.children(), !replayed.isWhole() && (isNoted() || isEdited(state.generation() - 1)));
+
+            children.withdrawConsentLike(replayed.children(), !replayed.isWhole() && (isNoted() || isEdited()));
         }
         return obstacle;
     }
@@ -108,13 +116,33 @@ public final class LastEdit {
         return known == 0 && !stuck ? Memo.NONE : new Memo(known, stuck && !answered);
     }
 
-    private boolean isEdited(long generation) {
-        return seen != 0 ? seen != digestOf(state) : isBehind(generation);
+    private boolean isEdited() {
+        return seen != 0 ? seen != digestOf(state) : isBehind();
     }
 
-    private boolean isBehind(long generation) {
-        // A reconciler that keeps no condition reports none, and the first generation is no edit.
-        return Math.max(primary.reportedGeneration(), 1) < generation;
+    private boolean isBehind() {
+        long reported = primary.reportedGeneration();
+        // A deletion raises the generation too.
+        boolean newlyDeleted = state.isDeleting()
+                && !Conditions.text(state.tree("status"), spec.condition(), "reason")
+                        .equals("Deleting");
+        return reported != 0 && reported < state.generation() - (newlyDeleted ? 1 : 0);
+    }
+
+    /** Returns whether someone has written, no earlier than the reconciler, what no generation in the status covers. */
+    private boolean mayBeEdited() {
+        String manager = Marks.manager(spec.name());
+        String ours = state.managedFields().stream()
+                .filter(entry -> entry.manager().equals(manager))
+                .map(ManagedFields::time)
+                .reduce("", BinaryOperator.maxBy(Comparator.naturalOrder()));
+        return state.managedFields().stream()
+                .filter(entry -> Marks.reconcilerOf(entry.manager()) == null
+                        && entry.time().compareTo(ours) >= 0)
+                .map(ManagedFields::fields)
+                .anyMatch(fields -> Trees.object(fields, "f:metadata").has("f:labels")
+                        || Trees.object(fields, "f:metadata").has("f:annotations")
+                        || (fields.has("f:spec") && primary.reportedGeneration() == 0 && state.generation() > 2));
     }
 
     private boolean isNoted() {

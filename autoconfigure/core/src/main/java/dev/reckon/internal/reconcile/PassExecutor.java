@@ -21,7 +21,6 @@ import dev.reckon.internal.model.Versions;
 import dev.reckon.internal.reconcile.children.Announcer;
 import dev.reckon.internal.reconcile.children.Caller;
 import dev.reckon.internal.reconcile.children.Family;
-import dev.reckon.internal.reconcile.children.NotReadyReason;
 import dev.reckon.internal.reconcile.children.Owner;
 import dev.reckon.internal.reconcile.children.PassGuard;
 import dev.reckon.internal.reconcile.children.Site;
@@ -134,7 +133,7 @@ public final class PassExecutor {
                 pass,
                 usage,
                 () -> results.stream().anyMatch(WriteResult::isChange));
-        this.lastEdit = new LastEdit(owner, children, previous.lastEdit());
+        this.lastEdit = new LastEdit(spec, owner, children, previous.lastEdit());
         this.teardown = new Teardown(reconciler, site, owner, caller, children, pass, lastEdit, previous.teardown());
         this.ending = new PassEnding(spec, owner, redactor, children, pass, lastEdit, input.failedBefore());
         redactor.note(input.primary());
@@ -215,9 +214,7 @@ public final class PassExecutor {
         // A pass that has lost a race or its server is repeated, and the edit is news to that one too.
         if (ended.failure() == null
                 || !(ended.failure().cause() instanceof ClusterException failure && Verdict.mayPass(failure))) {
-            lastEdit.afterReconcile(ended.failure() == null
-                    && pass.said.gotToTheEnd(spec)
-                    && !ended.verdict().reason().equals(NotReadyReason.CLUSTER_UNAVAILABLE));
+            lastEdit.afterReconcile(ended.failure() == null && pass.said.gotToTheEnd());
         }
         return ended;
     }

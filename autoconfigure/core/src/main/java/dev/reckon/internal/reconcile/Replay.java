@@ -128,11 +128,7 @@ record Replay(
                     throw new Stop();
                 }
                 reconciler.reconcile(pass.handOut(reconciler.draft(unheard.lent(), seen)), pass);
-                return new Result(
-                        children,
-                        found,
-                        null,
-                        pass.said.gotToTheEnd(site.reads().feeds().spec()));
+                return new Result(children, found, null, pass.said.gotToTheEnd());
             } catch (Exception e) {
                 LOG.debug(
                         "The replay of reconcile ended early.",

@@ -28,9 +28,9 @@ final class Statements {
         this.conditions = new OwnConditions(spec, redactor);
     }
 
-    /** Returns whether nothing shows that the reconciler has returned before its last declaration. */
-    boolean gotToTheEnd(OperatorSpec spec) {
-        return waitingFor == null && (saidPrune || !spec.expectsPrune());
+    /** Returns whether the reconciler has shown that it did not return before its last declaration. */
+    boolean gotToTheEnd() {
+        return saidPrune && waitingFor == null;
     }
 
     void leftOut(StoredObject object) {

@@ -3,6 +3,7 @@ package dev.reckon.internal.reconcile;
 import dev.reckon.Pass;
 import dev.reckon.internal.client.ApiFailure;
 import dev.reckon.internal.cluster.Draft;
+import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.StoredObject;
 import dev.reckon.internal.reconcile.children.Caller;
@@ -10,6 +11,7 @@ import dev.reckon.internal.reconcile.children.Family;
 import dev.reckon.internal.reconcile.children.NotReadyReason;
 import dev.reckon.internal.reconcile.children.Owner;
 import dev.reckon.internal.reconcile.children.Site;
+import dev.reckon.internal.reconcile.record.NoteId;
 import dev.reckon.internal.reconcile.record.Remembered;
 import dev.reckon.internal.reconcile.removal.ChildTeardown;
 import dev.reckon.internal.spec.OperatorSpec;
@@ -17,6 +19,7 @@ import dev.reckon.internal.view.State;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -28,6 +31,7 @@ import org.slf4j.LoggerFactory;
 public final class Teardown {
     private static final Logger LOG = LoggerFactory.getLogger(Teardown.class);
     private static final Set<String> COLLECTORS = Set.of("orphan", "foregroundDeletion");
+    private static final String UID = "uid";
     private static final long DISCOVERY_LAG = Duration.ofSeconds(1).toNanos();
 
     /**
@@ -93,9 +97,8 @@ public final class Teardown {
             });
         }
         Replay replay = new Replay(reconciler, site, owner, caller, children.factory(), remembered);
-        if (lastEdit.isOpen() && (children.isAbroad() || teardown.mayLoseAny())) {
-            // A careless reconcile makes again what the clean-up has removed. A plan runs no clean-up at all.
-            cleanedUp &= caller.outside().isSkipped();
+        // Not after the clean-up, since a careless reconcile would make again what that has removed.
+        if (lastEdit.isOpen() && !isCleanUpNoted() && (children.isAbroad() || teardown.mayLoseAny())) {
             String obstacle = lastEdit.follow(replay);
             if (obstacle != null) {
                 return waiting(obstacle, true, none);
@@ -125,6 +128,12 @@ public final class Teardown {
         Draft<?> draft = pass.handOut(reconciler.draft(caller.lent(), input.primary()));
         try {
             Ending unfinished = cleanUp(draft, usage, replay);
+            if (unfinished == null && (children.isAbroad() || teardown.anyExists())) {
+                // The hook may need children that are about to go, and so could not be repeated.
+                owner.record()
+                        .putRegardless(Map.of(
+                                NoteId.CLEANED_UP, Trees.of(UID, input.primary().uid())));
+            }
             cleanedUp = unfinished == null;
             return unfinished != null ? unfinished : finish(draft.patches(), () -> children.tearDown(false));
         } catch (Throwable thrown) {
@@ -182,7 +191,13 @@ public final class Teardown {
     }
 
     private boolean hasHook() {
-        return site.reads().feeds().spec().cleansUp() && !cleanedUp;
+        return site.reads().feeds().spec().cleansUp() && !cleanedUp && !isCleanUpNoted();
+    }
+
+    /** A note that has come out of a backup is another primary's. */
+    private boolean isCleanUpNoted() {
+        return Trees.text(owner.record().get(NoteId.CLEANED_UP), UID)
+                .equals(owner.writer().current().uid());
     }
 
     private void skipCleanUp(String how, Remembered remembered) {

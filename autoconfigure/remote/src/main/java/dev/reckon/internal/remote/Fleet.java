@@ -174,12 +174,15 @@ final class Fleet extends Family {
     }
 
     @Override
+    public boolean sawAll() {
+        return lost.isEmpty()
+                && spokes.all().stream().allMatch(spoke -> spoke.isUsable() || spokes.entryOf(spoke) == null);
+    }
+
+    @Override
     public @Nullable String outOfSight() {
         lost = spokes.reachTheRest();
-        return lost.isEmpty()
-                        && spokes.all().stream().allMatch(spoke -> spoke.isUsable() || spokes.entryOf(spoke) == null)
-                ? null
-                : requireNonNull(trouble(true)).message();
+        return sawAll() ? null : requireNonNull(trouble(true)).message();
     }
 
     @Override

@@ -272,7 +272,8 @@ public final class ChildSet {
 
     /** Returns whether a teardown would take a child that cannot be made again, and that the pass has not declared. */
     public boolean mayLoseUndeclared() {
-        return !ConsentRules.inDoubt(teardown.foresee(false), declared.keySet()).isEmpty();
+        return !ConsentRules.inDoubt(teardown.foresee(false), declaredStates().keySet())
+                .isEmpty();
     }
 
     /** Returns whether any child that exists would be mishandled without the finalizer. */
@@ -302,15 +303,15 @@ public final class ChildSet {
      * Stores what the declarations of a replay have withdrawn, since its own writes went nowhere.
      *
      * @param doubtful whether it has ended early, and might have gone on to withdraw more
-     * @return the names of the data that is kept for that reason
+     * @return the names of the data that is kept in doubt
      */
     List<String> storeWithdrawnConsent(Family.Writers writers, boolean doubtful) {
-        Map<ObjectKey, Placement> copies = new HashMap<>();
-        declared.forEach((key, child) ->
-                Optional.ofNullable(child.state()).ifPresent(copy -> copies.put(key, Placement.storedOn(copy))));
-        List<ObjectKey> inDoubt = doubtful ? ConsentRules.inDoubt(teardown.foresee(false), copies.keySet()) : List.of();
+        Map<ObjectKey, StoredObject> copies = declaredStates();
+        List<ObjectKey> inDoubt = ConsentRules.inDoubtAfterReplay(teardown.foresee(false), copies, doubtful);
+        Map<ObjectKey, Placement> placements = new HashMap<>();
+        copies.forEach((key, copy) -> placements.put(key, Placement.storedOn(copy)));
         ObjectWriter writer = writers.create(site.cluster(), site.name(), List.of());
-        for (Removal each : ConsentRules.withdrawals(existing(), copies, inDoubt)) {
+        for (Removal each : ConsentRules.withdrawals(existing(), placements, inDoubt)) {
             StoredObject child = each.child().state();
             writer.patch(child, marks.mend(child, ((Decision.Mend) each.decision()).placement(), null), false);
         }
@@ -336,6 +337,13 @@ public final class ChildSet {
 
     public boolean hasRolls() {
         return !declarations.rolls.isEmpty();
+    }
+
+    /** Leaves out a child whose writes have failed. */
+    private Map<ObjectKey, StoredObject> declaredStates() {
+        Map<ObjectKey, StoredObject> states = new HashMap<>();
+        declared.forEach((key, child) -> Optional.ofNullable(child.state()).ifPresent(state -> states.put(key, state)));
+        return states;
     }
 
     private void recover(List<StoredObject> vanished) {

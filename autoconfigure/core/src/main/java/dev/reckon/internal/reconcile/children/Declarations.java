@@ -148,7 +148,11 @@ public final class Declarations {
                 recovery.rehome();
             }
             recovery.beforeDeclaration(child.kind, child.ref);
-            StoredObject stored = Stake.canHaveData(child.kind) ? site.reads().child(child.kind, child.ref) : null;
+            // What a clean-up has not declared is no leftover.
+            StoredObject stored =
+                    Stake.canHaveData(child.kind) && !site.ownership().owner().isDeleting()
+                            ? site.reads().child(child.kind, child.ref)
+                            : null;
             if (stored != null && Placement.storedOn(stored).allowsMoreThan(child.placement())) {
                 executor.carryOut(() -> ties.withdrawals(declared.values()));
             }

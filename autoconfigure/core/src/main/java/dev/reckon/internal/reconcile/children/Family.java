@@ -189,6 +189,11 @@ public class Family {
         }
     }
 
+    /** Returns whether the pass could use each cluster that has children, as far as it has turned to them. */
+    public boolean sawAll() {
+        return true;
+    }
+
     /** Turns to all clusters that have children, and returns why one of them cannot be reached, or null. */
     public @Nullable String outOfSight() {
         return null;

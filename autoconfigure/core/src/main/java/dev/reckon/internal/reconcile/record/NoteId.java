@@ -47,6 +47,7 @@ public record NoteId(String topic, String name) implements Comparable<NoteId> {
     public static final NoteId GROWING = new NoteId("children", "growing");
     public static final NoteId RESTARTING = new NoteId("children", "restarting");
     public static final NoteId UNFOLLOWED_EDIT = new NoteId("children", "unfollowed-edit");
+    public static final NoteId CLEANED_UP = new NoteId("children", "cleaned-up");
     public static final NoteId SHARD = new NoteId("children", "shard");
 
     /** Returns the note of a child. Where its name will not do, as in another namespace, a digest stands for it. */

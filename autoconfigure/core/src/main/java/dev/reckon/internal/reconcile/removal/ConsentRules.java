@@ -1,31 +1,62 @@
 package dev.reckon.internal.reconcile.removal;
 
+import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.decide.Decision;
 import dev.reckon.internal.decide.Existing;
 import dev.reckon.internal.decide.Placement;
 import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.decide.Why;
+import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.ObjectKey;
+import dev.reckon.internal.model.StoredObject;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Decides which children lose the options that are stored on them, and that would let them go. */
 public final class ConsentRules {
 
     private ConsentRules() {}
 
-    /** Returns the children that a teardown would take, that could not be made again, and that are not declared. */
-    public static List<ObjectKey> inDoubt(List<Removal> teardown, Set<ObjectKey> declared) {
+    /**
+     * Returns the children that a teardown would take, that could not be made again, and that are not among those that
+     * are known to be as declared.
+     */
+    public static List<ObjectKey> inDoubt(List<Removal> teardown, Set<ObjectKey> asDeclared) {
         return teardown.stream()
-                .filter(Removal::goes)
+                .filter(removal -> removal.decision() instanceof Decision.Remove)
                 .map(Removal::child)
                 .filter(child -> child.stake().mayBeData() || child.isOnce() || child.isCredential())
                 .map(Existing::key)
-                .filter(key -> !declared.contains(key))
+                .filter(key -> !asDeclared.contains(key))
                 .toList();
+    }
+
+    /**
+     * As {@link #inDoubt}, after a replay. Data that it would have changed is in doubt too, since a field of its own
+     * may say what goes with it, as a StatefulSet's {@code whenDeleted} does.
+     *
+     * @param copies what the replay has made of the children that it has declared
+     * @param endedEarly whether it may not have got to the others
+     */
+    public static List<ObjectKey> inDoubtAfterReplay(
+            List<Removal> teardown, Map<ObjectKey, StoredObject> copies, boolean endedEarly) {
+        return inDoubt(
+                teardown,
+                teardown.stream()
+                        .map(Removal::child)
+                        .filter(child -> {
+                            StoredObject copy = copies.get(child.key());
+                            return copy == null
+                                    ? !endedEarly
+                                    : !child.stake().mayBeData() || !revises(copy, child.state());
+                        })
+                        .map(Existing::key)
+                        .collect(Collectors.toSet()));
     }
 
     /**
@@ -67,5 +98,14 @@ public final class ConsentRules {
         mends.sort(
                 Comparator.comparing(mend -> declared.containsKey(mend.child().key())));
         return mends;
+    }
+
+    /** The spec alone would not tell, since a copy lacks the server's defaults. A claim has no such field. */
+    private static boolean revises(StoredObject copy, StoredObject stored) {
+        return !stored.kind().is("", "PersistentVolumeClaim")
+                && !Objects.equals(
+                        copy.annotations().get(Marks.DIGEST),
+                        stored.annotations().get(Marks.DIGEST))
+                && !Trees.same(copy.tree("spec"), stored.tree("spec"));
     }
 }
