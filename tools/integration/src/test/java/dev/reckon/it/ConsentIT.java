@@ -6,6 +6,7 @@ import dev.reckon.ChildOption;
 import dev.reckon.CleanUp;
 import dev.reckon.Operator;
 import dev.reckon.Pass;
+import dev.reckon.Pruning;
 import dev.reckon.Reconciler;
 import dev.reckon.TerminalException;
 import dev.reckon.Untyped;
@@ -173,8 +174,9 @@ class ConsentIT extends OnACluster {
         assertThat(operator.passes).hasValue(passes);
     }
 
-    @Test
-    void editDuringTheCleanUpCountsAlthoughTheOperatorIsDown() {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void editDuringTheCleanUpCountsAlthoughTheOperatorIsDown(boolean fails) {
         AtomicBoolean exported = new AtomicBoolean();
         configMap("licence", "{}");
         WithHook operator = new WithHook();
@@ -183,7 +185,9 @@ class ConsentIT extends OnACluster {
             claims(widget, pass, ChildOption.CASCADE);
         };
         operator.hook = (widget, pass) -> {
-            if (!exported.get()) {
+            if (!exported.get() && fails) {
+                throw new TerminalException("Finish the export.");
+            } else if (!exported.get()) {
                 pass.waitFor("the export");
             }
         };
@@ -266,6 +270,27 @@ class ConsentIT extends OnACluster {
         start(script);
 
         assertThat(claimsThatTheDeletionTakes()).containsExactly("data0");
+    }
+
+    @Operator(name = "script", pruning = Pruning.NEVER, owns = V1PersistentVolumeClaim.class)
+    static class NeverPrunes extends Scripted<Widget> {}
+
+    @Test
+    void editCountsAlthoughAReconcilerThatNeverPrunesHasReturnedEarly() {
+        NeverPrunes operator = new NeverPrunes();
+        operator.prunes = false;
+        operator.logic = (widget, pass) -> {
+            if (widget.spec().text() == null) {
+                claims(widget, pass, ChildOption.CASCADE);
+            }
+        };
+        start(operator);
+        readyWidget("a", "{count: 1}");
+
+        awaitPassFor(edit("a", "{text: keep}"));
+        kube.delete("widgets", "a");
+
+        assertThat(claimsThatTheDeletionTakes()).isEmpty();
     }
 
     @Test

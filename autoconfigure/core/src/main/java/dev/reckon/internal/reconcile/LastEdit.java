@@ -97,7 +97,6 @@ public final class LastEdit {
         }
         String obstacle = replayed.children().outOfSight();
         if (obstacle == null) {
-
             children.withdrawConsentLike(replayed.children(), !replayed.isWhole() && (isNoted() || isEdited()));
         }
         return obstacle;
@@ -122,10 +121,11 @@ public final class LastEdit {
 
     private boolean isBehind() {
         long reported = primary.reportedGeneration();
-        // A deletion raises the generation too.
+        // A deletion raises the generation too, unless the status has counted that.
+        JsonObject ready = Conditions.find(state.tree("status"), spec.condition());
         boolean newlyDeleted = state.isDeleting()
-                && !Conditions.text(state.tree("status"), spec.condition(), "reason")
-                        .equals("Deleting");
+                && !Trees.text(ready, "reason").equals("Deleting")
+                && !Trees.text(ready, "message").startsWith(Verdict.DELETION_FAILS);
         return reported != 0 && reported < state.generation() - (newlyDeleted ? 1 : 0);
     }
 

@@ -71,7 +71,6 @@ public record EarlierClaims(Site site, OnceChildren once) {
             return null;
         }
         long first = Trees.number(spec, 0, "ordinals", "start");
-
         return LongStream.range(first + from, first + to)
                 .limit(MOST_ORDINALS)
                 .boxed()
