@@ -206,10 +206,6 @@ final class DeletionHistory {
         cluster.edit(cluster.get(primary), tree -> {
             tree.add("spec", spec());
             Trees.ensure(tree, "metadata", "annotations").addProperty(byAnnotation ? "keep" : "other", "it");
-            Trees.ensure(tree, "metadata")
-                    .add(
-                            "managedFields",
-                            Trees.parse("[{manager: kubectl, fieldsV1: {'f:metadata': {'f:annotations': {}}}}]"));
         });
         if (waits) {
             pass(Integer.MAX_VALUE);

@@ -225,6 +225,13 @@ final class SimulatedCluster {
     }
 
     private StoredObject store(KindId kind, Ref ref, JsonObject tree) {
+        if (Trees.at(tree, "metadata", "annotations", "keep") != null) {
+            // The only field whose writer matters here.
+            Trees.ensure(tree, "metadata")
+                    .add(
+                            "managedFields",
+                            Trees.parse("[{manager: kubectl, fieldsV1: {'f:metadata': {'f:annotations': {}}}}]"));
+        }
         return StoredObject.of(kind, memory.put(kind, ref, tree, false));
     }
 
