@@ -3,6 +3,7 @@ package dev.reckon.sample.webapp;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.reckon.internal.history.LedgerView;
 import dev.reckon.sample.bucket.Bucket;
 import dev.reckon.sample.demo.BucketStandIn;
 import dev.reckon.testkit.FaultProxy;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.test.context.ActiveProfiles;
 import org.springframework.test.context.DynamicPropertyRegistry;
 import org.springframework.test.context.DynamicPropertySource;
@@ -29,6 +31,9 @@ import org.springframework.test.context.DynamicPropertySource;
 class ShowcaseIT {
     private static final Duration IDLE = Duration.ofMillis(300);
     private static BucketStandIn service;
+
+    @Autowired
+    private LedgerView ledger;
 
     @DynamicPropertySource
     static void startService(DynamicPropertyRegistry properties) throws IOException {
@@ -42,7 +47,7 @@ class ShowcaseIT {
     }
 
     @Test
-    void bucketIsMadeOnceMendedAndDeletedUnlessRetained(Kube kube, TestClock clock) {
+    void bucketIsMadeOnceMendedAndDeletedUnlessRetained(Kube kube, FaultProxy proxy, TestClock clock) {
         Bucket bucket = new Bucket();
         bucket.getMetadata().setName("photos");
         bucket.spec(new Bucket.Spec(5, Bucket.DeletionPolicy.DELETE));
@@ -53,15 +58,14 @@ class ShowcaseIT {
         assertThat(kube.get(V1ConfigMap.class, "photos-bucket").getData()).isEqualTo(Map.of("id", id));
 
         service.lose(id);
-        // Again and again, since the timer counts from the end of a pass that may still be under way.
-        String second = await().pollInterval(IDLE)
-                .atMost(Duration.ofSeconds(15))
-                .until(
-                        () -> {
-                            clock.advance(Duration.ofSeconds(30));
-                            return kube.get(Bucket.class, "photos").status().id();
-                        },
-                        found -> !found.equals(id));
+        // The timer counts from the end of the pass.
+        await().until(() -> ledger.resources().stream().noneMatch(each -> each.running()));
+        proxy.awaitSilence(IDLE);
+        clock.advance(Duration.ofSeconds(30));
+        String second = kube.withTimeout(Duration.ofSeconds(15))
+                .await(Bucket.class, "photos", found -> !found.status().id().equals(id))
+                .status()
+                .id();
 
         kube.patch("buckets", "photos", "{spec: {quota: 7, deletionPolicy: Retain}}");
         kube.create("{apiVersion: samples.reckon.dev/v1, kind: Bucket, metadata: {name: scratch}, spec: {quota: 1}}");
