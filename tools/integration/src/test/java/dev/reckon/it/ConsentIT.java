@@ -3,11 +3,9 @@ package dev.reckon.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reckon.ChildOption;
-import dev.reckon.CleanUp;
 import dev.reckon.Operator;
 import dev.reckon.Pass;
 import dev.reckon.Pruning;
-import dev.reckon.Reconciler;
 import dev.reckon.TerminalException;
 import dev.reckon.Untyped;
 import dev.reckon.testkit.Json;
@@ -41,19 +39,7 @@ class ConsentIT extends OnACluster {
     @Operator(
             name = "script",
             owns = {V1PersistentVolumeClaim.class, V1ConfigMap.class, V1RoleBinding.class})
-    static class WithHook extends Scripted<Widget> implements CleanUp<Widget> {
-        volatile Reconciler<Widget> hook = (widget, pass) -> {};
-
-        @Override
-        public void cleanUp(Widget widget, Pass pass) throws Exception {
-            hook.reconcile(widget, pass);
-        }
-    }
-
-    private void awaitPassFor(Json edited) {
-        long generation = edited.number("metadata.generation");
-        kube.await("widgets", "a", seen -> seen.number("status.observedGeneration") == generation);
-    }
+    static class WithHook extends TeardownIT.Hooked {}
 
     private App runWithALicence() {
         configMap("licence", "{}");

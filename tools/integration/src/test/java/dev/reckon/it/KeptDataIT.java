@@ -112,6 +112,11 @@ class KeptDataIT extends OnACluster {
         return Untyped.parse(Manifests.workload("StatefulSet", "db", TEMPLATES.formatted(service, policy)));
     }
 
+    private static Untyped setOf(String name, int replicas) {
+        return Untyped.parse(
+                Manifests.workload("StatefulSet", name, "replicas: " + replicas + ", " + TEMPLATES.formatted("a", "")));
+    }
+
     /** Creation times have whole seconds. */
     private static void awaitTheSecondAfter(Json object) {
         Instant made = Instant.parse(object.text("metadata.creationTimestamp"));
@@ -194,9 +199,7 @@ class KeptDataIT extends OnACluster {
     void laterClaimOfAnEarlierPrimaryGetsNoNewPasswordEither() {
         kube.create(Resources.toJson(Manifests.claim("data-db-2", "")));
         run((widget, pass) -> {
-            pass.after(password(pass))
-                    .apply(Untyped.parse(
-                            Manifests.workload("StatefulSet", "db", "replicas: 3, " + TEMPLATES.formatted("a", ""))));
+            pass.after(password(pass)).apply(setOf("db", 3));
         });
 
         widget("a", "{}");
@@ -209,8 +212,7 @@ class KeptDataIT extends OnACluster {
         awaitTheSecondAfter(kube.create(Resources.toJson(Manifests.claim("data-db-0", ""))));
         run((widget, pass) -> {
             Child<V1Secret> password = password(pass);
-            pass.after(password)
-                    .apply(Untyped.parse(Manifests.workload("StatefulSet", "cache", TEMPLATES.formatted("a", ""))));
+            pass.after(password).apply(setOf("cache", 1));
             pass.after(password).apply(set("a", ""));
         });
 
@@ -262,8 +264,7 @@ class KeptDataIT extends OnACluster {
         kube.delete("secrets", "auth");
         awaitNotReady("a", "it is missing");
 
-        long generation = edit("a", "{text: two}").number("metadata.generation");
-        kube.await("widgets", "a", seen -> seen.number("status.observedGeneration") == generation);
+        awaitPassFor(edit("a", "{text: two}"));
         assertThat(requests("delete", "statefulsets")).isEmpty();
 
         kube.create("{apiVersion: v1, kind: Secret, metadata: {name: auth}, stringData: {password: old}}");
@@ -273,11 +274,8 @@ class KeptDataIT extends OnACluster {
     @Test
     void scaleUpTakesNoClaimOfAnEarlierPrimary() {
         awaitTheSecondAfter(kube.create(Resources.toJson(Manifests.claim("data-db-1", ""))));
-        run((widget, pass) -> pass.after(password(pass))
-                .apply(Untyped.parse(Manifests.workload(
-                        "StatefulSet",
-                        "db",
-                        "replicas: " + widget.spec().count() + ", " + TEMPLATES.formatted("a", "")))));
+        run((widget, pass) ->
+                pass.after(password(pass)).apply(setOf("db", widget.spec().count())));
         widget("a", "{count: 1}");
         kube.await("persistentvolumeclaims", "data-db-0");
 

@@ -125,6 +125,12 @@ abstract class OnACluster {
         return kube.patch("widgets", name, "{spec: " + spec + "}");
     }
 
+    /** Waits until the status of a Widget names the generation that an edit has given it. */
+    void awaitPassFor(Json edited) {
+        long generation = edited.number("metadata.generation");
+        kube.await("widgets", edited.name(), seen -> seen.number("status.observedGeneration") == generation);
+    }
+
     /** Waits for Ready=False with a text in its message, and returns the condition. */
     Json awaitNotReady(String name, String text) {
         return kube.await(

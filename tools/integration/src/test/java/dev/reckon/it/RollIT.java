@@ -145,8 +145,7 @@ class RollIT extends OnACluster {
         kube.delete("secrets", "auth");
         awaitNotReady("a", "it is missing");
 
-        long generation = edit("a", "{text: two}").number("metadata.generation");
-        kube.await("widgets", "a", seen -> seen.number("status.observedGeneration") == generation);
+        awaitPassFor(edit("a", "{text: two}"));
         assertThat(kube.get("pods", "p0").text("spec.containers[0].image")).isEqualTo("one");
 
         kube.create("{apiVersion: v1, kind: Secret, metadata: {name: auth}, stringData: {password: first}}");
