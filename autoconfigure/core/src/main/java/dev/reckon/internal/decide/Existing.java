@@ -3,6 +3,7 @@ package dev.reckon.internal.decide;
 import com.google.gson.JsonObject;
 import dev.reckon.internal.codec.Trees;
 import dev.reckon.internal.codec.UnfitObjectException;
+import dev.reckon.internal.model.Conditions;
 import dev.reckon.internal.model.Marks;
 import dev.reckon.internal.model.ObjectKey;
 import dev.reckon.internal.model.StoredObject;
@@ -80,6 +81,11 @@ public final class Existing {
 
     public boolean hasOldPods() {
         return Workloads.hasOldPods(status);
+    }
+
+    /** Returns whether its status has a Ready condition that is true. */
+    public boolean saysReady() {
+        return Conditions.isTrue(status, "Ready");
     }
 
     public boolean hasStatus() {

@@ -122,10 +122,8 @@ public final class LastEdit {
     private boolean isBehind() {
         long reported = primary.reportedGeneration();
         // A deletion raises the generation too, unless the status has counted that.
-        JsonObject ready = Conditions.find(state.tree("status"), spec.condition());
-        boolean newlyDeleted = state.isDeleting()
-                && !Trees.text(ready, "reason").equals("Deleting")
-                && !Trees.text(ready, "message").startsWith(Verdict.DELETION_FAILS);
+        boolean newlyDeleted =
+                state.isDeleting() && !Verdict.isOfADeletion(Conditions.find(state.tree("status"), spec.condition()));
         return reported != 0 && reported < state.generation() - (newlyDeleted ? 1 : 0);
     }
 

@@ -252,6 +252,12 @@ public record Verdict(
         return new Verdict(result, state, reason, other, failure, retry, atLeast);
     }
 
+    /** Returns whether a stored condition is from a pass that has seen the primary's deletion. */
+    static boolean isOfADeletion(@Nullable JsonObject condition) {
+        return Trees.text(condition, "reason").equals(DELETING.reason)
+                || Trees.text(condition, "message").startsWith(DELETION_FAILS);
+    }
+
     /** Returns whether a failure is more than a missing input or the server's refusal, and so may pass by itself. */
     static boolean mayPass(Throwable failure) {
         if (failure instanceof ClusterException request) {

@@ -1,6 +1,7 @@
 package dev.reckon.internal.reconcile.children;
 
 import dev.reckon.internal.cache.Caches;
+import dev.reckon.internal.decide.Existing;
 import dev.reckon.internal.decide.Ownership;
 import dev.reckon.internal.model.KindId;
 import dev.reckon.internal.model.ObjectKey;
@@ -38,6 +39,11 @@ public final class ChildFinder {
         List<StoredObject> children = new ArrayList<>();
         reads.searchable().forEach(kind -> children.addAll(of(kind, wanted)));
         return children;
+    }
+
+    /** Returns all, as facts for the rules. */
+    public List<Existing> existing() {
+        return all().stream().map(Existing::new).toList();
     }
 
     /** Lists the children from the server, whichever shard labelled them. */

@@ -225,7 +225,7 @@ public final class ChildSet {
 
     /** Returns the children that exist. */
     public List<Existing> existing() {
-        return finder.all().stream().map(Existing::new).toList();
+        return finder.existing();
     }
 
     /** Returns whether the pruning has kept a child for the sake of one in another cluster. */

@@ -117,7 +117,7 @@ final class Ties {
     /** Returns the decisions that follow once a declaration allows less than the marks of its child do. */
     List<Removal> withdrawals(Collection<DeclaredChild<?>> declared) {
         return ConsentRules.withdrawals(
-                finder.all().stream().map(Existing::new).toList(),
+                finder.existing(),
                 declared.stream().collect(Collectors.toMap(child -> child.key, DeclaredChild::placement)),
                 List.of());
     }

@@ -59,7 +59,7 @@ public final class ChildTeardown {
 
     public boolean anyMayBeData() {
         return inventory.kinds().obstacle() != null
-                || children().stream().anyMatch(child -> child.stake().mayBeData() || child.isCredential());
+                || finder.existing().stream().anyMatch(child -> child.stake().mayBeData() || child.isCredential());
     }
 
     /** Returns whether a child may go that could not be made again. */
@@ -95,7 +95,7 @@ public final class ChildTeardown {
         }
         if (!inventory.once().claimsIn().isEmpty()) {
             // The record that knows of those claims is about to go.
-            children().stream()
+            finder.existing().stream()
                     .filter(child -> inventory.once().has(child.state()))
                     .forEach(child -> executor.leave(child.state()));
         }
@@ -117,7 +117,7 @@ public final class ChildTeardown {
     }
 
     private List<Removal> decide(boolean withKind, OtherClusters others) {
-        List<Existing> children = children();
+        List<Existing> children = finder.existing();
         inventory.once().survey(children);
         return TeardownRules.decide(
                 ownership.owner().key(), withKind, children, inventory.once().claimsIn(), others);
@@ -128,9 +128,5 @@ public final class ChildTeardown {
                 .filter(child -> requireNonNull(left.get(child)).is(code))
                 .findFirst()
                 .orElse(null);
-    }
-
-    private List<Existing> children() {
-        return finder.all().stream().map(Existing::new).toList();
     }
 }

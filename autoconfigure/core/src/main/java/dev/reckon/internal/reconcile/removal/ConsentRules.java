@@ -15,24 +15,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Decides which children lose the options that are stored on them, and that would let them go. */
 public final class ConsentRules {
 
     private ConsentRules() {}
 
-    /**
-     * Returns the children that a teardown would take, that could not be made again, and that are not among those that
-     * are known to be as declared.
-     */
-    public static List<ObjectKey> inDoubt(List<Removal> teardown, Set<ObjectKey> asDeclared) {
-        return teardown.stream()
-                .filter(removal -> removal.decision() instanceof Decision.Remove)
-                .map(Removal::child)
-                .filter(child -> child.stake().mayBeData() || child.isOnce() || child.isCredential())
+    /** Returns the children that a teardown would take, that could not be made again, and that are not declared. */
+    public static List<ObjectKey> inDoubt(List<Removal> teardown, Set<ObjectKey> declared) {
+        return atStake(teardown)
                 .map(Existing::key)
-                .filter(key -> !asDeclared.contains(key))
+                .filter(key -> !declared.contains(key))
                 .toList();
     }
 
@@ -45,18 +39,13 @@ public final class ConsentRules {
      */
     public static List<ObjectKey> inDoubtAfterReplay(
             List<Removal> teardown, Map<ObjectKey, StoredObject> copies, boolean endedEarly) {
-        return inDoubt(
-                teardown,
-                teardown.stream()
-                        .map(Removal::child)
-                        .filter(child -> {
-                            StoredObject copy = copies.get(child.key());
-                            return copy == null
-                                    ? !endedEarly
-                                    : !child.stake().mayBeData() || !revises(copy, child.state());
-                        })
-                        .map(Existing::key)
-                        .collect(Collectors.toSet()));
+        return atStake(teardown)
+                .filter(child -> {
+                    StoredObject copy = copies.get(child.key());
+                    return copy == null ? endedEarly : child.stake().mayBeData() && revises(copy, child.state());
+                })
+                .map(Existing::key)
+                .toList();
     }
 
     /**
@@ -98,6 +87,13 @@ public final class ConsentRules {
         mends.sort(
                 Comparator.comparing(mend -> declared.containsKey(mend.child().key())));
         return mends;
+    }
+
+    private static Stream<Existing> atStake(List<Removal> teardown) {
+        return teardown.stream()
+                .filter(removal -> removal.decision() instanceof Decision.Remove)
+                .map(Removal::child)
+                .filter(child -> child.stake().mayBeData() || child.isOnce() || child.isCredential());
     }
 
     /** The spec alone would not tell, since a copy lacks the server's defaults. A claim has no such field. */

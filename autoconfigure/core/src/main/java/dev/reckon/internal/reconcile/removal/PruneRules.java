@@ -9,7 +9,6 @@ import dev.reckon.internal.decide.Reason;
 import dev.reckon.internal.decide.Stake;
 import dev.reckon.internal.decide.Workloads;
 import dev.reckon.internal.model.BuiltInKinds;
-import dev.reckon.internal.model.Conditions;
 import dev.reckon.internal.model.ObjectKey;
 import java.util.ArrayList;
 import java.util.List;
@@ -106,7 +105,7 @@ public final class PruneRules {
             Optional<Reason> held = rolling.getOrDefault(old.key(), Optional.empty());
             // Within a roll, its own rules say who goes when. So a former member waits only for workloads outside it,
             // and only while it serves.
-            String roll = Conditions.isTrue(old.state().tree("status"), "Ready") ? Workloads.rollOf(old.state()) : null;
+            String roll = old.saysReady() ? Workloads.rollOf(old.state()) : null;
             List<Declared> successors = !rolling.containsKey(old.key())
                     ? unsettled
                     : unsettled.stream()
